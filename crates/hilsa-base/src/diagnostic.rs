@@ -1,0 +1,75 @@
+//! Diagnostics as data. Stages collect them here; only the `hilsa` crate filters and renders them.
+
+use crate::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Severity {
+    /// Holds DXC's name for the warning, as in `-Wno-conversion`.
+    Warning(&'static str),
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Note {
+    pub span: Span,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    pub notes: Vec<Note>,
+}
+
+/// Stands for an error that is already in the [`Diagnostics`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reported;
+
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    list: Vec<Diagnostic>,
+    errors: usize,
+}
+
+impl Diagnostics {
+    pub fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
+        self.errors += 1;
+        self.push(Severity::Error, span, message.into());
+        Reported
+    }
+
+    pub fn warning(&mut self, name: &'static str, span: Span, message: impl Into<String>) {
+        self.push(Severity::Warning(name), span, message.into());
+    }
+
+    /// Adds a note to the latest diagnostic.
+    pub fn note(&mut self, span: Span, message: impl Into<String>) {
+        if let Some(latest) = self.list.last_mut() {
+            latest.notes.push(Note { span, message: message.into() });
+        }
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
+    /// Fails once any error has been reported.
+    pub fn check(&self) -> Result<(), Reported> {
+        if self.errors == 0 { Ok(()) } else { Err(Reported) }
+    }
+
+    pub fn as_slice(&self) -> &[Diagnostic] {
+        &self.list
+    }
+
+    /// Forgets all but the first `count` diagnostics, to undo a tentative parse or instantiation.
+    pub fn truncate(&mut self, count: usize) {
+        self.errors -= self.list.drain(count..).filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+    }
+
+    fn push(&mut self, severity: Severity, span: Span, message: String) {
+        self.list.push(Diagnostic { severity, span, message, notes: Vec::new() });
+    }
+}

@@ -1,0 +1,1 @@
+//! Internal to hilsa: the DXIL back end.

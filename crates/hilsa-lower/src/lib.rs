@@ -1,0 +1,1 @@
+//! Internal to hilsa: from the typed tree to IR.

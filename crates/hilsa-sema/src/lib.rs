@@ -1,0 +1,1 @@
+//! Internal to hilsa: names, types, overloads, templates and built-ins.
