@@ -2,10 +2,15 @@
 
 pub mod config;
 mod diagnostic;
+mod names;
 mod profile;
+mod source_map;
 mod span;
+pub mod sym;
 
 pub use config::Config;
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Reported, Severity};
+pub use names::{Names, Symbol};
 pub use profile::{Profile, ShaderModel, Stage, Stages};
+pub use source_map::{FileId, Location, MacroStep, SourceFile, SourceMap};
 pub use span::Span;

@@ -1,1 +1,3 @@
 //! Internal to hilsa: the lexer, preprocessor and parser.
+
+pub mod ast;

@@ -1,0 +1,58 @@
+//! The names that every [`Names`](crate::Names) starts with, as constants that can be matched on.
+
+use crate::Symbol;
+
+macro_rules! well_known {
+    ($($name:ident = $spelling:literal,)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($name),* }
+        $(pub const $name: Symbol = Symbol(Position::$name as u32);)*
+        pub(crate) const SPELLINGS: &[&str] = &[$($spelling),*];
+    };
+}
+
+well_known! {
+    // Keywords.
+    BREAK = "break", CASE = "case", CBUFFER = "cbuffer", CENTROID = "centroid", CLASS = "class",
+    COLUMN_MAJOR = "column_major", CONST = "const", CONTINUE = "continue", DEFAULT = "default", DISCARD = "discard",
+    DO = "do", ELSE = "else", ENUM = "enum", EXPORT = "export", EXTERN = "extern", FALSE = "false", FOR = "for",
+    GLOBALLYCOHERENT = "globallycoherent", GROUPSHARED = "groupshared", IF = "if", IN = "in", INLINE = "inline",
+    INOUT = "inout", INTERFACE = "interface", LINE = "line", LINEADJ = "lineadj", LINEAR = "linear",
+    NAMESPACE = "namespace", NOINTERPOLATION = "nointerpolation", NOPERSPECTIVE = "noperspective",
+    OPERATOR = "operator", OUT = "out", PACKOFFSET = "packoffset", POINT = "point", REGISTER = "register",
+    RETURN = "return", ROW_MAJOR = "row_major", SAMPLER_STATE = "sampler_state", SHARED = "shared", SIGNED = "signed",
+    SIZEOF = "sizeof", SNORM = "snorm", STATIC = "static", STRUCT = "struct", SWITCH = "switch", TBUFFER = "tbuffer",
+    TEMPLATE = "template", THIS = "this", TRIANGLE = "triangle", TRIANGLEADJ = "triangleadj", TRUE = "true",
+    TYPEDEF = "typedef", TYPENAME = "typename", UNIFORM = "uniform", UNORM = "unorm", UNSIGNED = "unsigned",
+    USING = "using", VOID = "void", VOLATILE = "volatile", WHILE = "while", BOOL = "bool", INT = "int", FLOAT = "float",
+    DOUBLE = "double", C_STATIC_ASSERT = "_Static_assert", DECLTYPE = "__decltype", IS_SAME = "__is_same",
+    // Keywords of C++ that HLSL reserves.
+    AUTO = "auto", CATCH = "catch", CHAR = "char", CONST_CAST = "const_cast", DELETE = "delete",
+    DYNAMIC_CAST = "dynamic_cast", EXPLICIT = "explicit", FRIEND = "friend", GOTO = "goto", LONG = "long",
+    MUTABLE = "mutable", NEW = "new", PRIVATE = "private", PROTECTED = "protected", PUBLIC = "public",
+    REINTERPRET_CAST = "reinterpret_cast", SHORT = "short", STATIC_CAST = "static_cast", THROW = "throw", TRY = "try",
+    TYPEID = "typeid", UNION = "union", VIRTUAL = "virtual",
+    // Names that are keywords only in some places.
+    CENTER = "center", INDICES = "indices", PAYLOAD = "payload", PRECISE = "precise", PRIMITIVES = "primitives",
+    SAMPLE = "sample", VERTICES = "vertices", TECHNIQUE = "technique", TECHNIQUE10 = "technique10",
+    TECHNIQUE11 = "technique11", FINAL = "final", STATIC_ASSERT = "static_assert",
+    // The preprocessor's names.
+    DEFINE = "define", DEFINED = "defined", ELIF = "elif", ENDIF = "endif", ERROR = "error", IFDEF = "ifdef",
+    IFNDEF = "ifndef", INCLUDE = "include", PRAGMA = "pragma", UNDEF = "undef", WARNING = "warning", ONCE = "once",
+    PRAGMA_OPERATOR = "_Pragma", VA_ARGS = "__VA_ARGS__", FILE_MACRO = "__FILE__", LINE_MACRO = "__LINE__", COUNTER_MACRO = "__COUNTER__",
+    HAS_INCLUDE = "__has_include", HAS_FEATURE = "__has_feature", HAS_EXTENSION = "__has_extension",
+    HAS_BUILTIN = "__has_builtin", HAS_ATTRIBUTE = "__has_attribute",
+    // Others.
+    HLSL = "hlsl", VK = "vk", READ = "read", WRITE = "write",
+    EMPTY = "",
+}
+
+/// Whether a symbol can never name a declaration.
+pub const fn is_keyword(symbol: Symbol) -> bool {
+    symbol.0 <= VIRTUAL.0
+}
+
+/// Whether a symbol is a keyword of C++ that has no meaning in HLSL.
+pub const fn is_reserved(symbol: Symbol) -> bool {
+    AUTO.0 <= symbol.0 && symbol.0 <= VIRTUAL.0
+}

@@ -1,0 +1,139 @@
+//! The names of the built-in types. The parser knows them with no prelude, and users' names may hide them.
+
+/// A scalar type as it is spelled. What `half` or `min16float` means depends on the settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ScalarName {
+    Bool,
+    /// `int`, `int32_t`
+    Int,
+    /// `uint`, `dword`, `uint32_t`, `unsigned`
+    Uint,
+    Half,
+    /// `float`, `float32_t`
+    Float,
+    /// `double`, `float64_t`
+    Double,
+    Min10Float,
+    Min16Float,
+    Min12Int,
+    Min16Int,
+    Min16Uint,
+    /// This and the next two are types only with `-enable-16bit-types`, which the parser checks.
+    Int16,
+    Uint16,
+    Float16,
+    Int64,
+    Uint64,
+    /// `int8_t4_packed`
+    PackedInt8,
+    /// `uint8_t4_packed`
+    PackedUint8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Scalar,
+    Vector(u8),
+    Matrix { rows: u8, columns: u8 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NumericType {
+    pub scalar: ScalarName,
+    pub shape: Shape,
+}
+
+impl NumericType {
+    /// Decodes a name such as `float`, `uint16_t3` or `half4x4`.
+    pub fn from_name(name: &str) -> Option<NumericType> {
+        let (stem, shape) = match *name.as_bytes() {
+            [.., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+                (&name[..name.len() - 3], Shape::Matrix { rows: rows - b'0', columns: columns - b'0' })
+            }
+            [.., length @ b'1'..=b'4'] => (&name[..name.len() - 1], Shape::Vector(length - b'0')),
+            _ => (name, Shape::Scalar),
+        };
+        let scalar = match stem {
+            "bool" => ScalarName::Bool,
+            "int" | "int32_t" => ScalarName::Int,
+            "uint" | "dword" | "uint32_t" => ScalarName::Uint,
+            "half" => ScalarName::Half,
+            "float" | "float32_t" => ScalarName::Float,
+            "double" | "float64_t" => ScalarName::Double,
+            "min10float" => ScalarName::Min10Float,
+            "min16float" => ScalarName::Min16Float,
+            "min12int" => ScalarName::Min12Int,
+            "min16int" => ScalarName::Min16Int,
+            "min16uint" => ScalarName::Min16Uint,
+            "int16_t" => ScalarName::Int16,
+            "uint16_t" => ScalarName::Uint16,
+            "float16_t" => ScalarName::Float16,
+            "int64_t" => ScalarName::Int64,
+            "uint64_t" => ScalarName::Uint64,
+            "int8_t4_packed" => ScalarName::PackedInt8,
+            "uint8_t4_packed" => ScalarName::PackedUint8,
+            _ => return None,
+        };
+        Some(NumericType { scalar, shape })
+    }
+}
+
+macro_rules! builtin_types {
+    ($($group:ident: $($variant:ident $(= $spelling:literal)?),*;)*) => {
+        /// Every built-in type name that is not a [`NumericType`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum BuiltinType { $($($variant,)*)* }
+
+        impl BuiltinType {
+            pub fn name(self) -> &'static str {
+                match self { $($(BuiltinType::$variant => builtin_types!(@name $variant $($spelling)?),)*)* }
+            }
+
+            pub(crate) fn group(self) -> BuiltinGroup {
+                match self { $($(BuiltinType::$variant)|* => BuiltinGroup::$group,)* }
+            }
+
+            pub(crate) fn from_name(name: &str) -> Option<BuiltinType> {
+                match name {
+                    $($(builtin_types!(@name $variant $($spelling)?) => Some(BuiltinType::$variant),)*)*
+                    "sampler" => Some(BuiltinType::SamplerState),
+                    _ => None,
+                }
+            }
+        }
+    };
+    (@name $variant:ident) => { stringify!($variant) };
+    (@name $variant:ident $spelling:literal) => { $spelling };
+}
+
+/// What the parser must know of a built-in type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BuiltinGroup {
+    Plain,
+    Template,
+    /// A plain type of `namespace vk`.
+    VulkanPlain,
+    /// A template of `namespace vk`.
+    VulkanTemplate,
+}
+
+builtin_types! {
+    Plain: String = "string", SamplerState, SamplerComparisonState, ByteAddressBuffer, RWByteAddressBuffer,
+        RasterizerOrderedByteAddressBuffer, RayDesc, BuiltInTriangleIntersectionAttributes,
+        RaytracingAccelerationStructure, StateObjectConfig, GlobalRootSignature, LocalRootSignature,
+        SubobjectToExportsAssociation, RaytracingShaderConfig, RaytracingPipelineConfig, RaytracingPipelineConfig1,
+        TriangleHitGroup, ProceduralPrimitiveHitGroup;
+    Template: Vector = "vector", Matrix = "matrix", Buffer, RWBuffer, RasterizerOrderedBuffer, StructuredBuffer,
+        RWStructuredBuffer, RasterizerOrderedStructuredBuffer, AppendStructuredBuffer, ConsumeStructuredBuffer,
+        ConstantBuffer, TextureBuffer, Texture1D, Texture1DArray, Texture2D, Texture2DArray, Texture2DMS,
+        Texture2DMSArray, Texture3D, TextureCube, TextureCubeArray, RWTexture1D, RWTexture1DArray, RWTexture2D,
+        RWTexture2DArray, RWTexture2DMS, RWTexture2DMSArray, RWTexture3D, RasterizerOrderedTexture1D,
+        RasterizerOrderedTexture1DArray, RasterizerOrderedTexture2D, RasterizerOrderedTexture2DArray,
+        RasterizerOrderedTexture3D, FeedbackTexture2D, FeedbackTexture2DArray, InputPatch, OutputPatch, PointStream,
+        LineStream, TriangleStream, RayQuery, SubpassInput, SubpassInputMS;
+    VulkanPlain: ExtType = "ext_type";
+    VulkanTemplate: SpirvType, SpirvOpaqueType, IntegralConstant = "integral_constant", Literal, BufferPointer,
+        ExtResultId = "ext_result_id", SampledTexture1D, SampledTexture1DArray, SampledTexture2D,
+        SampledTexture2DArray, SampledTexture2DMS, SampledTexture2DMSArray, SampledTexture3D, SampledTextureCUBE,
+        SampledTextureCUBEArray;
+}
