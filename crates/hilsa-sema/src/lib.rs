@@ -1,1 +1,5 @@
-//! Internal to hilsa: names, types, overloads, templates and built-ins.
+//! Internal to hilsa: what HLSL means. Turns a syntax tree into a typed [`tree`], or into diagnostics.
+
+pub mod builtins;
+pub mod tree;
+pub mod types;

@@ -1,0 +1,123 @@
+//! Attributes and annotations of declarations, with their arguments evaluated.
+
+use hilsa_base::config::RegisterClass;
+use hilsa_base::{Span, Stage, Stages, Symbol};
+
+use super::Expr;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Attribute<'a> {
+    pub span: Span,
+    pub kind: AttributeKind<'a>,
+}
+
+/// Those from `Binding` on are Vulkan's, and never appear in a compile to DXIL.
+#[derive(Clone, Copy, Debug)]
+pub enum AttributeKind<'a> {
+    /// As written, index included: `TEXCOORD3`.
+    Semantic(Symbol),
+    /// `register(t3, space1)`, `register(t3)` or `register(space1)`.
+    Register {
+        slot: Option<(RegisterClass, u32)>,
+        space: Option<u32>,
+    },
+    /// `register(c3)` on a member of `$Globals`, in bytes.
+    ConstantRegister(u32),
+    /// `packoffset(c3.y)`, in bytes.
+    PackOffset(u32),
+    /// `: read(…)` and `: write(…)` on a field of a ray payload. The caller is `Stage::RayGeneration`.
+    PayloadAccess {
+        read: Stages,
+        write: Stages,
+    },
+    RayPayload,
+
+    Shader(Stage),
+    NumThreads([u32; 3]),
+    /// `[WaveSize(n)]` has only a minimum.
+    WaveSize {
+        min: u32,
+        max: Option<u32>,
+        preferred: Option<u32>,
+    },
+    WaveOpsIncludeHelperLanes,
+    EarlyDepthStencil,
+    RootSignature(&'a str),
+    ClipPlanes(&'a [&'a Expr<'a>]),
+    /// One of `tri`, `quad` and `isoline`.
+    Domain(&'a str),
+    /// One of `integer`, `pow2`, `fractional_even` and `fractional_odd`.
+    Partitioning(&'a str),
+    /// One of `point`, `line`, `triangle`, `triangle_cw` and `triangle_ccw`.
+    OutputTopology(&'a str),
+    OutputControlPoints(u32),
+    /// The function's name. [`super::Function::patch_constant_function`] is the function itself.
+    PatchConstantFunction(Symbol),
+    MaxTessFactor(f32),
+    MaxVertexCount(u32),
+    Instance(u32),
+    NoInline,
+
+    Binding {
+        binding: u32,
+        set: Option<u32>,
+    },
+    CounterBinding(u32),
+    Location(u32),
+    Index(u32),
+    Offset(u32),
+    BuiltIn(&'a str),
+    PushConstant,
+    ConstantId(u32),
+    InputAttachmentIndex(u32),
+    /// The number of SPIR-V's `ImageFormat`.
+    ImageFormat(u32),
+    CombinedImageSampler,
+    ShaderRecordNv,
+    ShaderRecordExt,
+    /// The number of the SPIR-V `ExecutionMode` that `vk::post_depth_coverage`, `vk::early_and_late_tests`,
+    /// `vk::depth_unchanged`, `vk::stencil_ref_…` or `vk::spvexecutionmode` asks for.
+    ExecutionMode(u32),
+    AliasedPointer,
+    ExtBuiltInInput(u32),
+    ExtBuiltInOutput(u32),
+    ExtCapability(u32),
+    ExtExtension(&'a str),
+    ExtDecorate(u32, &'a [u32]),
+    ExtDecorateId(u32, &'a [&'a Expr<'a>]),
+    ExtDecorateString(u32, &'a [&'a str]),
+    ExtStorageClass(u32),
+    ExtInstruction {
+        opcode: u32,
+        set: Option<&'a str>,
+    },
+    ExtLiteral,
+    ExtReference,
+    ExtTypeDef {
+        id: u32,
+        opcode: u32,
+    },
+}
+
+/// The attributes of one declaration, in source order.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Attributes<'a>(pub &'a [Attribute<'a>]);
+
+impl<'a> Attributes<'a> {
+    pub fn iter(self) -> impl Iterator<Item = &'a Attribute<'a>> {
+        self.0.iter()
+    }
+
+    /// What `pick` makes of the first attribute that it accepts, with that attribute's place.
+    pub fn find<T>(self, pick: impl Fn(AttributeKind<'a>) -> Option<T>) -> Option<(T, Span)> {
+        self.iter().find_map(|attribute| Some((pick(attribute.kind)?, attribute.span)))
+    }
+
+    pub fn any(self, test: impl Fn(AttributeKind<'a>) -> bool) -> bool {
+        self.iter().any(|attribute| test(attribute.kind))
+    }
+
+    pub fn semantic(self) -> Option<(Symbol, Span)> {
+        self.find(|kind| if let AttributeKind::Semantic(name) = kind { Some(name) } else { None })
+    }
+}

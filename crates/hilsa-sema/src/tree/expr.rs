@@ -1,0 +1,217 @@
+//! Expressions. Every operand already has exactly the type that its parent asks for.
+
+use hilsa_base::Span;
+
+use super::{FunctionId, GlobalId, LocalId};
+use crate::builtins::ResolvedCall;
+use crate::types::TypeId;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Expr<'a> {
+    pub kind: ExprKind<'a>,
+    pub ty: TypeId,
+    pub category: Category,
+    pub span: Span,
+}
+
+/// A place stands for what it holds wherever a value is due: there are no load nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Category {
+    Value,
+    ReadOnlyPlace,
+    Place,
+}
+
+/// One scalar of a constant, already rounded or wrapped to its type.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Constant {
+    /// An integer, extended from its own width as its sign asks; or a `bool`, as 0 or 1.
+    Int(i64),
+    Float(f64),
+}
+
+/// A value's *leaves* are its scalars and objects in declaration order: matrices row by row, whatever their
+/// orientation, base structs first, and each bit-field as a scalar of its declared type.
+#[derive(Clone, Copy, Debug)]
+pub enum ExprKind<'a> {
+    /// All the leaves of a numeric value, or of an array or struct of them.
+    Constant(&'a [Constant]),
+    /// Only as an argument of a built-in.
+    String(&'a str),
+    Local(LocalId),
+    Global(GlobalId),
+    /// The object of the method that is running.
+    This,
+
+    /// A field, or a base struct. This and the next two are places exactly when their base is one.
+    Field {
+        base: &'a Expr<'a>,
+        index: u32,
+    },
+    /// An element of an array or a patch, a component of a vector or a row of a matrix. The index is any integer.
+    Index {
+        base: &'a Expr<'a>,
+        index: &'a Expr<'a>,
+    },
+    /// Picks leaves of a scalar, vector or matrix. One component gives a scalar.
+    Swizzle {
+        base: &'a Expr<'a>,
+        components: Swizzle,
+    },
+    /// `resource[index]`, `resource.mips[level][index]` or `resource.sample[level][index]`: a place.
+    ResourceElement {
+        resource: &'a Expr<'a>,
+        index: &'a Expr<'a>,
+        level: Option<&'a Expr<'a>>,
+    },
+    /// The `T` of a `ConstantBuffer<T>`, a `TextureBuffer<T>` or a `vk::BufferPointer<T>`: a place.
+    Contents(&'a Expr<'a>),
+    /// An element of a descriptor heap, as the resource or sampler that is the expression's type.
+    HeapElement {
+        index: &'a Expr<'a>,
+        sampler_heap: bool,
+        globally_coherent: bool,
+    },
+
+    Convert(Conversion, &'a Expr<'a>),
+    /// A constructor or an initialiser list: the operands' leaves in order, each converted to the leaf that it fills.
+    Construct(&'a [&'a Expr<'a>]),
+    /// Element by element. `Not` takes `bool`s.
+    Unary(UnaryOp, &'a Expr<'a>),
+    /// Element by element, on operands of one type, shifts included. A machine-written sum may nest 100,000 deep on
+    /// the left, here and in `ShortCircuit`: walk that side with a loop.
+    Binary(BinaryOp, &'a Expr<'a>, &'a Expr<'a>),
+    /// `&&` (`BinaryOp::And`) or `||` (`BinaryOp::Or`) on two `bool`s; the second runs only if it is needed.
+    ShortCircuit(BinaryOp, &'a Expr<'a>, &'a Expr<'a>),
+    /// `?:` on one `bool`; only the chosen side runs. The sides may be of any type.
+    Conditional(&'a [&'a Expr<'a>; 3]),
+    /// `?:` before HLSL 2021: all three run. The condition is one `bool`, or has the shape of the result.
+    Select(&'a [&'a Expr<'a>; 3]),
+    /// Runs the value, then the place; gives the value.
+    Assign {
+        place: &'a Expr<'a>,
+        value: &'a Expr<'a>,
+    },
+    /// Compound assignment, `++` and `--`. Runs the operand, then the place, once. The place's elements are converted
+    /// to the operand's type, which has the same shape, and the result's are converted back.
+    Update {
+        op: BinaryOp,
+        place: &'a Expr<'a>,
+        operand: &'a Expr<'a>,
+        gives_old_value: bool,
+    },
+    /// Runs each in turn and gives the last.
+    Sequence(&'a [&'a Expr<'a>]),
+    Call(&'a Call<'a>),
+    Builtin(&'a BuiltinCall<'a>),
+}
+
+/// Up to four indices into the leaves of a numeric value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Swizzle {
+    indices: [u8; 4],
+    length: u8,
+}
+
+impl Swizzle {
+    /// `None` once it is full.
+    pub fn push(mut self, index: u8) -> Option<Swizzle> {
+        *self.indices.get_mut(usize::from(self.length))? = index;
+        self.length += 1;
+        Some(self)
+    }
+
+    pub fn as_slice(&self) -> &[u8] {
+        &self.indices[..usize::from(self.length)]
+    }
+}
+
+/// Which leaves of the operand fill the result. Each is then converted to the type of the leaf that it fills.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conversion {
+    /// Numeric types or enums of one shape, or twice the same type of any kind.
+    Elements,
+    /// The only leaf fills every leaf.
+    Splat,
+    /// The upper left corner of a matrix.
+    Submatrix,
+    /// The first leaves, in order: truncation, reshaping, and casts of arrays and structs.
+    Flatten,
+    /// An object as a type that differs only in its element's modifiers; or a `vk::BufferPointer` from or to a
+    /// `uint64_t` or another pointer.
+    Object,
+    /// To `void`.
+    Discard,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Negate,
+    Not,
+    Complement,
+}
+
+/// `And`, `Or` and `Xor` take integers or `bool`s. Comparisons take `bool`s too, and give `bool`s.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    /// Lowering masks the count to the width of the type.
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    Equal,
+    NotEqual,
+}
+
+impl BinaryOp {
+    pub fn is_comparison(self) -> bool {
+        use BinaryOp::*;
+        matches!(self, Less | LessEqual | Greater | GreaterEqual | Equal | NotEqual)
+    }
+
+    pub fn is_shift(self) -> bool {
+        matches!(self, BinaryOp::ShiftLeft | BinaryOp::ShiftRight)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Call<'a> {
+    pub function: FunctionId,
+    /// The object of a method that is not static, of exactly the method's struct. A `Category::Place` is passed by
+    /// reference; anything else is copied first.
+    pub this: Option<&'a Expr<'a>>,
+    /// One for each parameter.
+    pub arguments: &'a [Argument<'a>],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltinCall<'a> {
+    pub callee: ResolvedCall<'a>,
+    /// The object of a method.
+    pub object: Option<&'a Expr<'a>>,
+    pub arguments: &'a [Argument<'a>],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Argument<'a> {
+    In(&'a Expr<'a>),
+    /// `out`, or `inout` when it is copied in too. `ty` is the parameter's type.
+    Out {
+        place: &'a Expr<'a>,
+        ty: TypeId,
+        copy_in: Option<Conversion>,
+        copy_out: Conversion,
+    },
+    /// The place itself, with no copy: an atomic's destination, a stream, a ray query, a mesh's output.
+    Reference(&'a Expr<'a>),
+}

@@ -1,0 +1,230 @@
+//! The typed tree: a checked program in which every name is resolved, every template instantiated and every
+//! conversion written out, so that lowering decides nothing about what HLSL means.
+
+mod attribute;
+mod expr;
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use hilsa_base::config::FlowHint;
+use hilsa_base::{Span, Symbol};
+
+pub use attribute::{Attribute, AttributeKind, Attributes};
+pub use expr::{
+    Argument, BinaryOp, BuiltinCall, Call, Category, Constant, Conversion, Expr, ExprKind, Swizzle, UnaryOp,
+};
+
+use crate::types::{Modifiers, Path, StructId, TemplateArgument, TypeId, Types};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FunctionId(u32);
+entity_impl!(FunctionId, "function");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct GlobalId(u32);
+entity_impl!(GlobalId, "global");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BufferId(u32);
+entity_impl!(BufferId, "buffer");
+
+/// An index into [`Function::locals`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LocalId(u32);
+entity_impl!(LocalId, "local");
+
+/// Each table is in declaration order.
+#[derive(Debug, Default)]
+pub struct Program<'a> {
+    pub types: Types<'a>,
+    pub functions: PrimaryMap<FunctionId, Function<'a>>,
+    pub globals: PrimaryMap<GlobalId, Global<'a>>,
+    pub buffers: PrimaryMap<BufferId, Buffer<'a>>,
+    pub subobjects: Vec<Subobject<'a>>,
+    /// The function that `-E` names, which has a body. `None` in a library.
+    pub entry: Option<FunctionId>,
+}
+
+/// What variables, parameters and fields have in common.
+#[derive(Clone, Copy, Debug)]
+pub struct Variable<'a> {
+    /// `None` for an unnamed parameter or bit-field, and for a base struct.
+    pub name: Option<Symbol>,
+    pub ty: TypeId,
+    /// A matrix, or an array of them, has exactly one of the two orientations.
+    pub modifiers: Modifiers,
+    pub attributes: Attributes<'a>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Global<'a> {
+    pub variable: Variable<'a>,
+    pub path: Path<'a>,
+    pub storage: Storage,
+    /// For `Static`, runs before the entry point, in declaration order, and uses no locals. For
+    /// `SpecializationConstant`, is a constant. Others have none.
+    pub initializer: Option<&'a Expr<'a>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// Static globals, members and locals. With no initialiser, its numbers start as zero.
+    Static,
+    GroupShared,
+    /// A member of `$Globals`. A struct here may hold resources as well, or nothing else.
+    Uniform,
+    /// A member of a `cbuffer` or `tbuffer`. A struct here may hold resources as well.
+    BufferMember(BufferId),
+    /// A resource or a sampler, or an array of them, wherever it is declared.
+    Resource,
+    /// A struct or a `ConstantBuffer<T>`.
+    PushConstant,
+    /// A struct or a `ConstantBuffer<T>`.
+    ShaderRecord,
+    SpecializationConstant,
+    /// Has `vk::ext_builtin_input` or `vk::ext_builtin_output`.
+    StageVariable,
+}
+
+/// A `cbuffer` or `tbuffer` block.
+#[derive(Clone, Copy, Debug)]
+pub struct Buffer<'a> {
+    pub name: Symbol,
+    pub path: Path<'a>,
+    pub is_texture_buffer: bool,
+    pub members: &'a [GlobalId],
+    /// Its place among the globals: it was declared just before this one, which may not exist.
+    pub position: GlobalId,
+    pub attributes: Attributes<'a>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Function<'a> {
+    /// An operator is named as it is written, with no spaces: `operator+`.
+    pub name: Symbol,
+    pub path: Path<'a>,
+    pub template_arguments: &'a [TemplateArgument],
+    /// The struct of a method that is not static.
+    pub this: Option<StructId>,
+    /// The parameters, then the variables of the body.
+    pub locals: &'a [Variable<'a>],
+    pub parameter_count: usize,
+    pub result: TypeId,
+    /// The function's own (`static`, `export`, `inline`) and its result's.
+    pub modifiers: Modifiers,
+    /// The function's own and its result's, from all of its declarations.
+    pub attributes: Attributes<'a>,
+    pub patch_constant_function: Option<FunctionId>,
+    /// Control may reach its end, even where there is a result.
+    pub body: Option<&'a [Stmt<'a>]>,
+    /// The functions that the body calls. No entry point or export reaches a cycle.
+    pub callees: &'a [FunctionId],
+    pub span: Span,
+}
+
+impl<'a> Function<'a> {
+    /// Each has `Modifiers::IN`, `Modifiers::OUT` or both.
+    pub fn parameters(&self) -> &'a [Variable<'a>] {
+        &self.locals[..self.parameter_count]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stmt<'a> {
+    pub kind: StmtKind<'a>,
+    pub span: Span,
+}
+
+/// Scopes are gone: nested blocks are spliced into their parents, and a `for` follows its initialiser.
+#[derive(Clone, Copy, Debug)]
+pub enum StmtKind<'a> {
+    Expr(&'a Expr<'a>),
+    /// Comes before every use of the local in the text, though a `case` label may jump past it.
+    Declare(LocalId, Option<&'a Expr<'a>>),
+    /// `if`, each `else if`, and `else`.
+    If(&'a [IfArm<'a>], &'a [Stmt<'a>]),
+    Loop(&'a Loop<'a>),
+    Switch(&'a Switch<'a>),
+    Break,
+    Continue,
+    /// Has a value exactly when the function has a result.
+    Return(Option<&'a Expr<'a>>),
+    Discard,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct IfArm<'a> {
+    pub hint: FlowHint,
+    /// One `bool`.
+    pub condition: &'a Expr<'a>,
+    pub body: &'a [Stmt<'a>],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Loop<'a> {
+    pub hint: FlowHint,
+    /// One `bool`.
+    pub condition: Option<&'a Expr<'a>>,
+    /// False for `do`.
+    pub tests_first: bool,
+    pub body: &'a [Stmt<'a>],
+    pub step: Option<&'a Expr<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Switch<'a> {
+    pub hint: FlowHint,
+    /// An integer scalar of 32 bits or more.
+    pub selector: &'a Expr<'a>,
+    /// In source order. A case whose end is reached falls through.
+    pub cases: &'a [Case<'a>],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Case<'a> {
+    /// Extended as in [`Constant::Int`]. No value is in two cases.
+    pub values: &'a [i64],
+    pub is_default: bool,
+    pub body: &'a [Stmt<'a>],
+}
+
+/// A part of a ray-tracing state object, declared in a library.
+#[derive(Clone, Copy, Debug)]
+pub struct Subobject<'a> {
+    pub name: Symbol,
+    pub kind: SubobjectKind<'a>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum SubobjectKind<'a> {
+    StateObjectConfig {
+        flags: u32,
+    },
+    GlobalRootSignature(&'a str),
+    LocalRootSignature(&'a str),
+    /// The exports are separated by semicolons.
+    SubobjectToExportsAssociation {
+        subobject: &'a str,
+        exports: &'a str,
+    },
+    RaytracingShaderConfig {
+        max_payload_size: u32,
+        max_attribute_size: u32,
+    },
+    /// `RaytracingPipelineConfig1` is the one with flags.
+    RaytracingPipelineConfig {
+        max_recursion_depth: u32,
+        flags: Option<u32>,
+    },
+    TriangleHitGroup {
+        any_hit: &'a str,
+        closest_hit: &'a str,
+    },
+    ProceduralPrimitiveHitGroup {
+        any_hit: &'a str,
+        closest_hit: &'a str,
+        intersection: &'a str,
+    },
+}

@@ -1,0 +1,59 @@
+//! Structs and enums.
+
+use cranelift_entity::entity_impl;
+use hilsa_base::{Span, Symbol};
+
+use super::{Path, Scalar, TemplateArgument};
+use crate::tree::{Attributes, Variable};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct StructId(u32);
+entity_impl!(StructId, "struct");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct EnumId(u32);
+entity_impl!(EnumId, "enum");
+
+/// A `struct`, `class` or `interface`, or one instance of a template of one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Struct<'a> {
+    pub name: Option<Symbol>,
+    pub path: Path<'a>,
+    pub template_arguments: &'a [TemplateArgument],
+    /// Declared with `class`, which only mangled names show.
+    pub is_class: bool,
+    /// `RayDesc` or `BuiltInTriangleIntersectionAttributes`.
+    pub is_built_in: bool,
+    /// The base structs come first.
+    pub fields: &'a [Field<'a>],
+    pub attributes: Attributes<'a>,
+    pub span: Span,
+    pub(crate) leaf_count: u64,
+    pub(crate) holds_objects: bool,
+    pub(crate) size: u64,
+    pub(crate) alignment: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Field<'a> {
+    pub variable: Variable<'a>,
+    pub is_base: bool,
+    pub bits: Option<BitRange>,
+}
+
+/// A bit-field's place in an integer of its type's size. Offset zero starts a new integer; any other shares the
+/// integer of the field before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BitRange {
+    pub offset: u8,
+    pub width: u8,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Enum<'a> {
+    pub name: Option<Symbol>,
+    pub path: Path<'a>,
+    pub underlying: Scalar,
+    /// `enum class`.
+    pub is_scoped: bool,
+}
