@@ -1,1 +1,35 @@
-//! Internal to hilsa: the intermediate representation.
+//! Internal to hilsa: the structured SSA form that lies between the front end and both back ends.
+//!
+//! A [`Module`] holds functions and the [`Context`] that they share. A function's [`Body`] is one flat list of
+//! instructions, in which regions open and close as brackets do. Bodies are made only by the [`Builder`], which
+//! folds and numbers values as it goes, so a pass is a loop that copies one body into another through a [`Copier`].
+
+mod body;
+mod builder;
+mod constant;
+mod copier;
+mod fold;
+mod global;
+pub mod interface;
+pub mod layout;
+mod memory;
+mod module;
+mod op;
+mod print;
+mod resource;
+mod scalar;
+mod types;
+mod verify;
+
+pub use body::{Body, Inst, InstId, Region, RegionId, RegionKind, Value, Values};
+pub use builder::{Builder, FloatMode};
+pub use constant::{Constant, ConstantId};
+pub use copier::Copier;
+pub use global::{Binding, Global, GlobalId, GlobalKind, PayloadKind};
+pub use memory::{Path, Root};
+pub use module::{Context, Function, FunctionId, Linkage, Module};
+pub use op::*;
+pub use resource::{Normalization, ResourceAccess, ResourceKind, ResourceShape, ResourceType};
+pub use scalar::Scalar;
+pub use types::{Field, Struct, StructId, Type, TypeKind, Types};
+pub use verify::verify;

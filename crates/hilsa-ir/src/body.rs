@@ -1,0 +1,284 @@
+//! A function's body: a flat list of instructions, in which regions open and close as brackets do.
+//!
+//! ```text
+//! block      if c        switch s      loop a, b     <- the first values of the loop's parameters
+//!   …          …         case 1, 2       parameter 0
+//!            else          …             parameter 1
+//!              …         case            …           <- a case with no values is the default, and comes last
+//!                          …             repeat a', b'
+//! end        end         end           end
+//! result 0                                           <- one for each value that the region's exits carry
+//! ```
+//!
+//! - Control never runs off the end of an arm. An arm ends with a terminator, or with a region that has no exits.
+//!   Nothing follows a terminator in its arm.
+//! - An `if` has both arms, and a `switch` has a default. No case falls through.
+//! - An `exit` may leave any enclosing region. A loop has exactly one `repeat`, the last instruction of its body;
+//!   `continue` is an exit from a block inside the body.
+//! - A value is visible from its definition to the end of its arm, and leaves a region only as a result. So scopes
+//!   stand in for dominators, and one pass in order sees every definition before its uses.
+//! - Lanes that part inside a region meet again at its end.
+//!
+//! Since nothing nests in memory, no pass needs recursion, however deep the source nests.
+
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use hilsa_base::Span;
+use hilsa_base::config::FlowHint;
+use smallvec::SmallVec;
+
+use crate::{ConstantId, Context, FunctionId, Op, Type};
+
+/// A position in a body.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct InstId(u32);
+entity_impl!(InstId, "%");
+
+impl InstId {
+    pub fn next(self) -> InstId {
+        InstId(self.0 + 1)
+    }
+
+    pub fn previous(self) -> InstId {
+        InstId(self.0 - 1)
+    }
+
+    /// From this position up to, but without, `end`.
+    pub fn until(self, end: InstId) -> impl DoubleEndedIterator<Item = InstId> + ExactSizeIterator + Clone {
+        (self.0..end.0).map(InstId)
+    }
+}
+
+/// The result of an instruction, or a constant. Constants order after instructions.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+
+pub type Values = SmallVec<[Value; 4]>;
+
+const CONSTANT: u32 = 1 << 31;
+
+impl Value {
+    /// An optional operand that is left out. It is a constant of type void, so passes need no case for it.
+    pub const ABSENT: Value = Value(CONSTANT);
+    pub const FALSE: Value = Value(CONSTANT | 1);
+    pub const TRUE: Value = Value(CONSTANT | 2);
+
+    pub fn as_inst(self) -> Option<InstId> {
+        (!self.is_constant()).then_some(InstId(self.0))
+    }
+
+    pub fn as_constant(self) -> Option<ConstantId> {
+        self.is_constant().then(|| ConstantId::from_u32(self.0 & !CONSTANT))
+    }
+
+    pub fn is_constant(self) -> bool {
+        self.0 & CONSTANT != 0
+    }
+
+    /// This operand, unless it is left out.
+    pub fn present(self) -> Option<Value> {
+        (self != Value::ABSENT).then_some(self)
+    }
+}
+
+impl Default for Value {
+    fn default() -> Value {
+        Value::ABSENT
+    }
+}
+
+impl From<InstId> for Value {
+    fn from(id: InstId) -> Value {
+        Value(id.0)
+    }
+}
+
+impl From<ConstantId> for Value {
+    fn from(id: ConstantId) -> Value {
+        Value(id.as_u32() | CONSTANT)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Value {
+        if truth { Value::TRUE } else { Value::FALSE }
+    }
+}
+
+impl std::fmt::Debug for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}", if self.is_constant() { "constant" } else { "%" }, self.0 & !CONSTANT)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub op: Op,
+    /// Void where there is no result.
+    pub ty: Type,
+    /// Whether only changes that are exact in IEEE arithmetic may touch it.
+    pub precise: bool,
+    pub span: Span,
+    pub(crate) first_operand: u32,
+    pub(crate) operand_count: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct RegionId(u32);
+entity_impl!(RegionId, "^");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RegionKind {
+    Block,
+    If,
+    Switch,
+    Loop,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Region {
+    pub kind: RegionKind,
+    pub hint: FlowHint,
+    /// Its [`Op::Open`].
+    pub start: InstId,
+    /// Its [`Op::End`].
+    pub end: InstId,
+    /// How many [`Op::Exit`]s name it. With none, what follows it is unreachable.
+    pub exits: u32,
+    /// How many [`Op::Result`]s follow its end.
+    pub results: u32,
+}
+
+#[derive(Clone, Default)]
+pub struct Body {
+    pub(crate) insts: PrimaryMap<InstId, Inst>,
+    pub(crate) operands: Vec<Value>,
+    /// Also holds regions that the builder folded away, which no instruction names.
+    pub(crate) regions: PrimaryMap<RegionId, Region>,
+}
+
+impl Body {
+    pub fn len(&self) -> usize {
+        self.insts.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.insts.is_empty()
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = InstId> + ExactSizeIterator + Clone + use<> {
+        InstId(0).until(self.insts.next_key())
+    }
+
+    pub fn insts(&self) -> impl DoubleEndedIterator<Item = (InstId, &Inst)> + ExactSizeIterator {
+        self.insts.iter()
+    }
+
+    pub fn operands(&self, id: InstId) -> &[Value] {
+        let inst = &self.insts[id];
+        &self.operands[inst.first_operand as usize..][..inst.operand_count as usize]
+    }
+
+    /// For a pass that changes operands in place. The new ones must be visible here, and of the same types.
+    pub fn operands_mut(&mut self, id: InstId) -> &mut [Value] {
+        let inst = &self.insts[id];
+        &mut self.operands[inst.first_operand as usize..][..inst.operand_count as usize]
+    }
+
+    /// The operation and operands that define `value`, unless it is a constant.
+    pub fn definition(&self, value: Value) -> Option<(Op, &[Value])> {
+        value.as_inst().map(|id| (self.insts[id].op, self.operands(id)))
+    }
+
+    pub fn ty(&self, context: &Context, value: Value) -> Type {
+        match value.as_constant() {
+            Some(constant) => context.constant_type(constant),
+            None => self.insts[InstId(value.0)].ty,
+        }
+    }
+
+    /// For sizing a table indexed by [`RegionId`].
+    pub fn region_count(&self) -> usize {
+        self.regions.len()
+    }
+
+    /// Each arm as the instruction that heads it (`Open`, `Else` or `Case`) and the one that ends it (the next
+    /// arm's head, or `End`). The arm's instructions lie strictly between the two.
+    pub fn arms(&self, region: RegionId) -> impl Iterator<Item = (InstId, InstId)> {
+        let Region { kind, start, end, .. } = self.regions[region];
+        let mut head = if kind == RegionKind::Switch { start.next() } else { start };
+        std::iter::from_fn(move || {
+            (head != end).then(|| {
+                let after = self.end_of_arm(head.next());
+                (std::mem::replace(&mut head, after), after)
+            })
+        })
+    }
+
+    /// The `Else`, `Case` or `End` that ends the arm in which `id` lies, or the end of the body.
+    pub fn end_of_arm(&self, mut id: InstId) -> InstId {
+        while let Some(inst) = self.insts.get(id) {
+            match inst.op {
+                Op::Else(_) | Op::Case(_) | Op::End(_) => break,
+                Op::Open(inner) => id = self.regions[inner].end.next(),
+                _ => id = id.next(),
+            }
+        }
+        id
+    }
+
+    pub fn result(&self, region: RegionId, index: u32) -> InstId {
+        InstId(self.regions[region].end.0 + 1 + index)
+    }
+
+    pub fn parameter(&self, region: RegionId, index: u32) -> InstId {
+        InstId(self.regions[region].start.0 + 1 + index)
+    }
+
+    /// The region to which an [`Op::Result`] or [`Op::Parameter`] belongs, and its index there.
+    pub fn owner(&self, id: InstId) -> Option<(RegionId, u32)> {
+        let (Op::Result(index) | Op::Parameter(index)) = self.insts[id].op else { return None };
+        let (Op::Open(region) | Op::End(region)) = self.insts[InstId(id.0 - 1 - index)].op else { return None };
+        Some((region, index))
+    }
+
+    pub fn callees(&self) -> impl Iterator<Item = FunctionId> {
+        self.insts.values().filter_map(|inst| if let Op::Call(callee) = inst.op { Some(callee) } else { None })
+    }
+
+    /// How often each instruction is an operand.
+    pub fn use_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.len()];
+        for used in self.ids().flat_map(|id| self.operands(id)).filter_map(|operand| operand.as_inst()) {
+            counts[used.index()] += 1;
+        }
+        counts
+    }
+}
+
+impl std::ops::Index<InstId> for Body {
+    type Output = Inst;
+
+    fn index(&self, id: InstId) -> &Inst {
+        &self.insts[id]
+    }
+}
+
+impl std::ops::IndexMut<InstId> for Body {
+    fn index_mut(&mut self, id: InstId) -> &mut Inst {
+        &mut self.insts[id]
+    }
+}
+
+impl std::ops::Index<RegionId> for Body {
+    type Output = Region;
+
+    fn index(&self, id: RegionId) -> &Region {
+        &self.regions[id]
+    }
+}
+
+#[test]
+fn instructions_stay_small() {
+    assert_eq!(size_of::<Op>(), 8);
+    assert_eq!(size_of::<Inst>(), 32);
+}

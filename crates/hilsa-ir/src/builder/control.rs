@@ -1,0 +1,220 @@
+//! Building regions, and folding those that decide nothing.
+//!
+//! An `if` or `switch` on a constant becomes a block around its one live arm, and so does a loop that never repeats.
+//! A block whose only exit is its last instruction dissolves. So inlining a function with one `return`, or unrolling
+//! a loop with a known count, leaves straight code.
+
+use hilsa_base::config::FlowHint;
+
+use super::Builder;
+use crate::{Op, Region, RegionId, RegionKind, Type, Value, Values};
+
+pub(super) struct Frame {
+    region: RegionId,
+    /// As the caller opened it, whatever it has been folded to.
+    kind: RegionKind,
+    fate: Fate,
+    /// Whether the last arm has begun: the `else`, or the default.
+    is_complete: bool,
+    /// What the first exit carried, with [`Value::ABSENT`] wherever a later one differed.
+    agreed: Values,
+    result_types: smallvec::SmallVec<[Type; 4]>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    /// Opened in unreachable code.
+    Dead,
+    Kept,
+    /// Its selector is this constant, and the arm for that has not begun.
+    Awaits(Value),
+    /// Its selector is a constant, and the arm for that has begun.
+    Chosen,
+}
+
+impl Builder<'_> {
+    pub fn open_block(&mut self) -> RegionId {
+        self.open(RegionKind::Block, FlowHint::None, &[]).0
+    }
+
+    pub fn open_if(&mut self, condition: Value, hint: FlowHint) -> RegionId {
+        self.open(RegionKind::If, hint, &[condition]).0
+    }
+
+    /// A [`case`](Self::case) must follow.
+    pub fn open_switch(&mut self, selector: Value, hint: FlowHint) -> RegionId {
+        self.open(RegionKind::Switch, hint, &[selector]).0
+    }
+
+    /// Gives the loop and its parameters.
+    pub fn open_loop(&mut self, first_values: &[Value], hint: FlowHint) -> (RegionId, Values) {
+        self.open(RegionKind::Loop, hint, first_values)
+    }
+
+    /// Opens a region of any kind, with the operands of its [`Op::Open`]. Gives a loop's parameters too.
+    pub fn open(&mut self, kind: RegionKind, hint: FlowHint, operands: &[Value]) -> (RegionId, Values) {
+        let start = self.body.insts.next_key();
+        let region = self.body.regions.push(Region { kind, hint, start, end: start, exits: 0, results: 0 });
+        let fate = match (kind, operands) {
+            _ if !self.reachable => Fate::Dead,
+            (RegionKind::If, &[Value::TRUE]) => Fate::Chosen,
+            (RegionKind::If | RegionKind::Switch, &[selector]) if selector.is_constant() => Fate::Awaits(selector),
+            _ => Fate::Kept,
+        };
+        let is_complete = matches!(kind, RegionKind::Block | RegionKind::Loop);
+        let (agreed, result_types) = Default::default();
+        self.frames.push(Frame { region, kind, fate, is_complete, agreed, result_types });
+        if fate == Fate::Dead {
+            return (region, if kind == RegionKind::Loop { operands.into() } else { Values::new() });
+        }
+        self.append(Op::Open(region), Type::VOID, operands);
+        if fate != Fate::Kept {
+            self.make_block(region);
+        }
+        self.reachable = kind != RegionKind::Switch && !matches!(fate, Fate::Awaits(_));
+        let parameters = if kind == RegionKind::Loop { operands } else { &[] };
+        let parameter = |(index, &first): (u32, &Value)| self.append(Op::Parameter(index), self.ty(first), &[]).into();
+        (region, (0..).zip(parameters).map(parameter).collect())
+    }
+
+    /// Begins the `else` of the innermost region.
+    pub fn otherwise(&mut self) {
+        self.next_arm(Op::Else, &[]);
+    }
+
+    /// Begins a case of the innermost region. The default has no constants, and comes last.
+    pub fn case(&mut self, constants: &[Value]) {
+        self.next_arm(Op::Case, constants);
+    }
+
+    fn next_arm(&mut self, head: fn(RegionId) -> Op, constants: &[Value]) {
+        let region = self.innermost().region;
+        self.exit(region, &[]);
+        let frame = self.innermost();
+        frame.is_complete = constants.is_empty();
+        match frame.fate {
+            Fate::Kept => {
+                self.leave_scope(self.body[region].start);
+                self.append(head(region), Type::VOID, constants);
+                self.reachable = true;
+            }
+            Fate::Awaits(selector) if constants.is_empty() || constants.contains(&selector) => {
+                frame.fate = Fate::Chosen;
+                self.reachable = true;
+            }
+            Fate::Dead | Fate::Awaits(_) | Fate::Chosen => {}
+        }
+    }
+
+    /// Leaves an open region. Every exit from it carries values of the same types.
+    pub fn exit(&mut self, region: RegionId, results: &[Value]) {
+        if !self.reachable {
+            return;
+        }
+        // Regions are numbered as they open, so the frames are sorted.
+        let depth = self.frames.binary_search_by_key(&region, |frame| frame.region).expect("the region is open");
+        if self.body[region].exits == 0 {
+            self.frames[depth].result_types = results.iter().map(|&result| self.ty(result)).collect();
+            self.frames[depth].agreed = results.into();
+        }
+        for (agreed, result) in self.frames[depth].agreed.iter_mut().zip(results) {
+            if agreed != result {
+                *agreed = Value::ABSENT;
+            }
+        }
+        self.body.regions[region].exits += 1;
+        self.append(Op::Exit(region), Type::VOID, results);
+        self.reachable = false;
+    }
+
+    /// Leaves `region`, which has no results, if `condition` holds.
+    pub fn exit_if(&mut self, condition: Value, region: RegionId) {
+        self.open_if(condition, FlowHint::None);
+        self.exit(region, &[]);
+        self.close();
+    }
+
+    /// Ends the body of the innermost region, which is a loop. Only [`close`](Self::close) may follow.
+    pub fn repeat(&mut self, next_values: &[Value]) {
+        if self.reachable {
+            let region = self.innermost().region;
+            self.append(Op::Repeat(region), Type::VOID, next_values);
+            self.reachable = false;
+        }
+    }
+
+    /// `value` is absent in a void function.
+    pub fn ret(&mut self, value: Value) {
+        self.emit(Op::Return, Type::VOID, &[value]);
+    }
+
+    /// Closes the innermost region and gives its results. It gives none if nothing exits the region, and then what
+    /// follows is unreachable.
+    ///
+    /// Where no values are carried, the caller may leave things out: an arm that control runs off exits, a loop's
+    /// body repeats, and a missing `else` or default is empty.
+    pub fn close(&mut self) -> Values {
+        let &mut Frame { region, kind, is_complete, .. } = self.innermost();
+        match kind {
+            RegionKind::If if !is_complete => self.otherwise(),
+            RegionKind::Switch if !is_complete => self.case(&[]),
+            RegionKind::Loop => self.repeat(&[]),
+            _ => {}
+        }
+        self.exit(region, &[]);
+        let frame = self.frames.pop().expect("a region is open");
+        if frame.fate == Fate::Dead {
+            return Values::new();
+        }
+        let last = self.body.insts.next_key().previous();
+        if kind == RegionKind::Loop && self.body[last].op != Op::Repeat(region) {
+            self.make_block(region);
+        }
+        let Region { kind, start, exits, .. } = self.body[region];
+        self.reachable = exits != 0;
+        let falls_out = exits == 1 && self.body[last].op == Op::Exit(region);
+        if kind == RegionKind::Block && (falls_out || exits == 0) {
+            self.body[start].op = Op::Nop;
+            if falls_out {
+                self.body[last].op = Op::Nop;
+                self.body[last].operand_count = 0;
+            }
+            return frame.agreed;
+        }
+        self.end(frame)
+    }
+
+    fn end(&mut self, Frame { region, agreed, result_types, .. }: Frame) -> Values {
+        let start = self.body[region].start;
+        self.leave_scope(start);
+        self.body.regions[region].end = self.append(Op::End(region), Type::VOID, &[]);
+        self.body.regions[region].results = agreed.len() as u32;
+        let result = |(index, (agreed, ty)): (u32, (Value, Type))| {
+            let result = self.append(Op::Result(index), ty, &[]).into();
+            let comes_from_outside = agreed != Value::ABSENT && agreed.as_inst().is_none_or(|id| id < start);
+            if comes_from_outside { agreed } else { result }
+        };
+        (0..).zip(agreed.into_iter().zip(result_types)).map(result).collect()
+    }
+
+    /// Turns an open region into a block. A loop's parameters become aliases of their first values.
+    fn make_block(&mut self, region: RegionId) {
+        let Region { kind, start, .. } = self.body[region];
+        let open = self.body[start];
+        self.body[start].operand_count = 0;
+        self.body.regions[region].kind = RegionKind::Block;
+        self.body.regions[region].hint = FlowHint::None;
+        if kind == RegionKind::Loop {
+            for index in 0..open.operand_count {
+                let id = self.body.parameter(region, index);
+                let parameter = &mut self.body[id];
+                (parameter.op, parameter.first_operand, parameter.operand_count) =
+                    (Op::Alias, open.first_operand + index, 1);
+            }
+        }
+    }
+
+    fn innermost(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("a region is open")
+    }
+}

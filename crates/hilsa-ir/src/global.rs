@@ -1,0 +1,97 @@
+//! Globals: everything with an address that outlives a function, from statics to resources and stage inputs.
+
+use cranelift_entity::entity_impl;
+use hilsa_base::Span;
+use hilsa_base::config::DescriptorBinding;
+
+use crate::interface::StageVariable;
+use crate::{Type, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct GlobalId(u32);
+entity_impl!(GlobalId, "@");
+
+/// Globals are in declaration order and are never removed: a back end emits those that a function still names.
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: String,
+    /// The type of what it holds. [`Context::address`](crate::Context::address) gives a pointer to it.
+    pub ty: Type,
+    pub kind: GlobalKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum GlobalKind {
+    /// A variable private to each invocation, with its first value, which is a constant.
+    Static(Value),
+    /// A table that is never written, with its contents.
+    Constant(Value),
+    GroupShared,
+    /// A handle, or arrays of handles. A `cbuffer` block and `$Globals` are handles too.
+    Resource(Binding),
+    Input(StageVariable),
+    Output(StageVariable),
+    Payload(PayloadKind),
+    /// A struct. Vulkan only.
+    PushConstant,
+    /// A struct. Vulkan only.
+    ShaderRecord,
+    /// A scalar whose value stays unknown. Vulkan only.
+    SpecializationConstant {
+        id: u32,
+        default: Value,
+    },
+}
+
+/// Data that one stage hands to another as a whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PayloadKind {
+    Ray,
+    HitAttributes,
+    Callable,
+    /// What a mesh shader is given by its amplification shader.
+    Mesh,
+}
+
+/// Where the source puts a resource. The back ends assign what it leaves open.
+#[derive(Clone, Debug, Default)]
+pub struct Binding {
+    pub register: Option<u32>,
+    pub space: Option<u32>,
+    /// The letter written in `register(…)`, which Vulkan's shifts go by even where it does not suit the type.
+    pub letter: Option<char>,
+    /// `vk::binding`: its number, and its set if it names one.
+    pub vulkan: Option<(u32, Option<u32>)>,
+    /// `vk::counter_binding`.
+    pub counter_binding: Option<u32>,
+    /// `vk::input_attachment_index`.
+    pub input_attachment: Option<u32>,
+    /// `vk::image_format`, as written.
+    pub image_format: Option<String>,
+    /// `vk::combinedImageSampler`.
+    pub combined_sampler: bool,
+    /// `globallycoherent`.
+    pub coherent: bool,
+    /// Whether this is a `cbuffer` or `tbuffer` block or `$Globals`, whose fields are names in the source.
+    pub is_block: bool,
+}
+
+impl Binding {
+    /// What `vk::binding` asks for, where the set defaults to the register's space.
+    pub fn explicit_descriptor(&self, default_set: u32) -> Option<DescriptorBinding> {
+        self.vulkan.map(|(binding, set)| DescriptorBinding { binding, set: set.or(self.space).unwrap_or(default_set) })
+    }
+}
+
+impl GlobalKind {
+    pub fn is_read_only(&self) -> bool {
+        !matches!(
+            self,
+            GlobalKind::Static(_)
+                | GlobalKind::GroupShared
+                | GlobalKind::Output(_)
+                | GlobalKind::Payload(PayloadKind::Ray | PayloadKind::Callable)
+        )
+    }
+}

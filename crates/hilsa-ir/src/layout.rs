@@ -1,0 +1,138 @@
+//! Where values lie in buffers. Each rule lives here once, for both back ends, `sizeof` and reflection.
+
+use hilsa_base::Config;
+use hilsa_base::config::{MatrixOrder, Target, VulkanLayout};
+
+use crate::{Field, ResourceShape, Type, TypeKind, Types};
+
+/// The bytes in a cbuffer's row, to which std140 also rounds arrays and structs.
+pub const ROW: u32 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rule {
+    /// Direct3D's cbuffers: nothing straddles a row, and arrays, structs and matrices start one.
+    ConstantBuffer,
+    /// As C does it: Direct3D's structured and raw buffers.
+    Structured,
+    /// As `Structured`, but with no padding at the end of a struct outside an array.
+    Scalar,
+    Std140,
+    Std430,
+    /// As `Std140`, but a vector needs only its scalar's alignment, if it does not straddle a row.
+    RelaxedStd140,
+    RelaxedStd430,
+}
+
+/// Sizes saturate, so a caller can refuse a type that is too large.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub size: u32,
+    pub alignment: u32,
+    /// From one element of an array to the next, or from one stored vector of a matrix to the next.
+    pub stride: u32,
+}
+
+fn align(offset: u32, alignment: u32) -> u32 {
+    offset.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
+}
+
+impl Rule {
+    /// The rule for a buffer's contents. Push constants and shader records follow `StructuredBuffer`'s.
+    pub fn of(config: &Config, shape: ResourceShape) -> Rule {
+        let layout = if config.target == Target::Dxil { VulkanLayout::DirectX } else { config.spirv.layout };
+        match (layout, shape) {
+            (_, ResourceShape::RawBuffer) => Rule::Structured,
+            (VulkanLayout::Scalar, _) => Rule::Scalar,
+            (VulkanLayout::DirectX, ResourceShape::ConstantBuffer | ResourceShape::TextureBuffer) => {
+                Rule::ConstantBuffer
+            }
+            (VulkanLayout::DirectX, _) => Rule::Structured,
+            (VulkanLayout::OpenGl, ResourceShape::ConstantBuffer) => Rule::Std140,
+            (VulkanLayout::OpenGl, _) => Rule::Std430,
+            (VulkanLayout::Relaxed, ResourceShape::ConstantBuffer) => Rule::RelaxedStd140,
+            (VulkanLayout::Relaxed, _) => Rule::RelaxedStd430,
+        }
+    }
+
+    /// `order` matters only to a matrix, or an array of them.
+    pub fn layout(self, types: &Types, ty: Type, order: MatrixOrder) -> Layout {
+        match types.kind(ty) {
+            TypeKind::Scalar(scalar) | TypeKind::Vector(scalar, _) => self.vector(scalar.bytes(), ty.lanes()),
+            TypeKind::Matrix(scalar, rows, columns) => {
+                let (count, lanes) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
+                if count == 1 || lanes == 1 && self != Rule::ConstantBuffer {
+                    return self.vector(scalar.bytes(), rows * columns);
+                }
+                self.array(self.vector(scalar.bytes(), lanes), count.into())
+            }
+            TypeKind::Array(element, length) => self.array(self.layout(types, element, order), length.unwrap_or(0)),
+            TypeKind::Struct(id) => self.place_fields(types, &types.structs[id].fields, |_| {}),
+            _ => Layout { size: 0, alignment: 1, stride: 0 },
+        }
+    }
+
+    /// The distance between the elements of an array, or of a structured buffer, of `element`.
+    pub fn stride(self, types: &Types, element: Type, order: MatrixOrder) -> u32 {
+        self.array(self.layout(types, element, order), 1).stride
+    }
+
+    /// The offset of each field of a struct.
+    pub fn offsets(self, types: &Types, fields: &[Field]) -> Vec<u32> {
+        let mut offsets = Vec::with_capacity(fields.len());
+        self.place_fields(types, fields, |offset| offsets.push(offset));
+        offsets
+    }
+
+    /// The distances from one row of a matrix to the next, and from one column to the next.
+    pub fn matrix_steps(self, types: &Types, matrix: Type, order: MatrixOrder) -> (u32, u32) {
+        let (stride, scalar) = (self.layout(types, matrix, order).stride, matrix.scalar().bytes());
+        if order == MatrixOrder::RowMajor { (stride, scalar) } else { (scalar, stride) }
+    }
+
+    fn starts_rows(self) -> bool {
+        matches!(self, Rule::ConstantBuffer | Rule::Std140 | Rule::RelaxedStd140)
+    }
+
+    fn vector(self, scalar: u32, lanes: u8) -> Layout {
+        let aligned_lanes = match self {
+            Rule::ConstantBuffer | Rule::Structured | Rule::Scalar => 1,
+            _ => u32::from(lanes).next_power_of_two(),
+        };
+        Layout { size: scalar * u32::from(lanes), alignment: scalar * aligned_lanes, stride: scalar }
+    }
+
+    fn array(self, element: Layout, length: u32) -> Layout {
+        let alignment = if self.starts_rows() { element.alignment.max(ROW) } else { element.alignment };
+        let stride = align(element.size, alignment);
+        let last = if matches!(self, Rule::ConstantBuffer | Rule::Scalar) { element.size } else { stride };
+        let size = length.checked_sub(1).map_or(0, |others| stride.saturating_mul(others).saturating_add(last));
+        Layout { size, alignment, stride }
+    }
+
+    fn place_fields(self, types: &Types, fields: &[Field], mut place: impl FnMut(u32)) -> Layout {
+        let layouts = fields.iter().map(|field| (field, self.layout(types, field.ty, field.order)));
+        // In a cbuffer, fields with no offset of their own go after all those that have one.
+        let pinned = fields.iter().filter(|_| self == Rule::ConstantBuffer);
+        let ends = pinned.filter_map(|f| Some(f.offset?.saturating_add(self.layout(types, f.ty, f.order).size)));
+        let mut next = ends.max().unwrap_or(0);
+        let mut alignment = if self.starts_rows() && !fields.is_empty() { ROW } else { 1 };
+        for (field, layout) in layouts {
+            let offset = field.offset.unwrap_or_else(|| self.first_fit(next, field.ty, layout));
+            place(offset);
+            next = next.max(offset.saturating_add(layout.size));
+            alignment = alignment.max(layout.alignment);
+        }
+        let size = if matches!(self, Rule::ConstantBuffer | Rule::Scalar) { next } else { align(next, alignment) };
+        Layout { size, alignment, stride: 0 }
+    }
+
+    fn first_fit(self, next: u32, ty: Type, layout: Layout) -> u32 {
+        let packs_vectors = matches!(self, Rule::ConstantBuffer | Rule::RelaxedStd140 | Rule::RelaxedStd430);
+        let is_one_vector = ty.is_numeric() && layout.stride == ty.scalar().bytes();
+        if !(packs_vectors && is_one_vector) {
+            return align(next, layout.alignment);
+        }
+        let offset = align(next, layout.stride);
+        if offset % ROW + layout.size > ROW { align(offset, ROW) } else { offset }
+    }
+}

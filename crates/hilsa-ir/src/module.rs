@@ -1,0 +1,81 @@
+//! A module: functions, their entry points, and the types, constants and globals that they share.
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use hilsa_base::Span;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::interface::EntryPoint;
+use crate::{Body, Constant, Global, GlobalId, Type, Types};
+
+#[derive(Default)]
+pub struct Module {
+    pub context: Context,
+    /// Functions are never removed: those that no root reaches are ignored.
+    pub functions: PrimaryMap<FunctionId, Function>,
+    pub entry_points: Vec<EntryPoint>,
+}
+
+/// Kept apart from the functions, so that a pass can add to it while it reads them.
+pub struct Context {
+    pub types: Types,
+    pub globals: PrimaryMap<GlobalId, Global>,
+    pub(crate) constants: IndexSet<(Type, Constant), FxBuildHasher>,
+}
+
+impl Default for Context {
+    fn default() -> Context {
+        // In the order of `Value::ABSENT`, `Value::FALSE` and `Value::TRUE`.
+        let first =
+            [(Type::VOID, Constant::Undefined), (Type::BOOL, Constant::Bits(0)), (Type::BOOL, Constant::Bits(1))];
+        Context { types: Types::default(), globals: PrimaryMap::new(), constants: first.into_iter().collect() }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FunctionId(u32);
+entity_impl!(FunctionId, "function");
+
+#[derive(Clone)]
+pub struct Function {
+    pub name: String,
+    /// DXC's mangled name, for a function that may outlive inlining.
+    pub mangled_name: Option<String>,
+    pub parameters: Vec<Type>,
+    pub result: Type,
+    pub linkage: Linkage,
+    pub body: Body,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    /// Inlined into every caller.
+    Inline,
+    /// `[noinline]`, where the target can keep the call.
+    Internal,
+    /// An entry point or patch-constant function. It has no parameters and no result, and nothing calls it.
+    Entry,
+    Export,
+    /// Declared in a library and defined elsewhere. Its body is empty.
+    Import,
+}
+
+impl Module {
+    /// The entry points, the exports and whatever they call, with callees before their callers.
+    pub fn live_functions(&self) -> Vec<FunctionId> {
+        let is_root = |&id: &FunctionId| matches!(self.functions[id].linkage, Linkage::Entry | Linkage::Export);
+        let mut seen = vec![false; self.functions.len()];
+        let mut order = Vec::new();
+        let mut pending: Vec<_> = self.functions.keys().rev().filter(is_root).map(|id| (id, false)).collect();
+        while let Some((id, callees_done)) = pending.pop() {
+            if callees_done {
+                order.push(id);
+            } else if !std::mem::replace(&mut seen[id.as_u32() as usize], true) {
+                pending.push((id, true));
+                pending.extend(self.functions[id].body.callees().map(|callee| (callee, false)));
+            }
+        }
+        order
+    }
+}

@@ -1,0 +1,228 @@
+//! Interned types. The id of a scalar, vector or matrix spells its shape, so those need no table.
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use hilsa_base::Span;
+use hilsa_base::config::MatrixOrder;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::{ResourceType, Scalar};
+
+/// Equal ids are equal types.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Type(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TypeKind {
+    Void,
+    Scalar(Scalar),
+    /// Two to four lanes: HLSL's `float1` is a scalar here.
+    Vector(Scalar, u8),
+    /// Rows, then columns, one to four of each. Its elements are its rows, whatever its order in memory.
+    Matrix(Scalar, u8, u8),
+    /// Only an array of resources may lack a length.
+    Array(Type, Option<u32>),
+    Struct(StructId),
+    /// A pointer has no address space: that follows from its [`Root`](crate::Root).
+    Pointer(Type),
+    /// A handle.
+    Resource(ResourceType),
+    /// A handle to a ray query with these constant flags.
+    RayQuery(u32),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct StructId(u32);
+entity_impl!(StructId, "struct");
+
+/// A base class is a first field, and a run of bit-fields is one integer field.
+#[derive(Clone, Debug)]
+pub struct Struct {
+    pub name: String,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: String,
+    pub ty: Type,
+    /// Of a matrix, or an array of them.
+    pub order: MatrixOrder,
+    /// In bytes, from `packoffset`, `register(c…)` or `vk::offset`.
+    pub offset: Option<u32>,
+    pub span: Span,
+}
+
+impl Field {
+    pub fn new(name: impl Into<String>, ty: Type) -> Field {
+        Field { name: name.into(), ty, order: MatrixOrder::default(), offset: None, span: Span::NONE }
+    }
+}
+
+/// Numeric ids are `scalar << 5 | rows << 2 | columns - 1`, where a scalar or vector has zero rows.
+const NUMERIC_IDS: u32 = (Scalar::ALL.len() as u32) << 5;
+const FIRST_INTERNED: u32 = NUMERIC_IDS + 1;
+
+impl Type {
+    pub const VOID: Type = Type(NUMERIC_IDS);
+    pub const BOOL: Type = Type::of(Scalar::Bool);
+    pub const I32: Type = Type::of(Scalar::I32);
+    pub const U32: Type = Type::of(Scalar::U32);
+    pub const U64: Type = Type::of(Scalar::U64);
+    pub const F16: Type = Type::of(Scalar::F16);
+    pub const F32: Type = Type::of(Scalar::F32);
+    pub const F64: Type = Type::of(Scalar::F64);
+
+    pub const fn of(scalar: Scalar) -> Type {
+        Type::vector(scalar, 1)
+    }
+
+    /// One lane gives the scalar.
+    pub const fn vector(scalar: Scalar, lanes: u8) -> Type {
+        Type::matrix(scalar, 0, lanes)
+    }
+
+    pub const fn matrix(scalar: Scalar, rows: u8, columns: u8) -> Type {
+        debug_assert!(rows <= 4 && columns >= 1 && columns <= 4);
+        Type((scalar as u32) << 5 | (rows as u32) << 2 | (columns as u32 - 1))
+    }
+
+    pub const fn is_numeric(self) -> bool {
+        self.0 < NUMERIC_IDS
+    }
+
+    pub const fn is_scalar(self) -> bool {
+        self.is_numeric() && self.0 & 31 == 0
+    }
+
+    pub const fn is_vector(self) -> bool {
+        self.is_numeric() && self.rows() == 0 && self.lanes() > 1
+    }
+
+    pub const fn is_matrix(self) -> bool {
+        self.is_numeric() && self.rows() != 0
+    }
+
+    /// A matrix of floats, at least two by two: the only kind that SPIR-V has, and that stays a value after the
+    /// optimiser has split aggregates.
+    pub const fn is_native_matrix(self) -> bool {
+        self.is_numeric() && self.rows() > 1 && self.lanes() > 1 && self.scalar().is_float()
+    }
+
+    /// The scalar of a numeric type.
+    pub const fn scalar(self) -> Scalar {
+        Scalar::ALL[(self.0 >> 5) as usize]
+    }
+
+    /// The lanes of a scalar or vector, or the columns of a matrix.
+    pub const fn lanes(self) -> u8 {
+        (self.0 & 3) as u8 + 1
+    }
+
+    /// The rows of a matrix. A scalar or vector has none.
+    pub const fn rows(self) -> u8 {
+        (self.0 >> 2 & 7) as u8
+    }
+
+    /// The same numeric shape, of another scalar.
+    pub const fn with_scalar(self, scalar: Scalar) -> Type {
+        Type((scalar as u32) << 5 | self.0 & 31)
+    }
+}
+
+impl std::fmt::Debug for Type {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Type::VOID => f.write_str("void"),
+            ty if ty.is_matrix() => write!(f, "{}{}x{}", ty.scalar().name(), ty.rows(), ty.lanes()),
+            ty if ty.is_vector() => write!(f, "{}{}", ty.scalar().name(), ty.lanes()),
+            ty if ty.is_scalar() => f.write_str(ty.scalar().name()),
+            Type(id) => write!(f, "type{}", id - FIRST_INTERNED),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Types {
+    interned: IndexSet<TypeKind, FxBuildHasher>,
+    pub structs: PrimaryMap<StructId, Struct>,
+}
+
+impl Types {
+    pub fn intern(&mut self, kind: TypeKind) -> Type {
+        match kind {
+            TypeKind::Void => Type::VOID,
+            TypeKind::Scalar(scalar) => Type::of(scalar),
+            TypeKind::Vector(scalar, lanes) => Type::vector(scalar, lanes),
+            TypeKind::Matrix(scalar, rows, columns) => Type::matrix(scalar, rows, columns),
+            _ => Type(FIRST_INTERNED + self.interned.insert_full(kind).0 as u32),
+        }
+    }
+
+    pub fn pointer(&mut self, pointee: Type) -> Type {
+        self.intern(TypeKind::Pointer(pointee))
+    }
+
+    pub fn array(&mut self, element: Type, length: u32) -> Type {
+        self.intern(TypeKind::Array(element, Some(length)))
+    }
+
+    /// A new type, distinct from every other struct.
+    pub fn add_struct(&mut self, definition: Struct) -> Type {
+        let id = self.structs.push(definition);
+        self.intern(TypeKind::Struct(id))
+    }
+
+    pub fn kind(&self, ty: Type) -> TypeKind {
+        match ty {
+            Type(id) if id >= FIRST_INTERNED => self.interned[(id - FIRST_INTERNED) as usize],
+            Type::VOID => TypeKind::Void,
+            _ if ty.is_matrix() => TypeKind::Matrix(ty.scalar(), ty.rows(), ty.lanes()),
+            _ if ty.is_vector() => TypeKind::Vector(ty.scalar(), ty.lanes()),
+            _ => TypeKind::Scalar(ty.scalar()),
+        }
+    }
+
+    pub fn pointee(&self, ty: Type) -> Option<Type> {
+        if let TypeKind::Pointer(pointee) = self.kind(ty) { Some(pointee) } else { None }
+    }
+
+    pub fn resource(&self, ty: Type) -> Option<ResourceType> {
+        if let TypeKind::Resource(resource) = self.kind(ty) { Some(resource) } else { None }
+    }
+
+    pub fn as_struct(&self, ty: Type) -> Option<&Struct> {
+        if let TypeKind::Struct(id) = self.kind(ty) { Some(&self.structs[id]) } else { None }
+    }
+
+    /// The lanes, rows, elements or fields of a composite. `None` for other types, and for an unbounded array.
+    pub fn count(&self, ty: Type) -> Option<u32> {
+        match self.kind(ty) {
+            TypeKind::Vector(_, count) | TypeKind::Matrix(_, count, _) => Some(count.into()),
+            TypeKind::Array(_, length) => length,
+            TypeKind::Struct(id) => Some(self.structs[id].fields.len() as u32),
+            _ => None,
+        }
+    }
+
+    /// The type of a composite's lane, row, element or field. Only a struct reads `index`.
+    pub fn element(&self, composite: Type, index: u32) -> Type {
+        match self.kind(composite) {
+            TypeKind::Vector(scalar, _) => Type::of(scalar),
+            TypeKind::Matrix(scalar, _, columns) => Type::vector(scalar, columns),
+            TypeKind::Array(element, _) => element,
+            TypeKind::Struct(id) => self.structs[id].fields[index as usize].ty,
+            other => panic!("{other:?} has no elements"),
+        }
+    }
+
+    /// The element beneath every level of array, and how many of them there are: `None` if a level is unbounded.
+    pub fn flatten_arrays(&self, mut ty: Type) -> (Type, Option<u32>) {
+        let mut total = Some(1u32);
+        while let TypeKind::Array(element, length) = self.kind(ty) {
+            total = total.zip(length).map(|(total, length)| total.saturating_mul(length));
+            ty = element;
+        }
+        (ty, total)
+    }
+}

@@ -1,0 +1,4 @@
+//! V.
+pub fn verify(_: &crate::Module) -> Result<(), String> {
+    Ok(())
+}
