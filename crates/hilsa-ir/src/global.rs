@@ -44,6 +44,18 @@ pub enum GlobalKind {
     },
 }
 
+/// What inline SPIR-V attaches to a declaration.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Decoration {
+    Literals(u32, Vec<u32>),
+    /// The operands are constants, or the addresses of specialisation constants.
+    Ids(u32, Vec<Value>),
+    Strings(u32, Vec<String>),
+    StorageClass(u32),
+    Capability(u32),
+    Extension(String),
+}
+
 /// Data that one stage hands to another as a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PayloadKind {
@@ -67,14 +79,15 @@ pub struct Binding {
     pub counter_binding: Option<u32>,
     /// `vk::input_attachment_index`.
     pub input_attachment: Option<u32>,
-    /// `vk::image_format`, as written.
-    pub image_format: Option<String>,
+    /// The number of the SPIR-V `ImageFormat` that `vk::image_format` names.
+    pub image_format: Option<u32>,
     /// `vk::combinedImageSampler`.
     pub combined_sampler: bool,
     /// `globallycoherent`.
     pub coherent: bool,
     /// Whether this is a `cbuffer` or `tbuffer` block or `$Globals`, whose fields are names in the source.
     pub is_block: bool,
+    pub decorations: Vec<Decoration>,
 }
 
 impl Binding {

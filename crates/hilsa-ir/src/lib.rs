@@ -25,7 +25,7 @@ pub use body::{Body, Inst, InstId, Region, RegionId, RegionKind, Value, Values};
 pub use builder::{Builder, FloatMode};
 pub use constant::{Constant, ConstantId};
 pub use copier::Copier;
-pub use global::{Binding, Global, GlobalId, GlobalKind, PayloadKind};
+pub use global::{Binding, Decoration, Global, GlobalId, GlobalKind, PayloadKind};
 pub use memory::{Path, Root};
 pub use module::{Context, Function, FunctionId, Linkage, Module};
 pub use op::*;

@@ -1,0 +1,173 @@
+//! An entry point, and what its attributes and parameters say about its stage.
+
+use hilsa_base::{Span, Stage};
+
+use crate::{Decoration, FunctionId, GlobalId, Type};
+
+/// Lowering has checked that the properties which the stage needs are present and in range.
+#[derive(Clone, Debug)]
+pub struct EntryPoint {
+    pub name: String,
+    pub stage: Stage,
+    pub function: FunctionId,
+    /// In declaration order, used or not. A hull shader's include those of its patch-constant function.
+    pub inputs: Vec<GlobalId>,
+    /// Likewise. The result comes before the `out` parameters.
+    pub outputs: Vec<GlobalId>,
+    /// Of a compute, mesh or amplification shader.
+    pub threads: Option<[u32; 3]>,
+    pub wave_size: Option<WaveSize>,
+    /// `[earlydepthstencil]`.
+    pub early_depth_stencil: bool,
+    /// `[WaveOpsIncludeHelperLanes]`.
+    pub wave_ops_include_helper_lanes: bool,
+    /// The control points or vertices that a hull, domain or geometry shader is given.
+    pub input_control_points: u32,
+    /// Of a hull or domain shader.
+    pub domain: Option<Domain>,
+    pub hull: Option<Hull>,
+    pub geometry: Option<Geometry>,
+    pub mesh: Option<Mesh>,
+    /// The `Payload` global of a hit, miss, callable or mesh shader.
+    pub payload: Option<GlobalId>,
+    /// The `Payload` global that holds a hit shader's attributes.
+    pub hit_attributes: Option<GlobalId>,
+    /// What an amplification shader passes to `DispatchMesh`.
+    pub dispatched_payload: Option<Type>,
+    pub root_signature: Option<RootSignatureText>,
+    /// The numbers of the SPIR-V execution modes that `vk::` attributes ask for.
+    pub execution_modes: Vec<u32>,
+    /// The capabilities and extensions that inline SPIR-V asks for on the function.
+    pub decorations: Vec<Decoration>,
+    pub span: Span,
+}
+
+impl EntryPoint {
+    /// An entry point with no variables and no properties.
+    pub fn new(name: String, stage: Stage, function: FunctionId, span: Span) -> EntryPoint {
+        EntryPoint {
+            name,
+            stage,
+            function,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            threads: None,
+            wave_size: None,
+            early_depth_stencil: false,
+            wave_ops_include_helper_lanes: false,
+            input_control_points: 0,
+            domain: None,
+            hull: None,
+            geometry: None,
+            mesh: None,
+            payload: None,
+            hit_attributes: None,
+            dispatched_payload: None,
+            root_signature: None,
+            execution_modes: Vec::new(),
+            decorations: Vec::new(),
+            span,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct RootSignatureText {
+    pub text: String,
+    pub span: Span,
+}
+
+/// `[WaveSize(n)]` has only a minimum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WaveSize {
+    pub min: u32,
+    pub max: Option<u32>,
+    pub preferred: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hull {
+    /// On DXIL, a second `Linkage::Entry` function. `None` on Vulkan, where the entry function calls it itself, in
+    /// invocation 0 and after a barrier.
+    pub patch_constant_function: Option<FunctionId>,
+    pub output_control_points: u32,
+    pub partitioning: Partitioning,
+    pub topology: OutputTopology,
+    pub max_tess_factor: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Geometry {
+    pub input: InputPrimitive,
+    /// `Point`, `Line` or `Triangle`, in strips.
+    pub output: OutputTopology,
+    pub max_vertex_count: u32,
+    pub instances: u32,
+    /// A bit for each declared stream.
+    pub stream_mask: u8,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mesh {
+    /// `Line` or `Triangle`, or `Point` on Vulkan.
+    pub topology: OutputTopology,
+    pub max_vertices: u32,
+    pub max_primitives: u32,
+}
+
+/// The discriminants are DXIL's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Domain {
+    Isoline = 1,
+    Triangle = 2,
+    Quad = 3,
+}
+
+impl Domain {
+    /// How many `SV_TessFactor`s and `SV_InsideTessFactor`s a patch has.
+    pub const fn factors(self) -> (u32, u32) {
+        match self {
+            Domain::Isoline => (2, 0),
+            Domain::Triangle => (3, 1),
+            Domain::Quad => (4, 2),
+        }
+    }
+}
+
+/// The discriminants are DXIL's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Partitioning {
+    Integer = 1,
+    PowerOfTwo = 2,
+    FractionalOdd = 3,
+    FractionalEven = 4,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutputTopology {
+    Point,
+    Line,
+    Triangle,
+    TriangleClockwise,
+    TriangleCounterClockwise,
+}
+
+/// The discriminants are DXIL's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputPrimitive {
+    Point = 1,
+    Line = 2,
+    Triangle = 3,
+    LineAdjacency = 6,
+    TriangleAdjacency = 7,
+}
+
+impl InputPrimitive {
+    pub const fn vertices(self) -> u32 {
+        match self {
+            InputPrimitive::LineAdjacency => 4,
+            InputPrimitive::TriangleAdjacency => 6,
+            other => other as u32,
+        }
+    }
+}
