@@ -1,1 +1,3 @@
 //! Internal to hilsa: the DXIL back end.
+
+pub mod llvm;

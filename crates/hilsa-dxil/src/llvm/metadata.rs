@@ -1,0 +1,54 @@
+//! Metadata: strings, constants, and nodes that list other metadata.
+
+use super::{Module, Value};
+
+/// One more than a position in the module's table of metadata, as a node's record holds it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Metadata(pub(super) u32);
+
+impl Metadata {
+    pub const NULL: Metadata = Metadata(0);
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum MetadataKind {
+    String(String),
+    Value(Value),
+    Node(Vec<Metadata>),
+    /// A distinct node whose first operand is itself. The number keeps it apart from its equals.
+    SelfReference(u32, Vec<Metadata>),
+}
+
+impl Module {
+    fn intern_metadata(&mut self, kind: MetadataKind) -> Metadata {
+        Metadata(self.metadata.insert_full(kind).0 as u32 + 1)
+    }
+
+    pub fn metadata_string(&mut self, text: &str) -> Metadata {
+        self.intern_metadata(MetadataKind::String(text.to_owned()))
+    }
+
+    /// A constant, global or function.
+    pub fn metadata_value(&mut self, value: Value) -> Metadata {
+        self.intern_metadata(MetadataKind::Value(value))
+    }
+
+    pub fn metadata_i32(&mut self, number: u32) -> Metadata {
+        let value = self.i32(number);
+        self.metadata_value(value)
+    }
+
+    pub fn metadata_node(&mut self, operands: &[Metadata]) -> Metadata {
+        self.intern_metadata(MetadataKind::Node(operands.to_vec()))
+    }
+
+    /// `distinct !{itself, rest…}`, the form of a hint on a branch or loop.
+    pub fn metadata_self_reference(&mut self, rest: &[Metadata]) -> Metadata {
+        self.intern_metadata(MetadataKind::SelfReference(self.metadata.len() as u32, rest.to_vec()))
+    }
+
+    /// `!name = !{nodes…}`.
+    pub fn add_named_metadata(&mut self, name: &'static str, nodes: &[Metadata]) {
+        self.named_metadata.push((name, nodes.to_vec()));
+    }
+}

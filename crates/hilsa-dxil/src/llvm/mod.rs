@@ -1,0 +1,163 @@
+//! As much of an LLVM 3.7 module as DXIL needs, and its bitcode.
+//!
+//! Types, constants and metadata are interned, and each is made after its parts. So the order in which they were
+//! made is a valid order to write them in, and the writer needs no walk to number them.
+
+mod function;
+mod metadata;
+mod types;
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+pub use self::function::*;
+pub use self::metadata::Metadata;
+use self::metadata::MetadataKind;
+pub use self::types::{AddressSpace, Type, TypeKind};
+
+pub struct Module {
+    /// Whether 16-bit types take two bytes in memory, which the data layout states.
+    native_16bit_types: bool,
+    types: IndexSet<TypeKind, FxBuildHasher>,
+    constants: IndexSet<(Type, Constant), FxBuildHasher>,
+    metadata: IndexSet<MetadataKind, FxBuildHasher>,
+    named_metadata: Vec<(&'static str, Vec<Metadata>)>,
+    pub globals: PrimaryMap<GlobalId, Global>,
+    pub functions: PrimaryMap<FunctionId, Function>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct GlobalId(u32);
+entity_impl!(GlobalId, "global");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FunctionId(u32);
+entity_impl!(FunctionId, "function");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Global(GlobalId),
+    Function(FunctionId),
+    Constant(u32),
+    Argument(u32),
+    /// By its position in its body.
+    Instruction(u32),
+    Block(Label),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Constant {
+    Undefined,
+    /// Zero, or an aggregate of zeros.
+    Null,
+    /// Extended by its sign.
+    Integer(i64),
+    /// The bits, in the type's own width.
+    Float(u64),
+    Aggregate(Vec<Value>),
+    /// A `getelementptr inbounds`: the pointer, then the indices.
+    ElementPointer(Vec<Value>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    External = 0,
+    Internal = 3,
+}
+
+pub struct Global {
+    pub name: String,
+    /// The type of a pointer to it, which holds its address space.
+    pub pointer: Type,
+    pub is_constant: bool,
+    pub linkage: Linkage,
+    pub initializer: Option<Value>,
+    /// In bytes, or zero for none.
+    pub alignment: u32,
+}
+
+impl Module {
+    pub fn new(native_16bit_types: bool) -> Module {
+        Module {
+            native_16bit_types,
+            types: types::PREDEFINED.into_iter().collect(),
+            constants: IndexSet::with_capacity_and_hasher(128, FxBuildHasher),
+            metadata: IndexSet::with_capacity_and_hasher(64, FxBuildHasher),
+            named_metadata: Vec::new(),
+            globals: PrimaryMap::new(),
+            functions: PrimaryMap::new(),
+        }
+    }
+
+    pub fn constant(&mut self, ty: Type, constant: Constant) -> Value {
+        Value::Constant(self.constants.insert_full((ty, constant)).0 as u32)
+    }
+
+    pub fn undefined(&mut self, ty: Type) -> Value {
+        self.constant(ty, Constant::Undefined)
+    }
+
+    /// An integer of the low bits of `bits`.
+    pub fn integer(&mut self, ty: Type, bits: u64) -> Value {
+        let TypeKind::Integer(width) = *self.kind(ty) else { panic!("{ty:?} is not an integer type") };
+        self.constant(ty, Constant::Integer((bits << (64 - width)).cast_signed() >> (64 - width)))
+    }
+
+    pub fn i1(&mut self, truth: bool) -> Value {
+        self.integer(Type::I1, truth.into())
+    }
+
+    pub fn i8(&mut self, number: u8) -> Value {
+        self.integer(Type::I8, number.into())
+    }
+
+    pub fn i32(&mut self, number: u32) -> Value {
+        self.integer(Type::I32, number.into())
+    }
+
+    pub fn i64(&mut self, number: u64) -> Value {
+        self.integer(Type::I64, number)
+    }
+
+    pub fn f32(&mut self, number: f32) -> Value {
+        self.constant(Type::FLOAT, Constant::Float(number.to_bits().into()))
+    }
+
+    /// A constant `[n x i32]`.
+    pub fn i32_array(&mut self, numbers: &[u32]) -> Value {
+        let ty = self.array(Type::I32, numbers.len() as u32);
+        let elements = numbers.iter().map(|&number| self.i32(number)).collect();
+        self.constant(ty, Constant::Aggregate(elements))
+    }
+
+    /// A global that is declared here and has no contents, as a library's resources are.
+    pub fn declare_global(&mut self, name: String, ty: Type, alignment: u32) -> Value {
+        let pointer = self.pointer(ty, AddressSpace::Default);
+        let linkage = Linkage::External;
+        Value::Global(self.globals.push(Global {
+            name,
+            pointer,
+            is_constant: true,
+            linkage,
+            initializer: None,
+            alignment,
+        }))
+    }
+
+    /// A function with no body yet. `ty` is a function type.
+    pub fn declare_function(&mut self, name: String, ty: Type, attributes: Attributes) -> FunctionId {
+        let pointer = self.pointer(ty, AddressSpace::Default);
+        self.functions.push(Function { name, ty, pointer, attributes, linkage: Linkage::External, body: None })
+    }
+
+    /// The type of a global, function or constant.
+    pub fn type_of(&self, value: Value) -> Type {
+        match value {
+            Value::Global(id) => self.globals[id].pointer,
+            Value::Function(id) => self.functions[id].pointer,
+            Value::Constant(index) => self.constants[index as usize].0,
+            _ => panic!("{value:?} belongs to a body"),
+        }
+    }
+}

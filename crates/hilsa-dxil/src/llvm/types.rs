@@ -1,0 +1,103 @@
+//! LLVM's types.
+
+use super::Module;
+
+/// A position in the module's table of types. Equal ids are equal types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Type(pub(super) u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum TypeKind {
+    Void,
+    Integer(u8),
+    Half,
+    Float,
+    Double,
+    Pointer(Type, AddressSpace),
+    Array(Type, u32),
+    Vector(Type, u32),
+    /// Where two structs share a name and differ, a reader of the bitcode numbers the second.
+    Struct(String, Vec<Type>),
+    /// The result, then the parameters.
+    Function(Vec<Type>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AddressSpace {
+    Default = 0,
+    GroupShared = 3,
+}
+
+/// In the order of the constants of [`Type`].
+pub(super) const PREDEFINED: [TypeKind; 9] = {
+    use TypeKind::*;
+    [Void, Integer(1), Integer(8), Integer(16), Integer(32), Integer(64), Half, Float, Double]
+};
+
+impl Type {
+    pub const VOID: Type = Type(0);
+    pub const I1: Type = Type(1);
+    pub const I8: Type = Type(2);
+    pub const I16: Type = Type(3);
+    pub const I32: Type = Type(4);
+    pub const I64: Type = Type(5);
+    pub const HALF: Type = Type(6);
+    pub const FLOAT: Type = Type(7);
+    pub const DOUBLE: Type = Type(8);
+
+    /// The type in which DXIL computes with a scalar: a `bool` has one bit, and minimum precision has sixteen.
+    pub fn of(scalar: hilsa_ir::Scalar) -> Type {
+        use hilsa_ir::Scalar::*;
+        match scalar {
+            Bool => Type::I1,
+            I16 | U16 | MinI16 | MinU16 => Type::I16,
+            I32 | U32 => Type::I32,
+            I64 | U64 => Type::I64,
+            F16 | MinF16 => Type::HALF,
+            F32 => Type::FLOAT,
+            F64 => Type::DOUBLE,
+        }
+    }
+}
+
+impl Module {
+    fn intern_type(&mut self, kind: TypeKind) -> Type {
+        Type(self.types.insert_full(kind).0 as u32)
+    }
+
+    pub fn kind(&self, ty: Type) -> &TypeKind {
+        &self.types[ty.0 as usize]
+    }
+
+    pub fn pointer(&mut self, pointee: Type, space: AddressSpace) -> Type {
+        self.intern_type(TypeKind::Pointer(pointee, space))
+    }
+
+    pub fn array(&mut self, element: Type, length: u32) -> Type {
+        self.intern_type(TypeKind::Array(element, length))
+    }
+
+    pub fn vector(&mut self, element: Type, lanes: u32) -> Type {
+        self.intern_type(TypeKind::Vector(element, lanes))
+    }
+
+    pub fn structure(&mut self, name: impl Into<String>, fields: &[Type]) -> Type {
+        self.intern_type(TypeKind::Struct(name.into(), fields.to_vec()))
+    }
+
+    pub fn function_type(&mut self, result: Type, parameters: impl IntoIterator<Item = Type>) -> Type {
+        self.intern_type(TypeKind::Function(std::iter::once(result).chain(parameters).collect()))
+    }
+
+    /// `%dx.types.Handle`.
+    pub fn handle_type(&mut self) -> Type {
+        let bytes = self.pointer(Type::I8, AddressSpace::Default);
+        self.structure("dx.types.Handle", &[bytes])
+    }
+
+    /// What a pointer type points to, and where.
+    pub fn pointee(&self, pointer: Type) -> (Type, AddressSpace) {
+        let TypeKind::Pointer(pointee, space) = *self.kind(pointer) else { panic!("{pointer:?} is not a pointer") };
+        (pointee, space)
+    }
+}
