@@ -165,6 +165,11 @@ impl Body {
         self.insts.is_empty()
     }
 
+    /// The position after the last instruction.
+    pub fn next_id(&self) -> InstId {
+        self.insts.next_key()
+    }
+
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = InstId> + ExactSizeIterator + Clone + use<> {
         InstId(0).until(self.insts.next_key())
     }

@@ -65,27 +65,37 @@ impl<'a> Copier<'a> {
 
     /// Copies any instruction, brackets included. An instruction may be copied again, as unrolling does.
     pub fn copy(&mut self, builder: &mut Builder, id: InstId) {
+        self.copy_with(builder, id, &self.operands(id));
+    }
+
+    /// The parameters of the loop just opened, or the results of the region just closed. Where nothing exits the
+    /// region there are none.
+    pub fn incoming(&self) -> &[Value] {
+        &self.incoming
+    }
+
+    /// Copies an instruction with other operands, which are values of the new body.
+    pub fn copy_with(&mut self, builder: &mut Builder, id: InstId, operands: &[Value]) {
         let inst = &self.source[id];
-        let operands = self.operands(id);
         self.locate(builder, id);
         match inst.op {
             Op::Nop => {}
             Op::Alias => self.replace(id, operands[0]),
             Op::Open(region) => {
-                let (opened, parameters) = builder.open(self.source[region].kind, self.source[region].hint, &operands);
+                let (opened, parameters) = builder.open(self.source[region].kind, self.source[region].hint, operands);
                 self.replace_region(region, opened);
                 self.incoming = parameters;
             }
             Op::Else(_) => builder.otherwise(),
-            Op::Case(_) => builder.case(&operands),
+            Op::Case(_) => builder.case(operands),
             Op::End(_) => self.incoming = builder.close(),
             Op::Result(index) | Op::Parameter(index) => {
                 let value = self.incoming.get(index as usize).copied();
                 self.replace(id, value.unwrap_or_else(|| builder.context.undefined(inst.ty)));
             }
-            Op::Exit(region) => builder.exit(self.region(region), &operands),
-            Op::Repeat(_) => builder.repeat(&operands),
-            op => self.replace(id, builder.emit(op, inst.ty, &operands)),
+            Op::Exit(region) => builder.exit(self.region(region), operands),
+            Op::Repeat(_) => builder.repeat(operands),
+            op => self.replace(id, builder.emit(op, inst.ty, operands)),
         }
     }
 }

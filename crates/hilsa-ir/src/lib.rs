@@ -8,6 +8,7 @@ mod body;
 mod builder;
 mod constant;
 mod copier;
+pub mod expand;
 mod fold;
 mod global;
 pub mod interface;

@@ -51,6 +51,20 @@ impl Builder<'_> {
         self.lanewise(Op::Select, self.ty(if_true), &[condition, if_true, if_false])
     }
 
+    /// The option at `index`, or the first if there is no such option.
+    pub fn choose(&mut self, index: Value, options: &[Value]) -> Value {
+        (1..).zip(&options[1..]).fold(options[0], |chosen, (position, &option)| {
+            let is_here = self.is_index(index, position);
+            self.emit(Op::Select, self.ty(option), &[is_here, option, chosen])
+        })
+    }
+
+    /// Whether the integer `index` is `position`.
+    pub fn is_index(&mut self, index: Value, position: u32) -> Value {
+        let position = self.context.bits(self.ty(index), position.into());
+        self.eq(index, position)
+    }
+
     pub fn convert(&mut self, value: Value, to: Scalar) -> Value {
         let from = self.ty(value);
         if from.scalar() == to { value } else { self.lanewise(Op::Convert, from.with_scalar(to), &[value]) }
