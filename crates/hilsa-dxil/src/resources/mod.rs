@@ -1,0 +1,117 @@
+//! The resources that the optimised shader still uses, with their ids and registers.
+
+mod describe;
+mod registers;
+
+use cranelift_entity::SecondaryMap;
+use hilsa_base::config::RegisterClass;
+use hilsa_base::{Config, Diagnostics};
+use hilsa_ir::{Context, GlobalId, GlobalKind, ResourceShape, ResourceType};
+
+pub use self::describe::{element_bytes, kind_number, properties, texel_components, texel_type};
+use crate::usage::{GlobalUse, Usage};
+
+/// The register, or space, of a library's resource that is left for the linker to choose.
+pub const UNBOUND: u32 = u32::MAX;
+
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub global: GlobalId,
+    pub ty: ResourceType,
+    pub class: RegisterClass,
+    /// Its position among the resources of its class.
+    pub id: u32,
+    pub space: u32,
+    pub first: u32,
+    /// `None` for an unbounded array.
+    pub count: Option<u32>,
+    pub has_counter: bool,
+    pub has_64bit_atomics: bool,
+    pub coherent: bool,
+    /// For `annotateHandle`.
+    pub properties: [u32; 2],
+}
+
+impl Resource {
+    fn new(context: &Context, global: GlobalId, uses: GlobalUse) -> Option<Resource> {
+        let GlobalKind::Resource(binding) = &context.globals[global].kind else { return None };
+        let (element, count) = context.types.flatten_arrays(context.globals[global].ty);
+        let ty = context.types.resource(element)?;
+        let has_counter = uses.contains(GlobalUse::COUNTER);
+        Some(Resource {
+            global,
+            ty,
+            class: ty.kind.class(),
+            id: 0,
+            space: binding.space.unwrap_or(if binding.register.is_some() { 0 } else { UNBOUND }),
+            first: binding.register.unwrap_or(UNBOUND),
+            count,
+            has_counter,
+            has_64bit_atomics: uses.contains(GlobalUse::ATOMIC_64),
+            coherent: binding.coherent && ty.kind.is_writable(),
+            properties: properties(&context.types, ty, binding.coherent, has_counter),
+        })
+    }
+
+    pub fn is_bound(&self) -> bool {
+        self.first != UNBOUND
+    }
+
+    pub fn last(&self) -> u32 {
+        self.count.map_or(u32::MAX, |count| self.first.wrapping_add(count).wrapping_sub(1).max(self.first))
+    }
+
+    /// The order of the container's tables. Implicit registers follow it too.
+    fn rank(&self, context: &Context) -> u8 {
+        match self.class {
+            RegisterClass::ConstantBuffer if context.globals[self.global].name == "$Globals" => 0,
+            RegisterClass::ConstantBuffer => 1,
+            RegisterClass::Sampler => 2,
+            RegisterClass::ShaderResource if self.ty.kind.shape != ResourceShape::TextureBuffer => 3,
+            RegisterClass::ShaderResource => 4,
+            RegisterClass::UnorderedAccess => 5,
+        }
+    }
+}
+
+pub struct Resources {
+    list: Vec<Resource>,
+    positions: SecondaryMap<GlobalId, Option<u32>>,
+}
+
+impl Resources {
+    pub fn new(context: &Context, config: &Config, usage: &Usage, diagnostics: &mut Diagnostics) -> Resources {
+        let declared = context.globals.keys().filter_map(|global| Resource::new(context, global, usage.of(global)));
+        let (mut list, unused): (Vec<_>, Vec<_>) = declared.partition(|resource| !usage.of(resource.global).is_empty());
+        list.sort_by_key(|resource| resource.rank(context));
+        registers::assign(context, config, &mut list, &unused, diagnostics);
+
+        let mut counts = [0; RegisterClass::ALL.len()];
+        let mut positions = SecondaryMap::new();
+        for (position, resource) in (0..).zip(&mut list) {
+            resource.id = counts[resource.class as usize];
+            counts[resource.class as usize] += 1;
+            positions[resource.global] = Some(position);
+        }
+        Resources { list, positions }
+    }
+
+    /// The record of a resource that some function names.
+    pub fn get(&self, global: GlobalId) -> &Resource {
+        &self.list[self.position(global).expect("a used resource has a record") as usize]
+    }
+
+    /// Where [`Resources::iter`] gives a global, if it is a used resource.
+    pub fn position(&self, global: GlobalId) -> Option<u32> {
+        self.positions[global]
+    }
+
+    /// Constant buffers, samplers, shader resources, then unordered-access views.
+    pub fn iter(&self) -> std::slice::Iter<'_, Resource> {
+        self.list.iter()
+    }
+
+    pub fn of_class(&self, class: RegisterClass) -> impl Iterator<Item = &Resource> {
+        self.iter().filter(move |resource| resource.class == class)
+    }
+}

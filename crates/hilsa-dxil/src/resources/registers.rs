@@ -1,0 +1,90 @@
+//! Gives registers to the resources that the source leaves without, and finds those that overlap.
+
+use std::collections::BTreeMap;
+
+use hilsa_base::config::RegisterClass;
+use hilsa_base::{Config, Diagnostics, Stage};
+use hilsa_ir::Context;
+
+use super::{Resource, UNBOUND};
+
+/// The registers in use in one space of one class, as disjoint runs from first to last.
+#[derive(Default)]
+struct Runs(BTreeMap<u32, u32>);
+
+impl Runs {
+    fn insert(&mut self, mut first: u32, mut last: u32) {
+        while let Some((&start, &end)) = self.0.range(..=last.saturating_add(1)).next_back()
+            && end.saturating_add(1) >= first
+        {
+            self.0.remove(&start);
+            (first, last) = (first.min(start), last.max(end));
+        }
+        self.0.insert(first, last);
+    }
+
+    /// The lowest gap that holds `count` registers. An unbounded array goes after every run.
+    fn find(&self, count: Option<u32>) -> Option<u32> {
+        let mut first = 0u32;
+        for (&start, &end) in &self.0 {
+            if count.is_some_and(|count| count <= start - first) {
+                break;
+            }
+            first = end.checked_add(1)?;
+        }
+        first.checked_add(count.map_or(0, |count| count.saturating_sub(1))).map(|_| first)
+    }
+}
+
+/// `unused` are the declared resources that the shader does not read.
+pub(super) fn assign(
+    context: &Context,
+    config: &Config,
+    used: &mut [Resource],
+    unused: &[Resource],
+    diagnostics: &mut Diagnostics,
+) {
+    report_overlaps(context, used, diagnostics);
+    let linked_later = config.profile.stage == Stage::Library;
+    let Some(default_space) = config.auto_binding_space.or((!linked_later).then_some(0)) else { return };
+
+    let mut spaces = BTreeMap::<(RegisterClass, u32), Runs>::new();
+    let reserved = unused.iter().filter(|_| config.dxil.legacy_resource_reservation);
+    for resource in used.iter().chain(reserved).filter(|resource| resource.is_bound()) {
+        spaces.entry((resource.class, resource.space)).or_default().insert(resource.first, resource.last());
+    }
+    for resource in used.iter_mut().filter(|resource| !resource.is_bound()) {
+        if resource.space == UNBOUND {
+            resource.space = default_space;
+        }
+        let runs = spaces.entry((resource.class, resource.space)).or_default();
+        if let Some(first) = runs.find(resource.count) {
+            resource.first = first;
+            runs.insert(first, resource.last());
+        } else {
+            let global = &context.globals[resource.global];
+            let (letter, space) = (resource.class.letter(), resource.space);
+            diagnostics
+                .error(global.span, format!("space{space} has no '{letter}' registers left for '{}'", global.name));
+            diagnostics.note(global.span, "an unbounded array takes every register after its first");
+        }
+    }
+}
+
+/// Blames the later of each pair that overlaps.
+fn report_overlaps(context: &Context, resources: &[Resource], diagnostics: &mut Diagnostics) {
+    let mut placed = BTreeMap::<(RegisterClass, u32, u32), &Resource>::new();
+    for resource in resources.iter().filter(|resource| resource.is_bound()) {
+        let key = |register| (resource.class, resource.space, register);
+        match placed.range(key(0)..=key(resource.last())).next_back() {
+            Some((_, other)) if other.last() >= resource.first => {
+                let [this, that] = [resource, other].map(|resource| &context.globals[resource.global]);
+                let (letter, register) = (resource.class.letter(), resource.first.max(other.first));
+                let place = format!("register {letter}{register}, space{}", resource.space);
+                diagnostics.error(this.span, format!("'{}' overlaps '{}' at {place}", this.name, that.name));
+                diagnostics.note(that.span, format!("'{}' is declared here", that.name));
+            }
+            _ => _ = placed.insert(key(resource.first), resource),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Signatures: the stage variables of each entry point as Direct3D lays them out in registers.
+
+mod element;
+mod grid;
+mod packing;
+
+use cranelift_entity::SecondaryMap;
+use hilsa_base::{Config, Diagnostics, Stage};
+use hilsa_ir::interface::{EntryPoint, Interpretation, SystemValue};
+use hilsa_ir::{Context, GlobalId, GlobalKind, Module};
+
+pub use self::element::{Element, InterpolationMode, Start};
+use crate::usage::Usage;
+
+/// The registers of one signature, or of one stream.
+pub const ROWS: u32 = 32;
+pub const STREAMS: u8 = 4;
+
+/// An element's id is its position.
+#[derive(Default)]
+pub struct Signature<'m> {
+    pub elements: Vec<Element<'m>>,
+}
+
+impl Signature<'_> {
+    pub fn has(&self, value: SystemValue) -> bool {
+        self.elements.iter().any(|element| element.is(value))
+    }
+
+    /// How many scalars lie up to the end of a stream's last element, with four in each row.
+    pub fn scalars(&self, stream: u8) -> u32 {
+        let elements = self.elements.iter().filter(|element| element.stream == stream);
+        let ends =
+            elements.filter_map(|e| e.start.map(|start| (start.row + e.rows() - 1) * 4 + start.column + e.columns));
+        ends.max().unwrap_or(0)
+    }
+
+    pub fn rows(&self, stream: u8) -> u32 {
+        self.scalars(stream).div_ceil(4)
+    }
+
+    fn pack(&mut self, strategy: fn(&mut [&mut Element])) {
+        for stream in 0..STREAMS {
+            let wanted = |e: &&mut Element| e.stream == stream && e.needs_register() && e.start.is_none();
+            let mut elements: Vec<_> = self.elements.iter_mut().filter(wanted).collect();
+            if !elements.is_empty() {
+                strategy(&mut elements);
+            }
+        }
+    }
+
+    fn report_overflow(&self, context: &Context, diagnostics: &mut Diagnostics) {
+        let Some(element) = self.elements.iter().find(|e| e.needs_register() && e.start.is_none()) else { return };
+        let limit = match element.interpretation {
+            Interpretation::ClipCull => "clip and cull distances must fit in two registers of four components",
+            _ => "a signature has 32 registers of four components",
+        };
+        let message = format!("there is no room for '{}{}': {limit}", element.name, element.indices[0]);
+        diagnostics.error(context.globals[element.global].span, message);
+    }
+}
+
+#[derive(Default)]
+pub struct EntrySignatures<'m> {
+    pub input: Signature<'m>,
+    pub output: Signature<'m>,
+    /// Patch constants, or a mesh shader's per-primitive outputs.
+    pub patch_or_primitive: Signature<'m>,
+}
+
+impl<'m> EntrySignatures<'m> {
+    pub fn all(&self) -> [&Signature<'m>; 3] {
+        [&self.input, &self.output, &self.patch_or_primitive]
+    }
+}
+
+pub struct Signatures<'m> {
+    /// In the order of the module's entry points.
+    pub entries: Vec<EntrySignatures<'m>>,
+    ids: SecondaryMap<GlobalId, Option<u32>>,
+}
+
+impl<'m> Signatures<'m> {
+    pub fn new(module: &'m Module, config: &Config, usage: &Usage, diagnostics: &mut Diagnostics) -> Signatures<'m> {
+        let mut signatures = Signatures { entries: Vec::new(), ids: SecondaryMap::new() };
+        let strategy = if config.dxil.pack_optimized { packing::optimized } else { packing::prefix_stable };
+        for entry in &module.entry_points {
+            let mut sorted = signatures.sort(&module.context, entry, usage);
+            sorted.input.pack(if entry.stage == Stage::Vertex { packing::in_sequence } else { strategy });
+            sorted.output.pack(strategy);
+            sorted.patch_or_primitive.pack(strategy);
+            sorted.all().iter().for_each(|signature| signature.report_overflow(&module.context, diagnostics));
+            signatures.entries.push(sorted);
+        }
+        signatures
+    }
+
+    /// `None` for a variable that is in no signature. Each row of an `SV_Target` is an element of its own: this is
+    /// the id of the first, and the others follow it.
+    pub fn element_id(&self, global: GlobalId) -> Option<u32> {
+        self.ids[global]
+    }
+
+    /// Puts each of an entry point's variables in its signature.
+    fn sort(&mut self, context: &'m Context, entry: &EntryPoint, usage: &Usage) -> EntrySignatures<'m> {
+        let mut sorted = EntrySignatures::default();
+        for &global in entry.inputs.iter().chain(&entry.outputs) {
+            let (variable, signature) = match &context.globals[global].kind {
+                GlobalKind::Input(v) | GlobalKind::Output(v) if v.point.is_patch_constant_or_primitive() => {
+                    (v, &mut sorted.patch_or_primitive)
+                }
+                GlobalKind::Input(variable) => (variable, &mut sorted.input),
+                GlobalKind::Output(variable) => (variable, &mut sorted.output),
+                _ => continue,
+            };
+            let outside =
+                matches!(variable.interpretation(), Interpretation::NotInSignature | Interpretation::Unavailable);
+            if outside || variable.row_indices.is_empty() {
+                continue;
+            }
+            self.ids[global] = Some(signature.elements.len() as u32);
+            let element = Element::new(context, global, variable, usage.columns[global]);
+            if element.interpretation == Interpretation::Target {
+                signature.elements.extend(variable.row_indices.chunks(1).map(|indices| Element {
+                    indices,
+                    start: Some(Start { row: indices[0], column: 0 }),
+                    ..element
+                }));
+            } else {
+                signature.elements.push(element);
+            }
+        }
+        sorted
+    }
+}

@@ -1,0 +1,107 @@
+//! What the optimised functions do with globals, found in one pass.
+
+use bitflags::bitflags;
+use cranelift_entity::SecondaryMap;
+use hilsa_ir::{Body, Context, DxilOp, FunctionId, GlobalId, Module, Op, Root, Value};
+
+bitflags! {
+    /// Empty for a global that no function names.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct GlobalUse: u8 {
+        const NAMED = 1;
+        const COUNTER = 1 << 1;
+        const ATOMIC_64 = 1 << 2;
+    }
+}
+
+/// Columns of a stage variable, a bit for each.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Columns {
+    /// Those of an input that are read, or of an output that are written.
+    pub used: u8,
+    /// Those that are reached through a row that is not a constant.
+    pub indexed: u8,
+}
+
+pub struct FunctionUse {
+    pub id: FunctionId,
+    /// In the order of their first uses.
+    pub globals: Vec<GlobalId>,
+}
+
+#[derive(Default)]
+pub struct Usage {
+    globals: SecondaryMap<GlobalId, GlobalUse>,
+    pub columns: SecondaryMap<GlobalId, Columns>,
+    /// The live functions, with callees before their callers.
+    pub functions: Vec<FunctionUse>,
+}
+
+impl Usage {
+    pub fn new(module: &Module) -> Usage {
+        let mut usage = Usage::default();
+        let mut latest_user = SecondaryMap::<GlobalId, Option<FunctionId>>::new();
+        for id in module.live_functions() {
+            let body = &module.functions[id].body;
+            let mut globals = Vec::new();
+            for (position, inst) in body.insts() {
+                let operands = body.operands(position);
+                for global in operands.iter().filter_map(|&operand| module.context.as_global(operand)) {
+                    if latest_user[global].replace(id) != Some(id) {
+                        usage.globals[global] |= GlobalUse::NAMED;
+                        globals.push(global);
+                    }
+                }
+                usage.record(&module.context, body, inst, operands);
+            }
+            usage.functions.push(FunctionUse { id, globals });
+        }
+        usage
+    }
+
+    pub fn of(&self, global: GlobalId) -> GlobalUse {
+        self.globals[global]
+    }
+
+    fn record(&mut self, context: &Context, body: &Body, inst: &hilsa_ir::Inst, operands: &[Value]) {
+        let kind = match inst.op {
+            Op::UpdateCounter(_) => GlobalUse::COUNTER,
+            Op::Dxil(DxilOp::BufferAtomic(_) | DxilOp::BufferCompareExchange) if inst.ty.scalar().bytes() == 8 => {
+                GlobalUse::ATOMIC_64
+            }
+            Op::Dxil(DxilOp::LoadInput | DxilOp::Evaluate(_) | DxilOp::StoreOutput) => {
+                let Some(place) = StagePlace::new(context, operands) else { return };
+                let columns = &mut self.columns[place.global];
+                columns.used |= 1 << place.column;
+                columns.indexed |= u8::from(place.row.is_none()) << place.column;
+                return;
+            }
+            _ => return,
+        };
+        if let Some(global) = bound_resource(context, body, operands[0]) {
+            self.globals[global] |= kind;
+        }
+    }
+}
+
+/// The scalar of a stage variable that an operation's first three operands name.
+#[derive(Clone, Copy)]
+pub struct StagePlace {
+    pub global: GlobalId,
+    /// `None` where it is not a constant.
+    pub row: Option<u32>,
+    pub column: u32,
+}
+
+impl StagePlace {
+    pub fn new(context: &Context, operands: &[Value]) -> Option<StagePlace> {
+        let column = context.as_index(operands[2]).filter(|&column| column < 4)?;
+        Some(StagePlace { global: context.as_global(operands[0])?, row: context.as_index(operands[1]), column })
+    }
+}
+
+/// The global that a handle was loaded from. A handle from a heap has none.
+pub fn bound_resource(context: &Context, body: &Body, handle: Value) -> Option<GlobalId> {
+    let (Op::Load, &[pointer]) = body.definition(handle)? else { return None };
+    if let Root::Global(global) = body.root(context, pointer) { Some(global) } else { None }
+}
