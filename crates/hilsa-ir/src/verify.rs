@@ -1,4 +1,152 @@
-//! V.
-pub fn verify(_: &crate::Module) -> Result<(), String> {
-    Ok(())
+//! Checks the rules that [`Body`] and the table of operations state. It runs after each pass in debug builds.
+
+use crate::{Body, Context, Effect, Function, InstId, Linkage, Module, Op, RegionId, RegionKind, Scalar, Shape};
+use crate::{Type, Value};
+
+/// Names the first broken rule, with the instruction that breaks it and the function's listing.
+pub fn verify(module: &Module) -> Result<(), String> {
+    let functions = module.live_functions().into_iter().map(|id| &module.functions[id]);
+    functions.filter(|function| function.linkage != Linkage::Import).try_for_each(|function| {
+        let (context, body) = (&module.context, &function.body);
+        let mut verifier =
+            Verifier { module, context, function, body, open: Vec::new(), visible: Vec::new(), reachable: true };
+        let outcome = body.ids().try_for_each(|id| {
+            verifier.check(id).map_err(|rule| format!("{rule}, at {id} `{}`", context.show_inst(body, id)))
+        });
+        let outcome = outcome.and_then(|()| Ok(require(!verifier.reachable && verifier.open.is_empty(), "no return")?));
+        outcome.map_err(|fault| format!("invalid IR in {}: {fault}\n{}", function.name, context.show_body(body)))
+    })
+}
+
+type Checked = Result<(), &'static str>;
+
+fn require(holds: bool, fault: &'static str) -> Checked {
+    if holds { Ok(()) } else { Err(fault) }
+}
+
+struct Verifier<'a> {
+    module: &'a Module,
+    context: &'a Context,
+    function: &'a Function,
+    body: &'a Body,
+    /// The enclosing regions, outermost first, each with the exits from it so far.
+    open: Vec<(RegionId, u32)>,
+    /// The instructions in scope, in order.
+    visible: Vec<InstId>,
+    reachable: bool,
+}
+
+impl Verifier<'_> {
+    fn check(&mut self, id: InstId) -> Checked {
+        let (op, operands) = (self.body[id].op, self.body.operands(id));
+        let mut used = operands.iter().filter_map(|operand| operand.as_inst());
+        require(used.all(|used| self.visible.binary_search(&used).is_ok()), "an operand is out of scope")?;
+        if let Shape::Same(count) | Shape::Lanes(count) | Shape::FirstLanes(count) | Shape::Fixed(count) = op.shape() {
+            require(operands.len() == count.into(), "the wrong number of operands")?;
+        }
+        self.check_structure(id)?;
+        self.check_shape(op, self.body[id].ty, operands)?;
+        require(self.has_right_types(op, self.body[id].ty, operands), "the types do not suit the operation")?;
+        self.visible.push(id);
+        Ok(())
+    }
+
+    fn ty(&self, value: Value) -> Type {
+        self.body.ty(self.context, value)
+    }
+
+    fn check_structure(&mut self, id: InstId) -> Checked {
+        let (body, op) = (self.body, self.body[id].op);
+        let innermost = self.open.last().copied();
+        if let Op::Else(region) | Op::Case(region) | Op::End(region) = op {
+            require(!self.reachable, "control runs off the end of an arm")?;
+            let (_, exits) = innermost.filter(|open| open.0 == region).ok_or("the brackets do not match")?;
+            self.visible.truncate(self.visible.partition_point(|&visible| visible <= body[region].start));
+            self.reachable = true;
+            if op == Op::End(region) {
+                require(body[region].end == id && body[region].exits == exits, "the region's record is stale")?;
+                let repeats = body[id.previous()].op == Op::Repeat(region);
+                require(repeats == (body[region].kind == RegionKind::Loop), "a loop must end with its repeat")?;
+                self.open.pop();
+                self.reachable = exits != 0;
+            }
+            return Ok(());
+        }
+        require(self.reachable || op == Op::Nop, "the instruction is unreachable")?;
+        match op {
+            Op::Open(region) => {
+                require(body[region].start == id, "the region's record is stale")?;
+                self.open.push((region, 0));
+                self.reachable = body[region].kind != RegionKind::Switch;
+            }
+            Op::Exit(region) => {
+                self.open.iter_mut().rfind(|open| open.0 == region).ok_or("the region is not open")?.1 += 1;
+            }
+            Op::Repeat(region) => require(body[region].end == id.next(), "a repeat must end its loop")?,
+            Op::Result(_) | Op::Parameter(_) => require(body.owner(id).is_some(), "it follows no region")?,
+            _ => {}
+        }
+        self.reachable &= op.effect() != Effect::Terminator;
+        Ok(())
+    }
+
+    fn check_shape(&self, op: Op, ty: Type, operands: &[Value]) -> Checked {
+        let mut types = operands.iter().map(|&operand| self.ty(operand));
+        let has_lanes = |other: Type| other.is_numeric() && !other.is_matrix() && other.lanes() == ty.lanes();
+        let fits = match op.shape() {
+            _ if op == Op::Select => true,
+            Shape::Same(_) => has_lanes(ty) && types.all(|other| other == ty),
+            Shape::Lanes(_) => has_lanes(ty) && types.all(has_lanes),
+            Shape::FirstLanes(_) => has_lanes(ty) && types.next() == Some(ty),
+            Shape::Fixed(_) | Shape::Variadic => true,
+        };
+        require(fits, "the operands do not have the operation's shape")
+    }
+
+    fn has_right_types(&self, op: Op, ty: Type, operands: &[Value]) -> bool {
+        let (body, types) = (self.body, &self.context.types);
+        let of = |index: usize| self.ty(operands[index]);
+        let are = |expected: &mut dyn Iterator<Item = Type>| operands.iter().map(|&value| self.ty(value)).eq(expected);
+        let is_index = |ty: Type| ty.is_scalar() && ty.scalar().is_integer();
+        match op {
+            Op::Open(region) => match body[region].kind {
+                RegionKind::Block => operands.is_empty(),
+                RegionKind::If => operands.len() == 1 && of(0) == Type::BOOL,
+                RegionKind::Switch => operands.len() == 1 && is_index(of(0)),
+                RegionKind::Loop => are(&mut (0..operands.len() as u32).map(|i| body[body.parameter(region, i)].ty)),
+            },
+            Op::Case(region) => {
+                let selector = self.ty(body.operands(body[region].start)[0]);
+                operands.iter().all(|&label| label.is_constant() && self.ty(label) == selector)
+            }
+            Op::Exit(region) => are(&mut (0..body[region].results).map(|index| body[body.result(region, index)].ty)),
+            Op::Repeat(region) => are(&mut body.operands(body[region].start).iter().map(|&first| self.ty(first))),
+            Op::Return => of(0) == self.function.result,
+            Op::Argument(index) => self.function.parameters.get(index as usize) == Some(&ty),
+            Op::Call(callee) => {
+                let callee = &self.module.functions[callee];
+                callee.result == ty && are(&mut callee.parameters.iter().copied())
+            }
+            Op::Construct => types.count(ty).is_some_and(|count| are(&mut (0..count).map(|i| types.element(ty, i)))),
+            Op::Extract(index) => types.count(of(0)).is_some_and(|n| index < n) && types.element(of(0), index) == ty,
+            Op::ExtractAt => of(0).is_vector() && ty == Type::of(of(0).scalar()) && is_index(of(1)),
+            Op::Select => {
+                let is_per_lane = ty.is_vector() && of(0) == ty.with_scalar(Scalar::Bool);
+                (of(0) == Type::BOOL || is_per_lane) && of(1) == ty && of(2) == ty
+            }
+            Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Rem | Op::Neg => ty.scalar() != Scalar::Bool,
+            Op::And | Op::Or | Op::Xor | Op::Not => !ty.scalar().is_float(),
+            Op::Shl | Op::Shr => ty.scalar().is_integer(),
+            Op::Eq | Op::Ne | Op::Lt | Op::Le => of(0) == of(1) && ty.scalar() == Scalar::Bool,
+            Op::Bitcast => of(0).scalar().bits() == ty.scalar().bits(),
+            Op::Dot | Op::Distance => of(0) == of(1) && ty == Type::of(of(0).scalar()),
+            Op::Access => types.pointee(of(0)).is_some() && types.pointee(ty).is_some() && is_index(of(1)),
+            Op::Element => types.resource(of(0)).is_some() && types.pointee(ty).is_some(),
+            Op::Load => types.pointee(of(0)) == Some(ty),
+            Op::Store => types.pointee(of(0)) == Some(of(1)),
+            Op::Atomic(_) | Op::CompareExchange => types.pointee(of(0)) == Some(ty) && of(1) == ty,
+            Op::Discard => of(0) == Type::BOOL,
+            _ => true,
+        }
+    }
 }
