@@ -1,0 +1,64 @@
+//! Reading sources and writing outputs.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use hilsa::{Includes, Source};
+
+/// `-` is standard input.
+pub fn read(path: &str) -> io::Result<Source> {
+    let mut bytes = Vec::new();
+    match path {
+        "-" => io::Read::read_to_end(&mut io::stdin(), &mut bytes).map(|_| Source::decode(&bytes)),
+        _ => fs::read(path).map(|bytes| Source::decode(&bytes)),
+    }
+}
+
+pub struct Disk;
+
+impl Includes for Disk {
+    fn load(&mut self, path: &str) -> io::Result<Option<Source>> {
+        match fs::read(path) {
+            Ok(bytes) => Ok(Some(Source::decode(&bytes))),
+            Err(error) => match error.kind() {
+                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => Ok(None),
+                _ => Err(error),
+            },
+        }
+    }
+}
+
+/// The first of `others` that is the file at `path`, under whatever name.
+pub fn find_same<'a>(path: &str, mut others: impl Iterator<Item = &'a String>) -> Option<&'a String> {
+    let real = fs::canonicalize(path).ok().filter(|real| real.is_file())?;
+    // Resolving every header would cost more than a small compile, so only those of the same name are resolved.
+    others.find(|other| {
+        let other = Path::new(other);
+        [real.file_name(), Path::new(path).file_name()].contains(&other.file_name())
+            && fs::canonicalize(other).is_ok_and(|other| other == real)
+    })
+}
+
+/// Replaces a file whole or not at all. `-` is standard output.
+pub fn write(path: &str, bytes: &[u8]) -> io::Result<()> {
+    if path == "-" {
+        let mut stdout = io::stdout().lock();
+        return stdout.write_all(bytes).and_then(|()| stdout.flush());
+    }
+    match fs::symlink_metadata(path) {
+        Ok(link) if link.is_symlink() && Path::new(path).is_file() => replace(&fs::canonicalize(path)?, bytes),
+        // A device or a pipe cannot be replaced, only written to.
+        Ok(existing) if !existing.is_file() => fs::write(path, bytes),
+        _ => replace(Path::new(path), bytes),
+    }
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // `File::create_new` gives the usual permissions, where a temporary file would be private.
+    let directory = path.parent().unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new().prefix(".hilsa").make_in(directory, |path| fs::File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,230 @@
+//! The table of flags, from which parsing and the help both come.
+
+use hilsa_base::config::{
+    Denormals, Environment, FlowHint, HlslVersion, MatrixOrder, RegisterClass, Target, VulkanLayout,
+};
+
+use super::draft::Draft;
+use super::values::{self, choice, descriptor, number, shift};
+use crate::options::{Product, Step};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// Its values, if it has any, are the next arguments.
+    Separate,
+    /// `-Tps_6_0` or `-T ps_6_0`.
+    Either,
+    Joined,
+}
+
+type Apply = fn(&mut Draft, &[&str]) -> Result<(), String>;
+
+pub struct Flag {
+    /// With hyphens, where DXC also takes underscores.
+    pub name: &'static str,
+    pub form: Form,
+    /// A word for each value.
+    pub values: &'static str,
+    pub help: &'static str,
+    pub apply: Apply,
+}
+
+impl Flag {
+    pub fn usage(&self) -> String {
+        let dashes = if matches!(self.name, "help" | "version" | "emit") { "--" } else { "-" };
+        let gap = if self.form == Form::Joined || self.values.is_empty() { "" } else { " " };
+        format!("{dashes}{}{gap}{}", self.name, self.values)
+    }
+}
+
+/// Each row is `"name" Form("VALUES") "help" => statement`, where the statement sees the draft and the values.
+macro_rules! flags {
+    ($draft:ident, $values:ident; $($name:literal $($form:ident($words:literal))? $help:literal => $action:expr,)*) => {
+        &[$(Flag {
+            name: $name,
+            form: [$(Form::$form,)? Form::Separate][0],
+            values: concat!($($words)?),
+            help: $help,
+            apply: |$draft, $values| {
+                let _ = (&$draft, $values);
+                $action;
+                Ok(())
+            },
+        }),*]
+    };
+}
+
+pub const SECTIONS: &[(&str, &[Flag])] = &[
+    ("Input and output", FILES),
+    ("Language", LANGUAGE),
+    ("Optimisation", OPTIMIZATION),
+    ("Warnings", WARNINGS),
+    ("Libraries", LIBRARIES),
+    ("Direct3D", DIRECT3D),
+    ("Vulkan", VULKAN),
+    ("Accepted, since they cannot change the result", INERT),
+];
+
+const FILES: &[Flag] = flags! { d, v;
+    "T" Either("PROFILE") "vs, ps, cs, gs, hs, ds, ms, as or lib, at 6_0 to 6_8; or rootsig_1_0 or 1_1" => profile(d, v[0])?,
+    "E" Either("NAME") "The entry point; main by default" => d.config.entry = v[0].to_owned(),
+    "D" Either("NAME[=BODY]") "Define a macro" => d.config.defines.push(values::define(v[0])),
+    "I" Either("DIRECTORY") "Look here for included files" => d.config.include_directories.push(v[0].to_owned()),
+    "Fo" Either("FILE") "Write the result here; - is standard output" => d.output = Some(v[0].to_owned()),
+    "P" "Only preprocess" => d.product = Some(Product::Preprocessed),
+    "Fi" Either("FILE") "Write the preprocessed text here" => d.output = Some(v[0].to_owned()),
+    "emit" Separate("ir[=STEP]") "Print the IR: at the end, or after lower, prepare or legalize" =>
+        d.product = Some(Product::Ir(choice(v[0], STEPS)?)),
+    "help" "Print this list" => d.reply = Some(super::help()),
+    "version" "Print the version" => d.reply = Some(format!("hilsa {}\n", env!("CARGO_PKG_VERSION"))),
+};
+
+const LANGUAGE: &[Flag] = flags! { d, v;
+    "HV" Either("YEAR") "HLSL 2016, 2017, 2018 or 2021 (the default)" => d.config.version = choice(v[0], VERSIONS)?,
+    "enable-16bit-types" "Make half and int16_t 16 bits wide" => d.config.native_16bit_types = true,
+    "Zpr" "Make matrices row-major by default" => d.config.matrix_order = MatrixOrder::RowMajor,
+    "Zpc" "Make matrices column-major by default" => d.config.matrix_order = MatrixOrder::ColumnMajor,
+    "Ges" "Refuse old syntax" => d.config.strict = true,
+    "Gec" "Accept old syntax, with -HV 2016" => d.config.backward_compatible = true,
+    "flegacy-macro-expansion" "Expand the operands of ## first, as FXC does" => d.config.legacy_macro_expansion = true,
+    "enable-payload-qualifiers" "Check payload access qualifiers; the default from 6.7" =>
+        d.payload_qualifiers = Some(true),
+    "disable-payload-qualifiers" "Ignore payload access qualifiers" => d.payload_qualifiers = Some(false),
+};
+
+const OPTIMIZATION: &[Flag] = flags! { d, v;
+    "O" Joined("LEVEL") "1, 2 and 3 (the default) are the same; 0 and d do only what valid output needs" =>
+        d.config.optimize = choice(v[0], &[("0", false), ("d", false), ("1", true), ("2", true), ("3", true)])?,
+    "Gis" "Keep all arithmetic to IEEE rules, as if precise" => d.config.ieee_strict = true,
+    "Gfa" "Flatten branches by default" => d.config.branch_hint = FlowHint::Flatten,
+    "Gfp" "Keep branches by default" => d.config.branch_hint = FlowHint::Branch,
+    "res-may-alias" "Assume that resources may share memory" => d.config.resources_may_alias = true,
+};
+
+const WARNINGS: &[Flag] = flags! { d, v;
+    "no-warnings" "Report no warnings" => d.warnings.silent = true,
+    "w" "As -no-warnings" => d.warnings.silent = true,
+    "WX" "Make warnings errors" => d.warnings.are_errors = true,
+    "W" Joined("[no-][error=]NAME") "Switch a warning, or its being an error, on or off" =>
+        d.warnings.named.push(v[0].to_owned()),
+};
+
+const LIBRARIES: &[Flag] = flags! { d, v;
+    "exports" Separate("LIST") "Export only these: name;new=old;…" => d.config.exports.extend(values::exports(v[0])),
+    "default-linkage" Separate("KIND") "Whether unmarked functions are internal or external" =>
+        d.config.export_by_default = choice(v[0], &[("internal", false), ("external", true)])?,
+    "auto-binding-space" Separate("SPACE") "Give resources with no register one in this space" =>
+        d.config.auto_binding_space = Some(number(v[0])?),
+};
+
+const DIRECT3D: &[Flag] = flags! { d, v;
+    "rootsig-define" Separate("MACRO") "Take the root signature from a macro" =>
+        d.config.dxil.root_signature_macro = Some(v[0].to_owned()),
+    "force-rootsig-ver" Either("VERSION") "rootsig_1_0, or rootsig_1_1 (the default)" =>
+        d.config.dxil.root_signature_version = values::root_signature_version(v[0])?,
+    "all-resources-bound" "Promise that every descriptor is valid" => d.config.dxil.all_resources_bound = true,
+    "denorm" Either("MODE") "any, preserve or ftz, for 32-bit floats" => d.config.dxil.denormals = choice(v[0], DENORMALS)?,
+    "pack-optimized" "Pack signatures tightly" => d.config.dxil.pack_optimized = true,
+    "pack-prefix-stable" "Pack signatures in order (the default)" => d.config.dxil.pack_optimized = false,
+    "flegacy-resource-reservation" "Keep the registers of unused resources reserved" =>
+        d.config.dxil.legacy_resource_reservation = true,
+};
+
+const VULKAN: &[Flag] = flags! { d, v;
+    "spirv" "Compile to SPIR-V" => d.config.target = Target::Spirv,
+    "fspv-target-env=" Joined("NAME") "vulkan1.0 (the default) to vulkan1.3, vulkan1.1spirv1.4 or universal1.5" =>
+        d.config.spirv.environment = choice(v[0], ENVIRONMENTS)?,
+    "fspv-extension=" Joined("NAME") "Allow only the extensions named; KHR is all of Khronos's" =>
+        d.config.spirv.extensions.push(v[0].to_owned()),
+    "fspv-entrypoint-name=" Joined("NAME") "Rename the entry point" => d.config.spirv.entry_name = Some(v[0].to_owned()),
+    "fspv-reflect" "Decorate with semantics and HLSL types" => d.config.spirv.reflect = true,
+    "fspv-preserve-bindings" "Keep unused resources" => d.config.spirv.preserve_bindings = true,
+    "fspv-preserve-interface" "Keep unused stage inputs and outputs" => d.config.spirv.preserve_interface = true,
+    "fspv-flatten-resource-arrays" "Give each element of an array of resources a binding" =>
+        d.config.spirv.flatten_resource_arrays = true,
+    "fspv-enable-maximal-reconvergence" "Ask the driver for maximal reconvergence" =>
+        d.config.spirv.maximal_reconvergence = true,
+    "fspv-use-legacy-buffer-matrix-order" "Hold matrices in raw buffers by rows" =>
+        d.config.spirv.legacy_buffer_matrix_order = true,
+    "fvk-use-dx-layout" "Lay buffers out as Direct3D does" => d.config.spirv.layout = VulkanLayout::DirectX,
+    "fvk-use-gl-layout" "Lay buffers out by strict std140 and std430" => d.config.spirv.layout = VulkanLayout::OpenGl,
+    "fvk-use-scalar-layout" "Lay buffers out by scalar alignment" => d.config.spirv.layout = VulkanLayout::Scalar,
+    "fvk-b-shift" Separate("SHIFT SPACE") "Add to the bindings of b registers in a space, or in all" =>
+        d.config.spirv.shifts.push(shift(RegisterClass::ConstantBuffer, v)?),
+    "fvk-t-shift" Separate("SHIFT SPACE") "Likewise for t registers" =>
+        d.config.spirv.shifts.push(shift(RegisterClass::ShaderResource, v)?),
+    "fvk-s-shift" Separate("SHIFT SPACE") "Likewise for s registers" =>
+        d.config.spirv.shifts.push(shift(RegisterClass::Sampler, v)?),
+    "fvk-u-shift" Separate("SHIFT SPACE") "Likewise for u registers" =>
+        d.config.spirv.shifts.push(shift(RegisterClass::UnorderedAccess, v)?),
+    "fvk-auto-shift-bindings" "Shift resources with no register too" => d.config.spirv.auto_shift_bindings = true,
+    "fvk-bind-register" Separate("REGISTER SPACE BINDING SET") "Bind one register" =>
+        d.config.spirv.register_bindings.push(values::register_binding(v)?),
+    "fvk-bind-globals" Separate("BINDING SET") "Bind $Globals" => d.config.spirv.globals_binding = Some(descriptor(v)?),
+    "fvk-bind-resource-heap" Separate("BINDING SET") "Bind ResourceDescriptorHeap" =>
+        d.config.spirv.resource_heap_binding = Some(descriptor(v)?),
+    "fvk-bind-sampler-heap" Separate("BINDING SET") "Bind SamplerDescriptorHeap" =>
+        d.config.spirv.sampler_heap_binding = Some(descriptor(v)?),
+    "fvk-bind-counter-heap" Separate("BINDING SET") "Bind the counters of buffers from the heap" =>
+        d.config.spirv.counter_heap_binding = Some(descriptor(v)?),
+    "fvk-invert-y" "Negate SV_Position.y before rasterising" => d.config.spirv.invert_y = true,
+    "fvk-use-dx-position-w" "Give pixel shaders Direct3D's SV_Position.w" => d.config.spirv.dx_position_w = true,
+    "fvk-support-nonzero-base-instance" "Count SV_InstanceID from zero" => d.config.spirv.nonzero_base_instance = true,
+    "fvk-support-nonzero-base-vertex" "Count SV_VertexID from zero" => d.config.spirv.nonzero_base_vertex = true,
+    "fvk-stage-io-order=" Joined("ORDER") "Give locations in decl (the default) or alpha order" =>
+        d.config.spirv.alphabetical_locations = choice(v[0], &[("decl", false), ("alpha", true)])?,
+};
+
+const INERT: &[Flag] = flags! { d, v;
+    "nologo" "There is no banner" => {},
+    "Vd" "No validator is run" => {},
+    "Qunused-arguments" "No flag is reported as unused" => {},
+    "Qstrip-debug" "There is no debug information" => {},
+    "Qstrip-priv" "There is no private part" => {},
+    "enable-unbounded-descriptor-tables" "They are always allowed" => {},
+    "fvk-allow-rwstructuredbuffer-arrays" "They are always allowed" => {},
+    "fspv-reduce-load-size" "Only what is used is ever loaded" => {},
+    "fspv-fix-func-call-arguments" "Every call is inlined" => {},
+    "enable-lifetime-markers" "There are no lifetime markers" => {},
+    "disable-lifetime-markers" "There are no lifetime markers" => {},
+};
+
+/// DXC's flags that are not implemented. They are known so that none is taken for a joined flag, or for a typing error.
+pub const REFUSED: &str = "\
+    Cc Fc Fd Fe Fh Fre Frs Fsh H Lx M MD MF Ni No Oconfig= Odump Qembed-debug Qkeep-reflect-in-dxil Qpdb-in-private \
+    Qsource-in-debug-module Qstrip-reflect Qstrip-reflect-from-dxil Qstrip-rootsignature Vi Vn Zi Zs Zsb Zss ast-dump \
+    binding-table-define dumpbin encoding export-shaders-only extractrootsignature fcgl fspv-debug= fspv-print-all \
+    ftime-report ftime-trace getprivate ignore-line-directives import-binding-table link no-legacy-cbuf-layout \
+    not-use-legacy-cbuf-load precise-output recompile setprivate setrootsignature validator-version verifyrootsignature";
+
+const STEPS: &[(&str, Step)] =
+    &[("ir", Step::Finish), ("ir=lower", Step::Lower), ("ir=prepare", Step::Prepare), ("ir=legalize", Step::Legalize)];
+
+const VERSIONS: &[(&str, HlslVersion)] = &[
+    ("2016", HlslVersion::V2016),
+    ("2017", HlslVersion::V2017),
+    ("2018", HlslVersion::V2018),
+    ("2021", HlslVersion::V2021),
+];
+
+const DENORMALS: &[(&str, Denormals)] =
+    &[("any", Denormals::Any), ("preserve", Denormals::Preserve), ("ftz", Denormals::FlushToZero)];
+
+const ENVIRONMENTS: &[(&str, Environment)] = &[
+    ("vulkan1.0", Environment::Vulkan1_0),
+    ("vulkan1.1", Environment::Vulkan1_1),
+    ("vulkan1.1spirv1.4", Environment::Vulkan1_1Spirv1_4),
+    ("vulkan1.2", Environment::Vulkan1_2),
+    ("universal1.5", Environment::Universal1_5),
+    ("vulkan1.3", Environment::Vulkan1_3),
+];
+
+fn profile(draft: &mut Draft, name: &str) -> Result<(), String> {
+    if name.starts_with("rootsig") {
+        draft.config.dxil.root_signature_version = values::root_signature_version(name)?;
+        draft.product.get_or_insert(Product::RootSignature);
+    } else {
+        draft.profile = Some(values::profile(name)?);
+    }
+    Ok(())
+}

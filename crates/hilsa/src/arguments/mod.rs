@@ -1,0 +1,146 @@
+//! DXC's argument grammar: a flag starts with `-` or `/`, and its value is joined to it or follows it.
+
+mod draft;
+mod flags;
+mod values;
+
+use std::fmt::{self, Write};
+
+use self::draft::Draft;
+use self::flags::{Flag, Form, REFUSED, SECTIONS};
+use crate::Options;
+
+/// What a command line asks for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Command {
+    /// Compile a file.
+    Compile(Box<Job>),
+    /// Print this text: the help, or the version.
+    Print(String),
+}
+
+/// One file to compile, and where the result goes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Job {
+    /// The source file.
+    pub input: String,
+    /// The file for the object, where `-` is standard output. With none, the source is only checked.
+    pub output: Option<String>,
+    /// How to compile.
+    pub options: Options,
+}
+
+/// What is wrong with a command line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ArgumentError(String);
+
+impl fmt::Display for ArgumentError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for ArgumentError {}
+
+impl Command {
+    /// Reads a command line, without the program's name.
+    pub fn parse(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Command, ArgumentError> {
+        read(arguments, Input::Required).and_then(Draft::into_command).map_err(ArgumentError)
+    }
+}
+
+pub(crate) fn parse_options(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Options, ArgumentError> {
+    read(arguments, Input::Absent).and_then(Draft::into_options).map_err(ArgumentError)
+}
+
+#[derive(PartialEq)]
+enum Input {
+    Required,
+    Absent,
+}
+
+/// A flag as it was given.
+struct Use<'a> {
+    flag: &'static Flag,
+    written: &'a str,
+    values: Vec<&'a str>,
+}
+
+fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> Result<Draft, String> {
+    let arguments: Vec<_> = arguments.into_iter().collect();
+    let mut rest = arguments.iter().map(AsRef::as_ref);
+    let (mut draft, mut uses) = (Draft::default(), Vec::new());
+    while let Some(written) = rest.next() {
+        match recognize(written)? {
+            Some((flag, Some(joined))) => uses.push(Use { flag, written, values: vec![joined] }),
+            Some((flag, None)) => {
+                let count = flag.values.split_whitespace().count();
+                let values: Vec<_> = rest.by_ref().take(count).collect();
+                if values.len() < count {
+                    return Err(format!("'{written}' needs a value: {}", flag.usage()));
+                }
+                uses.push(Use { flag, written, values });
+            }
+            None => draft.inputs.push(written.to_owned()),
+        }
+    }
+    // `/Engine/lit.hlsl` reads as `/E ngine/lit.hlsl`, so it is a flag only if something else is the input.
+    let may_be_path = |given: &Use| given.written.starts_with('/') && given.written[1..].contains(['/', '.']);
+    if input == Input::Required
+        && draft.inputs.is_empty()
+        && let Some(index) = uses.iter().rposition(may_be_path)
+    {
+        draft.inputs.push(uses.remove(index).written.to_owned());
+    }
+    for Use { flag, values, .. } in uses {
+        (flag.apply)(&mut draft, &values).map_err(|reason| format!("'{}': {reason}", flag.usage()))?;
+    }
+    Ok(draft)
+}
+
+fn all_flags() -> impl Iterator<Item = &'static Flag> {
+    SECTIONS.iter().flat_map(|section| section.1)
+}
+
+/// The flag that an argument is, with its joined value. `None` for a file's name.
+fn recognize(argument: &str) -> Result<Option<(&'static Flag, Option<&str>)>, String> {
+    let Some(word) = ["--", "-", "/"].iter().find_map(|prefix| argument.strip_prefix(prefix)) else { return Ok(None) };
+    let hyphenated = word.replace('_', "-");
+    if let Some(flag) = all_flags().find(|flag| flag.name == hyphenated && flag.form != Form::Joined) {
+        return Ok(Some((flag, None)));
+    }
+    let is_refused = |name: &&str| hyphenated == *name || name.ends_with('=') && hyphenated.starts_with(name);
+    if REFUSED.split_whitespace().any(|name| is_refused(&name)) {
+        return Err(format!("DXC's flag '{argument}' is not supported"));
+    }
+    let joinable = all_flags().filter(|flag| flag.form != Form::Separate && hyphenated.starts_with(flag.name));
+    match joinable.max_by_key(|flag| flag.name.len()) {
+        Some(flag) => Ok(Some((flag, Some(&word[flag.name.len()..])))),
+        None if argument.starts_with('/') || argument == "-" => Ok(None),
+        None => Err(unknown(argument, &hyphenated)),
+    }
+}
+
+fn unknown(argument: &str, word: &str) -> String {
+    let name = word.split_inclusive('=').next().unwrap_or(word).to_lowercase();
+    let distances = all_flags().map(|flag| (strsim::osa_distance(&name, &flag.name.to_lowercase()), flag));
+    match distances.min_by_key(|&(distance, _)| distance) {
+        Some((distance, flag)) if 3 * distance <= name.len() => {
+            format!("unknown flag '{argument}'; did you mean '{}'?", flag.usage())
+        }
+        _ => format!("unknown flag '{argument}'; '--help' lists the flags"),
+    }
+}
+
+fn help() -> String {
+    let mut text = String::from("Usage: hilsa -T PROFILE [FLAGS] -Fo OUTPUT INPUT\n");
+    for (title, flags) in SECTIONS {
+        let _ = writeln!(text, "\n{title}");
+        for flag in *flags {
+            let _ = writeln!(text, "  {:44} {}", flag.usage(), flag.help);
+        }
+    }
+    text
+}

@@ -1,0 +1,69 @@
+//! An HLSL compiler for Direct3D 12 and Vulkan.
+//!
+//! ```
+//! let options = hilsa::Options::parse(["-T", "ps_6_0", "-spirv"])?;
+//! let source = hilsa::Source::from("float4 main() : SV_Target { return 1; }");
+//! let output = hilsa::compile("white.hlsl", &source, &options, &mut hilsa::NoIncludes)?;
+//! assert_eq!(output.object[..4], 0x0723_0203_u32.to_le_bytes());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The compiler does no I/O and holds no global state: `#include`d files come through [`Includes`].
+
+#![warn(missing_docs)]
+
+mod arguments;
+mod diagnostic;
+mod options;
+mod pipeline;
+mod report;
+mod source;
+
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub use arguments::{ArgumentError, Command, Job};
+pub use diagnostic::{Diagnostic, Location, Note, Severity};
+pub use options::Options;
+pub use source::{Includes, NoIncludes, Source};
+
+/// What a successful compile gives.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// A signed DXIL container or a SPIR-V module, or the text that `-P` or `--emit` asks for.
+    pub object: Vec<u8>,
+    /// The warnings that are switched on.
+    pub warnings: Vec<Diagnostic>,
+    /// The path of each file that was included, once, in the order in which they were first read.
+    pub included: Vec<String>,
+}
+
+/// Why a compile failed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// The source is wrong, or uses what is not supported. Holds at least one error, and any warnings.
+    Rejected(Vec<Diagnostic>),
+    /// A fault in the compiler.
+    Internal(String),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Error::Rejected(diagnostics) => diagnostics.iter().try_for_each(|diagnostic| writeln!(f, "{diagnostic}")),
+            Error::Internal(fault) => write!(f, "internal compiler error: {fault}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Compiles `source`. Its `path` names it in diagnostics, and is where its `#include`s are looked for first.
+pub fn compile(path: &str, source: &Source, options: &Options, includes: &mut dyn Includes) -> Result<Output, Error> {
+    catch_unwind(AssertUnwindSafe(|| pipeline::run(path, source, options, includes))).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Error::Internal(message.unwrap_or("a panic with no message").to_owned()))
+    })
+}

@@ -1,0 +1,72 @@
+//! Everything that decides what a compile gives.
+
+use hilsa_base::Config;
+use hilsa_syntax::WarningLevel;
+
+use crate::ArgumentError;
+use crate::arguments::parse_options;
+
+/// The settings of a compile.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) config: Config,
+    pub(crate) product: Product,
+    pub(crate) warnings: WarningFlags,
+}
+
+impl Options {
+    /// Reads DXC's arguments, such as `["-T", "ps_6_0", "-D", "FOG=1"]`, without the names of input or output files.
+    pub fn parse(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Options, ArgumentError> {
+        parse_options(arguments)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Product {
+    Shader,
+    /// `-T rootsig_1_x`: a container with only the root signature.
+    RootSignature,
+    /// `-P`.
+    Preprocessed,
+    /// `--emit ir`: the IR's text after a step.
+    Ir(Step),
+}
+
+/// The steps of the pipeline that give or change IR.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Lower,
+    Prepare,
+    Legalize,
+    Finish,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct WarningFlags {
+    /// `-no-warnings`.
+    pub silent: bool,
+    /// `-WX`.
+    pub are_errors: bool,
+    /// Each `-W…` by what follows the `W`. Later ones win.
+    pub named: Vec<String>,
+}
+
+impl WarningFlags {
+    /// `pragma` is what `#pragma dxc diagnostic` says at the warning's place, which overrides the `-W…` flags.
+    pub fn level(&self, name: &str, pragma: Option<WarningLevel>) -> WarningLevel {
+        let (mut is_on, mut is_error) = (true, self.are_errors);
+        for flag in &self.named {
+            let (is_set, flag) = flag.strip_prefix("no-").map_or((true, flag.as_str()), |rest| (false, rest));
+            if flag == name || flag == "everything" {
+                is_on = is_set;
+            } else if flag == "error" || flag.strip_prefix("error=") == Some(name) {
+                is_error = is_set;
+            }
+        }
+        match pragma.unwrap_or(if is_on { WarningLevel::Warning } else { WarningLevel::Ignored }) {
+            WarningLevel::Warning if self.silent => WarningLevel::Ignored,
+            WarningLevel::Warning if is_error => WarningLevel::Error,
+            level => level,
+        }
+    }
+}

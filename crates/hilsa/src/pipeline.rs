@@ -1,0 +1,132 @@
+//! The way from text to an object.
+
+use bumpalo::Bump;
+use hilsa_base::config::Target;
+use hilsa_base::root_signature::RootSignature;
+use hilsa_base::{Config, Diagnostics, Names, Reported, SourceMap, Span};
+use hilsa_ir::Module;
+use hilsa_syntax::{Directives, root_signature};
+
+use crate::options::{Product, Step};
+use crate::report::Reporter;
+use crate::source::Loader;
+use crate::{Error, Includes, Options, Output, Severity, Source};
+
+/// What the stages build up, and what reporting needs afterwards.
+#[derive(Default)]
+struct Session {
+    sources: SourceMap,
+    names: Names,
+    diagnostics: Diagnostics,
+    directives: Directives,
+}
+
+pub(crate) fn run(
+    path: &str,
+    source: &Source,
+    options: &Options,
+    includes: &mut dyn Includes,
+) -> Result<Output, Error> {
+    let mut session = Session::default();
+    let object = session.translate(path, source, options, includes);
+    let Session { sources, names, diagnostics, directives } = &session;
+    let reporter = Reporter { sources, names, flags: &options.warnings, pragmas: &directives.warnings };
+    let diagnostics = reporter.report(diagnostics);
+    match object {
+        Ok(object) if diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error) => {
+            let included = directives.included.iter().map(|&file| sources.file(file).path.clone()).collect();
+            Ok(Output { object, warnings: diagnostics, included })
+        }
+        _ => Err(Error::Rejected(diagnostics)),
+    }
+}
+
+type Pass = fn(&mut Module, &Config, &mut Diagnostics);
+
+impl Session {
+    fn translate(
+        &mut self,
+        path: &str,
+        source: &Source,
+        options: &Options,
+        includes: &mut dyn Includes,
+    ) -> Result<Vec<u8>, Reported> {
+        let Session { sources, names, diagnostics, directives } = self;
+        let (config, product) = (&options.config, options.product);
+        let context = hilsa_syntax::Context { config, includes: &mut Loader(includes), sources, names, diagnostics };
+        if let Product::Preprocessed | Product::RootSignature = product {
+            let text;
+            (text, *directives) = hilsa_syntax::preprocess(path, source.0.clone(), context);
+            diagnostics.check()?;
+            return Ok(match product {
+                Product::Preprocessed => text.into_bytes(),
+                _ => hilsa_dxil::root_signature_container(&defined_root_signature(directives, config, diagnostics)?),
+            });
+        }
+
+        let arena = Bump::new();
+        let unit = hilsa_syntax::parse(&arena, path, source.0.clone(), context);
+        *directives = unit.directives;
+        let program = hilsa_sema::check(&arena, unit.declarations, config, names, diagnostics);
+        diagnostics.check()?;
+
+        let mut module = hilsa_lower::lower(&program, names, config, diagnostics);
+        let legalize: Pass = if config.target == Target::Dxil { hilsa_dxil::legalize } else { hilsa_spirv::legalize };
+        let passes: [(Step, Pass); 4] = [
+            (Step::Lower, |_, _, _| {}),
+            (Step::Prepare, hilsa_opt::prepare),
+            (Step::Legalize, legalize),
+            (Step::Finish, hilsa_opt::finish),
+        ];
+        for (step, pass) in passes {
+            pass(&mut module, config, diagnostics);
+            diagnostics.check()?;
+            if product == Product::Ir(step) {
+                return Ok(module.to_string().into_bytes());
+            }
+            if cfg!(debug_assertions) {
+                hilsa_ir::verify(&module).unwrap_or_else(|fault| panic!("after {step:?}: {fault}"));
+            }
+        }
+
+        if config.target == Target::Spirv {
+            return Ok(hilsa_spirv::emit(&module, config, diagnostics));
+        }
+        let root_signature = shader_root_signature(&module, directives, config, diagnostics)?;
+        Ok(hilsa_dxil::emit(&module, config, diagnostics, root_signature.as_ref()))
+    }
+}
+
+/// The root signature that `-rootsig-define` names, which overrides the entry point's attribute.
+fn shader_root_signature(
+    module: &Module,
+    directives: &Directives,
+    config: &Config,
+    diagnostics: &mut Diagnostics,
+) -> Result<Option<RootSignature>, Reported> {
+    if config.dxil.root_signature_macro.is_some() {
+        return defined_root_signature(directives, config, diagnostics).map(Some);
+    }
+    let attribute = module.entry_points.first().and_then(|entry| entry.root_signature.as_ref());
+    attribute.map(|text| parse_root_signature(text, config, diagnostics)).transpose()
+}
+
+fn defined_root_signature(
+    directives: &Directives,
+    config: &Config,
+    diagnostics: &mut Diagnostics,
+) -> Result<RootSignature, Reported> {
+    let Some(text) = &directives.root_signature else {
+        let name = config.dxil.root_signature_macro.as_deref().unwrap_or_default();
+        return Err(diagnostics.error(Span::NONE, format!("the root signature's macro '{name}' is not defined")));
+    };
+    parse_root_signature(text, config, diagnostics)
+}
+
+fn parse_root_signature(
+    (text, span): &(String, Span),
+    config: &Config,
+    diagnostics: &mut Diagnostics,
+) -> Result<RootSignature, Reported> {
+    root_signature::parse(text, *span, config.dxil.root_signature_version, diagnostics).ok_or(Reported)
+}

@@ -1,0 +1,79 @@
+//! Turns the stages' diagnostics into the caller's: applies the warning flags, drops repeats, and finds the places.
+
+use hilsa_base::{self as base, Diagnostics, Names, SourceMap, Span};
+use hilsa_syntax::{WarningLevel, WarningPragmas};
+use rustc_hash::FxHashSet;
+
+use crate::options::WarningFlags;
+use crate::{Diagnostic, Location, Note, Severity};
+
+/// The most errors, and the most warnings, that one compile reports.
+const MOST_DIAGNOSTICS: usize = 500;
+/// The most steps of a macro's expansion that are shown: the outermost and the innermost, half each.
+const MOST_MACRO_STEPS: usize = 6;
+
+pub(crate) struct Reporter<'a> {
+    pub sources: &'a SourceMap,
+    pub names: &'a Names,
+    pub flags: &'a WarningFlags,
+    pub pragmas: &'a WarningPragmas,
+}
+
+impl Reporter<'_> {
+    pub fn report(&self, diagnostics: &Diagnostics) -> Vec<Diagnostic> {
+        // Inlining, unrolling and templates find one fault many times.
+        let mut seen = FxHashSet::default();
+        let mut counts = [0; 2];
+        let mut reported = Vec::new();
+        for diagnostic in diagnostics.as_slice() {
+            let Some((severity, name)) = self.classify(diagnostic) else { continue };
+            if !seen.insert((diagnostic.span, &diagnostic.message)) {
+                continue;
+            }
+            counts[severity as usize] += 1;
+            match counts[severity as usize] {
+                ..=MOST_DIAGNOSTICS => reported.push(self.locate(severity, name, diagnostic)),
+                count if count == MOST_DIAGNOSTICS + 1 => reported.push(too_many(severity)),
+                _ => {}
+            }
+        }
+        reported
+    }
+
+    fn classify(&self, diagnostic: &base::Diagnostic) -> Option<(Severity, Option<&'static str>)> {
+        let base::Severity::Warning(name) = diagnostic.severity else { return Some((Severity::Error, None)) };
+        match self.flags.level(name, self.pragmas.level(self.sources, name, diagnostic.span)) {
+            WarningLevel::Ignored => None,
+            WarningLevel::Warning => Some((Severity::Warning, Some(name))),
+            WarningLevel::Error => Some((Severity::Error, Some(name))),
+        }
+    }
+
+    fn locate(&self, severity: Severity, name: Option<&'static str>, diagnostic: &base::Diagnostic) -> Diagnostic {
+        let mut steps = self.sources.macro_chain(diagnostic.span);
+        if steps.len() > MOST_MACRO_STEPS {
+            steps.drain(MOST_MACRO_STEPS / 2..steps.len() - MOST_MACRO_STEPS / 2);
+        }
+        let macros = steps.iter().map(|step| (step.span, format!("in the macro '{}'", self.names.text(step.name))));
+        let notes = macros.chain(diagnostic.notes.iter().map(|note| (note.span, note.message.clone())));
+        let includes = self.sources.include_chain(diagnostic.span);
+        Diagnostic {
+            severity,
+            name,
+            message: diagnostic.message.clone(),
+            location: self.place(diagnostic.span),
+            included_from: includes.into_iter().filter_map(|directive| self.place(directive)).collect(),
+            notes: notes.map(|(span, message)| Note { message, location: self.place(span) }).collect(),
+        }
+    }
+
+    fn place(&self, span: Span) -> Option<Location> {
+        self.sources.locate(span).map(Location::new)
+    }
+}
+
+fn too_many(severity: Severity) -> Diagnostic {
+    let kind = if severity == Severity::Error { "errors" } else { "warnings" };
+    let message = format!("more than {MOST_DIAGNOSTICS} {kind}; the rest are not shown");
+    Diagnostic { severity, name: None, message, location: None, included_from: Vec::new(), notes: Vec::new() }
+}

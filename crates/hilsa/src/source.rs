@@ -1,0 +1,47 @@
+//! Source text, and where included files come from.
+
+use std::io;
+use std::sync::Arc;
+
+/// The text of one file. It is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Source(pub(crate) Arc<str>);
+
+impl Source {
+    /// Reads UTF-8, or UTF-16 with a byte-order mark. Bytes of another encoding do no harm in comments.
+    pub fn decode(bytes: &[u8]) -> Source {
+        Source(encoding_rs::UTF_8.decode(bytes).0.into())
+    }
+}
+
+impl From<&str> for Source {
+    fn from(text: &str) -> Source {
+        Source::decode(text.as_bytes())
+    }
+}
+
+/// Supplies the files that `#include` names.
+pub trait Includes {
+    /// The file at `path`, or `None` if there is none, in which case the compiler goes on to the next place to look.
+    /// The path is already joined to the including file's directory or to an `-I` directory, with forward slashes.
+    fn load(&mut self, path: &str) -> io::Result<Option<Source>>;
+}
+
+/// For a source that includes nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct NoIncludes;
+
+impl Includes for NoIncludes {
+    fn load(&mut self, _: &str) -> io::Result<Option<Source>> {
+        Ok(None)
+    }
+}
+
+/// Lets the preprocessor, which knows nothing of this crate, read from [`Includes`].
+pub(crate) struct Loader<'a>(pub &'a mut dyn Includes);
+
+impl hilsa_syntax::IncludeSource for Loader<'_> {
+    fn load(&mut self, path: &str) -> Result<Option<Arc<str>>, String> {
+        self.0.load(path).map(|found| found.map(|source| source.0)).map_err(|error| error.to_string())
+    }
+}
