@@ -17,7 +17,7 @@ pub struct Function {
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Attributes: u8 {
+    pub struct Attributes: u16 {
         const NO_UNWIND = 1;
         const READ_NONE = 1 << 1;
         const READ_ONLY = 1 << 2;
@@ -26,6 +26,7 @@ bitflags::bitflags! {
         const NO_INLINE = 1 << 5;
         const PRESERVE_DENORMALS = 1 << 6;
         const FLUSH_DENORMALS = 1 << 7;
+        const WAVES_INCLUDE_HELPER_LANES = 1 << 8;
     }
 }
 

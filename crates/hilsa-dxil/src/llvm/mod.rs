@@ -3,6 +3,7 @@
 //! Types, constants and metadata are interned, and each is made after its parts. So the order in which they were
 //! made is a valid order to write them in, and the writer needs no walk to number them.
 
+mod bitcode;
 mod function;
 mod metadata;
 mod types;
@@ -56,6 +57,8 @@ pub enum Constant {
     /// The bits, in the type's own width.
     Float(u64),
     Aggregate(Vec<Value>),
+    /// The bits of each element of an array of integers, floats or doubles, which is not empty.
+    Data(Vec<u64>),
     /// A `getelementptr inbounds`: the pointer, then the indices.
     ElementPointer(Vec<Value>),
 }
@@ -127,8 +130,8 @@ impl Module {
     /// A constant `[n x i32]`.
     pub fn i32_array(&mut self, numbers: &[u32]) -> Value {
         let ty = self.array(Type::I32, numbers.len() as u32);
-        let elements = numbers.iter().map(|&number| self.i32(number)).collect();
-        self.constant(ty, Constant::Aggregate(elements))
+        let elements = numbers.iter().map(|&number| number.into()).collect();
+        self.constant(ty, if numbers.is_empty() { Constant::Null } else { Constant::Data(elements) })
     }
 
     /// A global that is declared here and has no contents, as a library's resources are.

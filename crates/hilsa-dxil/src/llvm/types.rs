@@ -16,7 +16,7 @@ pub enum TypeKind {
     Pointer(Type, AddressSpace),
     Array(Type, u32),
     Vector(Type, u32),
-    /// Where two structs share a name and differ, a reader of the bitcode numbers the second.
+    /// The name may be empty. Where two structs share a name and differ, a reader of the bitcode numbers the second.
     Struct(String, Vec<Type>),
     /// The result, then the parameters.
     Function(Vec<Type>),

@@ -21,9 +21,9 @@ pub enum DxilOp {
     /// `(address of the global, primitive, uint2 or uint3)`: a mesh shader's indices.
     StoreIndices,
     /// `(place…)`: one to four consecutive scalars of a structured or raw buffer.
-    BufferLoad { alignment: u8 },
+    BufferLoad,
     /// `(place…, scalar or vector)`.
-    BufferStore { alignment: u8 },
+    BufferStore,
     /// `(place…, integer)`: gives the value before.
     BufferAtomic(Atomic),
     /// `(place…, expected, integer)`: gives the value before.
@@ -38,8 +38,8 @@ impl DxilOp {
             DxilOp::Evaluate(_) => (Effect::Derivative, 4),
             DxilOp::StoreOutput | DxilOp::BufferCompareExchange => (Effect::Write, 5),
             DxilOp::StoreIndices => (Effect::Write, 3),
-            DxilOp::BufferLoad { .. } => (Effect::Read, 3),
-            DxilOp::BufferStore { .. } | DxilOp::BufferAtomic(_) => (Effect::Write, 4),
+            DxilOp::BufferLoad => (Effect::Read, 3),
+            DxilOp::BufferStore | DxilOp::BufferAtomic(_) => (Effect::Write, 4),
         };
         (effect, Shape::Fixed(operands))
     }

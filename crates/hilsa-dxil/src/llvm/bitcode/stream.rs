@@ -1,0 +1,93 @@
+//! LLVM's bitstream: nested blocks of records, each a list of numbers. No record is abbreviated.
+
+/// The bits of the number that says what comes next, in every block but the outermost.
+const TAG_WIDTH: u32 = 2;
+const END_BLOCK: u64 = 0;
+const ENTER_BLOCK: u64 = 1;
+const RECORD: u64 = 3;
+
+pub struct Stream {
+    bytes: Vec<u8>,
+    /// Fewer than 32 bits that are not in `bytes` yet.
+    pending: u64,
+    pending_width: u32,
+    /// Where each open block keeps its length.
+    open_blocks: Vec<usize>,
+}
+
+impl Stream {
+    pub fn new(capacity: usize) -> Stream {
+        let mut bytes = Vec::with_capacity(capacity);
+        bytes.extend_from_slice(b"BC\xC0\xDE");
+        Stream { bytes, pending: 0, pending_width: 0, open_blocks: Vec::new() }
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    #[inline]
+    fn fixed(&mut self, bits: u64, width: u32) {
+        self.pending |= bits << self.pending_width;
+        self.pending_width += width;
+        if self.pending_width >= 32 {
+            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            self.pending >>= 32;
+            self.pending_width -= 32;
+        }
+    }
+
+    /// In chunks of `width` bits, whose top bit says that another follows.
+    #[inline]
+    fn variable(&mut self, mut number: u64, width: u32) {
+        let more = 1 << (width - 1);
+        while number >= more {
+            self.fixed(number & (more - 1) | more, width);
+            number >>= width - 1;
+        }
+        self.fixed(number, width);
+    }
+
+    fn align(&mut self) {
+        self.fixed(0, (32 - self.pending_width) % 32);
+    }
+
+    pub fn enter(&mut self, block: u32) {
+        self.fixed(ENTER_BLOCK, TAG_WIDTH);
+        self.variable(block.into(), 8);
+        self.variable(TAG_WIDTH.into(), 4);
+        self.align();
+        self.open_blocks.push(self.bytes.len());
+        self.fixed(0, 32);
+    }
+
+    pub fn leave(&mut self) {
+        self.fixed(END_BLOCK, TAG_WIDTH);
+        self.align();
+        let start = self.open_blocks.pop().expect("a block is open");
+        let words = (self.bytes.len() - start) as u32 / 4 - 1;
+        self.bytes[start..start + 4].copy_from_slice(&words.to_le_bytes());
+    }
+
+    pub fn record(&mut self, code: u32, fields: &[u64]) {
+        self.record_with(code, fields, std::iter::empty());
+    }
+
+    /// A record of `first`, then `rest`.
+    pub fn record_with(&mut self, code: u32, first: &[u64], rest: impl ExactSizeIterator<Item = u64>) {
+        self.fixed(RECORD, TAG_WIDTH);
+        self.variable(code.into(), 6);
+        self.variable((first.len() + rest.len()) as u64, 6);
+        first.iter().copied().chain(rest).for_each(|field| self.variable(field, 6));
+    }
+
+    /// A record of `first`, then the bytes of `text`.
+    pub fn text(&mut self, code: u32, first: &[u64], text: &str) {
+        self.record_with(code, first, text.bytes().map(u64::from));
+    }
+}
+
+/// A signed number as a field, which has its sign in the lowest bit.
+pub fn signed(number: i64) -> u64 {
+    number.unsigned_abs() << 1 | u64::from(number < 0)
+}
