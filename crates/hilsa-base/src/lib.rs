@@ -4,6 +4,7 @@ pub mod config;
 mod diagnostic;
 mod names;
 mod profile;
+pub mod root_signature;
 mod source_map;
 mod span;
 pub mod sym;

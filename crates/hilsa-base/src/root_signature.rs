@@ -1,0 +1,110 @@
+//! A root signature as data. Enumerations and flags hold Direct3D 12's numbers.
+
+use crate::config::{RegisterClass, RootSignatureVersion};
+use crate::{Span, Stage};
+
+/// A count of descriptors with no end, or the offset of a range that follows the one before it.
+pub const OPEN_ENDED: u32 = u32::MAX;
+
+#[derive(Clone, Debug)]
+pub struct RootSignature {
+    pub version: RootSignatureVersion,
+    pub flags: u32,
+    pub parameters: Vec<Parameter>,
+    pub samplers: Vec<StaticSampler>,
+    /// Of its whole text.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    /// `None` is every stage.
+    pub visibility: Option<Stage>,
+    pub kind: ParameterKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ParameterKind {
+    Table(Vec<DescriptorRange>),
+    Constants { registers: Registers, count: u32 },
+    Descriptor { registers: Registers, flags: u32 },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Registers {
+    pub class: RegisterClass,
+    pub space: u32,
+    pub first: u32,
+    pub count: u32,
+}
+
+impl Registers {
+    pub fn last(self) -> u32 {
+        if self.count == OPEN_ENDED { u32::MAX } else { self.first.saturating_add(self.count.saturating_sub(1)) }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct DescriptorRange {
+    pub registers: Registers,
+    pub flags: u32,
+    pub offset: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct StaticSampler {
+    pub filter: u32,
+    pub address: [u32; 3],
+    pub lod_bias: f32,
+    pub max_anisotropy: u32,
+    pub comparison: u32,
+    pub border_color: u32,
+    pub min_lod: f32,
+    pub max_lod: f32,
+    pub registers: Registers,
+    pub visibility: Option<Stage>,
+}
+
+/// Registers that a root signature gives to shaders, whatever declares them.
+#[derive(Clone, Copy, Debug)]
+pub struct Grant {
+    pub registers: Registers,
+    pub visibility: Option<Stage>,
+    /// Whether it is a bare address in the root, which has no format and no counter.
+    pub is_root_descriptor: bool,
+}
+
+impl RootSignature {
+    pub fn grants(&self) -> Vec<Grant> {
+        let grant = |registers, visibility| Grant { registers, visibility, is_root_descriptor: false };
+        let mut grants = Vec::new();
+        for &Parameter { visibility, ref kind } in &self.parameters {
+            match *kind {
+                ParameterKind::Table(ref ranges) => {
+                    grants.extend(ranges.iter().map(|r| grant(r.registers, visibility)))
+                }
+                ParameterKind::Constants { registers, .. } => grants.push(grant(registers, visibility)),
+                ParameterKind::Descriptor { registers, .. } => {
+                    grants.push(Grant { registers, visibility, is_root_descriptor: true });
+                }
+            }
+        }
+        grants.extend(self.samplers.iter().map(|sampler| grant(sampler.registers, sampler.visibility)));
+        grants
+    }
+
+    pub fn denies(&self, stage: Stage) -> bool {
+        VISIBLE_STAGES.iter().any(|&(denied, flag)| denied == stage && self.flags & flag != 0)
+    }
+}
+
+/// The stages that a visibility can name, in the order of its numbers from 1, with the flag that denies each access.
+pub const VISIBLE_STAGES: [(Stage, u32); 7] = [
+    (Stage::Vertex, 0x2),
+    (Stage::Hull, 0x4),
+    (Stage::Domain, 0x8),
+    (Stage::Geometry, 0x10),
+    (Stage::Pixel, 0x20),
+    (Stage::Amplification, 0x100),
+    (Stage::Mesh, 0x200),
+];
