@@ -14,7 +14,7 @@ use rustc_hash::FxBuildHasher;
 pub use display::TypeDisplay;
 pub use hilsa_syntax::ast::{BuiltinType, Modifiers};
 pub use numeric::{Numeric, Scalar, ScalarClass, Shape};
-pub use object::{Object, Resource, SpirvOperand, SpirvType};
+pub use object::{Object, Resource, SpirvOperand, SpirvType, resource_kind};
 pub use record::{BitRange, Enum, EnumId, Field, Struct, StructId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,5 +1,7 @@
 //! The built-in types that are not numbers: resources, patches, streams, ray queries and Vulkan's own.
 
+use hilsa_ir::{ResourceAccess, ResourceKind, ResourceShape};
+
 use super::{BuiltinType, Qualified, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +44,55 @@ pub struct Resource {
     pub element: Qualified,
     /// The number in the type's arguments: a multisampled texture's samples, or a feedback texture's kind.
     pub parameter: u32,
+}
+
+impl Resource {
+    pub fn kind(self) -> ResourceKind {
+        resource_kind(self.name).expect("a resource has the name of one")
+    }
+
+    /// One of the `vk::SampledTexture` family.
+    pub fn has_own_sampler(self) -> bool {
+        self.name.name().starts_with("Sampled")
+    }
+}
+
+pub fn resource_kind(name: BuiltinType) -> Option<ResourceKind> {
+    use BuiltinType::*;
+    use {ResourceAccess as Access, ResourceShape as Shape};
+    let shape = match name {
+        Texture1D | RWTexture1D | RasterizerOrderedTexture1D | SampledTexture1D => Shape::Texture1D,
+        Texture1DArray | RWTexture1DArray | RasterizerOrderedTexture1DArray | SampledTexture1DArray => Shape::Texture1DArray,
+        Texture2D | RWTexture2D | RasterizerOrderedTexture2D | SampledTexture2D => Shape::Texture2D,
+        Texture2DArray | RWTexture2DArray | RasterizerOrderedTexture2DArray | SampledTexture2DArray => Shape::Texture2DArray,
+        Texture2DMS | RWTexture2DMS | SampledTexture2DMS => Shape::Texture2DMs,
+        Texture2DMSArray | RWTexture2DMSArray | SampledTexture2DMSArray => Shape::Texture2DMsArray,
+        Texture3D | RWTexture3D | RasterizerOrderedTexture3D | SampledTexture3D => Shape::Texture3D,
+        TextureCube | SampledTextureCUBE => Shape::TextureCube,
+        TextureCubeArray | SampledTextureCUBEArray => Shape::TextureCubeArray,
+        Buffer | RWBuffer | RasterizerOrderedBuffer => Shape::TypedBuffer,
+        ByteAddressBuffer | RWByteAddressBuffer | RasterizerOrderedByteAddressBuffer => Shape::RawBuffer,
+        StructuredBuffer | RWStructuredBuffer | RasterizerOrderedStructuredBuffer => Shape::StructuredBuffer,
+        AppendStructuredBuffer | ConsumeStructuredBuffer => Shape::StructuredBuffer,
+        ConstantBuffer => Shape::ConstantBuffer,
+        TextureBuffer => Shape::TextureBuffer,
+        SamplerState => Shape::Sampler,
+        SamplerComparisonState => Shape::ComparisonSampler,
+        RaytracingAccelerationStructure => Shape::AccelerationStructure,
+        FeedbackTexture2D => Shape::FeedbackTexture2D,
+        FeedbackTexture2DArray => Shape::FeedbackTexture2DArray,
+        SubpassInput => Shape::SubpassInput,
+        SubpassInputMS => Shape::SubpassInputMs,
+        _ => return None,
+    };
+    let access = match name {
+        AppendStructuredBuffer => Access::Append,
+        ConsumeStructuredBuffer => Access::Consume,
+        _ if name.name().starts_with("RW") || shape.is_feedback() => Access::ReadWrite,
+        _ if name.name().starts_with("RasterizerOrdered") => Access::RasterizerOrdered,
+        _ => Access::Read,
+    };
+    Some(ResourceKind::new(shape, access))
 }
 
 /// `vk::SpirvType` or `vk::SpirvOpaqueType`, which has no size.
