@@ -1,4 +1,65 @@
 //! Internal to hilsa: the lexer, preprocessor and parser.
+//!
+//! The parser pulls tokens from the preprocessor in small batches, so a translation unit is never held as tokens.
 
 pub mod ast;
+mod lexer;
+pub mod limits;
+mod literal;
+mod parser;
+mod preprocessor;
 pub mod root_signature;
+mod token;
+
+use std::sync::Arc;
+
+pub use bumpalo::Bump;
+use hilsa_base::{Config, Diagnostics, FileId, Names, SourceMap, Span};
+use parser::Parser;
+use preprocessor::Preprocessor;
+pub use preprocessor::{WarningLevel, WarningPragmas};
+
+/// Where included files come from. The preprocessor does the search, and asks for each path at most once.
+pub trait IncludeSource {
+    /// The text of the file at `path`, `None` if there is no such file, or why it cannot be read.
+    /// The path has forward slashes and no `.`, and has `..` only at its start.
+    fn load(&mut self, path: &str) -> Result<Option<Arc<str>>, String>;
+}
+
+/// What the front end reads and adds to.
+pub struct Context<'c> {
+    pub config: &'c Config,
+    pub includes: &'c mut dyn IncludeSource,
+    pub sources: &'c mut SourceMap,
+    pub names: &'c mut Names,
+    pub diagnostics: &'c mut Diagnostics,
+}
+
+/// What preprocessing yields besides tokens.
+#[derive(Debug, Default)]
+pub struct Directives {
+    /// The expansion of the configured root-signature macro, if that is defined, and the place of its name.
+    pub root_signature: Option<(String, Span)>,
+    /// Each included file once, in the order of first inclusion.
+    pub included: Vec<FileId>,
+    pub warnings: WarningPragmas,
+    /// An error, such as a missing include, ended the reading early. Further checks would only mislead.
+    pub halted: bool,
+}
+
+#[derive(Debug)]
+pub struct TranslationUnit<'a> {
+    pub declarations: &'a [ast::Declaration<'a>],
+    pub directives: Directives,
+}
+
+/// Preprocesses and parses a main file.
+pub fn parse<'a>(arena: &'a Bump, path: &str, text: Arc<str>, context: Context<'_>) -> TranslationUnit<'a> {
+    Parser::new(arena, Preprocessor::new(path, text, context)).translation_unit()
+}
+
+/// Preprocesses a main file to text that compiles to the same result.
+pub fn preprocess(path: &str, text: Arc<str>, context: Context<'_>) -> (String, Directives) {
+    let mut preprocessor = Preprocessor::new(path, text, context);
+    (preprocessor.print(), preprocessor.finish())
+}

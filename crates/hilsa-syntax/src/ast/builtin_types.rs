@@ -111,8 +111,6 @@ macro_rules! builtin_types {
 pub(crate) enum BuiltinGroup {
     Plain,
     Template,
-    /// A plain type of `namespace vk`.
-    VulkanPlain,
     /// A template of `namespace vk`.
     VulkanTemplate,
 }
@@ -131,9 +129,9 @@ builtin_types! {
         RasterizerOrderedTexture1DArray, RasterizerOrderedTexture2D, RasterizerOrderedTexture2DArray,
         RasterizerOrderedTexture3D, FeedbackTexture2D, FeedbackTexture2DArray, InputPatch, OutputPatch, PointStream,
         LineStream, TriangleStream, RayQuery, SubpassInput, SubpassInputMS;
-    VulkanPlain: ExtType = "ext_type";
     VulkanTemplate: SpirvType, SpirvOpaqueType, IntegralConstant = "integral_constant", Literal, BufferPointer,
-        ExtResultId = "ext_result_id", SampledTexture1D, SampledTexture1DArray, SampledTexture2D,
+        ExtType = "ext_type", ExtResultId = "ext_result_id", SampledTexture1D,
+        SampledTexture1DArray, SampledTexture2D,
         SampledTexture2DArray, SampledTexture2DMS, SampledTexture2DMSArray, SampledTexture3D, SampledTextureCUBE,
         SampledTextureCUBEArray;
 }

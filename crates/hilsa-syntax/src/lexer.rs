@@ -1,0 +1,390 @@
+//! The lexer: text to tokens, and the fast scans that pass over text without making tokens of it.
+
+use std::sync::Arc;
+
+use hilsa_base::{Names, Span, sym};
+use memchr::{memchr, memchr2, memchr3};
+
+use crate::token::{Flags, Kind, Token};
+
+#[derive(Clone)]
+pub(crate) struct Lexer {
+    text: Arc<str>,
+    position: usize,
+    /// The address of the text's first byte.
+    base: u32,
+    /// What is known of the next token before the blanks ahead are read.
+    next_flags: Flags,
+    /// The start of a comment that runs to the end of the text.
+    pub unclosed_comment: Option<Span>,
+}
+
+impl Lexer {
+    pub fn new(text: Arc<str>, base: u32) -> Lexer {
+        let position = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        Lexer { text, position, base, next_flags: Flags::STARTS_LINE | Flags::AFTER_SPACE, unclosed_comment: None }
+    }
+
+    pub fn address(&self) -> u32 {
+        self.base + self.position as u32
+    }
+
+    /// A lexer for the same text from its start.
+    pub fn restarted(&self) -> Lexer {
+        Lexer::new(self.text.clone(), self.base)
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, names: &mut Names) -> Token {
+        self.skip_blanks::<true>();
+        self.token(names)
+    }
+
+    /// The next token of a directive. At the end of the line it gives [`Kind::End`] and stays there.
+    pub fn next_in_line(&mut self, names: &mut Names) -> Token {
+        self.skip_blanks::<false>();
+        self.token(names)
+    }
+
+    /// The first byte of the next token, on whichever line.
+    pub fn peek_byte(&mut self) -> Option<u8> {
+        self.skip_blanks::<true>();
+        self.text.as_bytes().get(self.position).copied()
+    }
+
+    /// Whether `(` follows with no blank before it.
+    pub fn touches_parenthesis(&self) -> bool {
+        let bytes = self.text.as_bytes();
+        byte(bytes, splice_end(bytes, self.position).unwrap_or(self.position)) == b'('
+    }
+
+    #[inline(always)]
+    fn skip_blanks<const ACROSS_LINES: bool>(&mut self) {
+        let bytes = self.text.as_bytes();
+        let (mut at, mut flags) = (self.position, self.next_flags);
+        loop {
+            match byte(bytes, at) {
+                b' ' | b'\t' | 0x0b | 0x0c => at += 1,
+                b'\n' | b'\r' if ACROSS_LINES => {
+                    flags |= Flags::STARTS_LINE;
+                    at += 1;
+                }
+                b'/' if byte(bytes, at + 1) == b'/' => at = logical_line_end(bytes, at),
+                b'/' if byte(bytes, at + 1) == b'*' => {
+                    at = block_comment_end(bytes, at).unwrap_or_else(|| {
+                        self.unclosed_comment = Some(Span::new(self.base + at as u32, self.base + at as u32 + 2));
+                        bytes.len()
+                    });
+                }
+                b'\\' => {
+                    let Some(end) = splice_end(bytes, at) else { break };
+                    at = end;
+                    continue;
+                }
+                // Old editors end a file with a NUL or Ctrl-Z.
+                0 | 0x1a if at < bytes.len() => at += 1,
+                _ => break,
+            }
+            flags |= Flags::AFTER_SPACE;
+        }
+        (self.position, self.next_flags) = (at, flags);
+    }
+
+    #[inline(always)]
+    fn token(&mut self, names: &mut Names) -> Token {
+        let start = self.position;
+        let (kind, end) = scan(&self.text, start);
+        let mut token = if byte(self.text.as_bytes(), end) == b'\\' || kind == Kind::String {
+            self.spliced_token(kind, end, names)
+        } else {
+            self.position = end;
+            spelled(kind, &self.text, start, end, names)
+        };
+        token.span = Span::new(self.base + start as u32, self.address());
+        token.flags = std::mem::replace(&mut self.next_flags, Flags::empty());
+        token
+    }
+
+    /// Lexes a token that a backslash may continue on the next line. `kind` and `end` are what it is if none does.
+    #[cold]
+    fn spliced_token(&mut self, kind: Kind, end: usize, names: &mut Names) -> Token {
+        let bytes = self.text.as_bytes();
+        let mut joined = String::new();
+        let mut ends = vec![self.position];
+        let mut at = self.position;
+        while let Some(character) = self.text[at..].chars().next() {
+            if let Some(after) = splice_end(bytes, at) {
+                at = after;
+                continue;
+            }
+            let stays_a_word = joined.len() < 3 || character == '.' || is_word_character(character);
+            if at >= end && (kind == Kind::String || !stays_a_word) {
+                break;
+            }
+            at += character.len_utf8();
+            joined.push(character);
+            ends.resize(joined.len() + 1, at);
+        }
+        let (kind, length) = scan(&joined, 0);
+        self.position = ends[length];
+        spelled(kind, &joined, 0, length, names)
+    }
+
+    /// Passes over the rest of a directive and returns it, without leading blanks.
+    pub fn rest_of_line(&mut self) -> Span {
+        self.skip_blanks::<false>();
+        let start = self.address();
+        let bytes = self.text.as_bytes();
+        let mut at = self.position;
+        let mut line_end = logical_line_end(bytes, at);
+        while let Some(found) = memchr2(b'/', b'"', &bytes[at..line_end]) {
+            at = skip_comment_or_string(bytes, at + found);
+            if at > line_end {
+                line_end = logical_line_end(bytes, at);
+            }
+        }
+        self.position = line_end;
+        Span::new(start, self.address())
+    }
+
+    /// The text of `"name"` or `<name>`, in which a backslash escapes nothing, and whether it has angles.
+    pub fn header_name(&mut self) -> Option<(String, bool)> {
+        self.skip_blanks::<false>();
+        let rest = &self.text[self.position..];
+        let closer = match byte(rest.as_bytes(), 0) {
+            b'"' => b'"',
+            b'<' => b'>',
+            _ => return None,
+        };
+        let length = memchr2(closer, b'\n', &rest.as_bytes()[1..]).filter(|&at| rest.as_bytes()[at + 1] == closer)?;
+        self.position += length + 2;
+        Some((rest[1..=length].to_owned(), closer == b'>'))
+    }
+
+    /// Passes over excluded text, to just after the `#` of the next directive. False at the end of the text.
+    pub fn skip_to_directive(&mut self) -> bool {
+        let bytes = self.text.as_bytes();
+        let mut at = self.position;
+        // The end of the latest block comment that has nothing before it on its line.
+        let mut blank_until = usize::MAX;
+        while let Some(found) = memchr3(b'#', b'/', b'"', &bytes[at..]).map(|found| at + found) {
+            let starts_line = || {
+                let blanks = bytes[..found].iter().rev().take_while(|&&blank| blank == b' ' || blank == b'\t').count();
+                found - blanks == blank_until || is_line_start(bytes, found - blanks)
+            };
+            if bytes[found] == b'#' && starts_line() {
+                self.position = found + 1;
+                return true;
+            }
+            at = skip_comment_or_string(bytes, found);
+            if bytes[found..].starts_with(b"/*") && starts_line() {
+                blank_until = at;
+            }
+        }
+        self.position = bytes.len();
+        false
+    }
+}
+
+/// The token that a whole text is, if it is exactly one.
+pub(crate) fn single_token(text: &str, names: &mut Names) -> Option<Token> {
+    let (kind, end) = scan(text, 0);
+    (end == text.len() && kind != Kind::Stray).then(|| spelled(kind, text, 0, end, names))
+}
+
+/// The length of the token that a text starts with.
+pub(crate) fn first_token_length(text: &str) -> usize {
+    scan(text, 0).1
+}
+
+#[inline(always)]
+fn spelled(mut kind: Kind, text: &str, start: usize, end: usize, names: &mut Names) -> Token {
+    let mut symbol = sym::EMPTY;
+    if matches!(kind, Kind::Name | Kind::Number | Kind::String | Kind::Character | Kind::Stray) {
+        symbol = names.intern(&text[start..end]);
+        if sym::is_keyword(symbol) {
+            kind = Kind::Keyword;
+        }
+    }
+    Token::new(kind, symbol, Span::NONE)
+}
+
+/// The byte at an offset, or zero past the end.
+#[inline(always)]
+fn byte(bytes: &[u8], at: usize) -> u8 {
+    bytes.get(at).copied().unwrap_or(0)
+}
+
+static IS_WORD_BYTE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
+    }
+    table
+};
+
+fn is_word_character(character: char) -> bool {
+    if character.is_ascii() { IS_WORD_BYTE[character as usize] } else { character.is_alphanumeric() }
+}
+
+/// The kind and the end of the token at `start`. Keywords are names here.
+#[inline(always)]
+fn scan(text: &str, start: usize) -> (Kind, usize) {
+    let bytes = text.as_bytes();
+    let Some(&first) = bytes.get(start) else { return (Kind::End, start) };
+    let second = || byte(bytes, start + 1);
+    let or_assigning = |plain, assigning| if second() == b'=' { (assigning, 2) } else { (plain, 1) };
+    let third_is = |wanted| byte(bytes, start + 2) == wanted;
+    let (kind, length) = match first {
+        b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => return (Kind::Name, word_end(text, start + 1)),
+        b'0'..=b'9' => return (Kind::Number, number_end(bytes, start)),
+        b'.' if second().is_ascii_digit() => return (Kind::Number, number_end(bytes, start)),
+        b'"' | b'\'' => {
+            return match quote_end(bytes, start) {
+                Some(end) => (if first == b'"' { Kind::String } else { Kind::Character }, end),
+                None => (Kind::Stray, start + 1),
+            };
+        }
+        b'\n' | b'\r' => (Kind::End, 0),
+        b'(' => (Kind::OpenParen, 1),
+        b')' => (Kind::CloseParen, 1),
+        b'[' => (Kind::OpenBracket, 1),
+        b']' => (Kind::CloseBracket, 1),
+        b'{' => (Kind::OpenBrace, 1),
+        b'}' => (Kind::CloseBrace, 1),
+        b',' => (Kind::Comma, 1),
+        b';' => (Kind::Semicolon, 1),
+        b'?' => (Kind::Question, 1),
+        b'~' => (Kind::Tilde, 1),
+        b'.' if second() == b'.' && third_is(b'.') => (Kind::Ellipsis, 3),
+        b'.' => (Kind::Dot, 1),
+        b':' if second() == b':' => (Kind::ColonColon, 2),
+        b':' => (Kind::Colon, 1),
+        b'#' if second() == b'#' => (Kind::HashHash, 2),
+        b'#' => (Kind::Hash, 1),
+        b'+' if second() == b'+' => (Kind::PlusPlus, 2),
+        b'+' => or_assigning(Kind::Plus, Kind::PlusEqual),
+        b'-' if second() == b'-' => (Kind::MinusMinus, 2),
+        b'-' if second() == b'>' => (Kind::Arrow, 2),
+        b'-' => or_assigning(Kind::Minus, Kind::MinusEqual),
+        b'&' if second() == b'&' => (Kind::AndAnd, 2),
+        b'&' => or_assigning(Kind::Ampersand, Kind::AmpersandEqual),
+        b'|' if second() == b'|' => (Kind::OrOr, 2),
+        b'|' => or_assigning(Kind::Pipe, Kind::PipeEqual),
+        b'<' if second() == b'<' && third_is(b'=') => (Kind::ShiftLeftEqual, 3),
+        b'<' if second() == b'<' => (Kind::ShiftLeft, 2),
+        b'<' => or_assigning(Kind::Less, Kind::LessEqual),
+        b'>' if second() == b'>' && third_is(b'=') => (Kind::ShiftRightEqual, 3),
+        b'>' if second() == b'>' => (Kind::ShiftRight, 2),
+        b'>' => or_assigning(Kind::Greater, Kind::GreaterEqual),
+        b'*' => or_assigning(Kind::Star, Kind::StarEqual),
+        b'/' => or_assigning(Kind::Slash, Kind::SlashEqual),
+        b'%' => or_assigning(Kind::Percent, Kind::PercentEqual),
+        b'^' => or_assigning(Kind::Caret, Kind::CaretEqual),
+        b'!' => or_assigning(Kind::Bang, Kind::BangEqual),
+        b'=' => or_assigning(Kind::Equal, Kind::EqualEqual),
+        _ => match unicode_word_end(text, start) {
+            end if end > start => return (Kind::Name, end),
+            _ => return (Kind::Stray, text.ceil_char_boundary(start + 1)),
+        },
+    };
+    (kind, start + length)
+}
+
+#[inline(always)]
+fn word_end(text: &str, mut at: usize) -> usize {
+    let bytes = text.as_bytes();
+    while at < bytes.len() && IS_WORD_BYTE[usize::from(bytes[at])] {
+        at += 1;
+    }
+    if byte(bytes, at).is_ascii() { at } else { unicode_word_end(text, at) }
+}
+
+#[cold]
+fn unicode_word_end(text: &str, at: usize) -> usize {
+    text[at..].find(|character| !is_word_character(character)).map_or(text.len(), |length| at + length)
+}
+
+/// The end of a preprocessing number. HLSL's stops before a swizzle (`1.xx`, `1.0.r`) and takes in `#INF`.
+fn number_end(bytes: &[u8], start: usize) -> usize {
+    let mut has_point = bytes[start] == b'.';
+    let mut at = start + 1;
+    loop {
+        match byte(bytes, at) {
+            b'.' if !has_point && !matches!(byte(bytes, at + 1), b'x' | b'r') => has_point = true,
+            b'#' if bytes[at..].starts_with(b"#INF") => {}
+            b'+' | b'-' if matches!(bytes[at - 1], b'e' | b'E' | b'p' | b'P') => {}
+            other if IS_WORD_BYTE[usize::from(other)] => {}
+            _ => return at,
+        }
+        at += 1;
+    }
+}
+
+/// The end of the string or character literal at `start`, if it closes on its line.
+fn quote_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let mut at = start + 1;
+    loop {
+        at = match *bytes.get(at)? {
+            b'\n' | b'\r' => return None,
+            b'\\' => splice_end(bytes, at).unwrap_or(at + 2),
+            other if other == bytes[start] => return Some(at + 1),
+            _ => at + 1,
+        };
+    }
+}
+
+/// If a backslash at `at` joins two lines, the start of the second. As in Clang, blanks may follow the backslash.
+fn splice_end(bytes: &[u8], at: usize) -> Option<usize> {
+    let rest = bytes.get(at..)?.strip_prefix(b"\\")?;
+    let blanks = rest.iter().take_while(|&&blank| blank == b' ' || blank == b'\t').count();
+    match rest[blanks..] {
+        [b'\r', b'\n', ..] => Some(at + blanks + 3),
+        [b'\r' | b'\n', ..] => Some(at + blanks + 2),
+        _ => None,
+    }
+}
+
+/// Whether the line that ends at `line_end` is joined to the next.
+fn is_spliced(bytes: &[u8], line_end: usize) -> bool {
+    let line = &bytes[..line_end];
+    let line = if bytes[line_end] == b'\n' { line.strip_suffix(b"\r").unwrap_or(line) } else { line };
+    line.iter().rev().find(|&&blank| blank != b' ' && blank != b'\t') == Some(&b'\\')
+}
+
+fn is_line_start(bytes: &[u8], at: usize) -> bool {
+    at == 0 || (matches!(bytes[at - 1], b'\n' | b'\r') && !is_spliced(bytes, at - 1))
+}
+
+/// The first line ending from `at` on that no backslash cancels.
+fn logical_line_end(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(found) = memchr2(b'\n', b'\r', &bytes[at..]) {
+        if !is_spliced(bytes, at + found) {
+            return at + found;
+        }
+        at += found + 1;
+    }
+    bytes.len()
+}
+
+fn block_comment_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let mut at = start + 3;
+    loop {
+        at += memchr(b'/', bytes.get(at..)?)? + 1;
+        if bytes[at - 2] == b'*' {
+            return Some(at);
+        }
+    }
+}
+
+/// The end of the comment or string at `at`; or the next offset, if neither starts there.
+fn skip_comment_or_string(bytes: &[u8], at: usize) -> usize {
+    match bytes[at..] {
+        [b'/', b'/', ..] => logical_line_end(bytes, at),
+        [b'/', b'*', ..] => block_comment_end(bytes, at).unwrap_or(bytes.len()),
+        [b'"', ..] => quote_end(bytes, at).unwrap_or_else(|| logical_line_end(bytes, at)),
+        _ => at + 1,
+    }
+}

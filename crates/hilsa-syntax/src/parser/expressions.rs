@@ -1,0 +1,347 @@
+//! Expressions, by precedence climbing.
+
+use hilsa_base::{Span, sym};
+use smallvec::SmallVec;
+
+use super::lookahead::Start;
+use super::paths::PathUse;
+use super::scopes::Lookup;
+use super::{Parsed, Parser};
+use crate::ast::{
+    Assignment, BinaryOperator, Expression, ExpressionKind, IntegerSuffix, Operation, Path, UnaryOperator,
+};
+use crate::literal::{self, Number};
+use crate::token::{Kind, Token};
+
+/// The precedence of `||`.
+const LOWEST: u8 = 1;
+
+impl<'a> Parser<'a, '_> {
+    fn finish(&self, start: Span, kind: ExpressionKind<'a>) -> Parsed<Expression<'a>> {
+        Ok(Expression { kind, span: self.since(start) })
+    }
+
+    fn chain(&self, first: Expression<'a>, rest: &[Operation<'a>]) -> Parsed<Expression<'a>> {
+        self.finish(first.span, ExpressionKind::Binary { first: self.alloc(first), rest: self.slice(rest) })
+    }
+
+    /// An expression with its commas.
+    pub(super) fn expression(&mut self) -> Parsed<Expression<'a>> {
+        let first = self.assignment()?;
+        if self.token.kind != Kind::Comma {
+            return Ok(first);
+        }
+        let mut rest = Vec::new();
+        while self.eat(Kind::Comma) {
+            let operator_span = self.previous;
+            rest.push(Operation { operator: BinaryOperator::Comma, operator_span, operand: self.assignment()? });
+        }
+        self.chain(first, &rest)
+    }
+
+    pub(super) fn assignment(&mut self) -> Parsed<Expression<'a>> {
+        let target = self.conditional()?;
+        let operator = match self.token.kind {
+            Kind::Equal => None,
+            Kind::PlusEqual => Some(BinaryOperator::Add),
+            Kind::MinusEqual => Some(BinaryOperator::Subtract),
+            Kind::StarEqual => Some(BinaryOperator::Multiply),
+            Kind::SlashEqual => Some(BinaryOperator::Divide),
+            Kind::PercentEqual => Some(BinaryOperator::Remainder),
+            Kind::AmpersandEqual => Some(BinaryOperator::BitAnd),
+            Kind::PipeEqual => Some(BinaryOperator::BitOr),
+            Kind::CaretEqual => Some(BinaryOperator::BitXor),
+            Kind::ShiftLeftEqual => Some(BinaryOperator::ShiftLeft),
+            Kind::ShiftRightEqual => Some(BinaryOperator::ShiftRight),
+            _ => return Ok(target),
+        };
+        let operator_span = self.advance();
+        let value = self.nested(Self::assignment)?;
+        self.finish(
+            target.span,
+            ExpressionKind::Assign(self.alloc(Assignment { target, operator, operator_span, value })),
+        )
+    }
+
+    #[inline]
+    pub(super) fn conditional(&mut self) -> Parsed<Expression<'a>> {
+        let condition = self.binary(LOWEST)?;
+        if self.token.kind == Kind::Question { self.nested(|parser| parser.choice(condition)) } else { Ok(condition) }
+    }
+
+    #[inline(never)]
+    fn choice(&mut self, condition: Expression<'a>) -> Parsed<Expression<'a>> {
+        self.advance();
+        let if_true = self.expression()?;
+        if !self.eat(Kind::Colon) {
+            return Err(self.expected("':'"));
+        }
+        let if_false = self.assignment()?;
+        self.finish(condition.span, ExpressionKind::Conditional(self.alloc([condition, if_true, if_false])))
+    }
+
+    /// The binary operator at the cursor, if it binds at least as tightly as `lowest`.
+    #[inline]
+    fn binary_operator(&self, lowest: u8) -> Option<(BinaryOperator, u8)> {
+        match self.token.kind {
+            Kind::Greater if self.open_angles >= 1 => None,
+            Kind::ShiftRight if self.open_angles >= 2 => None,
+            kind => kind.binary_operator().filter(|&(_, precedence)| precedence >= lowest),
+        }
+    }
+
+    #[inline]
+    fn binary(&mut self, lowest: u8) -> Parsed<Expression<'a>> {
+        let first = self.unary()?;
+        if self.binary_operator(lowest).is_some() { self.operations(first, lowest) } else { Ok(first) }
+    }
+
+    fn operations(&mut self, first: Expression<'a>, lowest: u8) -> Parsed<Expression<'a>> {
+        let mut rest = SmallVec::<[Operation; 4]>::new();
+        while let Some((operator, precedence)) = self.binary_operator(lowest) {
+            let operator_span = self.advance();
+            rest.push(Operation {
+                operator,
+                operator_span,
+                operand: self.nested(|parser| parser.binary(precedence + 1))?,
+            });
+        }
+        self.chain(first, &rest)
+    }
+
+    fn unary(&mut self) -> Parsed<Expression<'a>> {
+        let token = self.token;
+        let operator = match token.kind {
+            Kind::Plus => UnaryOperator::Plus,
+            Kind::Minus => UnaryOperator::Negate,
+            Kind::Bang => UnaryOperator::Not,
+            Kind::Tilde => UnaryOperator::Complement,
+            Kind::PlusPlus => UnaryOperator::PreIncrement,
+            Kind::MinusMinus => UnaryOperator::PreDecrement,
+            Kind::OpenParen if self.is_cast() => return self.cast(),
+            Kind::Keyword if self.token.symbol == sym::SIZEOF => return self.size_of(),
+            _ => {
+                let primary = self.primary()?;
+                return if is_postfix(self.token.kind) { self.postfixes(primary) } else { Ok(primary) };
+            }
+        };
+        let start = self.advance();
+        let operand = self.nested(Self::unary)?;
+        self.finish(start, ExpressionKind::Unary(operator, self.alloc(operand)))
+    }
+
+    #[inline(never)]
+    fn cast(&mut self) -> Parsed<Expression<'a>> {
+        let start = self.token.span;
+        let ty = self.parenthesized(Self::type_name)?;
+        if self.token.kind == Kind::OpenBrace {
+            return Err(self.unsupported(self.token.span, "compound literals"));
+        }
+        let operand = self.nested(Self::unary)?;
+        self.finish(start, ExpressionKind::Cast { ty: self.alloc(ty), operand: self.alloc(operand) })
+    }
+
+    #[inline(never)]
+    fn size_of(&mut self) -> Parsed<Expression<'a>> {
+        let start = self.advance();
+        if self.token.kind == Kind::OpenParen && self.is_type_at(self.position + 1) {
+            let ty = self.parenthesized(Self::type_name)?;
+            return self.finish(start, ExpressionKind::SizeOfType(self.alloc(ty)));
+        }
+        let operand = self.nested(Self::unary)?;
+        self.finish(start, ExpressionKind::SizeOfValue(self.alloc(operand)))
+    }
+
+    /// Each postfix operator makes the tree deeper, so each counts as nesting.
+    fn postfixes(&mut self, mut operand: Expression<'a>) -> Parsed<Expression<'a>> {
+        self.nested(|parser| {
+            loop {
+                let kind = parser.postfix(parser.alloc(operand))?;
+                operand = Expression { kind, span: parser.since(operand.span) };
+                if !is_postfix(parser.token.kind) {
+                    return Ok(operand);
+                }
+                parser.deepen()?;
+            }
+        })
+    }
+
+    #[inline]
+    fn postfix(&mut self, base: &'a Expression<'a>) -> Parsed<ExpressionKind<'a>> {
+        Ok(match self.token.kind {
+            Kind::OpenParen => ExpressionKind::Call { callee: base, arguments: self.arguments()? },
+            Kind::OpenBracket => {
+                let index = self.bracketed(Kind::CloseBracket, Self::expression)?;
+                ExpressionKind::Index { base, index: self.alloc(index) }
+            }
+            Kind::Dot => {
+                self.advance();
+                let member = if self.token.kind == Kind::Name && !continues_path(self.peek().kind) {
+                    Path::unqualified(self.optional_identifier())
+                } else {
+                    self.path(PathUse::Member)?.path
+                };
+                ExpressionKind::Member { base, member: self.alloc(member) }
+            }
+            Kind::Arrow => return Err(self.unsupported(self.token.span, "'->'; use '.'")),
+            kind => {
+                self.advance();
+                let is_increment = kind == Kind::PlusPlus;
+                ExpressionKind::Unary(
+                    if is_increment { UnaryOperator::PostIncrement } else { UnaryOperator::PostDecrement },
+                    base,
+                )
+            }
+        })
+    }
+
+    /// A list of expressions in parentheses.
+    pub(super) fn arguments(&mut self) -> Parsed<&'a [Expression<'a>]> {
+        self.parenthesized(|parser| {
+            let mut list = SmallVec::<[Expression; 4]>::new();
+            if parser.token.kind != Kind::CloseParen {
+                parser.separated(|parser| parser.assignment().map(|argument| list.push(argument)))?;
+            }
+            Ok(parser.slice(&list))
+        })
+    }
+
+    #[inline]
+    fn primary(&mut self) -> Parsed<Expression<'a>> {
+        let Token { kind, symbol, span: start, .. } = self.token;
+        let kind = match kind {
+            Kind::Name if !continues_path(self.peek().kind) => {
+                if self.meaning_at(Lookup::Unqualified, self.position).is_type() {
+                    return self.construction();
+                }
+                self.advance();
+                ExpressionKind::Name(symbol)
+            }
+            Kind::Number => self.number(),
+            Kind::OpenParen => {
+                let inner = self.bracketed(Kind::CloseParen, Self::expression)?;
+                ExpressionKind::Parenthesized(self.alloc(inner))
+            }
+            _ => return self.uncommon_primary(),
+        };
+        self.finish(start, kind)
+    }
+
+    #[inline(never)]
+    fn uncommon_primary(&mut self) -> Parsed<Expression<'a>> {
+        let Token { kind, symbol, span: start, .. } = self.token;
+        let kind = match kind {
+            _ if matches!(self.start_at(self.position), Start::TypeName(_)) => return self.construction(),
+            Kind::Name | Kind::ColonColon => self.named_value()?,
+            Kind::String => ExpressionKind::String(self.strings()),
+            Kind::Character => {
+                let value = literal::character(self.text(symbol));
+                self.literal(value.map(|value| ExpressionKind::Integer(value, IntegerSuffix::None)))
+            }
+            Kind::Star | Kind::Ampersand => return Err(self.unsupported(start, "pointers")),
+            _ => match symbol {
+                sym::TRUE | sym::FALSE => self.literal(Ok(ExpressionKind::Bool(symbol == sym::TRUE))),
+                sym::THIS => self.literal(Ok(ExpressionKind::This)),
+                sym::OPERATOR => self.named_value()?,
+                sym::IS_SAME => self.is_same()?,
+                _ => return Err(self.expected("an expression")),
+            },
+        };
+        self.finish(start, kind)
+    }
+
+    /// Passes over a token that is a whole expression.
+    fn literal(&mut self, decoded: Result<ExpressionKind<'a>, String>) -> ExpressionKind<'a> {
+        let span = self.advance();
+        decoded.unwrap_or_else(|message| {
+            self.error(span, message);
+            ExpressionKind::Error
+        })
+    }
+
+    #[inline(never)]
+    fn number(&mut self) -> ExpressionKind<'a> {
+        let text = self.text(self.token.symbol);
+        let number = literal::number(text);
+        if matches!(number, Ok(Number::Float(f64::INFINITY, _))) && !text.contains('#') {
+            self.preprocessor.warning(
+                "literal-range",
+                self.token.span,
+                "this number is too large, and becomes infinity",
+            );
+        }
+        self.literal(number.map(|number| match number {
+            Number::Integer(value, suffix) => ExpressionKind::Integer(value, suffix),
+            Number::Float(value, suffix) => ExpressionKind::Float(value, suffix),
+        }))
+    }
+
+    /// Adjacent string literals, joined.
+    pub(super) fn strings(&mut self) -> &'a str {
+        let mut text = String::new();
+        while self.token.kind == Kind::String {
+            literal::unquote(self.text(self.token.symbol), &mut text);
+            self.advance();
+        }
+        self.arena.alloc_str(&text)
+    }
+
+    fn named_value(&mut self) -> Parsed<ExpressionKind<'a>> {
+        let path = self.path(PathUse::Value)?.path;
+        Ok(if path.is_qualified() || path.last.arguments.is_some() {
+            ExpressionKind::Path(self.alloc(path))
+        } else {
+            ExpressionKind::Name(path.last.name.symbol)
+        })
+    }
+
+    /// `T(arguments)`.
+    #[inline(never)]
+    fn construction(&mut self) -> Parsed<Expression<'a>> {
+        let mut specifiers = self.blank_specifiers(&[]);
+        self.base_type(&mut specifiers)?;
+        if self.token.kind != Kind::OpenParen {
+            return Err(self.error(specifiers.ty.span, "expected a value, found a type with no '(' after it"));
+        }
+        let arguments = self.arguments()?;
+        self.finish(specifiers.ty.span, ExpressionKind::Construct { ty: self.alloc(specifiers.ty), arguments })
+    }
+
+    fn is_same(&mut self) -> Parsed<ExpressionKind<'a>> {
+        self.advance();
+        self.parenthesized(|parser| {
+            let first = parser.type_name()?;
+            parser.expect(Kind::Comma)?;
+            let second = parser.type_name()?;
+            Ok(ExpressionKind::IsSame(parser.alloc([first, second])))
+        })
+    }
+
+    /// An expression, or a list in braces.
+    pub(super) fn initializer(&mut self) -> Parsed<Expression<'a>> {
+        if self.token.kind != Kind::OpenBrace {
+            return self.assignment();
+        }
+        let start = self.token.span;
+        let elements = self.bracketed(Kind::CloseBrace, |parser| {
+            let mut list = SmallVec::<[Expression; 4]>::new();
+            while parser.token.kind != Kind::CloseBrace {
+                list.push(parser.initializer()?);
+                if !parser.eat(Kind::Comma) {
+                    break;
+                }
+            }
+            Ok(parser.slice(&list))
+        })?;
+        self.finish(start, ExpressionKind::List(elements))
+    }
+}
+
+fn is_postfix(kind: Kind) -> bool {
+    matches!(kind, Kind::OpenParen | Kind::OpenBracket | Kind::Dot | Kind::Arrow | Kind::PlusPlus | Kind::MinusMinus)
+}
+
+/// Whether a name before this token may be more than a plain name.
+pub(super) fn continues_path(kind: Kind) -> bool {
+    matches!(kind, Kind::ColonColon | Kind::Less)
+}

@@ -1,0 +1,179 @@
+//! Looks ahead, building nothing, to tell types from values and template arguments from comparisons.
+//! Places are indices into the parser's tokens.
+
+use hilsa_base::sym;
+
+use super::Parser;
+use super::scopes::{GLOBAL, Lookup, Meaning};
+use super::types::{is_scalar_keyword, keyword_modifier, named_modifier};
+use crate::ast::Modifiers;
+use crate::token::Kind;
+
+/// What starts at some place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Start {
+    /// A keyword that only a type or declaration can start with.
+    Specifier,
+    /// The name of a type, which ends before this place. It may yet be a constructor call.
+    TypeName(usize),
+    /// Any other name, which ends before this place.
+    OtherName(usize),
+    Other,
+}
+
+impl Parser<'_, '_> {
+    /// The meaning of the name at `index`.
+    #[inline]
+    pub(super) fn meaning_at(&mut self, lookup: Lookup, index: usize) -> Meaning {
+        let (name, next) = (self.at(index).symbol, self.at(index + 1).kind);
+        let names = &*self.preprocessor.context.names;
+        if next == Kind::ColonColon {
+            self.scopes.find_qualifier(lookup, name, names)
+        } else {
+            self.scopes.find(lookup, name, names)
+        }
+    }
+
+    /// The modifier at `index`. `sample`, `precise` and a few more are modifiers only before a type.
+    #[inline]
+    pub(super) fn modifier_at(&mut self, index: usize) -> Option<Modifiers> {
+        let token = self.at(index);
+        if token.kind == Kind::Keyword {
+            return keyword_modifier(token.symbol);
+        }
+        named_modifier(token.symbol)
+            .filter(|_| self.at(index + 1).is_word() && !self.meaning_at(Lookup::Unqualified, index).is_type())
+    }
+
+    #[inline]
+    pub(super) fn start_at(&mut self, index: usize) -> Start {
+        let token = self.at(index);
+        match token.kind {
+            Kind::Name | Kind::Keyword if self.modifier_at(index).is_some() => Start::Specifier,
+            Kind::Name | Kind::ColonColon => self.path_at(index),
+            Kind::Keyword => match token.symbol {
+                sym::STRUCT | sym::CLASS | sym::INTERFACE | sym::ENUM | sym::DECLTYPE => Start::Specifier,
+                sym::TYPENAME => match self.path_at(index + 1) {
+                    Start::TypeName(end) | Start::OtherName(end) => Start::TypeName(end),
+                    _ => Start::Specifier,
+                },
+                sym::UNSIGNED if self.at(index + 1).is_word() => match self.at(index + 2).kind {
+                    Kind::OpenParen => Start::TypeName(index + 2),
+                    _ => Start::Specifier,
+                },
+                sym::UNSIGNED | sym::VOID => Start::TypeName(index + 1),
+                keyword if is_scalar_keyword(keyword) => Start::TypeName(index + 1),
+                _ => Start::Other,
+            },
+            _ => Start::Other,
+        }
+    }
+
+    fn path_at(&mut self, mut index: usize) -> Start {
+        let mut lookup = Lookup::Unqualified;
+        if self.at(index).kind == Kind::ColonColon {
+            (lookup, index) = (Lookup::Member(Some(GLOBAL)), index + 1);
+        }
+        loop {
+            let is_marked = self.at(index).symbol == sym::TEMPLATE;
+            index += usize::from(is_marked);
+            if self.at(index).kind != Kind::Name {
+                return Start::Other;
+            }
+            let meaning = self.meaning_at(lookup, index);
+            index += 1;
+            if self.at(index).kind == Kind::Less && (is_marked || meaning.is_template()) {
+                index = self.after_angles(index).unwrap_or(index);
+            }
+            if self.at(index).kind != Kind::ColonColon {
+                return if meaning.is_type() { Start::TypeName(index) } else { Start::OtherName(index) };
+            }
+            (lookup, index) = (Lookup::Member(meaning.members()), index + 1);
+        }
+    }
+
+    /// Whether a type, and not an expression, starts at `index`.
+    #[inline]
+    pub(super) fn is_type_at(&mut self, index: usize) -> bool {
+        match self.start_at(index) {
+            Start::Specifier => true,
+            Start::TypeName(end) => self.at(end).kind != Kind::OpenParen,
+            Start::OtherName(_) | Start::Other => false,
+        }
+    }
+
+    /// Whether the statement at the cursor declares variables. Two names in a row do, even if the first is unknown.
+    pub(super) fn is_declaration(&mut self) -> bool {
+        match self.start_at(self.position) {
+            Start::Specifier => true,
+            Start::TypeName(end) => self.at(end).kind != Kind::OpenParen || self.is_parenthesized_declarator(end),
+            Start::OtherName(end) if self.at(end).kind == Kind::Less => {
+                self.is_type_at(end + 1)
+                    && self.after_angles(end).is_some_and(|after| self.at(after).kind == Kind::Name)
+            }
+            Start::OtherName(end) => self.at(end).kind == Kind::Name,
+            Start::Other => false,
+        }
+    }
+
+    /// As in `int (x) = 1;`.
+    fn is_parenthesized_declarator(&mut self, open: usize) -> bool {
+        self.at(open + 1).kind == Kind::Name
+            && self.at(open + 2).kind == Kind::CloseParen
+            && matches!(self.at(open + 3).kind, Kind::Equal | Kind::Semicolon)
+    }
+
+    /// Whether the `(` at the cursor starts a cast. An unknown name in it does if an operand follows.
+    pub(super) fn is_cast(&mut self) -> bool {
+        match self.start_at(self.position + 1) {
+            Start::Specifier => true,
+            Start::TypeName(end) => self.at(end).kind != Kind::OpenParen,
+            Start::OtherName(end) => {
+                self.at(end).kind == Kind::CloseParen && matches!(self.at(end + 1).kind, Kind::Name | Kind::Number)
+            }
+            Start::Other => false,
+        }
+    }
+
+    /// Whether the `<` at the cursor opens template arguments for the name before it, which means `meaning`.
+    /// Methods, built-in functions and unknown names are judged by what follows.
+    pub(super) fn are_template_arguments(&mut self, lookup: Lookup, meaning: Meaning) -> bool {
+        let open = self.position;
+        if meaning.is_template() {
+            return true;
+        } else if self.is_type_at(open + 1) {
+            return self.after_angles(open).is_some();
+        }
+        let may_be_method = lookup == Lookup::Member(None) && self.is_template_somewhere(open - 1);
+        may_be_method && self.after_angles(open).is_some_and(|after| self.at(after).kind == Kind::OpenParen)
+    }
+
+    fn is_template_somewhere(&mut self, index: usize) -> bool {
+        let token = self.at(index);
+        token.kind == Kind::Name && self.scopes.is_template_somewhere(token.symbol, self.preprocessor.context.names)
+    }
+
+    /// The place after the `>` that matches the `<` at `open`; or that of a `>>` whose first half does.
+    fn after_angles(&mut self, open: usize) -> Option<usize> {
+        let (mut angles, mut brackets) = (1usize, 0usize);
+        for index in open + 1.. {
+            match self.at(index).kind {
+                Kind::End | Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace => break,
+                Kind::OpenParen | Kind::OpenBracket => brackets += 1,
+                Kind::CloseParen | Kind::CloseBracket => brackets = brackets.checked_sub(1)?,
+                _ if brackets > 0 => {}
+                Kind::Less if self.is_template_somewhere(index - 1) || self.at(index - 2).symbol == sym::TEMPLATE => {
+                    angles += 1;
+                }
+                Kind::Greater => angles -= 1,
+                Kind::ShiftRight if angles >= 2 => angles -= 2,
+                Kind::ShiftRight if self.open_angles > 0 => return Some(index),
+                _ => {}
+            }
+            if angles == 0 {
+                return Some(index + 1);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,351 @@
+//! A recursive-descent parser that never backtracks: where the grammar is ambiguous it looks ahead, using what it
+//! knows of the names in scope. This file holds the cursor, error reporting and recovery.
+
+mod annotations;
+mod declarations;
+mod declarators;
+mod expressions;
+mod lookahead;
+mod paths;
+mod records;
+mod scopes;
+mod statements;
+mod templates;
+mod types;
+
+use bumpalo::Bump;
+use hilsa_base::config::HlslVersion;
+use hilsa_base::{Config, Reported, Span, Symbol, sym};
+use records::DeferredBody;
+use scopes::Scopes;
+
+use crate::ast::{Declaration, Identifier, Statement};
+use crate::preprocessor::Preprocessor;
+use crate::token::{Kind, Token};
+use crate::{TranslationUnit, limits};
+
+type Parsed<T> = Result<T, Reported>;
+
+/// How many tokens are read from the preprocessor at a time.
+const BATCH: usize = 64;
+
+pub(crate) struct Parser<'a, 'c> {
+    arena: &'a Bump,
+    config: &'c Config,
+    preprocessor: Preprocessor<'c>,
+    /// From the start of the current declaration to somewhat past the current token.
+    tokens: Vec<Token>,
+    position: usize,
+    /// `tokens[position]`.
+    token: Token,
+    /// The span of the token before.
+    previous: Span,
+    scopes: Scopes,
+    depth: u32,
+    /// The template lists that are open within the innermost brackets. In one, `>` is no operator.
+    open_angles: u32,
+    /// The start of the latest error, so that one fault is not reported twice.
+    last_error: u32,
+    /// The elements so far of the lists being parsed, the innermost list's last.
+    declarations: Vec<Declaration<'a>>,
+    statements: Vec<Statement<'a>>,
+    deferred_bodies: Vec<DeferredBody>,
+    open_records: u32,
+}
+
+impl<'a, 'c> Parser<'a, 'c> {
+    pub fn new(arena: &'a Bump, preprocessor: Preprocessor<'c>) -> Parser<'a, 'c> {
+        let config = preprocessor.context.config;
+        let mut parser = Parser {
+            arena,
+            config,
+            preprocessor,
+            tokens: Vec::new(),
+            position: 0,
+            token: Token::end(Span::NONE),
+            previous: Span::NONE,
+            scopes: Scopes::new(config.native_16bit_types),
+            depth: 0,
+            open_angles: 0,
+            last_error: 0,
+            declarations: Vec::new(),
+            statements: Vec::new(),
+            deferred_bodies: Vec::new(),
+            open_records: 0,
+        };
+        parser.seek(0);
+        parser
+    }
+
+    pub fn translation_unit(mut self) -> TranslationUnit<'a> {
+        self.declarations_to_brace(declarations::Place::Namespace);
+        while self.token.kind != Kind::End {
+            self.error(self.token.span, "this '}' closes nothing");
+            self.advance();
+            self.declarations_to_brace(declarations::Place::Namespace);
+        }
+        let declarations = if self.preprocessor.has_halted() { &[] } else { self.take_declarations(0) };
+        TranslationUnit { declarations, directives: self.preprocessor.finish() }
+    }
+
+    fn alloc<T>(&self, node: T) -> &'a T {
+        self.arena.alloc(node)
+    }
+
+    fn slice<T: Copy>(&self, nodes: &[T]) -> &'a [T] {
+        if nodes.is_empty() { &[] } else { self.arena.alloc_slice_copy(nodes) }
+    }
+
+    fn take_declarations(&mut self, start: usize) -> &'a [Declaration<'a>] {
+        let list = self.slice(&self.declarations[start..]);
+        self.declarations.truncate(start);
+        list
+    }
+
+    fn text(&self, symbol: Symbol) -> &str {
+        &self.preprocessor.context.names[symbol]
+    }
+
+    #[inline(always)]
+    fn at(&mut self, index: usize) -> Token {
+        match self.tokens.get(index) {
+            Some(&token) => token,
+            None => self.read_up_to(index),
+        }
+    }
+
+    #[inline(never)]
+    fn read_up_to(&mut self, index: usize) -> Token {
+        let count = index - self.tokens.len() + BATCH;
+        self.preprocessor.read(&mut self.tokens, count);
+        self.tokens[index]
+    }
+
+    #[inline(always)]
+    fn peek(&mut self) -> Token {
+        self.at(self.position + 1)
+    }
+
+    #[inline(always)]
+    fn seek(&mut self, position: usize) {
+        self.position = position;
+        self.token = self.at(position);
+    }
+
+    /// Moves on, and returns the span of the token passed.
+    #[inline]
+    fn advance(&mut self) -> Span {
+        self.previous = self.token.span;
+        self.seek(self.position + 1);
+        self.previous
+    }
+
+    /// Drops the tokens behind the cursor, to which nothing returns except within a record.
+    fn forget_passed_tokens(&mut self) {
+        if self.open_records == 0 && self.position > self.tokens.len() / 2 {
+            self.tokens.drain(..self.position);
+            self.position = 0;
+        }
+    }
+
+    /// From `start` to the last token passed.
+    fn since(&self, start: Span) -> Span {
+        start.to(self.previous)
+    }
+
+    #[inline]
+    fn eat(&mut self, kind: Kind) -> bool {
+        let found = self.token.kind == kind;
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    fn eat_keyword(&mut self, keyword: Symbol) -> bool {
+        let found = self.token.symbol == keyword;
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    #[inline]
+    fn expect(&mut self, kind: Kind) -> Parsed<()> {
+        if self.eat(kind) { Ok(()) } else { Err(self.missing(kind)) }
+    }
+
+    /// A `;` that is missing at the end of a line is reported, and parsing goes on as if it were there.
+    fn expect_semicolon(&mut self) -> Parsed<()> {
+        match self.expect(Kind::Semicolon) {
+            Err(_) if self.token.starts_line() || self.token.kind == Kind::CloseBrace => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    fn identifier(&mut self) -> Parsed<Identifier> {
+        if self.token.kind == Kind::Name { Ok(self.optional_identifier()) } else { Err(self.expected("a name")) }
+    }
+
+    /// A name if there is one, or else `sym::EMPTY`.
+    fn optional_identifier(&mut self) -> Identifier {
+        if self.token.kind == Kind::Name {
+            Identifier { symbol: self.token.symbol, span: self.advance() }
+        } else {
+            Identifier { symbol: sym::EMPTY, span: self.token.span }
+        }
+    }
+
+    /// Counts one more level of nesting, until `depth` is restored.
+    #[inline]
+    fn deepen(&mut self) -> Parsed<()> {
+        self.depth += 1;
+        if self.depth <= limits::NESTING_DEPTH { Ok(()) } else { Err(self.too_deep()) }
+    }
+
+    #[cold]
+    fn too_deep(&mut self) -> Reported {
+        let message = format!("this nests deeper than the limit of {}", limits::NESTING_DEPTH);
+        self.preprocessor.halt(self.token.span, message);
+        self.tokens[self.position..].fill(Token::end(self.token.span));
+        self.seek(self.position);
+        Reported
+    }
+
+    #[inline]
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let depth = self.depth;
+        let outcome = self.deepen().and_then(|()| parse(self));
+        self.depth = depth;
+        outcome
+    }
+
+    /// Parses what lies between the current token, which opens a bracket, and `closer`.
+    #[inline]
+    fn bracketed<T>(&mut self, closer: Kind, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.advance();
+        let open_angles = std::mem::take(&mut self.open_angles);
+        let outcome = self.nested(parse).and_then(|value| self.expect(closer).map(|()| value));
+        self.open_angles = open_angles;
+        if outcome.is_err() {
+            self.skip_to(closer);
+            self.eat(closer);
+        }
+        outcome
+    }
+
+    fn parenthesized<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.token.kind != Kind::OpenParen {
+            return Err(self.missing(Kind::OpenParen));
+        }
+        self.bracketed(Kind::CloseParen, parse)
+    }
+
+    /// Calls `element` for each of one or more things that commas separate.
+    #[inline]
+    fn separated(&mut self, mut element: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+        loop {
+            element(self)?;
+            if !self.eat(Kind::Comma) {
+                return Ok(());
+            }
+        }
+    }
+
+    #[cold]
+    fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
+        if std::mem::replace(&mut self.last_error, span.start) == span.start {
+            return Reported;
+        }
+        self.preprocessor.error(span, message)
+    }
+
+    fn unsupported(&mut self, span: Span, what: &str) -> Reported {
+        self.error(span, format!("HLSL has no {what}"))
+    }
+
+    fn require_version(&mut self, version: HlslVersion, span: Span, what: &str) {
+        if self.config.version < version {
+            self.error(span, format!("{what} need HLSL {0} or later (-HV {0})", version as u32));
+        }
+    }
+
+    /// Reports that the current token is not `what`.
+    #[cold]
+    fn expected(&mut self, what: &str) -> Reported {
+        let spelling = self.token.spelling(self.preprocessor.context.names);
+        let message = match self.token.kind {
+            Kind::End => format!("expected {what}, but the file ends"),
+            Kind::Stray => stray_message(spelling),
+            _ if sym::is_reserved(self.token.symbol) => {
+                format!("'{spelling}' is a reserved word that HLSL does not use")
+            }
+            Kind::Keyword => format!("expected {what}, found the keyword '{spelling}'"),
+            _ => format!("expected {what}, found '{spelling}'"),
+        };
+        self.error(self.token.span, message)
+    }
+
+    /// A missing closing bracket is reported at what stands in its place, other punctuation where it should be.
+    #[cold]
+    fn missing(&mut self, kind: Kind) -> Reported {
+        let what = format!("'{}'", kind.punctuation().unwrap_or_default());
+        let is_closer = matches!(kind, Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::Greater);
+        if is_closer || self.token.kind == Kind::Stray || self.last_error == self.token.span.start {
+            return self.expected(&what);
+        }
+        self.error(Span::new(self.previous.end, self.previous.end), format!("expected {what}"))
+    }
+
+    /// Passes over one token, or over a bracket with all that it holds. Only braces can hold `;` or `}`.
+    fn skip_one(&mut self) {
+        let (mut braces, mut others) = (0usize, 0usize);
+        loop {
+            match self.token.kind {
+                Kind::End => return,
+                Kind::Semicolon | Kind::CloseBrace if braces == 0 && others > 0 => return,
+                Kind::OpenBrace => braces += 1,
+                Kind::CloseBrace => braces = braces.saturating_sub(1),
+                Kind::OpenParen | Kind::OpenBracket if braces == 0 => others += 1,
+                Kind::CloseParen | Kind::CloseBracket if braces == 0 => others = others.saturating_sub(1),
+                _ => {}
+            }
+            self.advance();
+            if braces + others == 0 {
+                return;
+            }
+        }
+    }
+
+    /// Stops before `wanted`, or before the end of the statement or block.
+    fn skip_to(&mut self, wanted: Kind) {
+        while self.token.kind != wanted && !matches!(self.token.kind, Kind::Semicolon | Kind::CloseBrace | Kind::End) {
+            self.skip_one();
+        }
+    }
+
+    /// Passes over the rest of a faulty statement or declaration.
+    #[cold]
+    fn recover(&mut self) {
+        self.skip_to(Kind::OpenBrace);
+        if self.token.kind == Kind::OpenBrace {
+            self.skip_one();
+        }
+        self.eat(Kind::Semicolon);
+    }
+}
+
+/// Names the characters that get pasted into code and look like others.
+fn stray_message(spelling: &str) -> String {
+    let character = spelling.chars().next().unwrap_or_default();
+    let code = u32::from(character);
+    let (name, remedy) = match character {
+        '"' | '\'' => return format!("this {character} is not closed on its line"),
+        '\u{a0}' | '\u{2007}' | '\u{202f}' => ("a non-breaking space", "use an ordinary space"),
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => ("an invisible character", "delete it"),
+        '\u{2018}' | '\u{2019}' | '\u{201c}' | '\u{201d}' => ("a curly quote", "use a straight one"),
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a typographic dash", "use '-'"),
+        _ => return format!("the character '{}' (U+{code:04X}) cannot be used here", character.escape_debug()),
+    };
+    format!("this is {name} (U+{code:04X}); {remedy}")
+}

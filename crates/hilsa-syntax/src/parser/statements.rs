@@ -1,0 +1,237 @@
+//! Statements.
+
+use hilsa_base::{Span, sym};
+use smallvec::SmallVec;
+
+use super::declarations::Place;
+use super::scopes::ScopeKind;
+use super::{Parsed, Parser};
+use crate::ast::{Attribute, Body, Condition, Expression, ForLoop, IfArm, Statement, StatementKind};
+use crate::token::Kind;
+
+impl<'a> Parser<'a, '_> {
+    #[inline]
+    pub(super) fn scoped<T>(&mut self, kind: ScopeKind, parse: impl FnOnce(&mut Self) -> T) -> T {
+        self.scopes.enter(kind);
+        let outcome = parse(self);
+        self.scopes.leave();
+        outcome
+    }
+
+    /// Statements in braces, in the current scope.
+    pub(super) fn body(&mut self) -> Parsed<Body<'a>> {
+        self.expect(Kind::OpenBrace)?;
+        let start = self.statements.len();
+        while !matches!(self.token.kind, Kind::CloseBrace | Kind::End) {
+            let statement = self.statement();
+            self.statements.push(statement);
+            self.forget_passed_tokens();
+        }
+        let body = Body { statements: self.take_statements(start), closing_brace: self.token.span };
+        if !self.eat(Kind::CloseBrace) {
+            self.missing(Kind::CloseBrace);
+        }
+        Ok(body)
+    }
+
+    fn take_statements(&mut self, start: usize) -> &'a [Statement<'a>] {
+        let list = self.slice(&self.statements[start..]);
+        self.statements.truncate(start);
+        list
+    }
+
+    fn statement(&mut self) -> Statement<'a> {
+        let start = self.token.span;
+        let attributes = self.attributes().unwrap_or_default();
+        self.statement_after(start, attributes)
+    }
+
+    fn statement_after(&mut self, start: Span, attributes: &'a [Attribute<'a>]) -> Statement<'a> {
+        let kind = self.nested(|parser| parser.statement_kind(attributes)).unwrap_or_else(|_| {
+            self.recover();
+            StatementKind::Error
+        });
+        let attributes = if matches!(kind, StatementKind::Declarations(_)) { &[] } else { attributes };
+        Statement { kind, attributes, span: self.since(start) }
+    }
+
+    /// The statement that another controls, together with any labels before it.
+    fn controlled(&mut self) -> Statement<'a> {
+        if self.token.kind == Kind::OpenBrace {
+            return self.statement();
+        }
+        self.scoped(ScopeKind::Block, |parser| {
+            let (span, start) = (parser.token.span, parser.statements.len());
+            loop {
+                let statement = parser.statement();
+                let is_label = matches!(statement.kind, StatementKind::Case(_) | StatementKind::Default);
+                if !is_label && parser.statements.len() == start {
+                    return statement;
+                }
+                parser.statements.push(statement);
+                if !is_label {
+                    let kind = StatementKind::Block(parser.take_statements(start));
+                    return Statement { kind, attributes: &[], span: parser.since(span) };
+                }
+            }
+        })
+    }
+
+    fn statement_kind(&mut self, attributes: &'a [Attribute<'a>]) -> Parsed<StatementKind<'a>> {
+        let token = self.token;
+        match token.symbol {
+            sym::IF => self.scoped(ScopeKind::Block, |parser| parser.if_chain(attributes)),
+            sym::FOR => self.scoped(ScopeKind::Block, Self::for_loop),
+            sym::WHILE => self.scoped(ScopeKind::Block, Self::while_loop),
+            sym::SWITCH => self.scoped(ScopeKind::Block, Self::switch),
+            sym::DO => self.do_loop(),
+            sym::CASE | sym::DEFAULT => self.label(),
+            sym::BREAK => self.jump(StatementKind::Break),
+            sym::CONTINUE => self.jump(StatementKind::Continue),
+            sym::DISCARD => self.jump(StatementKind::Discard),
+            sym::RETURN => {
+                self.advance();
+                let value = self.optional_expression(Kind::Semicolon)?;
+                self.expect_semicolon()?;
+                Ok(StatementKind::Return(value.map(|value| self.alloc(value))))
+            }
+            _ if self.token.kind == Kind::OpenBrace => {
+                Ok(StatementKind::Block(self.scoped(ScopeKind::Block, Self::body)?.statements))
+            }
+            _ if self.token.kind == Kind::Name && self.peek().kind == Kind::Colon => {
+                Err(self.unsupported(self.token.span, "labels"))
+            }
+            _ => self.simple_statement(attributes),
+        }
+    }
+
+    /// Nothing, an expression or a declaration, with its `;`.
+    fn simple_statement(&mut self, attributes: &'a [Attribute<'a>]) -> Parsed<StatementKind<'a>> {
+        if self.eat(Kind::Semicolon) {
+            return Ok(StatementKind::Empty);
+        }
+        let starts_declaration =
+            matches!(self.token.symbol, sym::TYPEDEF | sym::USING | sym::TEMPLATE | sym::C_STATIC_ASSERT);
+        if starts_declaration || self.is_declaration() {
+            let start = self.declarations.len();
+            if self.declaration(attributes, Place::Block).is_err() {
+                self.recover();
+            }
+            return Ok(StatementKind::Declarations(self.take_declarations(start)));
+        }
+        let expression = self.expression()?;
+        self.expect_semicolon()?;
+        Ok(StatementKind::Expression(self.alloc(expression)))
+    }
+
+    fn optional_expression(&mut self, closer: Kind) -> Parsed<Option<Expression<'a>>> {
+        (self.token.kind != closer).then(|| self.expression()).transpose()
+    }
+
+    fn jump(&mut self, kind: StatementKind<'a>) -> Parsed<StatementKind<'a>> {
+        self.advance();
+        self.expect_semicolon().map(|()| kind)
+    }
+
+    fn label(&mut self) -> Parsed<StatementKind<'a>> {
+        let kind = if self.eat_keyword(sym::DEFAULT) {
+            StatementKind::Default
+        } else {
+            self.advance();
+            let value = self.conditional()?;
+            StatementKind::Case(self.alloc(value))
+        };
+        self.expect(Kind::Colon)?;
+        if self.token.kind == Kind::CloseBrace {
+            self.error(self.previous, "a statement must follow this label");
+        }
+        Ok(kind)
+    }
+
+    fn condition(&mut self) -> Parsed<Condition<'a>> {
+        if !self.is_declaration() {
+            return self.expression().map(Condition::Expression);
+        }
+        let variable = self.parameter()?;
+        if variable.initializer.is_none() {
+            return Err(self.error(variable.name.span(), "a variable declared in a condition needs an initializer"));
+        }
+        Ok(Condition::Variable(self.alloc(variable)))
+    }
+
+    /// The keyword, then a condition in parentheses. A faulty one does not keep the body from being checked.
+    fn head(&mut self) -> Condition<'a> {
+        let keyword = self.advance();
+        self.parenthesized(Self::condition).unwrap_or_else(|_| Condition::Expression(self.faulty(keyword)))
+    }
+
+    #[inline(never)]
+    fn if_chain(&mut self, mut attributes: &'a [Attribute<'a>]) -> Parsed<StatementKind<'a>> {
+        let mut arms = SmallVec::<[IfArm; 1]>::new();
+        let otherwise = loop {
+            arms.push(IfArm { attributes, condition: self.head(), body: self.controlled() });
+            if !self.eat_keyword(sym::ELSE) {
+                break None;
+            }
+            let start = self.token.span;
+            attributes = self.attributes()?;
+            if self.token.symbol != sym::IF {
+                let last = self.scoped(ScopeKind::Block, |parser| parser.statement_after(start, attributes));
+                break Some(self.alloc(last));
+            }
+        };
+        Ok(StatementKind::If { arms: self.slice(&arms), otherwise })
+    }
+
+    #[inline(never)]
+    fn for_loop(&mut self) -> Parsed<StatementKind<'a>> {
+        self.advance();
+        self.expect(Kind::OpenParen)?;
+        let start = self.token.span;
+        let attributes = self.attributes()?;
+        let kind = self.simple_statement(attributes).unwrap_or_else(|_| {
+            self.recover();
+            StatementKind::Error
+        });
+        let initializer = Statement { kind, attributes: &[], span: self.since(start) };
+        let condition = (self.token.kind != Kind::Semicolon).then(|| self.condition()).transpose();
+        let condition = condition.unwrap_or_else(|_| {
+            self.skip_to(Kind::CloseParen);
+            None
+        });
+        if self.token.kind != Kind::Semicolon {
+            return Err(self.missing(Kind::Semicolon));
+        }
+        let step = self.bracketed(Kind::CloseParen, |parser| parser.optional_expression(Kind::CloseParen))?;
+        let body = self.controlled();
+        Ok(StatementKind::For(self.alloc(ForLoop { initializer, condition, step, body })))
+    }
+
+    #[inline(never)]
+    fn while_loop(&mut self) -> Parsed<StatementKind<'a>> {
+        let (condition, body) = (self.head(), self.controlled());
+        Ok(StatementKind::While { condition: self.alloc(condition), body: self.alloc(body) })
+    }
+
+    #[inline(never)]
+    fn do_loop(&mut self) -> Parsed<StatementKind<'a>> {
+        self.advance();
+        let body = self.controlled();
+        if !self.eat_keyword(sym::WHILE) {
+            return Err(self.expected("'while' after the body of 'do'"));
+        }
+        let condition = self.parenthesized(Self::expression)?;
+        self.expect_semicolon()?;
+        Ok(StatementKind::DoWhile { body: self.alloc(body), condition: self.alloc(condition) })
+    }
+
+    #[inline(never)]
+    fn switch(&mut self) -> Parsed<StatementKind<'a>> {
+        let (selector, body) = (self.head(), self.controlled());
+        let body = match body.kind {
+            StatementKind::Block(statements) => statements,
+            _ => self.slice(&[body]),
+        };
+        Ok(StatementKind::Switch { selector: self.alloc(selector), body })
+    }
+}

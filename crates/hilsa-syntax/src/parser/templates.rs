@@ -1,0 +1,84 @@
+//! Template declarations and their parameters.
+
+use hilsa_base::config::HlslVersion;
+use hilsa_base::sym;
+
+use super::declarations::Place;
+use super::scopes::{Meaning, ScopeKind};
+use super::{Parsed, Parser};
+use crate::ast::{Attribute, Declaration, Identifier, Template, TemplateParameter, TemplateParameterKind, Type};
+use crate::token::Kind;
+
+impl<'a> Parser<'a, '_> {
+    pub(super) fn template(&mut self, attributes: &'a [Attribute<'a>], place: Place) -> Parsed<()> {
+        let span = self.advance();
+        self.require_version(HlslVersion::V2021, span, "templates");
+        if place == Place::Block {
+            return Err(self.error(span, "a template cannot be declared inside a function"));
+        } else if self.token.kind != Kind::Less {
+            // An explicit instantiation changes nothing: instances are made where they are used.
+            self.skip_to(Kind::OpenBrace);
+            return self.expect_semicolon();
+        }
+        self.scoped(ScopeKind::TemplateParameters, |parser| {
+            let parameters = parser.angled(Self::template_parameter)?;
+            let attributes = parser.more_attributes(attributes)?;
+            let start = parser.declarations.len();
+            let outcome = parser.nested(|parser| parser.declaration(attributes, place));
+            match parser.declarations[start..] {
+                [
+                    declaration @ (Declaration::Function(_)
+                    | Declaration::Record(_)
+                    | Declaration::Alias(_)
+                    | Declaration::Variable(_)
+                    | Declaration::Template(_)),
+                ] => {
+                    parser.declarations[start] =
+                        Declaration::Template(parser.alloc(Template { parameters, declaration, span }));
+                }
+                _ => {
+                    parser.forget_declarations(start);
+                    outcome?;
+                    parser.error(span, "a template must declare one function, struct, alias or variable");
+                }
+            }
+            outcome
+        })
+    }
+
+    fn template_parameter(&mut self) -> Parsed<TemplateParameter<'a>> {
+        if self.eat_keyword(sym::TEMPLATE) {
+            self.scoped(ScopeKind::TemplateParameters, |parser| parser.angled(Self::template_parameter))?;
+            if !self.eat_keyword(sym::CLASS) && !self.eat_keyword(sym::TYPENAME) {
+                return Err(self.expected("'class'"));
+            }
+            let name = self.template_parameter_name(Meaning::TypeTemplate(None))?;
+            return Ok(TemplateParameter {
+                name,
+                kind: TemplateParameterKind::Template { default: self.default_type()? },
+            });
+        }
+        let names_a_type = matches!(self.at(self.position + 2).kind, Kind::ColonColon | Kind::Less);
+        if !names_a_type && (self.eat_keyword(sym::TYPENAME) || self.eat_keyword(sym::CLASS)) {
+            let name = self.template_parameter_name(Meaning::Type(None))?;
+            return Ok(TemplateParameter { name, kind: TemplateParameterKind::Type { default: self.default_type()? } });
+        }
+        let ty = self.type_name()?;
+        let name = self.template_parameter_name(Meaning::Value)?;
+        let default = self.eat(Kind::Equal).then(|| self.conditional()).transpose()?;
+        Ok(TemplateParameter { name, kind: TemplateParameterKind::Value { ty, default } })
+    }
+
+    fn template_parameter_name(&mut self, meaning: Meaning) -> Parsed<Identifier> {
+        if self.token.kind == Kind::Ellipsis {
+            return Err(self.unsupported(self.token.span, "variadic templates"));
+        }
+        let name = self.optional_identifier();
+        self.scopes.declare_in(self.scopes.current, name.symbol, meaning, self.preprocessor.context.names);
+        Ok(name)
+    }
+
+    fn default_type(&mut self) -> Parsed<Option<Type<'a>>> {
+        self.eat(Kind::Equal).then(|| self.type_name()).transpose()
+    }
+}

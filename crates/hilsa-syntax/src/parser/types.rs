@@ -1,0 +1,324 @@
+//! Type specifiers with their modifiers, and array bounds.
+
+use hilsa_base::config::MatrixOrder;
+use hilsa_base::{Span, Symbol, sym};
+use smallvec::SmallVec;
+
+use super::lookahead::Start;
+use super::paths::PathUse;
+use super::scopes::{Lookup, Meaning, ScopeId, is_16bit};
+use super::{Parsed, Parser};
+use crate::ast::{
+    Attribute, BuiltinType, Modifiers, NumericType, Path, ScalarName, Shape, TemplateArgument, Type, TypeKind,
+};
+use crate::token::{Flags, Kind};
+
+/// All that comes before the declarators of a declaration.
+#[derive(Clone, Copy)]
+pub(super) struct Specifiers<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub ty: Type<'a>,
+    /// The members of the type, if they are known.
+    pub members: Option<ScopeId>,
+    pub is_typedef: bool,
+    /// The type is one of the effect framework's, whose objects are dropped.
+    pub is_effect: bool,
+}
+
+pub(super) fn keyword_modifier(keyword: Symbol) -> Option<Modifiers> {
+    Some(match keyword {
+        sym::CONST => Modifiers::CONST,
+        sym::VOLATILE => Modifiers::VOLATILE,
+        sym::STATIC => Modifiers::STATIC,
+        sym::EXTERN => Modifiers::EXTERN,
+        sym::UNIFORM => Modifiers::UNIFORM,
+        sym::SHARED => Modifiers::SHARED,
+        sym::GROUPSHARED => Modifiers::GROUPSHARED,
+        sym::INLINE => Modifiers::INLINE,
+        sym::EXPORT => Modifiers::EXPORT,
+        sym::IN => Modifiers::IN,
+        sym::OUT => Modifiers::OUT,
+        sym::INOUT => Modifiers::IN | Modifiers::OUT,
+        sym::ROW_MAJOR => Modifiers::ROW_MAJOR,
+        sym::COLUMN_MAJOR => Modifiers::COLUMN_MAJOR,
+        sym::SNORM => Modifiers::SNORM,
+        sym::UNORM => Modifiers::UNORM,
+        sym::LINEAR => Modifiers::LINEAR,
+        sym::CENTROID => Modifiers::CENTROID,
+        sym::NOINTERPOLATION => Modifiers::NOINTERPOLATION,
+        sym::NOPERSPECTIVE => Modifiers::NOPERSPECTIVE,
+        sym::POINT => Modifiers::POINT,
+        sym::LINE => Modifiers::LINE,
+        sym::LINEADJ => Modifiers::LINEADJ,
+        sym::TRIANGLE => Modifiers::TRIANGLE,
+        sym::TRIANGLEADJ => Modifiers::TRIANGLEADJ,
+        _ => return None,
+    })
+}
+
+/// The modifiers that can also be the names of variables.
+pub(super) fn named_modifier(name: Symbol) -> Option<Modifiers> {
+    Some(match name {
+        sym::GLOBALLYCOHERENT => Modifiers::GLOBALLYCOHERENT,
+        sym::PRECISE => Modifiers::PRECISE,
+        sym::SAMPLE => Modifiers::SAMPLE,
+        sym::CENTER => Modifiers::CENTER,
+        sym::INDICES => Modifiers::INDICES,
+        sym::VERTICES => Modifiers::VERTICES,
+        sym::PRIMITIVES => Modifiers::PRIMITIVES,
+        sym::PAYLOAD => Modifiers::PAYLOAD,
+        _ => return None,
+    })
+}
+
+pub(super) fn is_scalar_keyword(keyword: Symbol) -> bool {
+    matches!(keyword, sym::BOOL | sym::INT | sym::FLOAT | sym::DOUBLE)
+}
+
+/// The modifiers that come from C++, and so may also follow the type.
+const MAY_FOLLOW_TYPE: Modifiers = Modifiers::CONST
+    .union(Modifiers::VOLATILE)
+    .union(Modifiers::STATIC)
+    .union(Modifiers::EXTERN)
+    .union(Modifiers::INLINE);
+
+const EFFECT_TYPES: [&str; 17] = [
+    "texture",
+    "Texture",
+    "pixelshader",
+    "PixelShader",
+    "vertexshader",
+    "VertexShader",
+    "pixelfragment",
+    "vertexfragment",
+    "ComputeShader",
+    "DomainShader",
+    "GeometryShader",
+    "HullShader",
+    "BlendState",
+    "DepthStencilState",
+    "DepthStencilView",
+    "RasterizerState",
+    "RenderTargetView",
+];
+
+impl<'a> Parser<'a, '_> {
+    /// A type with no name declared, as in a cast.
+    pub(super) fn type_name(&mut self) -> Parsed<Type<'a>> {
+        let ty = self.plain_specifiers()?.ty;
+        self.reject_pointers();
+        self.array_bounds(ty)
+    }
+
+    /// Specifiers where no type can be defined.
+    pub(super) fn plain_specifiers(&mut self) -> Parsed<Specifiers<'a>> {
+        let (start, declared) = (self.token.span, self.declarations.len());
+        let outcome = self.specifiers(&[]);
+        if self.declarations.len() > declared || outcome.is_ok_and(|specifiers| specifiers.is_typedef) {
+            self.declarations.truncate(declared);
+            return Err(self.error(start, "a type cannot be defined here"));
+        }
+        outcome
+    }
+
+    /// A struct or enum that the specifiers define is added to the declarations.
+    pub(super) fn specifiers(&mut self, attributes: &'a [Attribute<'a>]) -> Parsed<Specifiers<'a>> {
+        let mut specifiers = self.blank_specifiers(attributes);
+        loop {
+            if let Some(modifier) = self.modifier_at(self.position) {
+                self.add_modifier(&mut specifiers.ty, modifier);
+            } else if self.token.kind == Kind::OpenBracket {
+                specifiers.attributes = self.more_attributes(specifiers.attributes)?;
+            } else if self.eat_keyword(sym::TYPEDEF) {
+                specifiers.is_typedef = true;
+            } else {
+                break;
+            }
+        }
+        self.base_type(&mut specifiers)?;
+        while self.token.kind == Kind::Keyword {
+            if let Some(modifier) = keyword_modifier(self.token.symbol) {
+                if !MAY_FOLLOW_TYPE.contains(modifier) {
+                    let message =
+                        format!("'{}' is a modifier, and must come before the type", self.text(self.token.symbol));
+                    self.error(self.token.span, message);
+                }
+                self.add_modifier(&mut specifiers.ty, modifier);
+            } else if self.eat_keyword(sym::UNSIGNED) {
+                specifiers.ty.kind = self.make_unsigned(specifiers.ty.kind, self.previous);
+            } else if self.eat_keyword(sym::TYPEDEF) {
+                specifiers.is_typedef = true;
+            } else {
+                break;
+            }
+        }
+        Ok(specifiers)
+    }
+
+    /// Specifiers that have no type yet.
+    pub(super) fn blank_specifiers(&self, attributes: &'a [Attribute<'a>]) -> Specifiers<'a> {
+        let ty = self.type_here(TypeKind::Error, self.token.span);
+        Specifiers { attributes, ty, members: None, is_typedef: false, is_effect: false }
+    }
+
+    fn type_here(&self, kind: TypeKind<'a>, span: Span) -> Type<'a> {
+        let pack_matrix = if self.token.flags.contains(Flags::ROW_MAJOR) {
+            Some(MatrixOrder::RowMajor)
+        } else {
+            self.token.flags.contains(Flags::COLUMN_MAJOR).then_some(MatrixOrder::ColumnMajor)
+        };
+        Type { kind, modifiers: Modifiers::empty(), pack_matrix, span }
+    }
+
+    fn add_modifier(&mut self, ty: &mut Type<'a>, modifier: Modifiers) {
+        let span = self.advance();
+        let repeated = ty.modifiers & modifier;
+        if repeated.intersects(Modifiers::IN | Modifiers::OUT) {
+            self.error(span, format!("the direction '{}' is given twice", repeated.keyword()));
+        } else if !repeated.is_empty() {
+            self.preprocessor.warning(
+                "duplicate-decl-specifier",
+                span,
+                format!("'{}' is given twice", repeated.keyword()),
+            );
+        }
+        ty.modifiers |= modifier;
+    }
+
+    /// A type with no modifiers.
+    pub(super) fn base_type(&mut self, specifiers: &mut Specifiers<'a>) -> Parsed<()> {
+        let start = self.token.span;
+        let token = self.token;
+        specifiers.ty.kind = match token.symbol {
+            _ if self.token.kind == Kind::Name || self.token.kind == Kind::ColonColon => self.named_type(specifiers)?,
+            sym::STRUCT | sym::CLASS | sym::INTERFACE => self.record(specifiers)?,
+            sym::ENUM => self.enumeration()?,
+            sym::VOID => {
+                self.advance();
+                TypeKind::Void
+            }
+            sym::TYPENAME => {
+                self.advance();
+                self.named_type(specifiers)?
+            }
+            sym::UNSIGNED => self.unsigned_type(specifiers)?,
+            sym::DECLTYPE => {
+                self.advance();
+                let operand = self.parenthesized(Self::expression)?;
+                TypeKind::Decltype(self.alloc(operand))
+            }
+            keyword if is_scalar_keyword(keyword) => self.named_type(specifiers)?,
+            // The parser adds the type of a conversion function when it has read the name.
+            sym::OPERATOR if self.peek().is_word() => return Ok(()),
+            _ => return Err(self.expected("a type")),
+        };
+        specifiers.ty.span = self.since(start);
+        Ok(())
+    }
+
+    fn named_type(&mut self, specifiers: &mut Specifiers<'a>) -> Parsed<TypeKind<'a>> {
+        if self.token.is_word()
+            && let Meaning::Numeric(numeric) = self.meaning_at(Lookup::Unqualified, self.position)
+        {
+            self.advance();
+            return Ok(TypeKind::Numeric(numeric));
+        }
+        let known = self.path(PathUse::Type)?;
+        specifiers.members = known.meaning.members();
+        Ok(match known.meaning {
+            Meaning::Numeric(numeric) => TypeKind::Numeric(numeric),
+            Meaning::Builtin(builtin) if known.meaning.is_template() || known.path.last.arguments.is_none() => {
+                TypeKind::Builtin(builtin, known.path.last.arguments)
+            }
+            Meaning::Builtin(builtin) => {
+                self.error(known.path.span(), format!("'{}' takes no template arguments", builtin.name()));
+                TypeKind::Error
+            }
+            Meaning::Value if !known.path.is_qualified() => self.unknown_type(known.path, specifiers),
+            _ => TypeKind::Named(self.alloc(known.path)),
+        })
+    }
+
+    /// Semantic analysis reports the unknown names of which the parser knows nothing special.
+    fn unknown_type(&mut self, path: Path<'a>, specifiers: &mut Specifiers<'a>) -> TypeKind<'a> {
+        let name = self.text(path.last.name.symbol);
+        specifiers.is_effect = EFFECT_TYPES.contains(&name);
+        if !self.config.native_16bit_types && NumericType::from_name(name).is_some_and(is_16bit) {
+            let message = format!("the type '{name}' needs -enable-16bit-types");
+            self.error(path.span(), message);
+            return TypeKind::Error;
+        }
+        TypeKind::Named(self.alloc(path))
+    }
+
+    fn unsigned_type(&mut self, specifiers: &mut Specifiers<'a>) -> Parsed<TypeKind<'a>> {
+        let keyword = self.advance();
+        while let Some(modifier) = keyword_modifier(self.token.symbol) {
+            self.add_modifier(&mut specifiers.ty, modifier);
+        }
+        if self.token.symbol == sym::UNSIGNED || !matches!(self.start_at(self.position), Start::TypeName(_)) {
+            return Ok(TypeKind::Numeric(NumericType { scalar: ScalarName::Uint, shape: Shape::Scalar }));
+        }
+        let kind = self.named_type(specifiers)?;
+        Ok(self.make_unsigned(kind, keyword))
+    }
+
+    fn make_unsigned(&mut self, kind: TypeKind<'a>, keyword: Span) -> TypeKind<'a> {
+        match kind {
+            TypeKind::Numeric(NumericType { scalar, shape }) if let Some(scalar) = unsigned(scalar) => {
+                TypeKind::Numeric(NumericType { scalar, shape })
+            }
+            TypeKind::Builtin(
+                builtin @ (BuiltinType::Vector | BuiltinType::Matrix),
+                Some(arguments @ [TemplateArgument::Type(element), ..]),
+            ) => {
+                let mut arguments = arguments.to_vec();
+                arguments[0] =
+                    TemplateArgument::Type(Type { kind: self.make_unsigned(element.kind, keyword), ..*element });
+                TypeKind::Builtin(builtin, Some(self.slice(&arguments)))
+            }
+            _ => {
+                self.error(keyword, "only a built-in integer type can be 'unsigned'");
+                TypeKind::Error
+            }
+        }
+    }
+
+    /// Reports and passes over `*` and `&` in a declarator.
+    pub(super) fn reject_pointers(&mut self) {
+        while matches!(self.token.kind, Kind::Star | Kind::Ampersand | Kind::AndAnd) {
+            let what = if self.token.kind == Kind::Star { "pointers" } else { "references; use 'inout'" };
+            self.unsupported(self.token.span, what);
+            self.advance();
+        }
+    }
+
+    /// Makes `element` an array for each `[length]` that follows.
+    #[inline]
+    pub(super) fn array_bounds(&mut self, element: Type<'a>) -> Parsed<Type<'a>> {
+        if self.token.kind == Kind::OpenBracket { self.nested(|parser| parser.array_of(element)) } else { Ok(element) }
+    }
+
+    fn array_of(&mut self, element: Type<'a>) -> Parsed<Type<'a>> {
+        let mut lengths = SmallVec::<[_; 4]>::new();
+        while self.token.kind == Kind::OpenBracket && self.peek().kind != Kind::OpenBracket {
+            self.deepen()?;
+            let length = self.bracketed(Kind::CloseBracket, |parser| {
+                (parser.token.kind != Kind::CloseBracket).then(|| parser.assignment()).transpose()
+            })?;
+            lengths.push(length.map(|length| self.alloc(length)));
+        }
+        let wrap = |inner, length| Type { kind: TypeKind::Array { element: self.alloc(inner), length }, ..element };
+        Ok(lengths.into_iter().rev().fold(element, wrap))
+    }
+}
+
+fn unsigned(scalar: ScalarName) -> Option<ScalarName> {
+    Some(match scalar {
+        ScalarName::Int | ScalarName::Uint => ScalarName::Uint,
+        ScalarName::Min12Int | ScalarName::Min16Int | ScalarName::Min16Uint => ScalarName::Min16Uint,
+        ScalarName::Int16 | ScalarName::Uint16 => ScalarName::Uint16,
+        ScalarName::Int64 | ScalarName::Uint64 => ScalarName::Uint64,
+        _ => return None,
+    })
+}

@@ -1,0 +1,108 @@
+//! `#if` and its kin: which branch is read, skipping the others, and noticing include guards.
+
+use hilsa_base::{Reported, Span, Symbol, sym};
+
+use super::Preprocessor;
+use crate::token::Token;
+
+/// A conditional whose `#endif` is still to come.
+pub(super) struct Conditional {
+    span: Span,
+    has_else: bool,
+    /// The macro of an `#ifndef` that starts its file and has no other branch so far.
+    guard: Option<Symbol>,
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn open_conditional(&mut self, hash: Span, directive: Token) {
+        let mut guard = None;
+        let holds = if directive.symbol == sym::IF {
+            self.condition()
+        } else if let Ok(name) = self.macro_name() {
+            self.end_directive();
+            guard = (directive.symbol == sym::IFNDEF && self.starts_file(hash)).then_some(name.symbol);
+            self.macros.is_defined(name.symbol) == (directive.symbol == sym::IFDEF)
+        } else {
+            false
+        };
+        self.conditionals.push(Conditional { span: directive.span, has_else: false, guard });
+        if !holds {
+            self.skip_branches(true);
+        }
+    }
+
+    fn starts_file(&mut self, hash: Span) -> bool {
+        let is_first = self.open_files.last_mut().is_some_and(|file| !std::mem::replace(&mut file.saw_ifndef, true));
+        is_first && self.lexer.restarted().next(self.context.names).span == hash
+    }
+
+    /// An `#elif` or `#else` that ends the branch that was read.
+    pub(super) fn leave_branch(&mut self, directive: Token) -> Result<(), Reported> {
+        self.require_open(directive)?;
+        self.start_branch(directive);
+        self.skip_branches(false);
+        Ok(())
+    }
+
+    pub(super) fn close_conditional(&mut self, directive: Token) -> Result<(), Reported> {
+        self.require_open(directive)?;
+        self.end_conditional();
+        Ok(())
+    }
+
+    /// Reports and drops the conditionals that the current file has left open.
+    pub(super) fn abandon_conditionals(&mut self, kept: usize) {
+        for conditional in self.conditionals.split_off(kept.min(self.conditionals.len())) {
+            self.error(conditional.span, "this conditional has no '#endif'");
+        }
+    }
+
+    fn require_open(&mut self, directive: Token) -> Result<(), Reported> {
+        if self.open_files.last().is_some_and(|file| self.conditionals.len() > file.outer_conditionals) {
+            return Ok(());
+        }
+        let message = format!("'#{}' has no '#if' before it", &self.context.names[directive.symbol]);
+        Err(self.error(directive.span, message))
+    }
+
+    fn start_branch(&mut self, directive: Token) {
+        let Some(conditional) = self.conditionals.last_mut() else { return };
+        conditional.guard = None;
+        if conditional.has_else {
+            let message = format!("'#{}' cannot follow '#else'", &self.context.names[directive.symbol]);
+            self.error(directive.span, message);
+        } else if directive.symbol == sym::ELSE {
+            conditional.has_else = true;
+            self.end_directive();
+        }
+    }
+
+    fn end_conditional(&mut self) {
+        self.end_directive();
+        if let Some(Conditional { guard: Some(guard), .. }) = self.conditionals.pop()
+            && self.lexer.clone().peek_byte().is_none()
+        {
+            self.set_guard(guard);
+        }
+    }
+
+    /// Skips to the innermost conditional's `#endif`, or if `may_enter` to its first branch that holds.
+    fn skip_branches(&mut self, may_enter: bool) {
+        let mut depth = 0usize;
+        while self.lexer.skip_to_directive() {
+            let directive = self.next_in_line();
+            match directive.symbol {
+                sym::IF | sym::IFDEF | sym::IFNDEF => depth += 1,
+                sym::ENDIF if depth > 0 => depth -= 1,
+                sym::ENDIF => return self.end_conditional(),
+                sym::ELSE | sym::ELIF if depth == 0 => {
+                    self.start_branch(directive);
+                    if may_enter && (directive.symbol == sym::ELSE || self.condition()) {
+                        return;
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! `#include`: the search for a file, the stack of open files, and not reading again what cannot add anything.
+
+use std::sync::Arc;
+
+use cranelift_entity::SecondaryMap;
+use hilsa_base::{FileId, Reported, Span, Symbol};
+use rustc_hash::FxHashMap;
+
+use super::Preprocessor;
+use crate::lexer::Lexer;
+use crate::limits;
+use crate::token::{Kind, Token};
+
+pub(super) struct OpenFile {
+    file: FileId,
+    /// Where to go on when this file ends.
+    outer_lexer: Lexer,
+    /// How many conditionals were open before this file.
+    pub outer_conditionals: usize,
+    pub saw_ifndef: bool,
+}
+
+/// When including a file again has no effect.
+#[derive(Clone, Copy, Default)]
+enum Exclusion {
+    #[default]
+    Never,
+    /// It has `#pragma once`.
+    Always,
+    /// Its whole text is under an `#ifndef` of this macro.
+    WhileDefined(Symbol),
+}
+
+#[derive(Default)]
+pub(super) struct Files {
+    /// Every path that has been tried.
+    by_path: FxHashMap<String, Option<FileId>>,
+    exclusions: SecondaryMap<FileId, Exclusion>,
+    included_bytes: usize,
+}
+
+/// What an inclusion counts for at least, so that the limit on bytes also bounds the number of inclusions.
+const SMALLEST_INCLUSION: usize = 512;
+
+impl Preprocessor<'_> {
+    pub(super) fn open_main_file(&mut self, path: &str, text: Arc<str>) {
+        let file = self.open_text(path, text);
+        self.files.by_path.insert(join("", path), Some(file));
+    }
+
+    pub(super) fn open_text(&mut self, path: &str, text: Arc<str>) -> FileId {
+        let file = self.context.sources.add_file(path.to_owned(), text);
+        self.open(file, Span::NONE);
+        file
+    }
+
+    fn open(&mut self, file: FileId, directive: Span) {
+        let text = self.context.sources.file(file).text.clone();
+        self.files.included_bytes += text.len().max(SMALLEST_INCLUSION);
+        if self.open_files.len() >= limits::INCLUDE_DEPTH {
+            self.halt(directive, format!("includes nest deeper than the limit of {}", limits::INCLUDE_DEPTH));
+        } else if self.files.included_bytes <= limits::INCLUDED_BYTES
+            && let Some(base) = self.context.sources.add_inclusion(file, directive)
+        {
+            let outer_lexer = std::mem::replace(&mut self.lexer, Lexer::new(text, base));
+            let outer_conditionals = self.conditionals.len();
+            self.open_files.push(OpenFile { file, outer_lexer, outer_conditionals, saw_ifndef: false });
+        } else {
+            self.halt(directive, format!("the source exceeds the limit of {} MiB", limits::INCLUDED_BYTES >> 20));
+        }
+    }
+
+    /// Leaves the file that has ended. False if it was the main one.
+    #[inline(never)]
+    pub(super) fn close_file(&mut self) -> bool {
+        let Some(closed) = self.open_files.pop() else { return false };
+        if let Some(span) = self.lexer.unclosed_comment.take() {
+            self.error(span, "this comment has no '*/'");
+        }
+        self.abandon_conditionals(closed.outer_conditionals);
+        let has_outer = !self.open_files.is_empty();
+        if has_outer {
+            self.lexer = closed.outer_lexer;
+        }
+        has_outer
+    }
+
+    pub(super) fn set_once(&mut self) {
+        if let Some(open) = self.open_files.last() {
+            self.files.exclusions[open.file] = Exclusion::Always;
+        }
+    }
+
+    pub(super) fn set_guard(&mut self, guard: Symbol) {
+        if let Some(open) = self.open_files.last()
+            && let exclusion @ Exclusion::Never = &mut self.files.exclusions[open.file]
+        {
+            *exclusion = Exclusion::WhileDefined(guard);
+        }
+    }
+
+    pub(super) fn include(&mut self) -> Result<(), Reported> {
+        let start = self.lexer.address();
+        let (span, (name, is_angled)) = if let Some(header) = self.lexer.header_name() {
+            let end = self.lexer.address();
+            self.end_directive();
+            (Span::new(end - header.0.len() as u32 - 2, end), header)
+        } else {
+            let written = self.line_tokens();
+            let span = written.first().map_or(Span::new(start, start), |first| first.span);
+            let tokens = self.expand_all(&written);
+            (span, self.header_from_tokens(&tokens, span)?)
+        };
+        let Some(file) = self.search(&name, is_angled, span)? else {
+            return Err(self.halt(span, format!("cannot find the included file '{name}'")));
+        };
+        match self.files.exclusions[file] {
+            Exclusion::Always => {}
+            Exclusion::WhileDefined(guard) if self.macros.is_defined(guard) => {}
+            _ => self.open(file, span),
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_include(&mut self, operand: &[Token], span: Span) -> Result<bool, Reported> {
+        let (name, is_angled) = self.header_from_tokens(operand, span)?;
+        Ok(self.search(&name, is_angled, span)?.is_some())
+    }
+
+    fn header_from_tokens(&mut self, tokens: &[Token], span: Span) -> Result<(String, bool), Reported> {
+        match tokens {
+            [name] if name.kind == Kind::String => {
+                Ok((name.spelling(self.context.names).trim_matches('"').to_owned(), false))
+            }
+            [open, name @ .., close] if open.kind == Kind::Less && close.kind == Kind::Greater => {
+                Ok((self.spell(name), true))
+            }
+            _ => Err(self.error(span, "expected \"file\" or <file>")),
+        }
+    }
+
+    /// Looks beside each open file, innermost first, and in the `-I` directories. Angles put the latter first.
+    fn search(&mut self, name: &str, is_angled: bool, span: Span) -> Result<Option<FileId>, Reported> {
+        let directories = &self.context.config.include_directories;
+        let (open_count, total) = (self.open_files.len(), self.open_files.len() + directories.len());
+        let first = if is_angled { open_count } else { 0 };
+        for place in (first..total).chain(0..first) {
+            let directory = match place.checked_sub(open_count) {
+                Some(index) => &directories[index],
+                None => directory_of(&self.context.sources.file(self.open_files[open_count - 1 - place].file).path),
+            };
+            if let Some(file) = self.load(join(directory, name), span)? {
+                return Ok(Some(file));
+            }
+        }
+        Ok(None)
+    }
+
+    fn load(&mut self, path: String, span: Span) -> Result<Option<FileId>, Reported> {
+        if let Some(&known) = self.files.by_path.get(&path) {
+            return Ok(known);
+        }
+        let text = self.context.includes.load(&path);
+        let text = text.map_err(|reason| self.halt(span, format!("cannot read '{path}': {reason}")))?;
+        let file = text.map(|text| self.context.sources.add_file(path.clone(), text));
+        self.directives.included.extend(file);
+        self.files.by_path.insert(path, file);
+        Ok(file)
+    }
+}
+
+const SEPARATORS: [char; 2] = ['/', '\\'];
+
+/// Up to and including the last separator.
+fn directory_of(path: &str) -> &str {
+    &path[..path.rfind(SEPARATORS).map_or(0, |separator| separator + 1)]
+}
+
+/// The one spelling of the path that `name` has when read from `directory`.
+fn join(directory: &str, name: &str) -> String {
+    let is_absolute = name.starts_with(SEPARATORS) || name.as_bytes().get(1) == Some(&b':');
+    let directory = if is_absolute { "" } else { directory };
+    let start = if directory.is_empty() { name } else { directory };
+    // Two separators start a network path.
+    let root = (start.len() - start.trim_start_matches(SEPARATORS).len()).min(2);
+    let mut path = String::with_capacity(directory.len() + name.len() + 1);
+    path.push_str(&"//"[..root]);
+    for part in directory.split(SEPARATORS).chain(name.split(SEPARATORS)) {
+        let last = || path[root..].rsplit('/').next().unwrap_or_default();
+        match part {
+            "" | "." => {}
+            ".." if !matches!(last(), "" | "..") => {
+                path.truncate((path.len() - last().len()).saturating_sub(1).max(root))
+            }
+            _ => {
+                path.extend((path.len() > root).then_some('/'));
+                path.push_str(part);
+            }
+        }
+    }
+    path
+}
+
+#[cfg(test)]
+mod tests {
+    use super::join;
+
+    #[test]
+    fn paths_have_one_spelling() {
+        for (directory, name, expected) in [
+            ("", "./a.h", "a.h"),
+            ("a/b/", "..\\c\\d.h", "a/c/d.h"),
+            ("a", "../../../b.h", "../../b.h"),
+            ("/a", "../b.h", "/b.h"),
+            ("a", "/b//c.h", "/b/c.h"),
+            ("a", "C:\\b.h", "C:/b.h"),
+            ("\\\\host\\share", "b.h", "//host/share/b.h"),
+        ] {
+            assert_eq!(join(directory, name), expected);
+        }
+    }
+}

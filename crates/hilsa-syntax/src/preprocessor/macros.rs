@@ -1,0 +1,234 @@
+//! The table of macros, and `#define`. A body is lexed when it is first expanded: most never are.
+
+use std::ops::Range;
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use hilsa_base::{Reported, Span, Symbol, sym};
+
+use super::Preprocessor;
+use crate::lexer::Lexer;
+use crate::token::{Flags, Kind, Token};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct MacroId(u32);
+entity_impl!(MacroId);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Object,
+    Function,
+    /// The last parameter takes all the remaining arguments.
+    Variadic,
+    /// `__LINE__` and the like, which the preprocessor works out.
+    Computed,
+}
+
+pub(super) struct Macro {
+    pub name_span: Span,
+    pub form: Form,
+    /// In [`Macros::parameters`].
+    parameters: Range<u32>,
+    pub body_span: Span,
+    body: Option<Body>,
+    pub is_expanding: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Body {
+    /// The bounds of its tokens in [`Macros::tokens`].
+    start: u32,
+    end: u32,
+    /// Has no parameters and no `##`, so its expansion is a copy.
+    pub is_plain: bool,
+}
+
+impl Body {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+impl Macro {
+    fn new(name_span: Span, form: Form, parameters: Range<u32>, body_span: Span) -> Macro {
+        Macro { name_span, form, parameters, body_span, body: None, is_expanding: false }
+    }
+
+    pub fn parameter_count(&self) -> usize {
+        self.parameters.len()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Macros {
+    by_name: SecondaryMap<Symbol, PackedOption<MacroId>>,
+    /// Every definition so far: one may be replaced while its arguments are being read.
+    pub definitions: PrimaryMap<MacroId, Macro>,
+    parameters: Vec<Symbol>,
+    /// The tokens of all bodies, with spans that count from the start of their body.
+    pub tokens: Vec<Token>,
+}
+
+const COMPUTED: [Symbol; 9] = [
+    sym::LINE_MACRO,
+    sym::FILE_MACRO,
+    sym::COUNTER_MACRO,
+    sym::PRAGMA_OPERATOR,
+    sym::HAS_INCLUDE,
+    sym::HAS_FEATURE,
+    sym::HAS_EXTENSION,
+    sym::HAS_BUILTIN,
+    sym::HAS_ATTRIBUTE,
+];
+
+impl Macros {
+    pub fn new() -> Macros {
+        let mut macros = Macros::default();
+        for name in COMPUTED {
+            macros.by_name[name] =
+                macros.definitions.push(Macro::new(Span::NONE, Form::Computed, 0..0, Span::NONE)).into();
+        }
+        macros
+    }
+
+    #[inline(always)]
+    pub fn is_defined(&self, name: Symbol) -> bool {
+        self.by_name[name].is_some()
+    }
+
+    pub fn id(&self, name: Symbol) -> Option<MacroId> {
+        self.by_name[name].expand()
+    }
+
+    pub fn get(&self, name: Symbol) -> Option<&Macro> {
+        Some(&self.definitions[self.id(name)?])
+    }
+
+    pub fn set_expanding(&mut self, name: Symbol, is_expanding: bool) {
+        if let Some(id) = self.id(name) {
+            self.definitions[id].is_expanding = is_expanding;
+        }
+    }
+
+    pub fn undefine(&mut self, name: Symbol) {
+        self.by_name[name] = None.into();
+    }
+
+    pub fn undefine_all(&mut self) {
+        self.by_name.clear();
+    }
+
+    fn parameters(&self, id: MacroId) -> &[Symbol] {
+        let range = &self.definitions[id].parameters;
+        &self.parameters[range.start as usize..range.end as usize]
+    }
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn define(&mut self) -> Result<(), Reported> {
+        let name = self.macro_name()?;
+        if name.symbol == sym::DEFINED {
+            return Err(self.error(name.span, "'defined' cannot be the name of a macro"));
+        }
+        let first_parameter = self.macros.parameters.len() as u32;
+        let form = if self.lexer.touches_parenthesis() { self.parameter_list()? } else { Form::Object };
+        let parameters = first_parameter..self.macros.parameters.len() as u32;
+        let id = self.macros.definitions.push(Macro::new(name.span, form, parameters, self.lexer.rest_of_line()));
+        if let Some(earlier) = self.macros.id(name.symbol)
+            && !self.are_same(earlier, id)
+        {
+            let message = format!("macro '{}' is defined again, differently", &self.context.names[name.symbol]);
+            self.warning("macro-redefined", name.span, message);
+            self.note(self.macros.definitions[earlier].name_span, "the earlier definition is here");
+        }
+        if !self.has_halted() {
+            self.macros.by_name[name.symbol] = id.into();
+        }
+        Ok(())
+    }
+
+    fn parameter_list(&mut self) -> Result<Form, Reported> {
+        let first = self.macros.parameters.len();
+        self.next_in_line();
+        loop {
+            let mut token = self.next_in_line();
+            let earlier = &self.macros.parameters[first..];
+            match token.kind {
+                Kind::CloseParen if earlier.is_empty() => return Ok(Form::Function),
+                Kind::Ellipsis => self.macros.parameters.push(sym::VA_ARGS),
+                _ if !token.is_word() => return Err(self.error(token.span, "expected the name of a macro parameter")),
+                _ if earlier.contains(&token.symbol) => {
+                    return Err(self.error(token.span, "the macro already has a parameter of this name"));
+                }
+                _ if earlier.len() == crate::limits::MACRO_PARAMETERS => {
+                    let message = format!("a macro has at most {} parameters", crate::limits::MACRO_PARAMETERS);
+                    return Err(self.error(token.span, message));
+                }
+                _ => {
+                    self.macros.parameters.push(token.symbol);
+                    token = self.next_in_line();
+                }
+            }
+            let form = if token.kind == Kind::Ellipsis { Form::Variadic } else { Form::Function };
+            if form == Form::Variadic {
+                token = self.next_in_line();
+            }
+            match token.kind {
+                Kind::CloseParen => return Ok(form),
+                Kind::Comma if form == Form::Function => {}
+                _ => return Err(self.error(token.span, "expected ')' after the macro's parameters")),
+            }
+        }
+    }
+
+    fn are_same(&mut self, first: MacroId, second: MacroId) -> bool {
+        let bodies = [self.body(first), self.body(second)];
+        let [left, right] = bodies.map(|body| {
+            self.macros.tokens[body.range()].iter().map(|token| (token.kind, token.symbol, token.is_spaced()))
+        });
+        self.macros.definitions[first].form == self.macros.definitions[second].form
+            && self.macros.parameters(first) == self.macros.parameters(second)
+            && left.eq(right)
+    }
+
+    #[inline]
+    pub(super) fn body(&mut self, id: MacroId) -> Body {
+        self.macros.definitions[id].body.unwrap_or_else(|| self.lex_body(id))
+    }
+
+    fn lex_body(&mut self, id: MacroId) -> Body {
+        let Macro { body_span, form, .. } = self.macros.definitions[id];
+        let mut lexer = Lexer::new(self.context.sources.text(body_span).unwrap_or_default().into(), 0);
+        let start = self.macros.tokens.len();
+        loop {
+            let mut token = lexer.next(self.context.names);
+            if token.kind == Kind::End {
+                break;
+            }
+            if let Some(index) = self.macros.parameters(id).iter().position(|&name| name == token.symbol) {
+                (token.kind, token.parameter) = (Kind::Parameter, index as u16);
+            }
+            token.flags &= Flags::AFTER_SPACE;
+            self.macros.tokens.push(token);
+        }
+        if let Some((token, message)) = misplaced_operator(&self.macros.tokens[start..], form) {
+            self.error(Span::new(body_span.start + token.span.start, body_span.start + token.span.end), message);
+            self.macros.tokens.truncate(start);
+        }
+        let tokens = &self.macros.tokens;
+        let is_plain = !tokens[start..].iter().any(|token| matches!(token.kind, Kind::Parameter | Kind::HashHash));
+        let body = Body { start: start as u32, end: tokens.len() as u32, is_plain };
+        self.macros.definitions[id].body = Some(body);
+        body
+    }
+}
+
+fn misplaced_operator(body: &[Token], form: Form) -> Option<(Token, &'static str)> {
+    body.iter().enumerate().find_map(|(index, &token)| match (token.kind, body.get(index + 1).map(|next| next.kind)) {
+        (Kind::HashHash, next) if index == 0 || next.is_none() => Some((token, "'##' needs a token on each side")),
+        (Kind::Hash, next) if form != Form::Object && next != Some(Kind::Parameter) => {
+            Some((token, "'#' must be followed by a parameter of the macro"))
+        }
+        _ => None,
+    })
+}

@@ -1,0 +1,188 @@
+//! The C preprocessor, as a stream of tokens.
+//!
+//! Tokens come from a stack of pending ones, which macro expansions push, and from the current file when that stack
+//! is empty. Directives are therefore only met while no macro is being expanded.
+
+mod condition;
+mod conditionals;
+mod directives;
+mod expansion;
+mod includes;
+mod macros;
+mod pragmas;
+mod predefined;
+mod print;
+
+use std::sync::Arc;
+
+use conditionals::Conditional;
+use hilsa_base::{Reported, Span};
+use includes::{Files, OpenFile};
+use macros::Macros;
+pub use pragmas::{WarningLevel, WarningPragmas};
+
+use crate::lexer::Lexer;
+use crate::token::{Flags, Kind, Token};
+use crate::{Context, Directives, limits, literal};
+
+pub(crate) struct Preprocessor<'c> {
+    pub context: Context<'c>,
+    /// Reads the last of `open_files`.
+    lexer: Lexer,
+    open_files: Vec<OpenFile>,
+    files: Files,
+    conditionals: Vec<Conditional>,
+    macros: Macros,
+    /// Tokens to read before the file's, the next one last.
+    pending: Vec<Token>,
+    /// Emptied buffers, so that a macro call seldom allocates.
+    spare_buffers: Vec<Vec<Token>>,
+    argument_depth: u32,
+    expanded_tokens: usize,
+    /// The next value of `__COUNTER__`.
+    counter: u32,
+    /// The flag that `#pragma pack_matrix` puts on tokens.
+    matrix_order: Flags,
+    /// Whether pragmas are passed on as tokens.
+    keeps_pragmas: bool,
+    directives: Directives,
+}
+
+impl<'c> Preprocessor<'c> {
+    pub fn new(path: &str, text: Arc<str>, context: Context<'c>) -> Preprocessor<'c> {
+        let config = context.config;
+        let mut preprocessor = Preprocessor {
+            context,
+            lexer: Lexer::new(Arc::default(), 0),
+            open_files: Vec::new(),
+            files: Files::default(),
+            conditionals: Vec::new(),
+            macros: Macros::new(),
+            pending: Vec::new(),
+            spare_buffers: Vec::new(),
+            argument_depth: 0,
+            expanded_tokens: 0,
+            counter: 0,
+            matrix_order: Flags::empty(),
+            keeps_pragmas: false,
+            directives: Directives::default(),
+        };
+        // The file opened last is read first.
+        preprocessor.open_main_file(path, text);
+        preprocessor.open_text("<command line>", predefined::command_line(config).into());
+        preprocessor.open_text("<built-in>", predefined::built_in(config).into());
+        preprocessor
+    }
+
+    /// Appends `count` fully expanded tokens. Past the end of the input they are all [`Kind::End`].
+    pub fn read(&mut self, tokens: &mut Vec<Token>, count: usize) {
+        tokens.extend((0..count).map(|_| {
+            let mut token = self.next_expanded_inline();
+            token.flags |= self.matrix_order;
+            token
+        }));
+    }
+
+    pub fn finish(mut self) -> Directives {
+        if let Some(name) = &self.context.config.dxil.root_signature_macro {
+            self.directives.root_signature = self.macro_as_text(name);
+        }
+        self.directives
+    }
+
+    /// The expansion of a macro, with its string literals unquoted.
+    fn macro_as_text(&mut self, name: &str) -> Option<(String, Span)> {
+        let symbol = self.context.names.find(name)?;
+        let span = self.macros.get(symbol)?.name_span;
+        let mut text = String::new();
+        for token in self.expand_all(&[Token::new(Kind::Name, symbol, span)]) {
+            let spelling = token.spelling(self.context.names);
+            if token.kind == Kind::String {
+                literal::unquote(spelling, &mut text);
+            } else {
+                text.extend(token.is_spaced().then_some(' '));
+                text.push_str(spelling);
+            }
+        }
+        Some((text, span))
+    }
+
+    fn next_expanded(&mut self) -> Token {
+        self.next_expanded_inline()
+    }
+
+    #[inline(always)]
+    fn next_expanded_inline(&mut self) -> Token {
+        loop {
+            let mut token = self.next_unexpanded_inline();
+            if !self.macros.is_defined(token.symbol) || !self.expand(&mut token) {
+                return token;
+            }
+        }
+    }
+
+    fn next_unexpanded(&mut self) -> Token {
+        self.next_unexpanded_inline()
+    }
+
+    #[inline(always)]
+    fn next_unexpanded_inline(&mut self) -> Token {
+        loop {
+            if let Some(token) = self.pending.pop() {
+                if token.kind != Kind::EndOfMacro {
+                    return token;
+                }
+                self.macros.set_expanding(token.symbol, false);
+                continue;
+            }
+            let token = self.lexer.next(self.context.names);
+            match token.kind {
+                Kind::Hash if token.starts_line() => self.directive(token.span),
+                Kind::End if self.close_file() => {}
+                _ => return token,
+            }
+        }
+    }
+
+    pub fn has_halted(&self) -> bool {
+        self.directives.halted
+    }
+
+    /// Reports an error, unless reading has stopped and it is only a consequence.
+    #[cold]
+    pub fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
+        if self.context.diagnostics.error_count() >= limits::ERRORS {
+            return self.halt(span, format!("stopping at the limit of {} errors", limits::ERRORS));
+        }
+        if self.has_halted() { Reported } else { self.context.diagnostics.error(span, message) }
+    }
+
+    #[cold]
+    pub fn note(&mut self, span: Span, message: impl Into<String>) {
+        if !self.has_halted() {
+            self.context.diagnostics.note(span, message);
+        }
+    }
+
+    #[cold]
+    pub fn warning(&mut self, name: &'static str, span: Span, message: impl Into<String>) {
+        if !self.has_halted() {
+            self.context.diagnostics.warning(name, span, message);
+        }
+    }
+
+    /// Reports an error after which reading cannot usefully go on, and ends the input.
+    #[cold]
+    pub fn halt(&mut self, span: Span, message: String) -> Reported {
+        if !self.has_halted() {
+            self.context.diagnostics.error(span, message);
+        }
+        self.directives.halted = true;
+        self.lexer = Lexer::new(Arc::default(), 0);
+        self.open_files.clear();
+        self.conditionals.clear();
+        self.pending.clear();
+        self.macros.undefine_all();
+        Reported
+    }
+}

@@ -1,0 +1,137 @@
+//! `#pragma` and `_Pragma`. As in DXC, an unknown pragma is ignored in silence.
+
+use hilsa_base::{Reported, SourceMap, Span, sym};
+
+use super::Preprocessor;
+use crate::lexer::Lexer;
+use crate::literal;
+use crate::token::{Flags, Kind, Token};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WarningLevel {
+    Ignored,
+    Warning,
+    Error,
+}
+
+#[derive(Debug)]
+enum WarningEvent {
+    Push,
+    Pop,
+    Set(String, WarningLevel),
+}
+
+/// Every `#pragma dxc diagnostic`, in the order read.
+#[derive(Debug, Default)]
+pub struct WarningPragmas {
+    events: Vec<(Span, WarningEvent)>,
+}
+
+impl WarningPragmas {
+    /// The level that pragmas give the warning `name` at `span`, if they give it any.
+    pub fn level(&self, sources: &SourceMap, name: &str, span: Span) -> Option<WarningLevel> {
+        let before = self.events.partition_point(|event| sources.reading_order(event.0) <= sources.reading_order(span));
+        let (mut level, mut saved) = (None, Vec::new());
+        for (_, event) in &self.events[..before] {
+            match event {
+                WarningEvent::Push => saved.push(level),
+                WarningEvent::Pop => level = saved.pop().unwrap_or(level),
+                WarningEvent::Set(set, new) if set == name || set == "everything" => level = Some(*new),
+                WarningEvent::Set(..) => {}
+            }
+        }
+        level
+    }
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn pragma(&mut self, span: Span, tokens: &[Token]) -> Result<(), Reported> {
+        let words: Vec<&str> = tokens.iter().map(|token| token.spelling(self.context.names)).collect();
+        match words[..] {
+            ["once", ..] => {
+                self.set_once();
+                return Ok(());
+            }
+            ["pack_matrix", ..] => self.pack_matrix(span, &tokens[1..])?,
+            ["message", ..] => self.message(span, &tokens[1..]),
+            ["dxc", "diagnostic", ref rest @ ..] => match warning_event(rest) {
+                Some(event) => self.directives.warnings.events.push((span, event)),
+                None => {
+                    let message = "expected 'push', 'pop', or 'ignored', 'warning' or 'error' and \"-Wname\"";
+                    self.warning("unknown-pragmas", span, message);
+                }
+            },
+            _ => {}
+        }
+        if self.keeps_pragmas {
+            let text = self.context.names.intern(&format!("#pragma {}", self.spell(tokens)));
+            self.pending.push(Token::new(Kind::Pragma, text, span));
+        }
+        Ok(())
+    }
+
+    /// Handles `_Pragma("…")`, whose name has been read. False if no operand follows.
+    pub(super) fn pragma_operator(&mut self, span: Span) -> bool {
+        if !self.is_parenthesis_next() {
+            return false;
+        }
+        let mut text = String::new();
+        for expected in [Kind::OpenParen, Kind::String, Kind::CloseParen] {
+            self.argument_depth += 1;
+            let token = self.next_expanded();
+            self.argument_depth -= 1;
+            if token.kind != expected {
+                self.pending.push(token);
+                self.error(span, "'_Pragma' takes one string in parentheses");
+                return true;
+            } else if token.kind == Kind::String {
+                literal::unquote(token.spelling(self.context.names), &mut text);
+            }
+        }
+        let mut lexer = Lexer::new(text.into(), 0);
+        let tokens = std::iter::repeat_with(|| Token { span, ..lexer.next(self.context.names) });
+        let tokens: Vec<Token> = tokens.take_while(|token| token.kind != Kind::End).collect();
+        self.pragma(span, &tokens).is_ok()
+    }
+
+    /// Expands a pragma's operands, in which a `_Pragma` has no effect.
+    fn expand_operands(&mut self, operands: &[Token]) -> Vec<Token> {
+        self.argument_depth += 1;
+        let tokens = self.expand_all(operands);
+        self.argument_depth -= 1;
+        tokens
+    }
+
+    fn pack_matrix(&mut self, span: Span, operands: &[Token]) -> Result<(), Reported> {
+        let order = match self.expand_operands(operands)[..] {
+            [open, order, close, ..] if open.kind == Kind::OpenParen && close.kind == Kind::CloseParen => order.symbol,
+            _ => sym::EMPTY,
+        };
+        self.matrix_order = match order {
+            sym::ROW_MAJOR => Flags::ROW_MAJOR,
+            sym::COLUMN_MAJOR => Flags::COLUMN_MAJOR,
+            _ => return Err(self.error(span, "expected 'pack_matrix(row_major)' or 'pack_matrix(column_major)'")),
+        };
+        Ok(())
+    }
+
+    fn message(&mut self, span: Span, operands: &[Token]) {
+        let mut text = String::new();
+        for token in self.expand_operands(operands).iter().filter(|token| token.kind == Kind::String) {
+            literal::unquote(token.spelling(self.context.names), &mut text);
+        }
+        self.warning("#pragma-messages", span, text);
+    }
+}
+
+fn warning_event(words: &[&str]) -> Option<WarningEvent> {
+    let (level, option) = match *words {
+        ["push"] => return Some(WarningEvent::Push),
+        ["pop"] => return Some(WarningEvent::Pop),
+        ["ignored", option] => (WarningLevel::Ignored, option),
+        ["warning", option] => (WarningLevel::Warning, option),
+        ["error" | "fatal", option] => (WarningLevel::Error, option),
+        _ => return None,
+    };
+    Some(WarningEvent::Set(option.strip_prefix("\"-W")?.strip_suffix('"')?.to_owned(), level))
+}

@@ -1,0 +1,72 @@
+//! The macros that are defined before the main file is read, as the text of their directives.
+
+use std::fmt::Write;
+
+use hilsa_base::config::Target;
+use hilsa_base::{Config, Stage};
+
+/// Shaders test these to choose code for DXC, so they give the version of DXC that hilsa stands in for.
+const CONSTANT: &str = "\
+#define __hilsa__ 1
+#define __hlsl_dx_compiler 1
+#define __DXC_VERSION_MAJOR 1
+#define __DXC_VERSION_MINOR 8
+#define __DXC_VERSION_RELEASE 2405
+#define __DXC_VERSION_COMMITS 0
+#define __clang__ 1
+#define __clang_major__ 3
+#define __clang_minor__ 7
+#define __llvm__ 1
+#define __GNUC__ 4
+#define __FLT_MIN__ 1.17549435e-38F
+#define __FLT_MAX__ 3.40282347e+38F
+#define __FLT_EPSILON__ 1.19209290e-7F
+#define __FLT_DENORM_MIN__ 1.40129846e-45F
+#define __DBL_MIN__ 2.2250738585072014e-308
+#define __DBL_MAX__ 1.7976931348623157e+308
+#define __DBL_EPSILON__ 2.2204460492503131e-16
+#define __DBL_DENORM_MIN__ 4.9406564584124654e-324
+#define __SHADER_TARGET_MAJOR 6
+";
+
+const STAGES: [(&str, Stage); 9] = [
+    ("__SHADER_STAGE_PIXEL", Stage::Pixel),
+    ("__SHADER_STAGE_VERTEX", Stage::Vertex),
+    ("__SHADER_STAGE_GEOMETRY", Stage::Geometry),
+    ("__SHADER_STAGE_HULL", Stage::Hull),
+    ("__SHADER_STAGE_DOMAIN", Stage::Domain),
+    ("__SHADER_STAGE_COMPUTE", Stage::Compute),
+    ("__SHADER_STAGE_LIBRARY", Stage::Library),
+    ("__SHADER_STAGE_MESH", Stage::Mesh),
+    ("__SHADER_STAGE_AMPLIFICATION", Stage::Amplification),
+];
+
+pub(super) fn built_in(config: &Config) -> String {
+    let mut text = CONSTANT.to_owned();
+    let mut define = |name: &str, value: u32| {
+        writeln!(text, "#define {name} {value}").expect("a string takes any text");
+    };
+    for (name, stage) in STAGES {
+        define(name, stage as u32);
+    }
+    define("__SHADER_TARGET_STAGE", config.profile.stage as u32);
+    define("__SHADER_TARGET_MINOR", config.profile.model.0.into());
+    define("__HLSL_VERSION", config.version as u32);
+    if config.native_16bit_types {
+        define("__HLSL_ENABLE_16_BIT", 1);
+    }
+    if config.target == Target::Spirv {
+        define("__spirv__", 1);
+    }
+    text
+}
+
+pub(super) fn command_line(config: &Config) -> String {
+    let mut text = String::new();
+    for (name, body) in &config.defines {
+        text += &format!("#define {name} {body}").replace(['\n', '\r'], " ");
+        // A final backslash takes the next line, so it is given an empty one.
+        text += if body.trim_end().ends_with('\\') { "\n\n" } else { "\n" };
+    }
+    text
+}
