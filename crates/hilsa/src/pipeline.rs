@@ -67,6 +67,9 @@ impl Session {
         let arena = Bump::new();
         let unit = hilsa_syntax::parse(&arena, path, source.0.clone(), context);
         *directives = unit.directives;
+        if directives.halted {
+            return Err(Reported);
+        }
         let program = hilsa_sema::check(&arena, unit.declarations, config, names, diagnostics);
         diagnostics.check()?;
 

@@ -23,13 +23,13 @@ impl Reporter<'_> {
     pub fn report(&self, diagnostics: &Diagnostics) -> Vec<Diagnostic> {
         // Inlining, unrolling and templates find one fault many times.
         let mut seen = FxHashSet::default();
+        let fresh = diagnostics.as_slice().iter().filter(|found| seen.insert((found.span, &found.message)));
+        let mut shown: Vec<_> = fresh.filter_map(|found| Some((self.classify(found)?, found))).collect();
+        // Each stage has been through the whole source in turn.
+        shown.sort_by_cached_key(|(_, found)| (found.span.is_none(), self.sources.reading_order(found.span)));
         let mut counts = [0; 2];
         let mut reported = Vec::new();
-        for diagnostic in diagnostics.as_slice() {
-            let Some((severity, name)) = self.classify(diagnostic) else { continue };
-            if !seen.insert((diagnostic.span, &diagnostic.message)) {
-                continue;
-            }
+        for ((severity, name), diagnostic) in shown {
             counts[severity as usize] += 1;
             match counts[severity as usize] {
                 ..=MOST_DIAGNOSTICS => reported.push(self.locate(severity, name, diagnostic)),

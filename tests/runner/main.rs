@@ -1,0 +1,92 @@
+//! Runs every HLSL file under `tests/cases` and `examples` as a test for each target.
+//! `docs/testing.md` describes the comments through which a file says what it expects.
+
+mod case;
+mod diagnostics;
+mod execute;
+mod numbers;
+mod tools;
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::{fs, io};
+
+use hilsa::{Error, Includes, Options, Output, Source};
+use libtest_mimic::{Arguments, Failed, Trial};
+
+use crate::case::{Case, Listing, Target};
+
+type Checked<T = ()> = Result<T, Failed>;
+
+fn main() -> ExitCode {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the tests lie in the workspace");
+    std::env::set_current_dir(root).expect("the workspace exists");
+    let files = ["tests/cases", "examples"].map(|folder| walkdir::WalkDir::new(folder).sort_by_file_name());
+    let paths = files.into_iter().flatten().map(|file| file.expect("the folder is readable").into_path());
+    let trials = paths.filter(|path| path.extension().is_some_and(|ending| ending == "hlsl")).flat_map(|path| {
+        let name = path.with_extension("").to_string_lossy().replace("tests/cases/", "");
+        match Case::read(&path) {
+            Ok(case) => {
+                let trial = |&target: &Target| {
+                    let case = case.clone();
+                    Trial::test(format!("{name}:{}", target.name()), move || run(&case, target))
+                };
+                case.targets.iter().map(trial).collect()
+            }
+            Err(fault) => vec![Trial::test(name, || Err(fault))],
+        }
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+}
+
+fn run(case: &Case, target: Target) -> Checked {
+    case.configurations.iter().try_for_each(|configuration| {
+        let arguments: Vec<_> = configuration.split_whitespace().chain(target.flag()).collect();
+        let outcome = check(case, target, &arguments);
+        outcome.map_err(|failure| format!("with {}: {}", arguments.join(" "), failure.message().unwrap_or("")).into())
+    })
+}
+
+fn check(case: &Case, target: Target, arguments: &[&str]) -> Checked {
+    let output = match compile(case, arguments)? {
+        Ok(output) => output,
+        Err(Error::Rejected(found)) => return diagnostics::compare(case, target, &found),
+        Err(fault) => return Err(fault.into()),
+    };
+    diagnostics::compare(case, target, &output.warnings)?;
+    if arguments.contains(&"-P") {
+        return case.check_listing(Listing::Text, &String::from_utf8(output.object)?);
+    }
+    case.check_listing(Listing::Target(target), &tools::validate(target, &output.object, arguments)?)?;
+    if case.has_listing(Listing::Ir) || case.snapshot {
+        let ir = String::from_utf8(compile(case, &[arguments, &["--emit", "ir"]].concat())??.object)?;
+        case.check_listing(Listing::Ir, &ir)?;
+        if case.snapshot {
+            let snapshot = std::path::absolute(&case.path)?.with_extension(format!("{}.ir", target.name()));
+            expect_test::expect_file![snapshot].assert_eq(&ir);
+        }
+    }
+    if compile(case, arguments)??.object != output.object {
+        return Err("a second compile gave other bytes".into());
+    }
+    if case.has_outputs() {
+        execute::check(case, target, &output.object)?;
+        let unoptimized = compile(case, &[arguments, &["-Od"]].concat())??.object;
+        tools::validate(target, &unoptimized, arguments)
+            .and_then(|_| execute::check(case, target, &unoptimized))
+            .map_err(|failure| format!("at -Od: {}", failure.message().unwrap_or("")))?;
+    }
+    Ok(())
+}
+
+fn compile(case: &Case, arguments: &[&str]) -> Checked<Result<Output, Error>> {
+    Ok(hilsa::compile(&case.path, &case.source, &Options::parse(arguments)?, &mut Disk))
+}
+
+struct Disk;
+
+impl Includes for Disk {
+    fn load(&mut self, path: &str) -> io::Result<Option<Source>> {
+        Path::new(path).is_file().then(|| fs::read(path).map(|bytes| Source::decode(&bytes))).transpose()
+    }
+}

@@ -1,0 +1,53 @@
+//! Running the outside tools. One that is missing fails the test.
+
+use std::io::Write;
+use std::process::Command;
+
+use crate::Checked;
+use crate::case::Target;
+
+/// One of the programs that `cargo xtask tools` builds.
+pub fn own(name: &str) -> Command {
+    Command::new(format!("target/tools/{name}"))
+}
+
+/// The program that runs a shader: on lavapipe, unless `VK_ICD_FILENAMES` names another driver.
+pub fn dispatch() -> Command {
+    let lavapipe = format!("/usr/share/vulkan/icd.d/lvp_icd.{}.json", std::env::consts::ARCH);
+    let mut command = own("dispatch");
+    command.env("VK_ICD_FILENAMES", std::env::var("VK_ICD_FILENAMES").unwrap_or(lavapipe));
+    // Lavapipe's waves are as wide as its vectors, so this gives eight lanes on any processor.
+    command.env("LP_NATIVE_VECTOR_WIDTH", "256");
+    command
+}
+
+/// Gives what the command prints.
+pub fn run(command: &mut Command) -> Checked<String> {
+    let program = command.get_program().display().to_string();
+    let output = command.output().map_err(|error| format!("{program}: {error}; `cargo xtask tools` installs it"))?;
+    if !output.status.success() {
+        return Err(format!("{program}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr)).into());
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// Holds an object to its target's validator, and gives its disassembly.
+pub fn validate(target: Target, object: &[u8], arguments: &[&str]) -> Checked<String> {
+    let mut file = tempfile::NamedTempFile::new()?;
+    file.write_all(object)?;
+    if target == Target::Dxil {
+        return run(own("dxil_check").arg(file.path()));
+    }
+    let environment = match arguments.iter().rev().find_map(|argument| argument.strip_prefix("-fspv-target-env=")) {
+        Some("vulkan1.1spirv1.4") => "vulkan1.1spv1.4",
+        Some("universal1.5") => "spv1.5",
+        other => other.unwrap_or("vulkan1.0"),
+    };
+    let layout = match arguments.iter().rev().find(|argument| argument.ends_with("-layout")) {
+        Some(&"-fvk-use-gl-layout") => None,
+        Some(_) => Some("--scalar-block-layout"),
+        None => Some("--relax-block-layout"),
+    };
+    run(Command::new("spirv-val").args(["--target-env", environment]).args(layout).arg(file.path()))?;
+    run(Command::new("spirv-dis").arg("--no-indent").arg(file.path()))
+}

@@ -1,0 +1,46 @@
+//! `cargo xtask TASK`: the project's chores.
+
+mod tools;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use xshell::{Shell, cmd};
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+const USAGE: &str = "usage: cargo xtask TASK
+  test [FILTER]   install the test tools that are missing, and run the tests
+  tools           only install them
+  lint            check the formatting, and run clippy with warnings denied";
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    run(&arguments).map_or_else(
+        |error| {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run(arguments: &[String]) -> Outcome {
+    let shell = Shell::new()?;
+    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().ok_or("xtask lies in the workspace")?);
+    match arguments.split_first().map(|(task, rest)| (task.as_str(), rest)) {
+        Some(("test", filter)) => {
+            tools::install(&shell)?;
+            Ok(cmd!(shell, "cargo test --locked --no-fail-fast -- {filter...}").run()?)
+        }
+        Some(("tools", [])) => tools::install(&shell),
+        Some(("lint", [])) => lint(&shell),
+        _ => Err(USAGE.into()),
+    }
+}
+
+fn lint(shell: &Shell) -> Outcome {
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
+    tools::lint(shell)
+}
