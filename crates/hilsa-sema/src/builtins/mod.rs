@@ -1,10 +1,114 @@
 //! Intrinsics and the methods of objects.
+//!
+//! A built-in is one row of a static table: its name, its signature, where it may be called, and what it becomes in
+//! the IR. The rows are grouped by subject, each beside its expansion. [`Resolver`] matches a call to a row and
+//! chooses its types; [`Emitter`] builds the call's IR.
 
-use crate::types::TypeId;
+mod atomics;
+mod bits;
+mod buffers;
+mod constants;
+mod display;
+mod emit;
+mod linear;
+mod mathematics;
+mod pipeline;
+mod rays;
+mod resolve;
+mod row;
+mod signature;
+mod tessellation;
+mod texels;
+mod textures;
+mod vulkan;
+mod waves;
 
-/// A call matched to a row of the table.
+pub use constants::constant;
+pub use display::NOTATION;
+pub use emit::Emitter;
+pub use resolve::{ArgumentType, Mismatch, Parameter, ResolvedCall, Resolver};
+pub use row::{Builtin, Special};
+pub use signature::Passing;
+pub use texels::{Subscript, SubscriptKind, subscript, texel_type};
+
+/// Where a name is looked up. `namespace hlsl` holds the same as the global one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Namespace {
+    Global,
+    Vulkan,
+}
+
+/// The rows on one subject. Those of one function are adjacent.
 #[derive(Clone, Copy, Debug)]
-pub struct ResolvedCall<'a> {
-    pub parameters: &'a [TypeId],
-    pub result: TypeId,
+pub struct Chapter {
+    pub title: &'static str,
+    pub rows: &'static [Builtin],
+}
+
+static FUNCTIONS: [Chapter; 8] = [
+    Chapter { title: "Mathematics", rows: mathematics::FUNCTIONS },
+    Chapter { title: "Vectors and matrices", rows: linear::FUNCTIONS },
+    Chapter { title: "Bits and packing", rows: bits::FUNCTIONS },
+    Chapter { title: "The pipeline", rows: pipeline::FUNCTIONS },
+    Chapter { title: "Waves and quads", rows: waves::FUNCTIONS },
+    Chapter { title: "Atomics and barriers", rows: atomics::FUNCTIONS },
+    Chapter { title: "Ray tracing", rows: rays::FUNCTIONS },
+    Chapter { title: "Tessellation", rows: tessellation::FUNCTIONS },
+];
+
+static VULKAN_FUNCTIONS: [Chapter; 1] = [Chapter { title: "Namespace vk", rows: vulkan::FUNCTIONS }];
+
+static METHODS: [Chapter; 5] = [
+    Chapter { title: "Methods of textures", rows: textures::METHODS },
+    Chapter { title: "Methods of buffers", rows: buffers::METHODS },
+    Chapter { title: "Atomic methods of raw buffers", rows: atomics::METHODS },
+    Chapter { title: "Methods of ray queries", rows: rays::METHODS },
+    Chapter { title: "Methods of streams", rows: pipeline::METHODS },
+];
+
+/// The whole table, for the reference.
+pub fn chapters() -> impl Iterator<Item = &'static Chapter> {
+    FUNCTIONS.iter().chain(&VULKAN_FUNCTIONS).chain(&METHODS)
+}
+
+/// The rows of one function.
+#[derive(Clone, Copy, Debug)]
+pub struct Overloads(&'static [Builtin]);
+
+fn functions(namespace: Namespace) -> &'static [Chapter] {
+    match namespace {
+        Namespace::Global => &FUNCTIONS,
+        Namespace::Vulkan => &VULKAN_FUNCTIONS,
+    }
+}
+
+fn methods() -> impl Iterator<Item = &'static Builtin> + Clone {
+    METHODS.iter().flat_map(|chapter| chapter.rows)
+}
+
+pub fn find_function(name: &str, namespace: Namespace) -> Option<Overloads> {
+    functions(namespace).iter().find_map(|chapter| {
+        let rows = &chapter.rows[chapter.rows.iter().position(|row| row.name == name)?..];
+        Some(Overloads(&rows[..rows.iter().take_while(|row| row.name == name).count()]))
+    })
+}
+
+/// For suggesting the nearest to an unknown name.
+pub fn function_names(namespace: Namespace) -> impl Iterator<Item = &'static str> {
+    functions(namespace).iter().flat_map(|chapter| chapter.rows).map(|row| row.name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lookup_finds_every_row_of_a_function() {
+        for namespace in [Namespace::Global, Namespace::Vulkan] {
+            for name in function_names(namespace) {
+                let rows = function_names(namespace).filter(|&other| other == name).count();
+                assert_eq!(find_function(name, namespace).unwrap().0.len(), rows, "the rows of {name} lie apart");
+            }
+        }
+    }
 }

@@ -1,0 +1,138 @@
+//! Reinterpreting, counting and packing bits.
+
+use hilsa_ir::{Builder, Op, PackMode, Type, Value, Values};
+
+use super::emit::{Call, from_leaves, leaves, with_number};
+use super::row::Action::{Checked, Expand, Lanes, Whole};
+use super::row::{Action, Builtin, function, plain};
+use super::signature::Family::{Integer, Integer16Or32, Only16Bit, Only32Bit, OnlySigned16Or32};
+use super::signature::*;
+use crate::types::Scalar::{self, Double, Float, Float16, Int, Int8x4Packed, Int16, Uint, Uint8x4Packed, Uint16};
+
+const UINTS: Pattern = shaped(Uint);
+const WORDS: Pattern = Pattern::Numeric(Element::Fixed(Uint), Form::SharedVector);
+const COUNT: Signature = returns(UINTS, &[X]);
+const REINTERPRET: Action = Expand(|builder, call| builder.bitcast(call[0], call.result.scalar()));
+
+const fn reinterpret(name: &'static str, from: Family, to: Scalar) -> Builtin {
+    function(name, from, returns(shaped(to), &[X]), REINTERPRET)
+}
+
+const fn pack(name: &'static str, from: Family, to: Scalar, mode: PackMode) -> Builtin {
+    const SLOTS: &[Slot] = &[input("x", chosen(Form::Vector(4)))];
+    function(name, from, returns(scalar(to), SLOTS), Whole(Op::Pack4x8(mode))).since(6)
+}
+
+const fn unpack(name: &'static str, from: &'static [Slot], to: Scalar) -> Builtin {
+    plain(name, returns(vector(to, 4), from), Whole(Op::Unpack4x8)).since(6)
+}
+
+const SIGNED_BYTES: &[Slot] = &[input("x", scalar(Int8x4Packed))];
+const UNSIGNED_BYTES: &[Slot] = &[input("x", scalar(Uint8x4Packed))];
+
+pub(super) const FUNCTIONS: &[Builtin] = &[
+    reinterpret("asfloat", Only32Bit, Float),
+    reinterpret("asint", Only32Bit, Int),
+    reinterpret("asuint", Only32Bit, Uint),
+    plain(
+        "asuint",
+        returns(VOID, &[input("x", shaped(Double)), output("low", UINTS), output("high", UINTS)]),
+        Expand(split_doubles),
+    ),
+    plain("asdouble", returns(shaped(Double), &[input("low", UINTS), input("high", UINTS)]), Lanes(Op::MakeDouble)),
+    reinterpret("asfloat16", Only16Bit, Float16),
+    reinterpret("asint16", Only16Bit, Int16),
+    reinterpret("asuint16", Only16Bit, Uint16),
+    plain("f16tof32", returns(shaped(Float), &[input("x", UINTS)]), Lanes(Op::UnpackHalf)),
+    plain("f32tof16", returns(UINTS, &[input("x", shaped(Float))]), Lanes(Op::PackHalf)),
+    function("countbits", Integer, COUNT, Lanes(Op::CountBits)),
+    function("firstbitlow", Integer, COUNT, Lanes(Op::FirstBitLow)),
+    function("firstbithigh", Integer, COUNT, Lanes(Op::FirstBitHigh)),
+    function("reversebits", Integer, UNARY, Lanes(Op::ReverseBits)),
+    plain("AddUint64", returns(WORDS, &[input("x", WORDS), input("y", WORDS)]), Checked(add_pairs)),
+    plain("D3DCOLORtoUBYTE4", returns(vector(Int, 4), &[input("color", vector(Float, 4))]), Expand(color_to_bytes)),
+    plain(
+        "msad4",
+        returns(
+            vector(Uint, 4),
+            &[input("reference", UINT), input("source", vector(Uint, 2)), input("sums", vector(Uint, 4))],
+        ),
+        Expand(sums_of_differences),
+    ),
+    plain(
+        "dot4add_u8packed",
+        returns(UINT, &[input("x", UINT), input("y", UINT), input("sum", UINT)]),
+        Whole(Op::Dot4Add),
+    )
+    .since(4),
+    plain(
+        "dot4add_i8packed",
+        returns(INT, &[input("x", UINT), input("y", UINT), input("sum", INT)]),
+        Whole(Op::Dot4Add),
+    )
+    .since(4),
+    plain(
+        "dot2add",
+        returns(FLOAT, &[input("x", vector(Float16, 2)), input("y", vector(Float16, 2)), input("sum", FLOAT)]),
+        Whole(Op::Dot2Add),
+    )
+    .since(4),
+    pack("pack_s8", Integer16Or32, Int8x4Packed, PackMode::Truncate),
+    pack("pack_u8", Integer16Or32, Uint8x4Packed, PackMode::Truncate),
+    pack("pack_clamp_s8", OnlySigned16Or32, Int8x4Packed, PackMode::ClampSigned),
+    pack("pack_clamp_u8", OnlySigned16Or32, Uint8x4Packed, PackMode::ClampUnsigned),
+    unpack("unpack_s8s16", SIGNED_BYTES, Int16),
+    unpack("unpack_s8s32", SIGNED_BYTES, Int),
+    unpack("unpack_u8u16", UNSIGNED_BYTES, Uint16),
+    unpack("unpack_u8u32", UNSIGNED_BYTES, Uint),
+];
+
+fn split_doubles(builder: &mut Builder, call: &Call) -> Value {
+    let pair = Type::vector(hilsa_ir::Scalar::U32, 2);
+    let doubles = leaves(builder, call[0]);
+    let pairs: Values = doubles.iter().map(|&double| builder.emit(Op::SplitDouble, pair, &[double])).collect();
+    for (half, pointer) in [(0, call[1]), (1, call[2])] {
+        let words: Values = pairs.iter().map(|&pair| builder.extract(pair, half)).collect();
+        let words = from_leaves(builder, builder.pointee(pointer), &words);
+        builder.store(pointer, words);
+    }
+    Value::ABSENT
+}
+
+/// Adds 64-bit numbers that are held as pairs of words, the low one first.
+fn add_pairs(builder: &mut Builder, call: &Call) -> Result<Value, String> {
+    if !matches!(call.result.lanes(), 2 | 4) {
+        return Err(format!("expects 'uint2' or 'uint4', but found '{:?}'", call.result));
+    }
+    let sums = builder.add(call[0], call[1]);
+    let (mut sums, addends) = (builder.parts(sums), builder.parts(call[0]));
+    for low in (0..sums.len()).step_by(2) {
+        let wrapped = builder.lt(sums[low], addends[low]);
+        let carry = builder.convert(wrapped, hilsa_ir::Scalar::U32);
+        sums[low + 1] = builder.add(sums[low + 1], carry);
+    }
+    Ok(builder.vector(&sums))
+}
+
+fn color_to_bytes(builder: &mut Builder, call: &Call) -> Value {
+    // A little over 255, so that a byte's own value survives the truncation.
+    const SCALE: f64 = 255.0 + 1.0 / 512.0;
+    let reordered = builder.swizzle(call[0], [2, 1, 0, 3]);
+    let scaled = with_number(builder, Op::Mul, reordered, SCALE);
+    builder.convert(scaled, hilsa_ir::Scalar::I32)
+}
+
+/// Compares the reference with the four words that start at the source's first four bytes.
+fn sums_of_differences(builder: &mut Builder, call: &Call) -> Value {
+    let source = builder.parts(call[1]);
+    let windows = builder.build(call.result, |builder, byte| {
+        if byte == 0 {
+            return source[0];
+        }
+        let low = with_number(builder, Op::Shr, source[0], (8 * byte).into());
+        let high = with_number(builder, Op::Shl, source[1], (32 - 8 * byte).into());
+        builder.or(low, high)
+    });
+    let reference = builder.splat(call.result, call[0]);
+    builder.apply(Op::Msad, &[reference, windows, call[2]])
+}

@@ -1,0 +1,68 @@
+//! The named constants that every shader sees.
+
+use super::Namespace;
+use crate::types::TypeId;
+
+/// The type and value of a built-in constant.
+pub fn constant(name: &str, namespace: Namespace) -> Option<(TypeId, i64)> {
+    let value = match namespace {
+        Namespace::Global => global(name)?,
+        Namespace::Vulkan => vulkan_scope(name)?,
+    };
+    Some((TypeId::UINT, value))
+}
+
+fn global(name: &str) -> Option<i64> {
+    Some(match name {
+        "RAY_FLAG_NONE" => 0,
+        "RAY_FLAG_FORCE_OPAQUE" => 0x1,
+        "RAY_FLAG_FORCE_NON_OPAQUE" => 0x2,
+        "RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH" => 0x4,
+        "RAY_FLAG_SKIP_CLOSEST_HIT_SHADER" => 0x8,
+        "RAY_FLAG_CULL_BACK_FACING_TRIANGLES" => 0x10,
+        "RAY_FLAG_CULL_FRONT_FACING_TRIANGLES" => 0x20,
+        "RAY_FLAG_CULL_OPAQUE" => 0x40,
+        "RAY_FLAG_CULL_NON_OPAQUE" => 0x80,
+        "RAY_FLAG_SKIP_TRIANGLES" => 0x100,
+        "RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES" => 0x200,
+
+        "COMMITTED_NOTHING" => 0,
+        "COMMITTED_TRIANGLE_HIT" => 1,
+        "COMMITTED_PROCEDURAL_PRIMITIVE_HIT" => 2,
+        "CANDIDATE_NON_OPAQUE_TRIANGLE" => 0,
+        "CANDIDATE_PROCEDURAL_PRIMITIVE" => 1,
+
+        "HIT_KIND_NONE" => 0,
+        "HIT_KIND_TRIANGLE_FRONT_FACE" => 0xfe,
+        "HIT_KIND_TRIANGLE_BACK_FACE" => 0xff,
+
+        // Direct3D misspells "definitions", and also knows the first two in the plural.
+        "STATE_OBJECT_FLAG_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS"
+        | "STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS" => 0x1,
+        "STATE_OBJECT_FLAG_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS"
+        | "STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS" => 0x2,
+        "STATE_OBJECT_FLAG_ALLOW_STATE_OBJECT_ADDITIONS" => 0x4,
+        "RAYTRACING_PIPELINE_FLAG_NONE" => 0,
+        "RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES" => 0x100,
+        "RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES" => 0x200,
+
+        "SAMPLER_FEEDBACK_MIN_MIP" => 0,
+        "SAMPLER_FEEDBACK_MIP_REGION_USED" => 1,
+
+        "UAV_MEMORY" => 0x1,
+        "GROUP_SHARED_MEMORY" => 0x2,
+        "NODE_INPUT_MEMORY" => 0x4,
+        "NODE_OUTPUT_MEMORY" => 0x8,
+        "ALL_MEMORY" => 0xf,
+        "GROUP_SYNC" => 0x1,
+        "GROUP_SCOPE" => 0x2,
+        "DEVICE_SCOPE" => 0x4,
+        _ => return None,
+    })
+}
+
+fn vulkan_scope(name: &str) -> Option<i64> {
+    const SCOPES: [&str; 6] =
+        ["CrossDeviceScope", "DeviceScope", "WorkgroupScope", "SubgroupScope", "InvocationScope", "QueueFamilyScope"];
+    (0..).zip(SCOPES).find_map(|(value, scope)| (scope == name).then_some(value))
+}

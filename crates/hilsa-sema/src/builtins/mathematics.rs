@@ -1,0 +1,169 @@
+//! Functions of numbers, element by element.
+
+use std::f64::consts::{LOG10_2, PI};
+
+use hilsa_ir::{Builder, FloatClass, Op, Value};
+
+use super::emit::{Call, is_below, with_number};
+use super::row::Action::{Checked, Expand, Lanes, Whole};
+use super::row::{Builtin, function, plain};
+use super::signature::Family::{Any, AnyFloat, Float, Numeric, OnlyDouble};
+use super::signature::*;
+use crate::types::Scalar;
+
+const TERNARY: Signature = returns(T, &[X, input("y", T), input("z", T)]);
+const LOGICAL: Signature =
+    returns(shaped(Scalar::Bool), &[input("x", shaped(Scalar::Bool)), input("y", shaped(Scalar::Bool))]);
+const FLOATS: Pattern = shaped(Scalar::Float);
+const ONE: Pattern = chosen(Form::Scalar);
+const SAMPLER: Pattern = Pattern::Object(ObjectPattern::AnySampler);
+
+pub(super) const FUNCTIONS: &[Builtin] = &[
+    function("abs", Numeric, UNARY, Expand(abs)),
+    function("min", Numeric, BINARY, Lanes(Op::Min)),
+    function("max", Numeric, BINARY, Lanes(Op::Max)),
+    function("clamp", Numeric, returns(T, &[X, input("min", T), input("max", T)]), Lanes(Op::Clamp)),
+    function("saturate", AnyFloat, UNARY, Lanes(Op::Saturate)),
+    function("sign", Numeric, returns(shaped(Scalar::Int), &[X]), Expand(sign)),
+    function("mad", Numeric, TERNARY, Lanes(Op::Mad)),
+    function("fma", OnlyDouble, TERNARY, Lanes(Op::Fma)),
+    function("rcp", AnyFloat, UNARY, Expand(reciprocal)),
+    function("lerp", Float, returns(T, &[X, input("y", T), input("s", T)]), Lanes(Op::Lerp)),
+    function("step", Float, returns(T, &[input("edge", T), X]), Lanes(Op::Step)),
+    function("smoothstep", Float, returns(T, &[input("min", T), input("max", T), X]), Lanes(Op::SmoothStep)),
+    function("floor", Float, UNARY, Lanes(Op::Floor)),
+    function("ceil", Float, UNARY, Lanes(Op::Ceil)),
+    function("trunc", Float, UNARY, Lanes(Op::Trunc)),
+    function("round", Float, UNARY, Lanes(Op::Round)),
+    function("frac", Float, UNARY, Lanes(Op::Frac)),
+    function("fmod", Float, BINARY, Lanes(Op::Rem)),
+    function("modf", Float, returns(T, &[X, output("whole", T)]), Expand(modf)),
+    plain("frexp", returns(FLOATS, &[input("x", FLOATS), output("exponent", FLOATS)]), Expand(frexp)),
+    function("ldexp", Float, returns(T, &[X, input("exponent", T)]), Expand(ldexp)),
+    function("sqrt", Float, UNARY, Lanes(Op::Sqrt)),
+    function("rsqrt", Float, UNARY, Lanes(Op::Rsqrt)),
+    function("pow", Float, BINARY, Lanes(Op::Pow)),
+    function("exp", Float, UNARY, Lanes(Op::Exp)),
+    function("exp2", Float, UNARY, Lanes(Op::Exp2)),
+    function("log", Float, UNARY, Lanes(Op::Log)),
+    function("log2", Float, UNARY, Lanes(Op::Log2)),
+    function("log10", Float, UNARY, Expand(log10)),
+    function("sin", Float, UNARY, Lanes(Op::Sin)),
+    function("cos", Float, UNARY, Lanes(Op::Cos)),
+    function("tan", Float, UNARY, Lanes(Op::Tan)),
+    function("sincos", Float, returns(VOID, &[X, output("sine", T), output("cosine", T)]), Expand(sincos)),
+    function("asin", Float, UNARY, Lanes(Op::Asin)),
+    function("acos", Float, UNARY, Lanes(Op::Acos)),
+    function("atan", Float, UNARY, Lanes(Op::Atan)),
+    function("atan2", Float, returns(T, &[input("y", T), X]), Lanes(Op::Atan2)),
+    function("sinh", Float, UNARY, Lanes(Op::Sinh)),
+    function("cosh", Float, UNARY, Lanes(Op::Cosh)),
+    function("tanh", Float, UNARY, Lanes(Op::Tanh)),
+    function("degrees", Float, UNARY, Expand(|b, call| with_number(b, Op::Mul, call[0], 180.0 / PI))),
+    function("radians", Float, UNARY, Expand(|b, call| with_number(b, Op::Mul, call[0], PI / 180.0))),
+    function("isnan", AnyFloat, TEST, Expand(|b, call| is_class(b, call[0], FloatClass::NAN))),
+    function("isinf", AnyFloat, TEST, Expand(|b, call| is_class(b, call[0], FloatClass::INFINITE))),
+    function("isfinite", AnyFloat, TEST, Expand(|b, call| is_class(b, call[0], FloatClass::FINITE))),
+    function("isnormal", AnyFloat, TEST, Expand(|b, call| is_class(b, call[0], FloatClass::NORMAL))),
+    function("__builtin_isfpclass", AnyFloat, returns(TEST.result, &[X, input("mask", INT)]), Checked(is_in_mask)),
+    plain("and", LOGICAL, Lanes(Op::And)),
+    plain("or", LOGICAL, Lanes(Op::Or)),
+    function("select", Any, returns(T, &[input("condition", TEST.result), X, input("y", T)]), Lanes(Op::Select)),
+    plain(
+        "select",
+        returns(Pattern::LastArgument, &[input("condition", BOOL), input("x", SAMPLER), input("y", SAMPLER)]),
+        Whole(Op::Select),
+    ),
+    function(
+        "lit",
+        Float,
+        returns(chosen(Form::Vector(4)), &[input("n_dot_l", ONE), input("n_dot_h", ONE), input("exponent", ONE)]),
+        Expand(lit),
+    ),
+    plain("__builtin_dx_umax_i32", returns(UINT, &[input("x", UINT), input("y", UINT)]), Whole(Op::Max)),
+    plain("__builtin_dx_umin_i32", returns(UINT, &[input("x", UINT), input("y", UINT)]), Whole(Op::Min)),
+];
+
+fn abs(builder: &mut Builder, call: &Call) -> Value {
+    if call.result.scalar().is_unsigned() { call[0] } else { builder.apply(Op::Abs, &[call[0]]) }
+}
+
+fn sign(builder: &mut Builder, call: &Call) -> Value {
+    if !builder.ty(call[0]).scalar().is_unsigned() {
+        return builder.lanewise(Op::Sign, call.result, &[call[0]]);
+    }
+    let is_positive = builder.convert(call[0], hilsa_ir::Scalar::Bool);
+    builder.convert(is_positive, call.result.scalar())
+}
+
+fn reciprocal(builder: &mut Builder, call: &Call) -> Value {
+    let one = builder.number_like(call[0], 1.0);
+    builder.div(one, call[0])
+}
+
+fn modf(builder: &mut Builder, call: &Call) -> Value {
+    let whole = builder.apply(Op::Trunc, &[call[0]]);
+    builder.store(call[1], whole);
+    builder.sub(call[0], whole)
+}
+
+/// The mantissa keeps the sign, and lies from one half up to one. Zero gives two zeros.
+fn frexp(builder: &mut Builder, call: &Call) -> Value {
+    const EXPONENT: u32 = 0x7f80_0000;
+    const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+    let half = f64::from(0.5f32.to_bits());
+    let bits = builder.bitcast(call[0], hilsa_ir::Scalar::I32);
+    let zero = builder.number_like(call[0], 0.0);
+    let is_zero = builder.eq(call[0], zero);
+
+    let exponent = with_number(builder, Op::And, bits, EXPONENT.into());
+    let exponent = with_number(builder, Op::Sub, exponent, half);
+    let exponent = with_number(builder, Op::Shr, exponent, MANTISSA_BITS.into());
+    let exponent = builder.convert(exponent, hilsa_ir::Scalar::F32);
+    let exponent = builder.select(is_zero, zero, exponent);
+    builder.store(call[1], exponent);
+
+    let mantissa = with_number(builder, Op::And, bits, (!EXPONENT).into());
+    let mantissa = with_number(builder, Op::Or, mantissa, half);
+    let mantissa = builder.bitcast(mantissa, hilsa_ir::Scalar::F32);
+    builder.select(is_zero, call[0], mantissa)
+}
+
+fn ldexp(builder: &mut Builder, call: &Call) -> Value {
+    let scale = builder.apply(Op::Exp2, &[call[1]]);
+    builder.mul(call[0], scale)
+}
+
+fn log10(builder: &mut Builder, call: &Call) -> Value {
+    let log2 = builder.apply(Op::Log2, &[call[0]]);
+    with_number(builder, Op::Mul, log2, LOG10_2)
+}
+
+fn sincos(builder: &mut Builder, call: &Call) -> Value {
+    for (op, pointer) in [(Op::Sin, call[1]), (Op::Cos, call[2])] {
+        let value = builder.apply(op, &[call[0]]);
+        builder.store(pointer, value);
+    }
+    Value::ABSENT
+}
+
+fn is_class(builder: &mut Builder, x: Value, classes: FloatClass) -> Value {
+    let x = builder.convert(x, builder.ty(x).scalar().full_precision());
+    builder.test(Op::IsClass(classes), &[x])
+}
+
+fn is_in_mask(builder: &mut Builder, call: &Call) -> Result<Value, String> {
+    let mask = builder.context.as_index(call[1]).and_then(|mask| FloatClass::from_bits(mask.try_into().ok()?));
+    Ok(is_class(builder, call[0], mask.ok_or("needs a constant mask from 0 to 1023")?))
+}
+
+/// The ambient, diffuse and specular terms, and one.
+fn lit(builder: &mut Builder, call: &Call) -> Value {
+    let [zero, one] = [0.0, 1.0].map(|number| builder.number_like(call[0], number));
+    let [is_unlit, faces_away] = [call[0], call[1]].map(|cosine| is_below(builder, cosine, 0.0));
+    let diffuse = builder.select(is_unlit, zero, call[0]);
+    let is_dull = builder.or(is_unlit, faces_away);
+    let highlight = builder.apply(Op::Pow, &[call[1], call[2]]);
+    let specular = builder.select(is_dull, zero, highlight);
+    builder.vector(&[one, diffuse, specular, one])
+}

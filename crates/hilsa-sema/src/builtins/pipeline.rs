@@ -1,0 +1,130 @@
+//! What pixel, geometry and mesh shaders ask of the stages around them.
+
+use hilsa_base::Stage;
+use hilsa_ir::Axis::{X as AcrossX, Y as AcrossY};
+use hilsa_ir::{Axis, Builder, GlobalKind, Granularity, InterpolateAt, Op, Root, Type, Value};
+
+use super::emit::{Call, is_below, spill};
+use super::linear::any;
+use super::row::Action::{self, Checked, Expand, Lanes, Whole};
+use super::row::{Builtin, Receiver, Special, function, plain};
+use super::signature::Family::{Any, Float, Numeric};
+use super::signature::*;
+use crate::types::Scalar;
+
+const fn derivative(name: &'static str, axis: Axis, granularity: Granularity) -> Builtin {
+    function(name, Float, UNARY, Lanes(Op::Derivative(axis, granularity))).with_derivatives()
+}
+
+const fn evaluation(name: &'static str, slots: &'static [Slot], action: Action) -> Builtin {
+    function(name, Numeric, returns(T, slots), action).only(Stage::Pixel)
+}
+
+const ATTRIBUTE: Slot = input("attribute", T);
+const UNSUPPORTED: Action = Checked(|_, _| Err("has no equivalent in DXIL or SPIR-V".to_owned()));
+
+pub(super) const FUNCTIONS: &[Builtin] = &[
+    derivative("ddx", AcrossX, Granularity::Any),
+    derivative("ddy", AcrossY, Granularity::Any),
+    derivative("ddx_coarse", AcrossX, Granularity::Coarse),
+    derivative("ddy_coarse", AcrossY, Granularity::Coarse),
+    derivative("ddx_fine", AcrossX, Granularity::Fine),
+    derivative("ddy_fine", AcrossY, Granularity::Fine),
+    function("fwidth", Float, UNARY, Expand(filter_width)).with_derivatives(),
+    plain("clip", returns(VOID, &[input("x", shaped(Scalar::Float))]), Expand(clip)).only(Stage::Pixel),
+    plain("IsHelperLane", returns(BOOL, &[]), Whole(Op::IsHelperLane)),
+    evaluation(
+        "EvaluateAttributeCentroid",
+        &[ATTRIBUTE],
+        Expand(|b, call| b.apply(Op::Interpolate(InterpolateAt::Centroid), &[call[0], Value::ABSENT])),
+    ),
+    evaluation(
+        "EvaluateAttributeAtSample",
+        &[ATTRIBUTE, input("sample", UINT)],
+        Lanes(Op::Interpolate(InterpolateAt::Sample)),
+    ),
+    evaluation(
+        "EvaluateAttributeSnapped",
+        &[ATTRIBUTE, input("offset", vector(Scalar::Int, 2))],
+        Lanes(Op::Interpolate(InterpolateAt::Offset)),
+    ),
+    function(
+        "GetAttributeAtVertex",
+        Any,
+        returns(T, &[ATTRIBUTE, input("vertex", UINT)]),
+        Lanes(Op::Interpolate(InterpolateAt::Vertex)),
+    )
+    .only(Stage::Pixel)
+    .since(1),
+    plain(
+        "GetRenderTargetSampleCount",
+        returns(UINT, &[]),
+        Expand(|b, call| b.emit(Op::SampleCount, call.result, &[Value::ABSENT])),
+    )
+    .only(Stage::Pixel),
+    plain(
+        "GetRenderTargetSamplePosition",
+        returns(vector(Scalar::Float, 2), &[input("sample", INT)]),
+        Expand(|b, call| b.emit(Op::SamplePosition, call.result, &[Value::ABSENT, call[0]])),
+    )
+    .only(Stage::Pixel),
+    function("NonUniformResourceIndex", Any, returns(T, &[input("index", T)]), Lanes(Op::NonUniform)),
+    plain("CheckAccessFullyMapped", returns(BOOL, &[input("status", UNSIGNED)]), Whole(Op::IsMapped)),
+    plain(
+        "SetMeshOutputCounts",
+        returns(VOID, &[input("vertices", UINT), input("primitives", UINT)]),
+        Whole(Op::SetMeshOutputCounts),
+    )
+    .only(Stage::Mesh)
+    .since(5),
+    plain(
+        "DispatchMesh",
+        returns(VOID, &[input("x", UINT), input("y", UINT), input("z", UINT), input("payload", Pattern::Struct)]),
+        Expand(dispatch_mesh),
+    )
+    .only(Stage::Amplification)
+    .since(5),
+    plain(
+        "printf",
+        returns(VOID, &[input("format", Pattern::String), input("values", Pattern::Rest).optional()]),
+        Action::Special(Special::Print),
+    ),
+    plain("abort", COMMAND, UNSUPPORTED),
+    plain("source_mark", COMMAND, UNSUPPORTED),
+];
+
+const fn stream_method(name: &'static str, signature: Signature, special: Special) -> Builtin {
+    plain(name, signature, Action::Special(special)).on(Receiver::Stream).only(Stage::Geometry)
+}
+
+pub(super) const METHODS: &[Builtin] = &[
+    stream_method("Append", returns(VOID, &[input("vertex", Pattern::Contents)]), Special::StreamAppend),
+    stream_method("RestartStrip", COMMAND, Special::StreamRestart),
+];
+
+fn filter_width(builder: &mut Builder, call: &Call) -> Value {
+    let [across, down] = [AcrossX, AcrossY].map(|axis| {
+        let change = builder.apply(Op::Derivative(axis, Granularity::Any), &[call[0]]);
+        builder.apply(Op::Abs, &[change])
+    });
+    builder.add(across, down)
+}
+
+fn clip(builder: &mut Builder, call: &Call) -> Value {
+    let negative = is_below(builder, call[0], 0.0);
+    let condition = any(builder, negative);
+    builder.emit(Op::Discard, Type::VOID, &[condition])
+}
+
+/// A payload in `groupshared` memory is passed where it lies: the group fills it together, and no lane copies it.
+fn dispatch_mesh(builder: &mut Builder, call: &Call) -> Value {
+    let is_shared = |pointer| match builder.body().root(builder.context, pointer) {
+        Root::Global(global) => matches!(builder.context.globals[global].kind, GlobalKind::GroupShared),
+        _ => false,
+    };
+    let payload = match builder.definition(call[3]) {
+        Some((Op::Load, &[pointer])) if is_shared(pointer) => pointer,
+        _ => spill(builder, call[3]),
+    };
+    builder.emit(Op::DispatchMesh, Type::VOID, &[call[0], call[1], call[2], payload])
+}

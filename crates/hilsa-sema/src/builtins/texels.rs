@@ -1,0 +1,102 @@
+//! Subscripts of resources, and how a typed resource's element lies in its texels.
+
+use hilsa_ir::{Builder, Op, ResourceAccess, ResourceShape, Scalar, TextureOperands, Type, Types, Value};
+
+use super::Emitter;
+use super::emit::{from_leaves, leaves, resource_of};
+use crate::types::{self, Resource, Shape, TypeId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SubscriptKind {
+    /// `resource[index]`.
+    Plain,
+    /// `resource.mips[level][index]`.
+    Mips,
+    /// `resource.sample[sample][index]`.
+    Sample,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Subscript {
+    pub index: TypeId,
+    pub element: TypeId,
+    pub is_writable: bool,
+}
+
+/// `None` if the resource has no such subscript.
+pub fn subscript(resource: Resource, subscript: SubscriptKind) -> Option<Subscript> {
+    let kind = resource.kind();
+    let is_texture = (super::textures::LOADABLE.includes)(kind);
+    let exists = match (subscript, kind.shape) {
+        (SubscriptKind::Plain, ResourceShape::TypedBuffer) => true,
+        (SubscriptKind::Plain, ResourceShape::StructuredBuffer) => {
+            !matches!(kind.access, ResourceAccess::Append | ResourceAccess::Consume)
+        }
+        (SubscriptKind::Plain, _) => is_texture,
+        (SubscriptKind::Mips, shape) => is_texture && !shape.is_multisampled() && !kind.is_writable(),
+        (SubscriptKind::Sample, shape) => is_texture && shape.is_multisampled(),
+    };
+    let index = TypeId::numeric(types::Scalar::Uint, Shape::with_length(kind.shape.coordinates().max(1)));
+    exists.then_some(Subscript { index, element: resource.element.ty, is_writable: kind.is_writable() })
+}
+
+/// The scalar that stands for another in a resource.
+pub(super) fn stored(scalar: Scalar) -> Scalar {
+    if scalar == Scalar::Bool { Scalar::U32 } else { scalar }
+}
+
+/// The scalar or vector that holds an element of a typed resource.
+pub fn texel_type(types: &Types, element: Type) -> Type {
+    /// The first scalar, and how many there are.
+    fn measure(types: &Types, ty: Type) -> (Option<Scalar>, u32) {
+        if ty.is_scalar() {
+            return (Some(ty.scalar()), 1);
+        }
+        let parts = (0..types.count(ty).unwrap_or(0).min(4)).map(|index| measure(types, types.element(ty, index)));
+        parts.fold((None, 0), |(first, total), (scalar, count)| (first.or(scalar), total + count))
+    }
+    let (scalar, count) = measure(types, element);
+    Type::vector(stored(scalar.unwrap_or(Scalar::F32)), count.clamp(1, 4) as u8)
+}
+
+pub(super) fn from_texel(builder: &mut Builder, texel: Value, element: Type) -> Value {
+    if element.is_scalar() || element.is_vector() {
+        return builder.convert(texel, element.scalar());
+    }
+    let lanes = builder.parts(texel);
+    from_leaves(builder, element, &lanes)
+}
+
+/// Reads a texel. A level or sample that the texture needs and `operands` lacks is the first.
+pub(super) fn fetch(builder: &mut Builder, mut operands: TextureOperands) -> Value {
+    let texture = resource_of(builder, operands.texture);
+    let has_levels = (super::textures::SAMPLED.includes)(texture.kind);
+    if operands.level == Value::ABSENT && (has_levels || texture.kind.shape.is_multisampled()) {
+        operands.level = builder.context.int(0);
+    }
+    builder.emit(Op::Fetch, texture.element, &operands.to_array())
+}
+
+impl Emitter<'_, '_> {
+    /// `level` is the mip level or the sample, or absent.
+    pub fn read_texel(&mut self, texture: Value, coordinate: Value, level: Value, element: Type) -> Value {
+        let texel = fetch(self.builder, TextureOperands { texture, coordinate, level, ..Default::default() });
+        from_texel(self.builder, texel, element)
+    }
+
+    /// `sample` may be absent.
+    pub fn write_texel(&mut self, texture: Value, coordinate: Value, mut sample: Value, element: Value) {
+        let builder = &mut *self.builder;
+        let resource = resource_of(builder, texture);
+        if sample == Value::ABSENT && resource.kind.shape.is_multisampled() {
+            sample = builder.context.uint(0);
+        }
+        let texel = if builder.ty(element) == resource.element {
+            element
+        } else {
+            let scalars = leaves(builder, element);
+            from_leaves(builder, resource.element, &scalars)
+        };
+        builder.emit(Op::StoreTexel, Type::VOID, &[texture, coordinate, texel, sample]);
+    }
+}

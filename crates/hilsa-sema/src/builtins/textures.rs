@@ -1,0 +1,281 @@
+//! The methods of textures, typed buffers and subpass inputs.
+
+use hilsa_base::config::Target;
+use hilsa_base::{ShaderModel, Stage};
+use hilsa_ir::ResourceShape::{self, SubpassInput, SubpassInputMs, Texture3D, TypedBuffer};
+use hilsa_ir::{Builder, Lod, Op, TextureOperands, Type, Value};
+
+use super::emit::{Call, resource_of};
+use super::row::Action::{self, Checked, Expand, Whole};
+use super::row::{Builtin, Resources, method};
+use super::signature::*;
+use super::texels::{fetch, from_texel, stored};
+use crate::types::Scalar::{Float, Int, Uint};
+
+const fn is_texture(shape: ResourceShape) -> bool {
+    shape.is_typed() && !shape.is_feedback() && !matches!(shape, TypedBuffer | SubpassInput | SubpassInputMs)
+}
+
+pub(super) const SAMPLED: Resources = Resources {
+    description: "read-only textures that are not multisampled",
+    includes: |kind| is_texture(kind.shape) && !kind.shape.is_multisampled() && !kind.is_writable(),
+};
+const COMPARED: Resources = Resources {
+    description: "read-only 1D, 2D and cube textures",
+    includes: |kind| (SAMPLED.includes)(kind) && kind.shape != Texture3D,
+};
+const GATHERED: Resources = Resources {
+    description: "read-only 2D and cube textures",
+    includes: |kind| (COMPARED.includes)(kind) && kind.shape.dimensions() > 1,
+};
+const PLANAR: Resources = Resources {
+    description: "Texture2D and Texture2DArray",
+    includes: |kind| (SAMPLED.includes)(kind) && kind.shape.dimensions() == 2,
+};
+pub(super) const LOADABLE: Resources =
+    Resources { description: "textures but cubes", includes: |kind| is_texture(kind.shape) && !kind.shape.is_cube() };
+const LEVELLED: Resources = Resources {
+    description: "read-only 1D, 2D and 3D textures",
+    includes: |kind| (SAMPLED.includes)(kind) && !kind.shape.is_cube(),
+};
+const SINGLE_LEVEL: Resources = Resources {
+    description: "typed buffers, and writable textures that are not multisampled",
+    includes: |kind| {
+        kind.shape == TypedBuffer || is_texture(kind.shape) && kind.is_writable() && !kind.shape.is_multisampled()
+    },
+};
+const SINGLE_SAMPLE: Resources = Resources {
+    description: "textures that are not multisampled",
+    includes: |kind| is_texture(kind.shape) && !kind.shape.is_multisampled() || kind.shape.is_feedback(),
+};
+const MULTISAMPLED: Resources = Resources {
+    description: "multisampled textures",
+    includes: |kind| is_texture(kind.shape) && kind.shape.is_multisampled(),
+};
+const FEEDBACK: Resources = Resources { description: "feedback textures", includes: |kind| kind.shape.is_feedback() };
+const SUBPASS: Resources = Resources { description: "SubpassInput", includes: |kind| kind.shape == SubpassInput };
+const SUBPASS_MS: Resources =
+    Resources { description: "SubpassInputMS", includes: |kind| kind.shape == SubpassInputMs };
+
+const SAMPLER: Slot = input("sampler", Pattern::Object(ObjectPattern::Sampler));
+const COMPARER: Slot = input("sampler", Pattern::Object(ObjectPattern::ComparisonSampler));
+const ANY_SAMPLER: Slot = input("sampler", Pattern::Object(ObjectPattern::AnySampler));
+const SOURCE: Slot = input("texture", Pattern::Object(ObjectPattern::SampledTexture));
+const AT: Slot = input("location", measured(Float, Measure::Coordinate));
+const AT_TEXEL: Slot = input("location", measured(Int, Measure::Coordinate));
+const AT_LEVEL: Slot = input("location", measured(Int, Measure::CoordinateAndLevel));
+const OFFSET: Slot = input("offset", measured(Int, Measure::Offset)).optional();
+const OFFSETS: [Slot; 4] = [corner("offset1"), corner("offset2"), corner("offset3"), corner("offset4")];
+const REFERENCE: Slot = input("reference", FLOAT);
+const BIAS: Slot = input("bias", FLOAT);
+const LEVEL: Slot = input("level", FLOAT);
+const DDX: Slot = input("ddx", measured(Float, Measure::Dimensions));
+const DDY: Slot = input("ddy", measured(Float, Measure::Dimensions));
+const CLAMP: Slot = input("clamp", FLOAT).optional();
+const SAMPLE: Slot = input("sample", INT);
+const MIP: Slot = input("level", UINT);
+const EXTENTS: [Slot; 3] = [extent("width", 0), extent("height", 1), extent("depth", 2)];
+const LEVELS: Slot = output("levels", UINT);
+const SAMPLES: Slot = output("samples", UINT);
+
+const fn corner(name: &'static str) -> Slot {
+    input(name, vector(Int, 2))
+}
+
+/// The last one that an array has is its count of layers.
+const fn extent(name: &'static str, axis: u8) -> Slot {
+    output(name, measured(Uint, Measure::Extent(axis)))
+}
+
+const TEXEL: Pattern = Pattern::Contents;
+const FOUR: Pattern = Pattern::Numeric(Element::Texel, Form::Vector(4));
+const GATHER: Signature = returns(FOUR, &[SAMPLER, AT, OFFSET, STATUS]);
+const GATHER_APART: Signature = returns(FOUR, &[SAMPLER, AT, OFFSETS[0], OFFSETS[1], OFFSETS[2], OFFSETS[3], STATUS]);
+const COMPARE: Signature = returns(FOUR, &[COMPARER, AT, REFERENCE, OFFSET, STATUS]);
+const COMPARE_APART: Signature =
+    returns(FOUR, &[COMPARER, AT, REFERENCE, OFFSETS[0], OFFSETS[1], OFFSETS[2], OFFSETS[3], STATUS]);
+const LOD: Signature = returns(FLOAT, &[ANY_SAMPLER, input("location", measured(Float, Measure::Dimensions))]);
+
+const IMPLICIT: Action = Checked(|b, call| sample(b, call, Lod::Implicit));
+const BIASED: Action = Checked(|b, call| sample(b, call, Lod::Bias));
+const AT_GIVEN_LEVEL: Action = Checked(|b, call| sample(b, call, Lod::Level));
+const BY_GRADIENT: Action = Checked(|b, call| sample(b, call, Lod::Gradient));
+const RED: Action = Expand(|b, call| gather(b, call, Op::Gather(0)));
+const GREEN: Action = Expand(|b, call| gather(b, call, Op::Gather(1)));
+const BLUE: Action = Expand(|b, call| gather(b, call, Op::Gather(2)));
+const ALPHA: Action = Expand(|b, call| gather(b, call, Op::Gather(3)));
+
+const fn sampling(name: &'static str, slots: &'static [Slot], action: Action) -> Builtin {
+    method(&SAMPLED, name, returns(TEXEL, slots), action)
+}
+
+const fn comparing(name: &'static str, slots: &'static [Slot], action: Action) -> Builtin {
+    method(&COMPARED, name, returns(FLOAT, slots), action)
+}
+
+const fn feedback(name: &'static str, slots: &'static [Slot], action: Action) -> Builtin {
+    method(&FEEDBACK, name, returns(VOID, slots), action).since(5)
+}
+
+const fn measuring(of: &'static Resources, slots: &'static [Slot]) -> Builtin {
+    method(of, "GetDimensions", returns(VOID, slots), Expand(dimensions))
+}
+
+pub(super) const METHODS: &[Builtin] = &[
+    sampling("Sample", &[SAMPLER, AT, OFFSET, CLAMP, STATUS], IMPLICIT).with_derivatives(),
+    sampling("SampleLevel", &[SAMPLER, AT, LEVEL, OFFSET, STATUS], AT_GIVEN_LEVEL),
+    sampling("SampleBias", &[SAMPLER, AT, BIAS, OFFSET, CLAMP, STATUS], BIASED).with_derivatives(),
+    sampling("SampleGrad", &[SAMPLER, AT, DDX, DDY, OFFSET, CLAMP, STATUS], BY_GRADIENT),
+    comparing("SampleCmp", &[COMPARER, AT, REFERENCE, OFFSET, CLAMP, STATUS], IMPLICIT).with_derivatives(),
+    comparing("SampleCmpLevelZero", &[COMPARER, AT, REFERENCE, OFFSET, STATUS], AT_GIVEN_LEVEL),
+    comparing("SampleCmpLevel", &[COMPARER, AT, REFERENCE, LEVEL, OFFSET, STATUS], AT_GIVEN_LEVEL).since(7),
+    comparing("SampleCmpBias", &[COMPARER, AT, REFERENCE, BIAS, OFFSET, CLAMP, STATUS], BIASED)
+        .with_derivatives()
+        .since(8),
+    comparing("SampleCmpGrad", &[COMPARER, AT, REFERENCE, DDX, DDY, OFFSET, CLAMP, STATUS], BY_GRADIENT).since(8),
+    method(&LEVELLED, "Load", returns(TEXEL, &[AT_LEVEL, OFFSET, STATUS]), Expand(load_from_level)),
+    method(&SINGLE_LEVEL, "Load", returns(TEXEL, &[AT_TEXEL, STATUS]), Expand(load)),
+    method(&MULTISAMPLED, "Load", returns(TEXEL, &[AT_TEXEL, SAMPLE, OFFSET, STATUS]), Expand(load)),
+    method(&GATHERED, "Gather", GATHER, RED),
+    method(&GATHERED, "GatherRed", GATHER, RED),
+    method(&PLANAR, "GatherRed", GATHER_APART, RED),
+    method(&GATHERED, "GatherGreen", GATHER, GREEN),
+    method(&PLANAR, "GatherGreen", GATHER_APART, GREEN),
+    method(&GATHERED, "GatherBlue", GATHER, BLUE),
+    method(&PLANAR, "GatherBlue", GATHER_APART, BLUE),
+    method(&GATHERED, "GatherAlpha", GATHER, ALPHA),
+    method(&PLANAR, "GatherAlpha", GATHER_APART, ALPHA),
+    method(&GATHERED, "GatherCmp", COMPARE, RED),
+    method(&GATHERED, "GatherCmpRed", COMPARE, RED),
+    method(&PLANAR, "GatherCmpRed", COMPARE_APART, RED),
+    method(&GATHERED, "GatherCmpGreen", COMPARE, GREEN),
+    method(&PLANAR, "GatherCmpGreen", COMPARE_APART, GREEN),
+    method(&GATHERED, "GatherCmpBlue", COMPARE, BLUE),
+    method(&PLANAR, "GatherCmpBlue", COMPARE_APART, BLUE),
+    method(&GATHERED, "GatherCmpAlpha", COMPARE, ALPHA),
+    method(&PLANAR, "GatherCmpAlpha", COMPARE_APART, ALPHA),
+    method(&PLANAR, "GatherRaw", GATHER, Expand(|b, call| gather(b, call, Op::GatherRaw))).since(7),
+    measuring(&SINGLE_SAMPLE, &EXTENTS),
+    measuring(&SAMPLED, &[MIP, EXTENTS[0], EXTENTS[1], EXTENTS[2], LEVELS]),
+    measuring(&MULTISAMPLED, &[EXTENTS[0], EXTENTS[1], EXTENTS[2], SAMPLES]),
+    method(&MULTISAMPLED, "GetSamplePosition", returns(vector(Float, 2), &[SAMPLE]), Whole(Op::SamplePosition)),
+    method(&SAMPLED, "CalculateLevelOfDetail", LOD, Expand(|b, call| level_of_detail(b, call, true)))
+        .with_derivatives(),
+    method(&SAMPLED, "CalculateLevelOfDetailUnclamped", LOD, Expand(|b, call| level_of_detail(b, call, false)))
+        .with_derivatives(),
+    feedback(
+        "WriteSamplerFeedback",
+        &[SOURCE, SAMPLER, AT, CLAMP],
+        Expand(|b, call| write_feedback(b, call, Lod::Implicit)),
+    )
+    .with_derivatives(),
+    feedback(
+        "WriteSamplerFeedbackBias",
+        &[SOURCE, SAMPLER, AT, BIAS, CLAMP],
+        Expand(|b, call| write_feedback(b, call, Lod::Bias)),
+    )
+    .with_derivatives(),
+    feedback(
+        "WriteSamplerFeedbackLevel",
+        &[SOURCE, SAMPLER, AT, LEVEL],
+        Expand(|b, call| write_feedback(b, call, Lod::Level)),
+    ),
+    feedback(
+        "WriteSamplerFeedbackGrad",
+        &[SOURCE, SAMPLER, AT, DDX, DDY, CLAMP],
+        Expand(|b, call| write_feedback(b, call, Lod::Gradient)),
+    ),
+    method(&SUBPASS, "SubpassLoad", returns(TEXEL, &[]), Expand(load_subpass)).only(Stage::Pixel),
+    method(&SUBPASS_MS, "SubpassLoad", returns(TEXEL, &[SAMPLE]), Expand(load_subpass)).only(Stage::Pixel),
+];
+
+fn operands(call: &Call) -> TextureOperands {
+    TextureOperands {
+        texture: call.find(SOURCE).unwrap_or(call.object),
+        sampler: call.get(SAMPLER),
+        coordinate: call.get(AT),
+        offset: call.get(OFFSET),
+        compare: call.get(REFERENCE),
+        level: [LEVEL, BIAS, DDX, SAMPLE].into_iter().find_map(|slot| call.find(slot)).unwrap_or(Value::ABSENT),
+        gradient_y: call.get(DDY),
+        clamp: call.get(CLAMP),
+    }
+}
+
+/// The result of a call that has read `texel`.
+fn finish(builder: &mut Builder, call: &Call, texel: Value) -> Value {
+    call.write_status(builder, texel);
+    from_texel(builder, texel, call.result)
+}
+
+fn sample(builder: &mut Builder, call: &Call, lod: Lod) -> Result<Value, String> {
+    let mut operands = operands(call);
+    if lod == Lod::Level && operands.level == Value::ABSENT {
+        operands.level = builder.context.number(Type::F32, 0.0);
+    }
+    let texel = resource_of(builder, call.object).element;
+    let compares = operands.compare != Value::ABSENT;
+    if call.config.target == Target::Dxil && !texel.scalar().is_float() {
+        if compares {
+            return Err(format!("cannot compare texels of '{texel:?}'"));
+        } else if call.config.profile.model < ShaderModel(7) {
+            return Err(format!("needs shader model 6.7 for texels of '{texel:?}'"));
+        }
+    }
+    let sampled = builder.emit(Op::Sample(lod), if compares { Type::F32 } else { texel }, &operands.to_array());
+    Ok(finish(builder, call, sampled))
+}
+
+fn load(builder: &mut Builder, call: &Call) -> Value {
+    let texel = fetch(builder, operands(call));
+    finish(builder, call, texel)
+}
+
+fn load_from_level(builder: &mut Builder, call: &Call) -> Value {
+    let last = builder.ty(call[0]).lanes() - 1;
+    let (coordinate, level) = (builder.swizzle(call[0], 0..last), builder.extract(call[0], last.into()));
+    let texel = fetch(builder, TextureOperands { coordinate, level, ..operands(call) });
+    finish(builder, call, texel)
+}
+
+/// The coordinate is relative to the pixel.
+fn load_subpass(builder: &mut Builder, call: &Call) -> Value {
+    let coordinate = builder.context.zero(Type::vector(hilsa_ir::Scalar::I32, 2));
+    let texel = fetch(builder, TextureOperands { coordinate, ..operands(call) });
+    finish(builder, call, texel)
+}
+
+/// With four offsets, each component comes from a gather of its own.
+fn gather(builder: &mut Builder, call: &Call, op: Op) -> Value {
+    let (operands, ty) = (operands(call), call.result.with_scalar(stored(call.result.scalar())));
+    if call.find(OFFSETS[0]).is_none() {
+        let texels = builder.emit(op, ty, &operands.to_array());
+        return finish(builder, call, texels);
+    }
+    let gathers =
+        OFFSETS.map(|slot| builder.emit(op, ty, &TextureOperands { offset: call.get(slot), ..operands }.to_array()));
+    call.write_status(builder, gathers[0]);
+    let texels = builder.build(ty, |builder, lane| builder.extract(gathers[lane as usize], lane));
+    from_texel(builder, texels, call.result)
+}
+
+fn dimensions(builder: &mut Builder, call: &Call) -> Value {
+    let (texture, kind) = (call.object, resource_of(builder, call.object).kind);
+    let first_level = if (SAMPLED.includes)(kind) { builder.context.uint(0) } else { Value::ABSENT };
+    let ty = Type::vector(hilsa_ir::Scalar::U32, kind.shape.extents());
+    let size = builder.emit(Op::Size, ty, &[texture, call.find(MIP).unwrap_or(first_level)]);
+    for (axis, slot) in (0..).zip(EXTENTS) {
+        call.write(builder, slot, |builder| builder.extract(size, axis));
+    }
+    call.write(builder, LEVELS, |builder| builder.emit(Op::MipLevels, Type::U32, &[texture]));
+    call.write(builder, SAMPLES, |builder| builder.emit(Op::SampleCount, Type::U32, &[texture]));
+    Value::ABSENT
+}
+
+fn level_of_detail(builder: &mut Builder, call: &Call, is_clamped: bool) -> Value {
+    builder.emit(Op::QueryLod(is_clamped), Type::F32, &operands(call).to_array())
+}
+
+fn write_feedback(builder: &mut Builder, call: &Call, lod: Lod) -> Value {
+    builder.emit(Op::WriteFeedback(lod), Type::VOID, &[&operands(call).to_array()[..], &[call.object]].concat())
+}

@@ -1,0 +1,40 @@
+//! The functions of `namespace vk`.
+
+use hilsa_ir::{Builder, Op, SpirvOp, Type, Value};
+
+use super::emit::Call;
+use super::row::Action::{self, Checked, Whole};
+use super::row::{Builtin, Special, plain};
+use super::signature::*;
+use crate::types::Scalar;
+
+const ADDRESS: Slot = input("address", scalar(Scalar::Uint64));
+const ALIGNMENT: Slot = input("alignment", UINT).optional();
+const MODE: Signature = returns(VOID, &[input("mode", UINT), input("operands", Pattern::Rest).optional()]);
+
+pub(super) const FUNCTIONS: &[Builtin] = &[
+    plain("ReadClock", returns(ADDRESS.pattern, &[input("scope", UINT)]), Whole(Op::Spirv(SpirvOp::ReadClock))),
+    plain("RawBufferLoad", returns(Pattern::Templated, &[ADDRESS, ALIGNMENT]), Checked(load)),
+    plain("RawBufferStore", returns(VOID, &[ADDRESS, input("value", Pattern::Templated), ALIGNMENT]), Checked(store)),
+    plain("ext_execution_mode", MODE, Action::Special(Special::ExecutionMode)),
+    plain("ext_execution_mode_id", MODE, Action::Special(Special::ExecutionModeId)),
+];
+
+fn pointer(builder: &mut Builder, call: &Call, pointee: Type) -> Result<Value, String> {
+    let alignment = call.find(ALIGNMENT).map_or(Some(4), |value| builder.context.as_index(value)?.try_into().ok());
+    let alignment = alignment.filter(|bytes: &u16| bytes.is_power_of_two());
+    let alignment = alignment.ok_or("needs an alignment that is a constant power of two")?;
+    let ty = builder.context.types.pointer(pointee);
+    Ok(builder.emit(Op::Spirv(SpirvOp::BufferAddress { alignment }), ty, &[call[0]]))
+}
+
+fn load(builder: &mut Builder, call: &Call) -> Result<Value, String> {
+    let pointer = pointer(builder, call, call.result)?;
+    Ok(builder.load(pointer))
+}
+
+fn store(builder: &mut Builder, call: &Call) -> Result<Value, String> {
+    let pointer = pointer(builder, call, builder.ty(call[1]))?;
+    builder.store(pointer, call[1]);
+    Ok(Value::ABSENT)
+}
