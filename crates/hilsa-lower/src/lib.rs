@@ -1,1 +1,108 @@
 //! Internal to hilsa: from the typed tree to IR.
+//!
+//! Only what an entry point or an export reaches is lowered. A function is lowered once for each way in which its
+//! arguments are passed (see [`function`]), and an entry point is a wrapper that moves values between the stage's flat
+//! variables and the user's function.
+
+/// What `pattern` binds in `value`, if it matches.
+macro_rules! pick {
+    ($value:expr, $pattern:pat => $result:expr) => {
+        if let $pattern = $value { Some($result) } else { None }
+    };
+}
+
+mod call;
+mod convert;
+mod entry;
+mod expression;
+mod function;
+mod globals;
+mod library;
+mod mangle;
+mod place;
+mod restriction;
+mod scatter;
+mod statement;
+mod statics;
+mod types;
+mod usage;
+
+use cranelift_entity::PrimaryMap;
+use hilsa_base::config::Target;
+use hilsa_base::{Config, Diagnostics, Names, Stages};
+use hilsa_ir::{Context, Function, FunctionId, Module, Restriction};
+use hilsa_sema::tree::{GlobalId, Program};
+use rustc_hash::FxHashMap;
+
+pub use crate::restriction::check_restrictions;
+
+use crate::function::Instances;
+use crate::place::Place;
+use crate::scatter::{Node, NodeId};
+use crate::statics::Statics;
+use crate::types::TypeMap;
+use crate::usage::Usages;
+
+/// What the lowering of every function shares. The IR's context is apart, since a builder borrows it.
+struct Unit<'a> {
+    program: &'a Program<'a>,
+    names: &'a Names,
+    config: &'a Config,
+    diagnostics: &'a mut Diagnostics,
+    usages: Usages,
+    types: TypeMap<'a>,
+    nodes: PrimaryMap<NodeId, Node>,
+    /// Where each global lies. Statics and groupshared variables are added as they are first named.
+    globals: FxHashMap<GlobalId, Place>,
+    statics: Statics,
+    functions: PrimaryMap<FunctionId, Function>,
+    instances: Instances,
+    /// The stages of the entry points.
+    stages: Stages,
+    restrictions: Vec<Restriction>,
+}
+
+impl Unit<'_> {
+    fn is_dxil(&self) -> bool {
+        self.config.target == Target::Dxil
+    }
+}
+
+/// The module is of no use if an error was reported.
+pub fn lower(program: &Program, names: &Names, config: &Config, diagnostics: &mut Diagnostics) -> Module {
+    let roots = library::roots(program, names, config, diagnostics);
+    let usages = Usages::analyze(program, roots.iter().map(|root| root.function), diagnostics);
+    if diagnostics.check().is_err() {
+        return Module::default();
+    }
+    let mut context = Context::default();
+    let mut unit = Unit {
+        program,
+        names,
+        config,
+        diagnostics,
+        usages,
+        types: TypeMap::new(program, names),
+        nodes: PrimaryMap::new(),
+        globals: FxHashMap::default(),
+        statics: Statics::default(),
+        functions: PrimaryMap::new(),
+        instances: Instances::default(),
+        stages: Stages::of(&roots.iter().filter_map(|root| root.stage).collect::<Vec<_>>()),
+        restrictions: Vec::new(),
+    };
+    unit.declare_globals(&mut context);
+    let mut entry_points = Vec::new();
+    for root in &roots {
+        match root.stage {
+            Some(stage) => entry_points.extend(unit.entry_point(&mut context, root, stage)),
+            None => unit.export(&mut context, root),
+        }
+    }
+    unit.lower_queued_functions(&mut context);
+    unit.finish_statics(&mut context, roots.iter().any(|root| root.stage.is_none()));
+    let (functions, restrictions) = (unit.functions, unit.restrictions);
+    let mut module = Module { context, functions, entry_points, restrictions, ..Module::default() };
+    entry::complete(&mut module, diagnostics);
+    module
+}

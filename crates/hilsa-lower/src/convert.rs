@@ -1,0 +1,175 @@
+//! Conversions and constructors, which take values apart into their leaves and put others together from them.
+
+use hilsa_ir::{Scalar, Type, Value, Values};
+use hilsa_sema::tree::{Constant, Conversion, Expr};
+use hilsa_sema::types::TypeId;
+use smallvec::SmallVec;
+
+use crate::function::Lowerer;
+use crate::types::{as_array, scalar, starts_slot};
+
+type Leaves = SmallVec<[Value; 16]>;
+
+impl Lowerer<'_, '_> {
+    pub fn constant(&mut self, leaves: &[Constant], ty: TypeId) -> Value {
+        if let (&[leaf], Some(numeric)) = (leaves, ty.as_numeric()) {
+            let whole = self.ty(ty);
+            return self.builder.context.bits(whole, encode(leaf, scalar(numeric.scalar)));
+        }
+        let (mut scalars, mut constants) = (Leaves::new(), leaves.iter());
+        self.unit.program.types.for_each_leaf(ty, &mut |leaf| {
+            let leaf = self.ty(leaf);
+            scalars.push(match constants.next() {
+                Some(&constant) if leaf.is_scalar() => self.builder.context.bits(leaf, encode(constant, leaf.scalar())),
+                _ => self.builder.context.undefined(leaf),
+            });
+        });
+        self.assemble(ty, &mut scalars.into_iter())
+    }
+
+    pub fn convert(&mut self, conversion: Conversion, value: Value, from: TypeId, to: TypeId) -> Value {
+        let ty = self.ty(to);
+        match conversion {
+            Conversion::Discard => Value::ABSENT,
+            _ if self.builder.ty(value) == ty => value,
+            Conversion::Elements | Conversion::Object if ty.is_numeric() => self.builder.convert(value, ty.scalar()),
+            // The handle keeps the type that its resource was declared with.
+            Conversion::Object => value,
+            Conversion::Splat => {
+                let leaf = self.leaves(value, from, 1).first().copied().unwrap_or(Value::FALSE);
+                self.splat(leaf, to)
+            }
+            Conversion::Submatrix => {
+                let columns = self.builder.ty(value).lanes();
+                let corner = (0..ty.rows().max(1)).flat_map(|row| (0..ty.lanes()).map(move |at| row * columns + at));
+                let leaves: Leaves = corner.map(|lane| self.lane(value, lane)).collect();
+                self.assemble_numeric(ty, &mut leaves.into_iter())
+            }
+            Conversion::Elements | Conversion::Flatten => {
+                let leaves = self.leaves(value, from, self.unit.program.types.leaf_count(to) as usize);
+                self.assemble(to, &mut leaves.into_iter())
+            }
+        }
+    }
+
+    fn splat(&mut self, leaf: Value, to: TypeId) -> Value {
+        let ty = self.ty(to);
+        if ty.is_numeric() {
+            let leaf = self.builder.convert(leaf, ty.scalar());
+            return self.builder.splat(ty, leaf);
+        }
+        if self.builder.context.as_bits(leaf) == Some(0) {
+            return self.builder.context.zero(ty);
+        }
+        match as_array(&self.unit.program.types, to) {
+            Some((element, _)) => {
+                let element = self.splat(leaf, element);
+                self.builder.build(ty, |_, _| element)
+            }
+            None => self.assemble(to, &mut std::iter::repeat(leaf)),
+        }
+    }
+
+    /// A constructor or an initialiser list.
+    pub fn construct(&mut self, operands: &[&Expr], to: TypeId) -> Value {
+        let values: Values = operands.iter().map(|operand| self.value(operand)).collect();
+        let ty = self.ty(to);
+        let types = &self.builder.context.types;
+        let fills = |(index, &value): (u32, &Value)| types.element(ty, index) == self.builder.ty(value);
+        if types.count(ty) == Some(values.len() as u32)
+            && (0..).zip(&values).all(fills)
+            && !self.contents(to).bit_fields
+        {
+            return self.builder.construct(ty, &values);
+        }
+        let mut leaves = Leaves::new();
+        for (operand, value) in operands.iter().zip(values) {
+            self.push_leaves(value, operand.ty, &mut leaves, usize::MAX);
+        }
+        self.assemble(to, &mut leaves.into_iter())
+    }
+
+    /// At least the first `wanted` leaves of a value.
+    fn leaves(&mut self, value: Value, ty: TypeId, wanted: usize) -> Leaves {
+        let mut leaves = Leaves::new();
+        self.push_leaves(value, ty, &mut leaves, wanted);
+        leaves
+    }
+
+    fn push_leaves(&mut self, value: Value, source: TypeId, leaves: &mut Leaves, wanted: usize) {
+        let (ty, types) = (self.builder.ty(value), &self.unit.program.types);
+        if ty.is_numeric() {
+            let count = usize::from(ty.rows().max(1) * ty.lanes()).min(wanted.saturating_sub(leaves.len()));
+            leaves.extend((0..count as u8).map(|lane| self.lane(value, lane)));
+        } else if let Some((element, length)) = as_array(types, source) {
+            for index in 0..length.unwrap_or(0) {
+                if leaves.len() >= wanted {
+                    break;
+                }
+                let part = self.builder.extract(value, index);
+                self.push_leaves(part, element, leaves, wanted);
+            }
+        } else if types.as_struct(source).is_some() {
+            let mut slots = 0;
+            for field in self.unit.types.fields(source) {
+                slots += u32::from(starts_slot(field));
+                let mut part = self.builder.extract(value, slots - 1);
+                if let Some(bits) = field.bits {
+                    let to = self.ty(field.variable.ty).scalar();
+                    part = self.extract_bits(part, bits, to);
+                }
+                self.push_leaves(part, field.variable.ty, leaves, wanted);
+            }
+        } else {
+            leaves.push(value);
+        }
+    }
+
+    /// A value of type `to`, from as many leaves as it needs, each converted to the one that it fills.
+    pub fn assemble(&mut self, to: TypeId, leaves: &mut dyn Iterator<Item = Value>) -> Value {
+        let (ty, types) = (self.ty(to), &self.unit.program.types);
+        if ty.is_numeric() {
+            return self.assemble_numeric(ty, leaves);
+        }
+        let mut parts = Values::new();
+        if let Some((element, length)) = as_array(types, to) {
+            parts.extend((0..length.unwrap_or(0)).map(|_| self.assemble(element, leaves)));
+        } else if types.as_struct(to).is_some() {
+            for field in self.unit.types.fields(to) {
+                let mut part = self.assemble(field.variable.ty, leaves);
+                if let Some(bits) = field.bits {
+                    let word = parts.pop_if(|_| !starts_slot(field)).unwrap_or_else(|| {
+                        let word = self.builder.context.types.element(ty, parts.len() as u32);
+                        self.builder.context.zero(word)
+                    });
+                    part = self.insert_bits(word, bits, part);
+                }
+                parts.push(part);
+            }
+        } else {
+            let handle = leaves.next().filter(|&leaf| !self.builder.ty(leaf).is_numeric());
+            return handle.unwrap_or_else(|| self.builder.context.undefined(ty));
+        }
+        self.builder.construct(ty, &parts)
+    }
+
+    pub fn assemble_numeric(&mut self, ty: Type, leaves: &mut dyn Iterator<Item = Value>) -> Value {
+        if ty.is_matrix() {
+            let row = Type::vector(ty.scalar(), ty.lanes());
+            let rows: Values = (0..ty.rows()).map(|_| self.assemble_numeric(row, leaves)).collect();
+            return self.builder.construct(ty, &rows);
+        }
+        self.builder.build(ty, |builder, _| match leaves.next() {
+            Some(leaf) if builder.ty(leaf).is_scalar() => builder.convert(leaf, ty.scalar()),
+            _ => builder.context.zero(Type::of(ty.scalar())),
+        })
+    }
+}
+
+fn encode(constant: Constant, scalar: Scalar) -> u64 {
+    match constant {
+        Constant::Int(number) if scalar.is_integer() => number as u64,
+        Constant::Int(number) => scalar.encode(number as f64),
+        Constant::Float(number) => scalar.encode(number),
+    }
+}

@@ -1,0 +1,69 @@
+//! Built-ins that a stage or a shader model lacks.
+//!
+//! Shared headers are full of calls that a given shader can never reach, or whose results it drops. So such a call is
+//! only noted as it is lowered, and is an error if something of it survives the optimiser.
+
+use hilsa_base::{Diagnostics, ShaderModel, Stage, Stages};
+use hilsa_ir::{FunctionId, Linkage, Module, Op, Restriction};
+use rustc_hash::FxHashMap;
+
+use crate::function::Lowerer;
+
+impl Lowerer<'_, '_> {
+    /// Notes that what is emitted next, under the current span, works only in `stages` and from `model` on.
+    pub fn restrict(&mut self, name: &'static str, stages: Stages, model: Option<ShaderModel>) {
+        let unit = &mut *self.unit;
+        let missing_model = model.filter(|&model| unit.is_dxil() && model > unit.config.profile.model);
+        if missing_model.is_some() || unit.stages.intersection(stages) != unit.stages {
+            unit.restrictions.push(Restriction { span: self.builder.span, name, stages, missing_model });
+        }
+    }
+}
+
+/// Reports the restricted calls that are still in the module, once dead code has been removed.
+pub fn check_restrictions(module: &Module, diagnostics: &mut Diagnostics) {
+    if module.restrictions.is_empty() {
+        return;
+    }
+    let mut unreported: FxHashMap<_, _> = module.restrictions.iter().map(|it| (it.span, it)).collect();
+    let entries = module.entry_points.iter().flat_map(|entry| {
+        let patch_constants = entry.hull.and_then(|hull| hull.patch_constant_function);
+        [entry.function].into_iter().chain(patch_constants).map(|function| (function, Some(entry.stage)))
+    });
+    let exports = module.functions.iter().filter(|(_, function)| function.linkage == Linkage::Export);
+    for (root, stage) in entries.chain(exports.map(|(id, _)| (id, None))) {
+        for function in reachable_functions(module, root) {
+            for (_, inst) in module.functions[function].body.insts() {
+                let is_operand = matches!(inst.op, Op::Load | Op::Access | Op::Extract(_) | Op::Construct);
+                if let Some(message) =
+                    unreported.get(&inst.span).filter(|_| !is_operand).and_then(|it| breach(it, stage))
+                {
+                    diagnostics.error(inst.span, message);
+                    unreported.remove(&inst.span);
+                }
+            }
+        }
+    }
+}
+
+fn breach(restriction: &Restriction, stage: Option<Stage>) -> Option<String> {
+    let name = restriction.name;
+    if let Some(model) = restriction.missing_model {
+        return Some(format!("'{name}' needs shader model {model} or later"));
+    }
+    let stage = stage.filter(|&stage| !restriction.stages.contains(stage))?;
+    let allowed: Vec<_> = restriction.stages.iter().filter(|&it| it != Stage::Library).map(Stage::name).collect();
+    Some(format!("'{name}' is not available in {stage} shaders; this profile has it in: {}", allowed.join(", ")))
+}
+
+/// `root` and all that it calls.
+pub fn reachable_functions(module: &Module, root: FunctionId) -> Vec<FunctionId> {
+    let mut seen = cranelift_entity::EntitySet::new();
+    let mut found = vec![root];
+    let mut next = 0;
+    while let Some(&function) = found.get(next) {
+        found.extend(module.functions[function].body.callees().filter(|&callee| seen.insert(callee)));
+        next += 1;
+    }
+    found
+}

@@ -1,0 +1,240 @@
+//! Statements, as structured regions.
+
+use cranelift_entity::EntityRef;
+use hilsa_base::config::FlowHint;
+use hilsa_base::{Stage, Stages};
+use hilsa_ir::{Op, RegionId, Type, Value, Values};
+use hilsa_sema::tree::{Case, Expr, IfArm, LocalId, Loop, Stmt, StmtKind, Switch};
+
+use crate::function::Lowerer;
+use crate::place::{Place, PlaceKind};
+use crate::types::is_precise;
+use crate::usage::Access;
+
+/// A chain of `else if`s longer than this is laid out flat, so that nesting stays shallow.
+const LONGEST_NESTED_CHAIN: usize = 32;
+
+/// The regions that `break` and `continue` leave.
+#[derive(Clone, Copy, Default)]
+pub struct Exits {
+    on_break: Option<RegionId>,
+    on_continue: Option<RegionId>,
+}
+
+impl Lowerer<'_, '_> {
+    pub fn statements(&mut self, statements: &[Stmt]) {
+        let outer = self.builder.span;
+        for statement in statements {
+            if !self.builder.is_reachable() {
+                break;
+            }
+            self.builder.span = statement.span;
+            self.statement(statement);
+        }
+        self.builder.span = outer;
+    }
+
+    fn statement(&mut self, statement: &Stmt) {
+        match statement.kind {
+            StmtKind::Expr(expr) => drop(self.place(expr)),
+            StmtKind::Declare(local, initializer) => self.declare(local, initializer),
+            StmtKind::If(arms, otherwise) if arms.len() > LONGEST_NESTED_CHAIN => self.flat_chain(arms, otherwise),
+            StmtKind::If(arms, otherwise) => self.nested_chain(arms, otherwise),
+            StmtKind::Loop(repeated) => self.repeat(repeated),
+            StmtKind::Switch(switch) => self.switch(switch),
+            StmtKind::Break => self.builder.exit(self.exits.on_break.expect("`break` is in a loop or switch"), &[]),
+            StmtKind::Continue => self.builder.exit(self.exits.on_continue.expect("`continue` is in a loop"), &[]),
+            StmtKind::Return(result) => {
+                let value = result.map_or(Value::ABSENT, |result| {
+                    let value = self.value(result);
+                    self.mark_precise(value, result.ty, self.has_precise_result)
+                });
+                self.builder.ret(value);
+            }
+            StmtKind::Discard => {
+                self.restrict("discard", Stages::of(&[Stage::Pixel]), None);
+                self.builder.emit(Op::Discard, Type::VOID, &[Value::TRUE]);
+            }
+        }
+    }
+
+    fn declare(&mut self, id: LocalId, initializer: Option<&Expr>) {
+        let variable = self.variables[id.index()];
+        let is_constant = self.local_use(id).access == Access::Read && self.locals[id.index()].is_none();
+        let source = match initializer {
+            Some(initializer) => Some(self.place(initializer)),
+            None => self.new_queries(variable.ty).map(|value| Place::value(value, variable.ty)),
+        };
+        // An initialiser that names its own variable has already given it memory.
+        match source {
+            Some(source) if is_constant && self.locals[id.index()].is_none() => self.bind_constant(id, source),
+            Some(source) => {
+                let (value, place) = (self.load(&source), self.local(id));
+                self.store(&place, value);
+            }
+            None => drop(self.local(id)),
+        }
+    }
+
+    /// Binds a variable that is never assigned again. Arrays stay in memory, where they can be indexed.
+    pub fn bind_constant(&mut self, id: LocalId, source: Place) {
+        let variable = self.variables[id.index()];
+        let has_arrays = self.contents(variable.ty).arrays;
+        let kind = match source.kind {
+            PlaceKind::Scattered(..) if has_arrays || self.is_stream(variable.ty) => source.kind,
+            PlaceKind::Pointer(pointer) if has_arrays && self.is_read_only(pointer) => source.kind,
+            _ => {
+                let value = self.load(&source);
+                let value = self.mark_precise(value, variable.ty, is_precise(&variable));
+                match has_arrays && !value.is_constant() {
+                    true => PlaceKind::Pointer(self.temporary(value)),
+                    false => PlaceKind::Value(value),
+                }
+            }
+        };
+        self.locals[id.index()] = Some(Place::new(kind, variable.ty));
+    }
+
+    /// The first value of a variable that holds ray queries and has no initialiser.
+    pub fn new_queries(&mut self, ty: hilsa_sema::types::TypeId) -> Option<Value> {
+        if !self.contents(ty).ray_queries {
+            return None;
+        }
+        let mut leaves = Vec::new();
+        self.unit.program.types.for_each_leaf(ty, &mut |leaf| {
+            let ty = self.ty(leaf);
+            let is_query = self.contents(leaf).ray_queries;
+            leaves.push(if is_query {
+                self.builder.emit(Op::NewQuery, ty, &[])
+            } else {
+                self.builder.context.zero(ty)
+            });
+        });
+        Some(self.assemble(ty, &mut leaves.into_iter()))
+    }
+
+    fn branch_hint(&self, hint: FlowHint) -> FlowHint {
+        if hint == FlowHint::None { self.unit.config.branch_hint } else { hint }
+    }
+
+    fn open_arm(&mut self, arm: &IfArm) {
+        let condition = if self.builder.is_reachable() { self.value(arm.condition) } else { Value::FALSE };
+        self.builder.open_if(condition, self.branch_hint(arm.hint));
+        self.statements(arm.body);
+    }
+
+    fn nested_chain(&mut self, arms: &[IfArm], otherwise: &[Stmt]) {
+        for arm in arms {
+            self.open_arm(arm);
+            self.builder.otherwise();
+        }
+        self.statements(otherwise);
+        for _ in arms {
+            self.builder.close();
+        }
+    }
+
+    fn flat_chain(&mut self, arms: &[IfArm], otherwise: &[Stmt]) {
+        let chain = self.builder.open_block();
+        for arm in arms {
+            self.open_arm(arm);
+            self.builder.exit(chain, &[]);
+            self.builder.close();
+        }
+        self.statements(otherwise);
+        self.builder.close();
+    }
+
+    fn repeat(&mut self, repeated: &Loop) {
+        let (region, _) = self.builder.open_loop(&[], repeated.hint);
+        if repeated.tests_first {
+            self.leave_unless(repeated.condition, region);
+        }
+        let exits = Exits { on_break: Some(region), on_continue: Some(self.builder.open_block()) };
+        let outer = std::mem::replace(&mut self.exits, exits);
+        self.statements(repeated.body);
+        self.exits = outer;
+        self.builder.close();
+        if let Some(step) = repeated.step.filter(|_| self.builder.is_reachable()) {
+            self.value(step);
+        }
+        if !repeated.tests_first {
+            self.leave_unless(repeated.condition, region);
+        }
+        self.builder.close();
+    }
+
+    fn leave_unless(&mut self, condition: Option<&Expr>, region: RegionId) {
+        if let Some(condition) = condition.filter(|_| self.builder.is_reachable()) {
+            let goes_on = self.value(condition);
+            let stops = self.builder.not(goes_on);
+            self.builder.exit_if(stops, region);
+        }
+    }
+
+    /// A case that another falls into follows a block, which the switch and that other case both leave:
+    ///
+    /// ```text
+    /// block { block { switch { case 1: A; exit inner; case 2: exit inner; default: exit outer } } B }
+    /// ```
+    fn switch(&mut self, switch: &Switch) {
+        let selector = self.value(switch.selector);
+        self.hoist_shared_variables(switch.cases);
+        let is_fallen_into = |index: usize| index > 0 && may_finish(switch.cases[index - 1].body);
+        let count = switch.cases.len();
+        let outer_block = (0..count).any(is_fallen_into).then(|| self.builder.open_block());
+        let mut blocks = vec![None; count + 1];
+        for index in (0..count).rev().filter(|&index| is_fallen_into(index)) {
+            blocks[index] = Some(self.builder.open_block());
+        }
+        let region = self.builder.open_switch(selector, self.branch_hint(switch.hint));
+        let end = outer_block.unwrap_or(region);
+        let outer_break = self.exits.on_break.replace(end);
+        let run = |this: &mut Self, index: usize| {
+            this.statements(switch.cases[index].body);
+            this.builder.exit(blocks[index + 1].unwrap_or(end), &[]);
+        };
+        let default = switch.cases.iter().position(|case| case.is_default);
+        let labelled = (0..count).filter(|&index| Some(index) != default).map(Some);
+        for index in labelled.chain([default]) {
+            let values = index.filter(|_| index != default).map_or(&[][..], |index| switch.cases[index].values);
+            let ty = self.builder.ty(selector);
+            let labels: Values = values.iter().map(|&value| self.builder.context.bits(ty, value as u64)).collect();
+            self.builder.case(&labels);
+            match index.map(|index| (index, blocks[index])) {
+                Some((index, None)) => run(self, index),
+                Some((_, Some(block))) => self.builder.exit(block, &[]),
+                None => self.builder.exit(end, &[]),
+            }
+        }
+        self.builder.close();
+        for index in (0..count).filter(|&index| blocks[index].is_some()) {
+            self.builder.close();
+            run(self, index);
+        }
+        if outer_block.is_some() {
+            self.builder.close();
+        }
+        self.exits.on_break = outer_break;
+    }
+
+    /// Gives memory, ahead of the switch, to the variables that one case declares and a later one uses.
+    fn hoist_shared_variables(&mut self, cases: &[Case]) {
+        for statement in cases.iter().flat_map(|case| case.body) {
+            if let StmtKind::Declare(local, _) = statement.kind
+                && self.local_use(local).crosses_case
+            {
+                self.local(local);
+            }
+        }
+    }
+}
+
+/// Whether control may reach the end of `statements`.
+fn may_finish(statements: &[Stmt]) -> bool {
+    statements.iter().rev().all(|statement| match statement.kind {
+        StmtKind::Break | StmtKind::Continue | StmtKind::Return(_) => false,
+        StmtKind::If(arms, otherwise) => may_finish(otherwise) || arms.iter().any(|arm| may_finish(arm.body)),
+        _ => true,
+    })
+}

@@ -1,0 +1,138 @@
+//! Static and groupshared variables, each declared when it is first named, and the code that initialises them.
+
+use hilsa_base::Span;
+use hilsa_base::config::FlowHint;
+use hilsa_ir::{Context, Effect, FunctionId, Global, GlobalId, GlobalKind, Linkage, Op, Type, Value, Values};
+use hilsa_sema::tree::{self, Storage};
+use rustc_hash::FxHashMap;
+
+use crate::Unit;
+use crate::function::Lowerer;
+use crate::place::{Place, PlaceKind};
+use crate::types::is_precise;
+
+#[derive(Default)]
+pub struct Statics {
+    /// The global that holds each constant which is indexed.
+    tables: FxHashMap<Value, GlobalId>,
+    origins: FxHashMap<GlobalId, tree::GlobalId>,
+    /// A function for each variable whose first value is not a constant.
+    initializers: Vec<(tree::GlobalId, FunctionId)>,
+    /// The function that calls those in order. Its body is made last, when all are known.
+    prologue: Option<FunctionId>,
+}
+
+impl Statics {
+    /// The address of a global that holds the constant `contents`.
+    pub fn table(&mut self, context: &mut Context, contents: Value, name: &str, span: Span) -> Value {
+        let global = *self.tables.entry(contents).or_insert_with(|| {
+            let ty = context.constant_type(contents.as_constant().expect("a table holds a constant"));
+            context.globals.push(Global { name: name.to_owned(), ty, kind: GlobalKind::Constant(contents), span })
+        });
+        context.address(global)
+    }
+
+    /// The static or groupshared variable that `global` was made for.
+    pub fn origin(&self, global: GlobalId) -> Option<tree::GlobalId> {
+        self.origins.get(&global).copied()
+    }
+}
+
+impl Lowerer<'_, '_> {
+    pub fn global(&mut self, id: tree::GlobalId) -> Place {
+        let known = self.unit.globals.get(&id).cloned();
+        let place = known.unwrap_or_else(|| self.unit.declare_variable(self.builder.context, id));
+        match place.kind {
+            PlaceKind::Scattered(node, _) => Place { kind: self.gather(node, Values::new()), ..place },
+            _ => place,
+        }
+    }
+
+    /// Gives the statics their first values. Every entry point and export begins with this.
+    pub fn initialize_statics(&mut self) {
+        let known = self.unit.statics.prologue;
+        let prologue = known.unwrap_or_else(|| self.unit.reserve_function("statics", Linkage::Inline, Span::NONE));
+        self.unit.statics.prologue = Some(prologue);
+        self.builder.emit(Op::Call(prologue), Type::VOID, &[]);
+    }
+}
+
+impl Unit<'_> {
+    fn declare_variable(&mut self, context: &mut Context, id: tree::GlobalId) -> Place {
+        let source = &self.program.globals[id];
+        let (variable, ty) = (&source.variable, self.types.get(context, source.variable.ty));
+        let is_shared = source.storage == Storage::GroupShared;
+        let kind = if is_shared { GlobalKind::GroupShared } else { GlobalKind::Static(context.zero(ty)) };
+        let name = self.types.variable_name(variable);
+        let global = context.globals.push(Global { name: name.clone(), ty, kind, span: variable.span });
+        let mut place = Place { precise: is_precise(variable), ..Place::pointer(context.address(global), variable.ty) };
+        self.statics.origins.insert(global, id);
+        self.globals.insert(id, place.clone());
+        let contents = self.types.contents(context, variable.ty);
+        if is_shared || source.initializer.is_none() && !contents.ray_queries {
+            return place;
+        }
+        let Some(value) = self.initialize(context, id, &place) else { return place };
+        if self.usages.globals[id].is_written {
+            context.globals[global].kind = GlobalKind::Static(value);
+            return place;
+        }
+        if contents.arrays {
+            self.statics.table(context, value, &name, variable.span);
+        }
+        place.kind = PlaceKind::Value(value);
+        self.globals.insert(id, place.clone());
+        place
+    }
+
+    /// Gives a static's first value if that is a constant, and otherwise arranges for it to be stored.
+    fn initialize(&mut self, context: &mut Context, id: tree::GlobalId, place: &Place) -> Option<Value> {
+        let source = &self.program.globals[id];
+        let function = self.reserve_function("initializer", Linkage::Inline, source.variable.span);
+        self.define(context, function, |lowerer| {
+            let value = match source.initializer {
+                Some(initializer) => lowerer.value(initializer),
+                None => lowerer.new_queries(place.ty)?,
+            };
+            if value.is_constant() && lowerer.builder.body().insts().all(|(_, it)| it.op.effect() != Effect::Write) {
+                return Some(value);
+            }
+            lowerer.store(place, value);
+            lowerer.unit.statics.initializers.push((id, function));
+            None
+        })
+    }
+
+    /// Makes the prologue. Exports may be called many times in one invocation, so with those it runs only once.
+    pub fn finish_statics(&mut self, context: &mut Context, has_exports: bool) {
+        for id in self.program.globals.keys() {
+            if self.usages.globals[id].initializer_has_effects && !self.globals.contains_key(&id) {
+                self.declare_variable(context, id);
+            }
+        }
+        self.lower_queued_functions(context);
+        let Some(prologue) = self.statics.prologue else { return };
+        let mut initializers = std::mem::take(&mut self.statics.initializers);
+        initializers.sort_unstable();
+        let is_repeatable = |&(id, _): &(tree::GlobalId, FunctionId)| {
+            !self.usages.globals[id].is_written && !self.usages.globals[id].initializer_has_effects
+        };
+        let is_guarded = has_exports && !initializers.iter().all(is_repeatable);
+        self.define(context, prologue, |Lowerer { builder, .. }| {
+            if is_guarded {
+                let (name, kind) = ("uninitialized".to_owned(), GlobalKind::Static(Value::TRUE));
+                let flag = builder.context.globals.push(Global { name, ty: Type::BOOL, kind, span: Span::NONE });
+                let flag = builder.context.address(flag);
+                let is_first = builder.load(flag);
+                builder.open_if(is_first, FlowHint::None);
+                builder.store(flag, Value::FALSE);
+            }
+            for (_, initializer) in initializers {
+                builder.emit(Op::Call(initializer), Type::VOID, &[]);
+            }
+            if is_guarded {
+                builder.close();
+            }
+        });
+    }
+}

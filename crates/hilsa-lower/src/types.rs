@@ -1,0 +1,201 @@
+//! HLSL's types as the IR's.
+
+use hilsa_base::Names;
+use hilsa_ir::{Context, Field, Normalization, ResourceType, Scalar, Struct, Type, TypeKind};
+use hilsa_sema::builtins::texel_type;
+use hilsa_sema::tree::{AttributeKind, Program, Variable};
+use hilsa_sema::types::{self as source, Modifiers, Numeric, Object, Resource, Shape, StructId, TypeId, matrix_order};
+use rustc_hash::FxHashMap;
+
+/// What lies somewhere within a value.
+#[derive(Clone, Copy, Default)]
+pub struct Contents {
+    pub arrays: bool,
+    pub precise_fields: bool,
+    pub ray_queries: bool,
+    pub bit_fields: bool,
+}
+
+struct Record {
+    ty: Type,
+    /// The IR's field for each of the source's. A run of bit-fields shares one.
+    slots: Vec<u32>,
+    contents: Contents,
+}
+
+pub struct TypeMap<'a> {
+    source: &'a source::Types<'a>,
+    names: &'a Names,
+    records: FxHashMap<StructId, Record>,
+    others: FxHashMap<TypeId, Type>,
+}
+
+pub fn scalar(scalar: source::Scalar) -> Scalar {
+    use source::Scalar::*;
+    match scalar {
+        Bool => Scalar::Bool,
+        Min12Int | Min16Int => Scalar::MinI16,
+        Min16Uint => Scalar::MinU16,
+        Int16 => Scalar::I16,
+        Uint16 => Scalar::U16,
+        LiteralInt | Int => Scalar::I32,
+        Uint | Int8x4Packed | Uint8x4Packed => Scalar::U32,
+        Int64 => Scalar::I64,
+        Uint64 => Scalar::U64,
+        Min10Float | Min16Float => Scalar::MinF16,
+        Float16 => Scalar::F16,
+        LiteralFloat | Half | Float => Scalar::F32,
+        Double => Scalar::F64,
+    }
+}
+
+pub fn numeric(numeric: Numeric) -> Type {
+    match numeric.shape {
+        Shape::Matrix { rows, columns } => Type::matrix(scalar(numeric.scalar), rows, columns),
+        shape => Type::vector(scalar(numeric.scalar), shape.components()),
+    }
+}
+
+/// Whether a field begins one of the IR's, rather than sharing the integer of the bit-field before it.
+pub fn starts_slot(field: &source::Field) -> bool {
+    field.bits.is_none_or(|bits| bits.offset == 0)
+}
+
+/// The element and length of an array or a patch.
+pub fn as_array(types: &source::Types, id: TypeId) -> Option<(TypeId, Option<u32>)> {
+    match types.get(id) {
+        source::Type::Array(element, length) => Some((element, length)),
+        source::Type::Object(Object::InputPatch(point, length) | Object::OutputPatch(point, length)) => {
+            Some((point.ty, Some(length)))
+        }
+        _ => None,
+    }
+}
+
+impl<'a> TypeMap<'a> {
+    pub fn new(program: &'a Program<'a>, names: &'a Names) -> TypeMap<'a> {
+        TypeMap { source: &program.types, names, records: FxHashMap::default(), others: FxHashMap::default() }
+    }
+
+    pub fn get(&mut self, context: &mut Context, id: TypeId) -> Type {
+        if let Some(shape) = id.as_numeric() {
+            return numeric(shape);
+        }
+        if let Some(&known) = self.others.get(&id) {
+            return known;
+        }
+        let ty = self.translate(context, id);
+        self.others.insert(id, ty);
+        ty
+    }
+
+    fn translate(&mut self, context: &mut Context, id: TypeId) -> Type {
+        if let Some((element, length)) = as_array(self.source, id) {
+            let element = self.get(context, element);
+            return context.types.intern(TypeKind::Array(element, length));
+        }
+        match self.source.get(id) {
+            source::Type::Void => Type::VOID,
+            source::Type::Struct(record) => self.record(context, id, record).ty,
+            source::Type::Enum(id) => Type::of(scalar(self.source.enums[id].underlying)),
+            source::Type::Object(Object::Resource(resource)) => self.resource(context, resource),
+            source::Type::Object(Object::RayQuery { flags }) => context.types.intern(TypeKind::RayQuery(flags)),
+            source::Type::Object(Object::BufferPointer { .. }) => Type::U64,
+            // Streams and strings have no value at run time.
+            _ => context.types.add_struct(Struct { name: self.name(id), fields: Vec::new() }),
+        }
+    }
+
+    fn resource(&mut self, context: &mut Context, resource: Resource) -> Type {
+        let (kind, modifiers) = (resource.kind(), resource.element.modifiers);
+        let declared = self.get(context, resource.element.ty);
+        let is_texel = kind.shape.is_typed() && declared != Type::VOID;
+        let element = if is_texel { texel_type(&context.types, declared) } else { declared };
+        let normalization = match () {
+            () if modifiers.contains(Modifiers::UNORM) => Normalization::Unorm,
+            () if modifiers.contains(Modifiers::SNORM) => Normalization::Snorm,
+            () => Normalization::None,
+        };
+        let (order, samples) = (matrix_order(modifiers), resource.parameter as u8);
+        let resource = ResourceType { order, normalization, samples, ..ResourceType::new(kind, element) };
+        context.types.intern(TypeKind::Resource(resource))
+    }
+
+    fn record(&mut self, context: &mut Context, ty: TypeId, id: StructId) -> &Record {
+        if !self.records.contains_key(&id) {
+            let (mut fields, mut slots, mut contents) = (Vec::new(), Vec::new(), Contents::default());
+            for field in self.source.structs[id].fields {
+                if starts_slot(field) {
+                    let is_flag = field.bits.is_some() && field.variable.ty == TypeId::BOOL;
+                    let ty = if is_flag { Type::U32 } else { self.get(context, field.variable.ty) };
+                    fields.push(self.field(&field.variable, ty));
+                }
+                slots.push(fields.len() as u32 - 1);
+                let inner = self.contents(context, field.variable.ty);
+                contents.arrays |= inner.arrays;
+                contents.ray_queries |= inner.ray_queries;
+                contents.bit_fields |= inner.bit_fields || field.bits.is_some();
+                contents.precise_fields |= inner.precise_fields || is_precise(&field.variable);
+            }
+            let ty = context.types.add_struct(Struct { name: self.name(ty), fields });
+            self.records.insert(id, Record { ty, slots, contents });
+        }
+        &self.records[&id]
+    }
+
+    /// A field of a struct or buffer that holds `variable` as a `ty`.
+    pub fn field(&self, variable: &Variable, ty: Type) -> Field {
+        use AttributeKind::{ConstantRegister, Offset, PackOffset};
+        let offset = |vulkan| {
+            variable.attributes.find(move |kind| match kind {
+                Offset(bytes) if vulkan => Some(bytes),
+                PackOffset(bytes) | ConstantRegister(bytes) if !vulkan => Some(bytes),
+                _ => None,
+            })
+        };
+        Field {
+            order: matrix_order(variable.modifiers),
+            offset: offset(true).or_else(|| offset(false)).map(|(bytes, _)| bytes),
+            span: variable.span,
+            ..Field::new(self.variable_name(variable), ty)
+        }
+    }
+
+    /// A base struct goes by the name of its type.
+    pub fn variable_name(&self, variable: &Variable) -> String {
+        variable.name.map_or_else(|| self.name(variable.ty), |name| self.names[name].to_owned())
+    }
+
+    pub fn name(&self, id: TypeId) -> String {
+        self.source.display(id, self.names).to_string()
+    }
+
+    /// The IR's field for the source's field `index` of the struct `ty`.
+    pub fn slot(&mut self, context: &mut Context, ty: TypeId, index: u32) -> u32 {
+        let id = self.source.as_struct(ty).expect("only a struct has fields");
+        self.record(context, ty, id).slots[index as usize]
+    }
+
+    pub fn contents(&mut self, context: &mut Context, ty: TypeId) -> Contents {
+        if ty.as_numeric().is_some() {
+            return Contents::default();
+        }
+        if let Some((element, _)) = as_array(self.source, ty) {
+            return Contents { arrays: true, ..self.contents(context, element) };
+        }
+        match self.source.get(ty) {
+            source::Type::Struct(id) => self.record(context, ty, id).contents,
+            source::Type::Object(Object::RayQuery { .. }) => Contents { ray_queries: true, ..Contents::default() },
+            _ => Contents::default(),
+        }
+    }
+
+    /// The fields of a struct. Other types have none.
+    pub fn fields(&self, ty: TypeId) -> &'a [source::Field<'a>] {
+        self.source.as_struct(ty).map_or(&[], |id| self.source.structs[id].fields)
+    }
+}
+
+pub fn is_precise(variable: &Variable) -> bool {
+    variable.modifiers.contains(Modifiers::PRECISE)
+}

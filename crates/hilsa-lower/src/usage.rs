@@ -1,0 +1,270 @@
+//! What each reachable function writes, found before any is lowered.
+//!
+//! It tells which variables can be bound straight to their values, and which arguments need no copy.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use hilsa_base::Diagnostics;
+use hilsa_sema::tree::{
+    Argument, BuiltinCall, Call, Expr, ExprKind, FunctionId, GlobalId, Program, Stmt, StmtKind, Storage,
+};
+use hilsa_sema::types::TypeId;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Access {
+    #[default]
+    Read,
+    Write,
+    /// A copy will not do, as for the destination of an atomic.
+    Reference,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct LocalUse {
+    pub access: Access,
+    /// A `case` label lies between its declaration and a use.
+    pub crosses_case: bool,
+    cases_before: u32,
+}
+
+/// A set of globals that may hold more than it was given.
+#[derive(Clone, Copy, Default)]
+pub struct GlobalSet(u128);
+
+impl GlobalSet {
+    fn bit(global: GlobalId) -> u128 {
+        1 << (global.index() % 128)
+    }
+
+    pub fn may_contain(self, global: GlobalId) -> bool {
+        self.0 & GlobalSet::bit(global) != 0
+    }
+}
+
+/// Of a function and all that it calls.
+#[derive(Clone, Default)]
+pub struct Usage {
+    pub locals: Vec<LocalUse>,
+    pub this: Access,
+    /// Whether it may change a global or a resource, or wait for other threads to.
+    pub has_effects: bool,
+    /// The static and groupshared variables that it names.
+    pub variables: GlobalSet,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct GlobalUse {
+    pub is_written: bool,
+    /// Whether one of its arrays has an index that is not a constant.
+    pub is_indexed: bool,
+    pub initializer_has_effects: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Progress {
+    #[default]
+    Unseen,
+    Open,
+    Done,
+}
+
+#[derive(Default)]
+pub struct Usages {
+    pub functions: SecondaryMap<FunctionId, Usage>,
+    pub globals: SecondaryMap<GlobalId, GlobalUse>,
+    progress: SecondaryMap<FunctionId, Progress>,
+}
+
+impl Usages {
+    pub fn analyze(
+        program: &Program,
+        roots: impl Iterator<Item = FunctionId>,
+        diagnostics: &mut Diagnostics,
+    ) -> Usages {
+        let mut usages = Usages::default();
+        for root in roots {
+            usages.reach(program, root, diagnostics);
+            if let Some(patch_constants) = program.functions[root].patch_constant_function {
+                usages.reach(program, patch_constants, diagnostics);
+            }
+        }
+        for (id, global) in &program.globals {
+            if let Some(initializer) = global.initializer {
+                let mut walk = Walk { program, usages: &mut usages, diagnostics, usage: Usage::default(), cases: 0 };
+                walk.read(initializer);
+                usages.globals[id].initializer_has_effects = walk.usage.has_effects;
+            }
+        }
+        usages
+    }
+
+    /// Analyses `root` and its callees, callees first.
+    fn reach(&mut self, program: &Program, root: FunctionId, diagnostics: &mut Diagnostics) {
+        let mut pending = vec![(root, false)];
+        while let Some((id, callees_done)) = pending.pop() {
+            let function = &program.functions[id];
+            match self.progress[id] {
+                _ if callees_done => {
+                    let locals = vec![LocalUse::default(); function.locals.len()];
+                    let mut usage = Usage { locals, ..Usage::default() };
+                    if function.body.is_none() {
+                        (usage.this, usage.has_effects) = (Access::Write, true);
+                    }
+                    let mut walk = Walk { program, usages: self, diagnostics, usage, cases: 0 };
+                    walk.statements(function.body.unwrap_or_default());
+                    self.functions[id] = walk.usage;
+                    self.progress[id] = Progress::Done;
+                }
+                Progress::Unseen => {
+                    self.progress[id] = Progress::Open;
+                    pending.push((id, true));
+                    pending.extend(function.callees.iter().map(|&callee| (callee, false)));
+                }
+                Progress::Open => {
+                    diagnostics.error(function.span, "this function calls itself, and shaders cannot recurse");
+                }
+                Progress::Done => {}
+            }
+        }
+    }
+}
+
+struct Walk<'w> {
+    program: &'w Program<'w>,
+    usages: &'w mut Usages,
+    diagnostics: &'w mut Diagnostics,
+    usage: Usage,
+    /// How many `case` labels have been passed.
+    cases: u32,
+}
+
+impl Walk<'_> {
+    fn statements(&mut self, statements: &[Stmt]) {
+        for statement in statements {
+            match statement.kind {
+                StmtKind::Expr(value) | StmtKind::Return(Some(value)) => self.read(value),
+                StmtKind::Declare(local, initializer) => {
+                    self.usage.locals[local.index()].cases_before = self.cases;
+                    self.read_all(initializer);
+                }
+                StmtKind::If(arms, otherwise) => {
+                    for arm in arms {
+                        self.read(arm.condition);
+                        self.statements(arm.body);
+                    }
+                    self.statements(otherwise);
+                }
+                StmtKind::Loop(repeated) => {
+                    self.read_all(repeated.condition.into_iter().chain(repeated.step));
+                    self.statements(repeated.body);
+                }
+                StmtKind::Switch(switch) => {
+                    self.read(switch.selector);
+                    for case in switch.cases {
+                        self.cases += 1;
+                        self.statements(case.body);
+                    }
+                }
+                StmtKind::Discard => self.usage.has_effects = true,
+                StmtKind::Break | StmtKind::Continue | StmtKind::Return(None) => {}
+            }
+        }
+    }
+
+    fn read(&mut self, expr: &Expr) {
+        self.visit(expr, Access::Read);
+    }
+
+    fn read_all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr<'e>>) {
+        exprs.into_iter().for_each(|expr| self.read(expr));
+    }
+
+    /// Follows one operand in a loop, so that long chains need no stack.
+    fn visit(&mut self, mut expr: &Expr, mut access: Access) {
+        let mut is_indexed = false;
+        loop {
+            expr = match expr.kind {
+                ExprKind::Constant(_) | ExprKind::String(_) => return,
+                ExprKind::Local(id) => {
+                    let local = &mut self.usage.locals[id.index()];
+                    local.access = local.access.max(access);
+                    return local.crosses_case |= local.cases_before != self.cases;
+                }
+                ExprKind::Global(id) => return self.global(id, access, is_indexed),
+                ExprKind::This => return self.usage.this = self.usage.this.max(access),
+                ExprKind::Field { base, .. } | ExprKind::Swizzle { base, .. } | ExprKind::Convert(_, base) => base,
+                ExprKind::Index { base, index } => {
+                    is_indexed |= !matches!(index.kind, ExprKind::Constant(_)) && base.ty.as_numeric().is_none();
+                    self.read(index);
+                    base
+                }
+                ExprKind::ResourceElement { resource, index, level } => {
+                    self.read_all(level.into_iter().chain([index]));
+                    self.usage.has_effects |= std::mem::take(&mut access) != Access::Read;
+                    resource
+                }
+                ExprKind::Contents(resource) => {
+                    self.usage.has_effects |= std::mem::take(&mut access) != Access::Read;
+                    resource
+                }
+                ExprKind::HeapElement { index: operand, .. } | ExprKind::Unary(_, operand) => operand,
+                ExprKind::Binary(_, left, right) | ExprKind::ShortCircuit(_, left, right) => {
+                    self.read(right);
+                    left
+                }
+                ExprKind::Construct(operands) | ExprKind::Sequence(operands) => {
+                    return self.read_all(operands.iter().copied());
+                }
+                ExprKind::Conditional(operands) | ExprKind::Select(operands) => return self.read_all(*operands),
+                ExprKind::Assign { place, value: operand } | ExprKind::Update { place, operand, .. } => {
+                    self.read(operand);
+                    access = access.max(Access::Write);
+                    place
+                }
+                ExprKind::Call(call) => return self.call(call),
+                ExprKind::Builtin(call) => return self.builtin(call, expr.ty),
+            };
+        }
+    }
+
+    fn global(&mut self, id: GlobalId, access: Access, is_indexed: bool) {
+        if matches!(self.program.globals[id].storage, Storage::Static | Storage::GroupShared) {
+            self.usage.variables.0 |= GlobalSet::bit(id);
+        }
+        self.usage.has_effects |= access != Access::Read;
+        self.usages.globals[id].is_written |= access != Access::Read;
+        self.usages.globals[id].is_indexed |= is_indexed;
+    }
+
+    fn call(&mut self, call: &Call) {
+        if self.usages.progress[call.function] == Progress::Unseen {
+            self.usages.reach(self.program, call.function, self.diagnostics);
+        }
+        let callee = &self.usages.functions[call.function];
+        self.usage.has_effects |= callee.has_effects;
+        self.usage.variables.0 |= callee.variables.0;
+        if let Some(this) = call.this {
+            self.visit(this, callee.this);
+        }
+        for (index, argument) in call.arguments.iter().enumerate() {
+            let parameter = self.usages.functions[call.function].locals.get(index);
+            self.argument(argument, parameter.map_or(Access::Write, |parameter| parameter.access));
+        }
+    }
+
+    fn builtin(&mut self, call: &BuiltinCall, result: TypeId) {
+        let resource = call.object.and_then(|object| self.program.types.as_resource(object.ty));
+        self.usage.has_effects |= result == TypeId::VOID || resource.is_some_and(|it| it.kind().is_writable());
+        self.read_all(call.object);
+        for argument in call.arguments {
+            let is_reference = matches!(argument, Argument::Reference(_));
+            self.argument(argument, if is_reference { Access::Reference } else { Access::Write });
+        }
+    }
+
+    fn argument(&mut self, argument: &Argument, in_callee: Access) {
+        match *argument {
+            Argument::In(value) => self.read(value),
+            Argument::Out { place, .. } | Argument::Reference(place) => self.visit(place, in_callee.max(Access::Write)),
+        }
+    }
+}
