@@ -1,11 +1,9 @@
 //! Interned names. After the lexer, a name is a [`Symbol`]: a small dense index that suits side tables.
 
-use std::hash::Hasher;
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 use cranelift_entity::entity_impl;
 use hashbrown::HashTable;
-use rustc_hash::FxHasher;
 
 use crate::sym;
 
@@ -18,7 +16,44 @@ pub struct Names {
     text: String,
     /// Symbol `n` is the text between bounds `n` and `n + 1`.
     bounds: Vec<u32>,
-    table: HashTable<Symbol>,
+    table: HashTable<(Key, Symbol)>,
+}
+
+/// A short name's length and bytes, which identify it with no look at its text; or a longer name's hash.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(Rust, packed(4))]
+struct Key(u64);
+
+const WORD: usize = size_of::<u64>();
+
+impl Key {
+    fn of(name: &[u8]) -> Key {
+        let Some(last) = name.last_chunk::<WORD>() else {
+            return Key::short(name.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)), name.len());
+        };
+        let words = name.as_chunks::<WORD>().0.iter();
+        let hash = words.fold(name.len() as u64, |hash, word| mix(hash ^ u64::from_le_bytes(*word)));
+        Key(mix(hash ^ u64::from_le_bytes(*last)) | 1 << 63)
+    }
+
+    /// For the name in the low `length` bytes of `word`.
+    #[inline(always)]
+    fn short(word: u64, length: usize) -> Key {
+        let end_mark = 1 << (8 * length);
+        Key(word & (end_mark - 1) | end_mark)
+    }
+
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        mix(self.0)
+    }
+}
+
+/// A folded multiplication by the golden ratio, which spreads every bit of a word over all of the result.
+#[inline(always)]
+fn mix(word: u64) -> u64 {
+    let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
 }
 
 /// Room for a typical shader's names, so that the table seldom grows.
@@ -41,26 +76,32 @@ impl Default for Names {
 
 impl Names {
     pub fn intern(&mut self, name: &str) -> Symbol {
-        let hash = hash(name.as_bytes());
-        if let Some(symbol) = self.find_hashed(hash, name) {
+        let key = Key::of(name.as_bytes());
+        self.find_keyed(key, name).unwrap_or_else(|| self.insert(key, name))
+    }
+
+    /// Interns a part of a longer text. That is quicker, since a short name can be read in one load.
+    #[inline(always)]
+    pub fn intern_within(&mut self, text: &str, range: Range<usize>) -> Symbol {
+        let length = range.end - range.start;
+        if length < WORD
+            && let Some(word) = text.as_bytes()[range.start..].first_chunk::<WORD>()
+            && let key = Key::short(u64::from_le_bytes(*word), length)
+            && let Some(&(_, symbol)) = self.table.find(key.hash(), |&(other, _)| other == key)
+        {
             return symbol;
         }
-        let Names { text, bounds, table } = self;
-        let symbol = Symbol(bounds.len() as u32 - 1);
-        text.push_str(name);
-        bounds.push(text.len() as u32);
-        table.insert_unique(hash, symbol, |&other| self::hash(bytes(text, bounds, other)));
-        symbol
+        self.intern(&text[range])
     }
 
     /// The symbol of a name that has been interned.
     pub fn find(&self, name: &str) -> Option<Symbol> {
-        self.find_hashed(hash(name.as_bytes()), name)
+        self.find_keyed(Key::of(name.as_bytes()), name)
     }
 
+    #[inline]
     pub fn get(&self, symbol: Symbol) -> &str {
-        let index = symbol.0 as usize;
-        &self.text[self.bounds[index] as usize..self.bounds[index + 1] as usize]
+        &self.text[self.range(symbol)]
     }
 
     /// How many symbols there are: every symbol's index is below this.
@@ -68,31 +109,35 @@ impl Names {
         self.bounds.len() - 1
     }
 
-    #[inline]
-    fn find_hashed(&self, hash: u64, name: &str) -> Option<Symbol> {
-        self.table.find(hash, |&symbol| bytes(&self.text, &self.bounds, symbol) == name.as_bytes()).copied()
+    #[inline(always)]
+    fn range(&self, symbol: Symbol) -> Range<usize> {
+        let index = symbol.0 as usize;
+        self.bounds[index] as usize..self.bounds[index + 1] as usize
+    }
+
+    #[inline(always)]
+    fn find_keyed(&self, key: Key, name: &str) -> Option<Symbol> {
+        let is_spelled = |symbol| self.text.as_bytes()[self.range(symbol)] == *name.as_bytes();
+        self.table.find(key.hash(), |&(other, symbol)| other == key && is_spelled(symbol)).map(|&(_, symbol)| symbol)
+    }
+
+    #[inline(never)]
+    fn insert(&mut self, key: Key, name: &str) -> Symbol {
+        let symbol = Symbol(self.count() as u32);
+        self.text.push_str(name);
+        self.bounds.push(self.text.len() as u32);
+        self.table.insert_unique(key.hash(), (key, symbol), |&(other, _)| other.hash());
+        symbol
     }
 }
 
 impl Index<Symbol> for Names {
     type Output = str;
 
+    #[inline]
     fn index(&self, symbol: Symbol) -> &str {
         self.get(symbol)
     }
-}
-
-#[inline]
-fn bytes<'t>(text: &'t str, bounds: &[u32], symbol: Symbol) -> &'t [u8] {
-    let index = symbol.0 as usize;
-    &text.as_bytes()[bounds[index] as usize..bounds[index + 1] as usize]
-}
-
-#[inline]
-fn hash(name: &[u8]) -> u64 {
-    let mut hasher = FxHasher::default();
-    hasher.write(name);
-    hasher.finish()
 }
 
 #[cfg(test)]
@@ -115,5 +160,6 @@ mod tests {
             assert_eq!(names.find(&format!("v{number}")), Some(symbol));
         }
         assert_eq!(names.find("absent"), None);
+        assert_eq!(names.intern_within("a+v12*(b - c)", 2..5), symbols[12]);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hilsa_base::{Names, Span, sym};
+use hilsa_base::{Names, Span, Symbol, sym};
 use memchr::{memchr, memchr2, memchr3};
 
 use crate::token::{Flags, Kind, Token};
@@ -22,7 +22,7 @@ pub(crate) struct Lexer {
 impl Lexer {
     pub fn new(text: Arc<str>, base: u32) -> Lexer {
         let position = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-        Lexer { text, position, base, next_flags: Flags::STARTS_LINE | Flags::AFTER_SPACE, unclosed_comment: None }
+        Lexer { text, position, base, next_flags: Flags::NEW_LINE, unclosed_comment: None }
     }
 
     pub fn address(&self) -> u32 {
@@ -34,10 +34,65 @@ impl Lexer {
         Lexer::new(self.text.clone(), self.base)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn next(&mut self, names: &mut Names) -> Token {
         self.skip_blanks::<true>();
         self.token(names)
+    }
+
+    /// Appends tokens, each with `extra_flags`, until there are `limit`. Returns early with the first token that is
+    /// for the preprocessor: a `#`, the end, or the name of a macro.
+    ///
+    /// This is the compiler's hottest loop. It takes blanks, names and lone punctuation itself, and leaves the rest
+    /// to [`Self::next`].
+    #[inline(always)]
+    pub fn read_plain(
+        &mut self,
+        names: &mut Names,
+        tokens: &mut Vec<Token>,
+        limit: usize,
+        extra_flags: Flags,
+        is_macro: impl Fn(Symbol) -> bool,
+    ) -> Option<Token> {
+        while tokens.len() < limit {
+            let (text, bytes) = (&*self.text, self.text.as_bytes());
+            let (mut start, mut flags) = (self.position, self.next_flags | extra_flags);
+            // Stopping short of the text's last byte spares a check of each byte's successor.
+            while let Some(&[first, second]) = bytes.get(start..start + 2) {
+                let (mut kind, mut symbol, mut end) = (FIRST_BYTES[usize::from(first)], sym::EMPTY, start + 1);
+                if kind == Kind::Name {
+                    end = ascii_word_end(bytes, end);
+                    if matches!(byte(bytes, end), b'\\' | 0x80..) {
+                        break;
+                    }
+                    symbol = names.intern_within(text, start..end);
+                    kind = if sym::is_keyword(symbol) { Kind::Keyword } else { Kind::Name };
+                } else if kind == Kind::End {
+                    flags |= if first >= b' ' || first == b'\t' { Flags::AFTER_SPACE } else { Flags::NEW_LINE };
+                    start += 1;
+                    continue;
+                } else if kind == Kind::Stray || (!kind.is_always_alone() && MAY_CONTINUE[usize::from(second)]) {
+                    break;
+                }
+                let span = Span::new(self.base + start as u32, self.base + end as u32);
+                let token = Token { kind, flags, parameter: 0, symbol, span };
+                (start, flags) = (end, extra_flags);
+                let is_macro = symbol != sym::EMPTY && is_macro(symbol);
+                if is_macro || tokens.len() >= limit {
+                    (self.position, self.next_flags) = (end, Flags::empty());
+                    return Some(token);
+                }
+                tokens.push(token);
+            }
+            (self.position, self.next_flags) = (start, flags - extra_flags);
+            let mut token = self.next(names);
+            if matches!(token.kind, Kind::Hash | Kind::End) || is_macro(token.symbol) {
+                return Some(token);
+            }
+            token.flags |= extra_flags;
+            tokens.push(token);
+        }
+        None
     }
 
     /// The next token of a directive. At the end of the line it gives [`Kind::End`] and stays there.
@@ -94,7 +149,8 @@ impl Lexer {
     fn token(&mut self, names: &mut Names) -> Token {
         let start = self.position;
         let (kind, end) = scan(&self.text, start);
-        let mut token = if byte(self.text.as_bytes(), end) == b'\\' || kind == Kind::String {
+        let bytes = self.text.as_bytes();
+        let mut token = if byte(bytes, end) == b'\\' || (kind == Kind::String && bytes[start..end].contains(&b'\\')) {
             self.spliced_token(kind, end, names)
         } else {
             self.position = end;
@@ -201,7 +257,7 @@ pub(crate) fn first_token_length(text: &str) -> usize {
 fn spelled(mut kind: Kind, text: &str, start: usize, end: usize, names: &mut Names) -> Token {
     let mut symbol = sym::EMPTY;
     if matches!(kind, Kind::Name | Kind::Number | Kind::String | Kind::Character | Kind::Stray) {
-        symbol = names.intern(&text[start..end]);
+        symbol = names.intern_within(text, start..end);
         if sym::is_keyword(symbol) {
             kind = Kind::Keyword;
         }
@@ -215,15 +271,34 @@ fn byte(bytes: &[u8], at: usize) -> u8 {
     bytes.get(at).copied().unwrap_or(0)
 }
 
-static IS_WORD_BYTE: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
-        byte += 1;
-    }
-    table
-};
+/// A table with a row for each byte.
+macro_rules! byte_table {
+    (|$byte:ident| $row:expr) => {{
+        let mut $byte = 0u8;
+        let mut table = [$row; 256];
+        while $byte < u8::MAX {
+            $byte += 1;
+            table[$byte as usize] = $row;
+        }
+        table
+    }};
+}
+
+static IS_WORD_BYTE: [bool; 256] = byte_table!(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$');
+
+/// Whether a byte can make the punctuation before it the start of something longer.
+static MAY_CONTINUE: [bool; 256] = byte_table!(|byte| matches!(
+    byte,
+    b'=' | b'+' | b'-' | b'&' | b'|' | b'<' | b'>' | b':' | b'.' | b'/' | b'*' | b'\\' | b'0'..=b'9'
+));
+
+/// The token that each byte starts, taken alone: [`Kind::End`] for a blank, [`Kind::Stray`] where it takes more to say.
+static FIRST_BYTES: [Kind; 256] = byte_table!(|byte| match byte {
+    b'a'..=b'z' | b'A'..=b'Z' | b'_' => Kind::Name,
+    b' ' | b'\t' | b'\n' | b'\r' => Kind::End,
+    b'#' => Kind::Stray,
+    _ => Kind::of_byte(byte),
+});
 
 fn is_word_character(character: char) -> bool {
     if character.is_ascii() { IS_WORD_BYTE[character as usize] } else { character.is_alphanumeric() }
@@ -294,12 +369,20 @@ fn scan(text: &str, start: usize) -> (Kind, usize) {
 }
 
 #[inline(always)]
-fn word_end(text: &str, mut at: usize) -> usize {
-    let bytes = text.as_bytes();
-    while at < bytes.len() && IS_WORD_BYTE[usize::from(bytes[at])] {
-        at += 1;
+fn ascii_word_end(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(chunk) = bytes.get(at..at + 8) {
+        if let Some(length) = chunk.iter().position(|&byte| !IS_WORD_BYTE[usize::from(byte)]) {
+            return at + length;
+        }
+        at += 8;
     }
-    if byte(bytes, at).is_ascii() { at } else { unicode_word_end(text, at) }
+    at + bytes[at..].iter().take_while(|&&byte| IS_WORD_BYTE[usize::from(byte)]).count()
+}
+
+#[inline(always)]
+fn word_end(text: &str, at: usize) -> usize {
+    let at = ascii_word_end(text.as_bytes(), at);
+    if byte(text.as_bytes(), at).is_ascii() { at } else { unicode_word_end(text, at) }
 }
 
 #[cold]

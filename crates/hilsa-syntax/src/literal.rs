@@ -11,6 +11,7 @@ pub(crate) enum Number {
 /// Decodes a preprocessing number, or says what is wrong with it.
 pub(crate) fn number(text: &str) -> Result<Number, String> {
     let (radix, body) = match text.as_bytes() {
+        [digit @ b'0'..=b'9'] => return Ok(Number::Integer((digit - b'0').into(), IntegerSuffix::None)),
         [b'0', b'x' | b'X', _, ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', b'0' | b'1', ..] => (2, &text[2..]),
         _ => (10, text),

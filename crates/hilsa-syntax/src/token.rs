@@ -19,6 +19,7 @@ bitflags! {
     pub(crate) struct Flags: u8 {
         const AFTER_SPACE = 1;
         const STARTS_LINE = 2;
+        const NEW_LINE = Self::AFTER_SPACE.bits() | Self::STARTS_LINE.bits();
         /// Named a macro during that macro's own expansion, and so is never expanded.
         const PAINTED = 4;
         /// Read under `#pragma pack_matrix(row_major)`.
@@ -77,6 +78,14 @@ macro_rules! kinds {
         }
 
         impl Kind {
+            /// The punctuation that is spelled with this one byte, or else [`Kind::Stray`].
+            pub const fn of_byte(byte: u8) -> Kind {
+                $(if $spelling.len() == 1 && $spelling.as_bytes()[0] == byte {
+                    return Kind::$variant;
+                })*
+                Kind::Stray
+            }
+
             pub fn punctuation(self) -> Option<&'static str> {
                 match self {
                     $(Kind::$variant => Some($spelling),)*
@@ -99,6 +108,13 @@ kinds! {
 }
 
 impl Kind {
+    /// Whether no longer token starts with this one.
+    #[inline(always)]
+    pub fn is_always_alone(self) -> bool {
+        use Kind::*;
+        matches!(self, OpenParen | CloseParen | OpenBracket | CloseBracket | OpenBrace | CloseBrace | Comma | Semicolon)
+    }
+
     /// The binary operator that this token is, other than the comma, and its precedence: higher binds tighter.
     #[inline]
     pub fn binary_operator(self) -> Option<(crate::ast::BinaryOperator, u8)> {

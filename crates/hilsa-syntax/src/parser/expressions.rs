@@ -39,8 +39,17 @@ impl<'a> Parser<'a, '_> {
         self.chain(first, &rest)
     }
 
+    #[inline]
     pub(super) fn assignment(&mut self) -> Parsed<Expression<'a>> {
-        let target = self.conditional()?;
+        let first = self.unary();
+        if matches!(self.token.kind, Kind::Comma | Kind::CloseParen | Kind::CloseBracket | Kind::Semicolon) {
+            return first;
+        }
+        self.assignment_from(first?)
+    }
+
+    fn assignment_from(&mut self, first: Expression<'a>) -> Parsed<Expression<'a>> {
+        let target = self.conditional_from(first)?;
         let operator = match self.token.kind {
             Kind::Equal => None,
             Kind::PlusEqual => Some(BinaryOperator::Add),
@@ -63,9 +72,14 @@ impl<'a> Parser<'a, '_> {
         )
     }
 
-    #[inline]
     pub(super) fn conditional(&mut self) -> Parsed<Expression<'a>> {
-        let condition = self.binary(LOWEST)?;
+        let first = self.unary()?;
+        self.conditional_from(first)
+    }
+
+    #[inline(always)]
+    fn conditional_from(&mut self, first: Expression<'a>) -> Parsed<Expression<'a>> {
+        let condition = self.binary_from(first, LOWEST)?;
         if self.token.kind == Kind::Question { self.nested(|parser| parser.choice(condition)) } else { Ok(condition) }
     }
 
@@ -90,9 +104,8 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    #[inline]
-    fn binary(&mut self, lowest: u8) -> Parsed<Expression<'a>> {
-        let first = self.unary()?;
+    #[inline(always)]
+    fn binary_from(&mut self, first: Expression<'a>, lowest: u8) -> Parsed<Expression<'a>> {
         if self.binary_operator(lowest).is_some() { self.operations(first, lowest) } else { Ok(first) }
     }
 
@@ -100,16 +113,27 @@ impl<'a> Parser<'a, '_> {
         let mut rest = SmallVec::<[Operation; 4]>::new();
         while let Some((operator, precedence)) = self.binary_operator(lowest) {
             let operator_span = self.advance();
-            rest.push(Operation {
-                operator,
-                operator_span,
-                operand: self.nested(|parser| parser.binary(precedence + 1))?,
-            });
+            let operand = self.nested(|parser| {
+                let first = parser.unary()?;
+                parser.binary_from(first, precedence + 1)
+            })?;
+            rest.push(Operation { operator, operator_span, operand });
         }
         self.chain(first, &rest)
     }
 
+    /// Takes the commonest operand, a lone name, without a call.
+    #[inline(always)]
     fn unary(&mut self) -> Parsed<Expression<'a>> {
+        let (token, next) = (self.token, self.peek().kind);
+        if !self.is_plain_value(token, next) || next == Kind::Less {
+            return self.any_unary();
+        }
+        let name = Expression { kind: ExpressionKind::Name(token.symbol), span: self.advance() };
+        if is_postfix(next) { self.postfixes(name) } else { Ok(name) }
+    }
+
+    fn any_unary(&mut self) -> Parsed<Expression<'a>> {
         let token = self.token;
         let operator = match token.kind {
             Kind::Plus => UnaryOperator::Plus,
@@ -126,7 +150,7 @@ impl<'a> Parser<'a, '_> {
             }
         };
         let start = self.advance();
-        let operand = self.nested(Self::unary)?;
+        let operand = self.nested(Self::any_unary)?;
         self.finish(start, ExpressionKind::Unary(operator, self.alloc(operand)))
     }
 
@@ -137,7 +161,7 @@ impl<'a> Parser<'a, '_> {
         if self.token.kind == Kind::OpenBrace {
             return Err(self.unsupported(self.token.span, "compound literals"));
         }
-        let operand = self.nested(Self::unary)?;
+        let operand = self.nested(Self::any_unary)?;
         self.finish(start, ExpressionKind::Cast { ty: self.alloc(ty), operand: self.alloc(operand) })
     }
 
@@ -148,11 +172,12 @@ impl<'a> Parser<'a, '_> {
             let ty = self.parenthesized(Self::type_name)?;
             return self.finish(start, ExpressionKind::SizeOfType(self.alloc(ty)));
         }
-        let operand = self.nested(Self::unary)?;
+        let operand = self.nested(Self::any_unary)?;
         self.finish(start, ExpressionKind::SizeOfValue(self.alloc(operand)))
     }
 
     /// Each postfix operator makes the tree deeper, so each counts as nesting.
+    #[inline(never)]
     fn postfixes(&mut self, mut operand: Expression<'a>) -> Parsed<Expression<'a>> {
         self.nested(|parser| {
             loop {

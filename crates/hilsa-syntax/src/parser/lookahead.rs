@@ -7,7 +7,7 @@ use super::Parser;
 use super::scopes::{GLOBAL, Lookup, Meaning};
 use super::types::{is_scalar_keyword, keyword_modifier, named_modifier};
 use crate::ast::Modifiers;
-use crate::token::Kind;
+use crate::token::{Kind, Token};
 
 /// What starts at some place.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +47,23 @@ impl Parser<'_, '_> {
 
     #[inline]
     pub(super) fn start_at(&mut self, index: usize) -> Start {
+        let (token, next) = (self.at(index), self.at(index + 1).kind);
+        if self.scopes.surely_numeric(token.symbol).is_some() && next != Kind::ColonColon {
+            Start::TypeName(index + 1)
+        } else if self.is_plain_value(token, next) && !matches!(next, Kind::Name | Kind::Keyword) {
+            Start::OtherName(index + 1)
+        } else {
+            self.uncommon_start_at(index)
+        }
+    }
+
+    /// Whether a token before `next` is by itself the name of a value. False says nothing.
+    #[inline(always)]
+    pub(super) fn is_plain_value(&self, token: Token, next: Kind) -> bool {
+        token.kind == Kind::Name && next != Kind::ColonColon && self.scopes.is_surely_value(token.symbol)
+    }
+
+    fn uncommon_start_at(&mut self, index: usize) -> Start {
         let token = self.at(index);
         match token.kind {
             Kind::Name | Kind::Keyword if self.modifier_at(index).is_some() => Start::Specifier,

@@ -27,7 +27,7 @@ use crate::{TranslationUnit, limits};
 type Parsed<T> = Result<T, Reported>;
 
 /// How many tokens are read from the preprocessor at a time.
-const BATCH: usize = 64;
+const BATCH: usize = 128;
 
 pub(crate) struct Parser<'a, 'c> {
     arena: &'a Bump,
@@ -108,16 +108,9 @@ impl<'a, 'c> Parser<'a, 'c> {
 
     #[inline(always)]
     fn at(&mut self, index: usize) -> Token {
-        match self.tokens.get(index) {
-            Some(&token) => token,
-            None => self.read_up_to(index),
+        if index >= self.tokens.len() {
+            self.preprocessor.read(&mut self.tokens, index + BATCH);
         }
-    }
-
-    #[inline(never)]
-    fn read_up_to(&mut self, index: usize) -> Token {
-        let count = index - self.tokens.len() + BATCH;
-        self.preprocessor.read(&mut self.tokens, count);
         self.tokens[index]
     }
 
@@ -142,7 +135,7 @@ impl<'a, 'c> Parser<'a, 'c> {
 
     /// Drops the tokens behind the cursor, to which nothing returns except within a record.
     fn forget_passed_tokens(&mut self) {
-        if self.open_records == 0 && self.position > self.tokens.len() / 2 {
+        if self.open_records == 0 && self.position > 2 * BATCH + self.tokens.len() / 2 {
             self.tokens.drain(..self.position);
             self.position = 0;
         }

@@ -83,14 +83,28 @@ struct Scope {
     visit: u32,
 }
 
+/// How far an unqualified lookup of a name must go. It only ever increases.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Reach {
+    /// The name has not been looked at yet.
+    #[default]
+    Unclassified,
+    /// It is a value in every scope.
+    Value,
+    /// It is a built-in type that nothing hides.
+    Builtin,
+    /// Only the global scope declares it.
+    Global,
+    Search,
+}
+
 #[derive(Clone, Copy, Default)]
 struct NameFacts {
-    /// Whether `builtin` has been worked out.
-    is_classified: bool,
+    reach: Reach,
     /// The meaning where no declaration hides it.
     builtin: Option<BuiltinName>,
-    /// Whether a declaration may give it another meaning than `builtin`.
-    is_contested: bool,
+    /// Whether it is a value in a namespace or record, where it would hide a type that is declared later.
+    is_member_somewhere: bool,
     is_template_somewhere: bool,
 }
 
@@ -202,27 +216,33 @@ impl Scopes {
         self.bindings.get(&(self.owner(), name)).copied()
     }
 
+    #[inline]
     pub fn declare(&mut self, name: Symbol, meaning: Meaning, names: &Names) {
-        self.declare_in(self.owner(), name, meaning, names);
+        let is_local_value = meaning == Meaning::Value && self.scopes[self.current].kind == ScopeKind::Block;
+        if !(is_local_value && self.is_surely_value(name)) {
+            self.declare_in(self.owner(), name, meaning, names);
+        }
     }
 
     pub fn declare_in(&mut self, scope: ScopeId, name: Symbol, meaning: Meaning, names: &Names) {
         let facts = self.facts(name, names);
-        if meaning != Meaning::Value || facts.is_contested || facts.builtin.is_some() {
+        if meaning != Meaning::Value || facts.reach != Reach::Value {
             // A function does not hide the template that it overloads.
             if meaning != Meaning::Value || self.bindings.get(&(scope, name)) != Some(&Meaning::ValueTemplate) {
                 self.bind(scope, name, meaning);
             }
         } else if scope != GLOBAL && self.scopes[scope].kind == ScopeKind::Named {
-            // It may yet hide a type that is declared later, further out.
+            self.facts[name].is_member_somewhere = true;
             self.bindings.insert((scope, name), meaning);
         }
     }
 
     fn bind(&mut self, scope: ScopeId, name: Symbol, meaning: Meaning) {
         if name != sym::EMPTY {
-            self.facts[name].is_contested = true;
-            self.facts[name].is_template_somewhere |= meaning.is_template();
+            let facts = &mut self.facts[name];
+            let is_only_global = scope == GLOBAL && !facts.is_member_somewhere;
+            facts.reach = facts.reach.max(if is_only_global { Reach::Global } else { Reach::Search });
+            facts.is_template_somewhere |= meaning.is_template();
             self.scopes[scope].is_empty = false;
             self.bindings.insert((scope, name), meaning);
         }
@@ -231,17 +251,20 @@ impl Scopes {
     #[inline(always)]
     fn facts(&mut self, name: Symbol, names: &Names) -> NameFacts {
         let facts = *self.facts.get(name).unwrap_or(&NameFacts::default());
-        if facts.is_classified { facts } else { self.classify(name, &names[name]) }
+        if facts.reach == Reach::Unclassified { self.classify(name, &names[name]) } else { facts }
     }
 
     #[inline(never)]
     fn classify(&mut self, name: Symbol, text: &str) -> NameFacts {
         let numeric = NumericType::from_name(text).filter(|&numeric| self.has_16bit_types || !is_16bit(numeric));
         let facts = &mut self.facts[name];
-        facts.is_classified = true;
         facts.builtin =
             numeric.map(BuiltinName::Numeric).or_else(|| BuiltinType::from_name(text).map(BuiltinName::Other));
-        facts.is_contested |= facts.builtin().is_vulkan();
+        facts.reach = match facts.builtin() {
+            Meaning::Value => Reach::Value,
+            builtin if builtin.is_vulkan() => Reach::Search,
+            _ => Reach::Builtin,
+        };
         facts.is_template_somewhere |= facts.builtin().is_template();
         *facts
     }
@@ -250,13 +273,29 @@ impl Scopes {
         self.facts(name, names).is_template_somewhere
     }
 
+    /// True for most values, at the cost of one read. False says nothing.
     #[inline(always)]
+    pub fn is_surely_value(&self, name: Symbol) -> bool {
+        self.facts.get(name).is_some_and(|facts| facts.reach == Reach::Value)
+    }
+
+    /// The numeric type that a name is in every scope, if that is known at the cost of one read.
+    #[inline(always)]
+    pub fn surely_numeric(&self, name: Symbol) -> Option<NumericType> {
+        match self.facts.get(name)? {
+            NameFacts { reach: Reach::Builtin, builtin: Some(BuiltinName::Numeric(numeric)), .. } => Some(*numeric),
+            _ => None,
+        }
+    }
+
+    #[inline]
     pub fn find(&mut self, lookup: Lookup, name: Symbol, names: &Names) -> Meaning {
         let facts = self.facts(name, names);
-        if lookup == Lookup::Unqualified && !facts.is_contested {
-            return facts.builtin();
+        match (lookup, facts.reach) {
+            (Lookup::Unqualified, Reach::Value | Reach::Builtin) => facts.builtin(),
+            (Lookup::Unqualified, Reach::Global) => self.bindings[&(GLOBAL, name)],
+            _ => self.search(lookup, name, facts.builtin(), |_| true),
         }
-        self.search(lookup, name, facts.builtin(), |_| true)
     }
 
     /// Looks up a name before `::`, which no value hides.

@@ -124,6 +124,13 @@ impl<'a> Parser<'a, '_> {
     /// A struct or enum that the specifiers define is added to the declarations.
     pub(super) fn specifiers(&mut self, attributes: &'a [Attribute<'a>]) -> Parsed<Specifiers<'a>> {
         let mut specifiers = self.blank_specifiers(attributes);
+        if let Some(numeric) = self.scopes.surely_numeric(self.token.symbol)
+            && self.peek().kind == Kind::Name
+        {
+            specifiers.ty.kind = TypeKind::Numeric(numeric);
+            self.advance();
+            return Ok(specifiers);
+        }
         loop {
             if let Some(modifier) = self.modifier_at(self.position) {
                 self.add_modifier(&mut specifiers.ty, modifier);

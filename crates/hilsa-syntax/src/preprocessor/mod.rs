@@ -74,13 +74,23 @@ impl<'c> Preprocessor<'c> {
         preprocessor
     }
 
-    /// Appends `count` fully expanded tokens. Past the end of the input they are all [`Kind::End`].
-    pub fn read(&mut self, tokens: &mut Vec<Token>, count: usize) {
-        tokens.extend((0..count).map(|_| {
-            let mut token = self.next_expanded_inline();
+    /// Appends fully expanded tokens until there are at least `limit`. Past the end of the input they are all
+    /// [`Kind::End`].
+    #[inline(never)]
+    pub fn read(&mut self, tokens: &mut Vec<Token>, limit: usize) {
+        while tokens.len() < limit {
+            if self.pending.is_empty() {
+                let is_macro = |name| self.macros.is_defined(name);
+                let stop = self.lexer.read_plain(self.context.names, tokens, limit, self.matrix_order, is_macro);
+                match stop {
+                    Some(token) if !self.handles(token) => self.pending.push(token),
+                    _ => continue,
+                }
+            }
+            let mut token = self.next_expanded();
             token.flags |= self.matrix_order;
-            token
-        }));
+            tokens.push(token);
+        }
     }
 
     pub fn finish(mut self) -> Directives {
@@ -107,41 +117,40 @@ impl<'c> Preprocessor<'c> {
         Some((text, span))
     }
 
+    #[inline]
     fn next_expanded(&mut self) -> Token {
-        self.next_expanded_inline()
-    }
-
-    #[inline(always)]
-    fn next_expanded_inline(&mut self) -> Token {
         loop {
-            let mut token = self.next_unexpanded_inline();
+            let mut token = self.next_unexpanded();
             if !self.macros.is_defined(token.symbol) || !self.expand(&mut token) {
                 return token;
             }
         }
     }
 
+    #[inline]
     fn next_unexpanded(&mut self) -> Token {
-        self.next_unexpanded_inline()
-    }
-
-    #[inline(always)]
-    fn next_unexpanded_inline(&mut self) -> Token {
         loop {
-            if let Some(token) = self.pending.pop() {
-                if token.kind != Kind::EndOfMacro {
-                    return token;
+            match self.pending.pop() {
+                Some(token) if token.kind == Kind::EndOfMacro => self.macros.set_expanding(token.symbol, false),
+                Some(token) => return token,
+                None => {
+                    let token = self.lexer.next(self.context.names);
+                    if !self.handles(token) {
+                        return token;
+                    }
                 }
-                self.macros.set_expanding(token.symbol, false);
-                continue;
-            }
-            let token = self.lexer.next(self.context.names);
-            match token.kind {
-                Kind::Hash if token.starts_line() => self.directive(token.span),
-                Kind::End if self.close_file() => {}
-                _ => return token,
             }
         }
+    }
+
+    /// Acts on a token from a file that starts a directive or ends an included file. False for any other.
+    #[inline]
+    fn handles(&mut self, token: Token) -> bool {
+        let starts_directive = token.kind == Kind::Hash && token.starts_line();
+        if starts_directive {
+            self.directive(token.span);
+        }
+        starts_directive || (token.kind == Kind::End && self.close_file())
     }
 
     pub fn has_halted(&self) -> bool {
