@@ -109,11 +109,15 @@ fn load_bytes(builder: &mut Builder, call: &Call) -> Result<Value, String> {
         let first = bytes.runs(builder, 0, if call.result.is_numeric() { call.result } else { Type::U32 })[0];
         call.write_status(builder, first);
     }
-    Ok(bytes.load(builder, 0, call.result, call.order))
+    // Shaders written for DXC rely on its DXIL reading a bare matrix by rows, whatever the default order.
+    let is_by_rows = call.result.is_matrix() && call.config.target == Target::Dxil;
+    let default = if is_by_rows { MatrixOrder::RowMajor } else { call.config.matrix_order };
+    Ok(bytes.load(builder, 0, call.result, call.order.unwrap_or(default)))
 }
 
 fn store_bytes(builder: &mut Builder, call: &Call) -> Result<Value, String> {
-    Bytes::new(builder, call, builder.ty(call[1]))?.store(builder, 0, call[1], call.order);
+    let order = call.order.unwrap_or(call.config.matrix_order);
+    Bytes::new(builder, call, builder.ty(call[1]))?.store(builder, 0, call[1], order);
     Ok(Value::ABSENT)
 }
 
@@ -131,7 +135,7 @@ impl Bytes {
     const MOST: u32 = 1 << 20;
 
     fn new(builder: &Builder, call: &Call, ty: Type) -> Result<Bytes, String> {
-        if Bytes::RULE.layout(&builder.context.types, ty, call.order).size > Bytes::MOST {
+        if Bytes::RULE.layout(&builder.context.types, ty, MatrixOrder::default()).size > Bytes::MOST {
             return Err(format!("can move at most {} bytes at once", Bytes::MOST));
         }
         let is_always_by_rows = call.config.target == Target::Spirv && call.config.spirv.legacy_buffer_matrix_order;

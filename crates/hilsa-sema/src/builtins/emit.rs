@@ -45,8 +45,8 @@ pub(super) struct Call<'c> {
     pub partitioning: Option<Partitioning>,
     pub object: Value,
     pub result: Type,
-    /// Of a matrix that is the template argument.
-    pub order: MatrixOrder,
+    /// The orientation that the template argument states.
+    pub order: Option<MatrixOrder>,
     builtin: &'static Builtin,
     arguments: [Value; MOST_SLOTS],
 }

@@ -2,6 +2,7 @@
 
 use std::f64::consts::{LOG10_2, PI};
 
+use hilsa_base::config::Target;
 use hilsa_ir::{Builder, FloatClass, Op, Value};
 
 use super::emit::{Call, is_below, with_number};
@@ -107,8 +108,9 @@ fn modf(builder: &mut Builder, call: &Call) -> Value {
     builder.sub(call[0], whole)
 }
 
-/// The mantissa keeps the sign, and lies from one half up to one. Zero gives two zeros.
+/// The mantissa lies from one half up to one, and zero gives two zeros. Vulkan's keeps the sign; Direct3D's has none.
 fn frexp(builder: &mut Builder, call: &Call) -> Value {
+    const SIGN: u32 = 0x8000_0000;
     const EXPONENT: u32 = 0x7f80_0000;
     const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
     let half = f64::from(0.5f32.to_bits());
@@ -123,10 +125,11 @@ fn frexp(builder: &mut Builder, call: &Call) -> Value {
     let exponent = builder.select(is_zero, zero, exponent);
     builder.store(call[1], exponent);
 
-    let mantissa = with_number(builder, Op::And, bits, (!EXPONENT).into());
+    let dropped = if call.config.target == Target::Dxil { SIGN | EXPONENT } else { EXPONENT };
+    let mantissa = with_number(builder, Op::And, bits, (!dropped).into());
     let mantissa = with_number(builder, Op::Or, mantissa, half);
     let mantissa = builder.bitcast(mantissa, hilsa_ir::Scalar::F32);
-    builder.select(is_zero, call[0], mantissa)
+    builder.select(is_zero, zero, mantissa)
 }
 
 fn ldexp(builder: &mut Builder, call: &Call) -> Value {

@@ -21,8 +21,8 @@ pub struct ResolvedCall<'a> {
     pub result: TypeId,
     /// A bit for each slot of the signature that has an argument.
     pub(super) filled: u8,
-    /// Of a matrix that is the template argument.
-    pub(super) order: MatrixOrder,
+    /// The orientation that the template argument states.
+    pub(super) order: Option<MatrixOrder>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -185,10 +185,8 @@ impl<'a> Attempt<'_, 'a> {
         let result = self.instantiate(signature.result, None, template);
         self.check_16_bit_types(parameters, result)?;
         let filled = assignment.iter().fold(0, |filled, slot| filled | 1 << slot);
-        let order = match template {
-            Some(Qualified { modifiers, .. }) if modifiers.intersects(ORIENTATION) => matrix_order(modifiers),
-            _ => MatrixOrder::ColumnMajor,
-        };
+        let modifiers = template.map(|template| template.modifiers);
+        let order = modifiers.filter(|modifiers| modifiers.intersects(ORIENTATION)).map(matrix_order);
         Ok(ResolvedCall { builtin: self.row, parameters, result, filled, order })
     }
 
