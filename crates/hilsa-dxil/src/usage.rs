@@ -1,7 +1,10 @@
 //! What the optimised functions do with globals, found in one pass.
 
+use std::ops::Range;
+
 use bitflags::bitflags;
 use cranelift_entity::SecondaryMap;
+use hilsa_ir::layout::ROW;
 use hilsa_ir::{Body, Context, DxilOp, FunctionId, GlobalId, Module, Op, Root, Value};
 
 bitflags! {
@@ -33,6 +36,8 @@ pub struct FunctionUse {
 pub struct Usage {
     globals: SecondaryMap<GlobalId, GlobalUse>,
     pub columns: SecondaryMap<GlobalId, Columns>,
+    /// The bytes that are read of each cbuffer and tbuffer.
+    constants: SecondaryMap<GlobalId, Vec<Range<u32>>>,
     /// The live functions, with callees before their callers.
     pub functions: Vec<FunctionUse>,
 }
@@ -56,11 +61,18 @@ impl Usage {
             }
             usage.functions.push(FunctionUse { id, globals });
         }
+        usage.constants.values_mut().for_each(merge_runs);
         usage
     }
 
     pub fn of(&self, global: GlobalId) -> GlobalUse {
         self.globals[global]
+    }
+
+    /// Whether any of these bytes of a cbuffer or tbuffer is read.
+    pub fn reads(&self, buffer: GlobalId, bytes: Range<u32>) -> bool {
+        let read = &self.constants[buffer];
+        read.get(read.partition_point(|run| run.end <= bytes.start)).is_some_and(|run| run.start < bytes.end)
     }
 
     fn record(&mut self, context: &Context, body: &Body, inst: &hilsa_ir::Inst, operands: &[Value]) {
@@ -76,12 +88,49 @@ impl Usage {
                 columns.indexed |= u8::from(place.row.is_none()) << place.column;
                 return;
             }
+            Op::Extract(lane) if inst.ty.is_scalar() => {
+                if let Some((buffer, bytes)) =
+                    constant_bytes(context, body, operands[0], lane, inst.ty.scalar().bytes())
+                {
+                    self.constants[buffer].push(bytes);
+                }
+                return;
+            }
             _ => return,
         };
         if let Some(global) = bound_resource(context, body, operands[0]) {
             self.globals[global] |= kind;
         }
     }
+}
+
+/// The bytes of a cbuffer or tbuffer that a lane of `row` may be. A row that is not a constant is taken to lie
+/// anywhere after the constant that is added to it.
+fn constant_bytes(context: &Context, body: &Body, row: Value, lane: u32, size: u32) -> Option<(GlobalId, Range<u32>)> {
+    let (handle, index) = match body.definition(row)? {
+        (Op::Dxil(DxilOp::ConstantRow), &[handle, index]) | (Op::Fetch, &[handle, _, index, ..]) => (handle, index),
+        _ => return None,
+    };
+    let shape = context.types.resource(body.ty(context, handle))?.kind.shape;
+    let buffer = bound_resource(context, body, handle).filter(|_| !shape.is_typed())?;
+    if let Some(index) = context.as_index(index) {
+        let start = index.checked_mul(ROW)?.checked_add(lane * size)?;
+        return Some((buffer, start..start.saturating_add(size)));
+    }
+    let added = if let Some((Op::Add, &[a, b])) = body.definition(index) { context.as_index(a.max(b)) } else { None };
+    Some((buffer, added.and_then(|row| row.checked_mul(ROW)).unwrap_or(0)..u32::MAX))
+}
+
+/// Leaves them sorted and disjoint.
+fn merge_runs(runs: &mut Vec<Range<u32>>) {
+    runs.sort_unstable_by_key(|run| run.start);
+    runs.dedup_by(|later, earlier| {
+        let touches = later.start <= earlier.end;
+        if touches {
+            earlier.end = earlier.end.max(later.end);
+        }
+        touches
+    });
 }
 
 /// The scalar of a stage variable that an operation's first three operands name.

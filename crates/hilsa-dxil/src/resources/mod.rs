@@ -1,7 +1,9 @@
 //! The resources that the optimised shader still uses, with their ids and registers.
 
 mod describe;
+mod limits;
 mod registers;
+pub mod symbols;
 
 use cranelift_entity::SecondaryMap;
 use hilsa_base::config::RegisterClass;
@@ -13,6 +15,8 @@ use crate::usage::{GlobalUse, Usage};
 
 /// The register, or space, of a library's resource that is left for the linker to choose.
 pub const UNBOUND: u32 = u32::MAX;
+
+const GLOBALS: &str = "$Globals";
 
 #[derive(Clone, Debug)]
 pub struct Resource {
@@ -37,13 +41,14 @@ impl Resource {
         let GlobalKind::Resource(binding) = &context.globals[global].kind else { return None };
         let (element, count) = context.types.flatten_arrays(context.globals[global].ty);
         let ty = context.types.resource(element)?;
+        let is_globals = context.globals[global].name == GLOBALS;
         let has_counter = uses.contains(GlobalUse::COUNTER);
         Some(Resource {
             global,
             ty,
             class: ty.kind.class(),
             id: 0,
-            space: binding.space.unwrap_or(if binding.register.is_some() { 0 } else { UNBOUND }),
+            space: binding.space.unwrap_or(if binding.register.is_some() || is_globals { 0 } else { UNBOUND }),
             first: binding.register.unwrap_or(UNBOUND),
             count,
             has_counter,
@@ -64,7 +69,7 @@ impl Resource {
     /// The order of the container's tables. Implicit registers follow it too.
     fn rank(&self, context: &Context) -> u8 {
         match self.class {
-            RegisterClass::ConstantBuffer if context.globals[self.global].name == "$Globals" => 0,
+            RegisterClass::ConstantBuffer if context.globals[self.global].name == GLOBALS => 0,
             RegisterClass::ConstantBuffer => 1,
             RegisterClass::Sampler => 2,
             RegisterClass::ShaderResource if self.ty.kind.shape != ResourceShape::TextureBuffer => 3,
@@ -84,6 +89,7 @@ impl Resources {
         let declared = context.globals.keys().filter_map(|global| Resource::new(context, global, usage.of(global)));
         let (mut list, unused): (Vec<_>, Vec<_>) = declared.partition(|resource| !usage.of(resource.global).is_empty());
         list.sort_by_key(|resource| resource.rank(context));
+        list.iter().for_each(|resource| limits::check(context, resource, config.profile.stage, diagnostics));
         registers::assign(context, config, &mut list, &unused, diagnostics);
 
         let mut counts = [0; RegisterClass::ALL.len()];

@@ -9,7 +9,7 @@ use hilsa_base::{Config, Diagnostics, Stage};
 use hilsa_ir::interface::{EntryPoint, Interpretation, SystemValue};
 use hilsa_ir::{Context, GlobalId, GlobalKind, Module};
 
-pub use self::element::{Element, InterpolationMode, Start};
+pub use self::element::Element;
 use crate::usage::Usage;
 
 /// The registers of one signature, or of one stream.
@@ -25,6 +25,13 @@ pub struct Signature<'m> {
 impl Signature<'_> {
     pub fn has(&self, value: SystemValue) -> bool {
         self.elements.iter().any(|element| element.is(value))
+    }
+
+    /// Whether these inputs make a pixel shader run for each sample.
+    pub fn is_per_sample(&self) -> bool {
+        self.elements
+            .iter()
+            .any(|element| element.interpolation.is_per_sample() || element.is(SystemValue::SampleIndex))
     }
 
     /// How many scalars lie up to the end of a stream's last element, with four in each row.

@@ -1,0 +1,284 @@
+//! Which inputs each output may depend on, through values, memory or control flow. With view instancing, the runtime
+//! follows these tables from stage to stage to learn which outputs differ between views. No validator checks them.
+//!
+//! Sets flow forwards through a body. Memory is one set for each variable, wherever it is written.
+
+use std::ops::{BitOr, BitOrAssign};
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use hilsa_base::Stage;
+use hilsa_ir::interface::{EntryPoint, SystemValue};
+use hilsa_ir::{
+    Body, Context, DxilOp, Effect, GlobalId, GlobalKind, InstId, Module, Op, RegionId, RegionKind, Root, Value,
+};
+
+use crate::signature::{Element, EntrySignatures, STREAMS, Signature};
+use crate::usage::StagePlace;
+
+/// Loops and memory need a body to be passed over again. What has not settled by then depends on everything read.
+const MOST_PASSES: usize = 6;
+
+/// Scalars are numbered four to a register.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Sources {
+    inputs: u128,
+    patch_constants: u128,
+    view: bool,
+}
+
+impl BitOr for Sources {
+    type Output = Sources;
+
+    fn bitor(self, other: Sources) -> Sources {
+        let (inputs, patch_constants) = (self.inputs | other.inputs, self.patch_constants | other.patch_constants);
+        Sources { inputs, patch_constants, view: self.view | other.view }
+    }
+}
+
+impl BitOrAssign for Sources {
+    fn bitor_assign(&mut self, other: Sources) {
+        *self = *self | other;
+    }
+}
+
+/// The sources of each scalar of one stream or signature.
+#[derive(Default)]
+pub struct Outputs(Vec<Sources>);
+
+impl Outputs {
+    pub fn scalars(&self) -> u32 {
+        self.0.len() as u32
+    }
+
+    /// A bit for each output that depends on `SV_ViewID`.
+    pub fn view_mask(&self) -> impl Iterator<Item = u32> {
+        self.mask(|sources| sources.view)
+    }
+
+    /// For each of so many inputs, a bit for each output that depends on it.
+    pub fn by_input(&self, inputs: u32) -> impl Iterator<Item = u32> {
+        (0..inputs).flat_map(|input| self.mask(move |sources| sources.inputs >> input & 1 != 0))
+    }
+
+    pub fn by_patch_constant(&self, constants: u32) -> impl Iterator<Item = u32> {
+        (0..constants).flat_map(|constant| self.mask(move |sources| sources.patch_constants >> constant & 1 != 0))
+    }
+
+    fn mask(&self, test: impl Fn(&Sources) -> bool) -> impl Iterator<Item = u32> {
+        self.0.chunks(32).map(move |word| word.iter().rfold(0, |bits, sources| bits << 1 | u32::from(test(sources))))
+    }
+}
+
+#[derive(Default)]
+pub struct Dependence {
+    /// Only a geometry shader has more than one.
+    pub streams: Vec<Outputs>,
+    /// A hull shader's patch constants, or a mesh shader's primitives.
+    pub patch_or_primitive: Outputs,
+}
+
+impl Dependence {
+    pub fn new(module: &Module, entry: &EntryPoint, signatures: &EntrySignatures) -> Dependence {
+        let outputs =
+            |signature: &Signature, stream| Outputs(vec![Sources::default(); signature.scalars(stream) as usize]);
+        let streams = if entry.stage == Stage::Geometry { STREAMS } else { 1 };
+        let mut found = Dependence {
+            streams: (0..streams).map(|stream| outputs(&signatures.output, stream)).collect(),
+            patch_or_primitive: outputs(&signatures.patch_or_primitive, 0),
+        };
+        if signatures.output.elements.is_empty() && signatures.patch_or_primitive.elements.is_empty() {
+            return found;
+        }
+        let mut elements = SecondaryMap::<GlobalId, &[Element]>::with_default(&[]);
+        for run in signatures.all().into_iter().flat_map(|all| all.elements.chunk_by(|a, b| a.global == b.global)) {
+            elements[run[0].global] = run;
+        }
+        for function in [Some(entry.function), entry.hull.and_then(|hull| hull.patch_constant_function)] {
+            let Some(body) = function.map(|function| &module.functions[function].body) else { continue };
+            let values = vec![Sources::default(); body.len()];
+            let (memory, loops, read) = Default::default();
+            let context = &module.context;
+            Flow { context, body, elements: &elements, found: &mut found, values, memory, loops, read, grew: false }
+                .run();
+        }
+        found
+    }
+
+    fn outputs(&mut self, context: &Context, element: &Element) -> &mut Vec<Sources> {
+        match &context.globals[element.global].kind {
+            GlobalKind::Output(variable) if variable.point.is_patch_constant_or_primitive() => {
+                &mut self.patch_or_primitive.0
+            }
+            _ => &mut self.streams[usize::from(element.stream)].0,
+        }
+    }
+}
+
+/// A region that is open.
+struct Frame {
+    region: RegionId,
+    /// What decides whether its start is reached.
+    control: Sources,
+    /// What decides whether control leaves through it for an outer region, and the depth of the outermost such.
+    escapes: Sources,
+    escape_depth: usize,
+}
+
+struct Flow<'a> {
+    context: &'a Context,
+    body: &'a Body,
+    /// The elements of each stage variable. Only an `SV_Target` has several.
+    elements: &'a SecondaryMap<GlobalId, &'a [Element<'a>]>,
+    found: &'a mut Dependence,
+    /// By instruction. A variable's or ray query's set is that of its contents.
+    values: Vec<Sources>,
+    memory: SecondaryMap<GlobalId, Sources>,
+    /// What decides whether each loop goes round again.
+    loops: SecondaryMap<RegionId, Sources>,
+    read: Sources,
+    /// Whether a set grew that this pass had already gone by.
+    grew: bool,
+}
+
+impl Flow<'_> {
+    fn run(mut self) {
+        let settled = (0..MOST_PASSES).any(|_| !self.pass());
+        if !settled || self.body.callees().next().is_some() {
+            let Dependence { streams, patch_or_primitive } = self.found;
+            let outputs = streams.iter_mut().chain([patch_or_primitive]).flat_map(|outputs| &mut outputs.0);
+            outputs.for_each(|sources| *sources |= self.read);
+        }
+    }
+
+    /// Whether another is needed.
+    fn pass(&mut self) -> bool {
+        let body = self.body;
+        let mut frames: Vec<Frame> = Vec::new();
+        let mut depths = SecondaryMap::<RegionId, usize>::new();
+        let mut control = Sources::default();
+        for (id, inst) in body.insts() {
+            let operands = body.operands(id);
+            let sources = operands.iter().fold(control, |sources, &operand| sources | self.of(operand));
+            match inst.op {
+                Op::Open(region) => {
+                    frames.push(Frame { region, control, escapes: Sources::default(), escape_depth: usize::MAX });
+                    depths[region] = frames.len();
+                    if body[region].kind == RegionKind::Loop {
+                        self.carry(operands, control, body.parameter(region, 0));
+                        control |= self.loops[region];
+                    } else {
+                        control = sources;
+                    }
+                    self.values[id.index()] = control;
+                }
+                Op::Else(region) | Op::Case(region) => control = self.values[body[region].start.index()],
+                Op::End(_) => control = self.close(&mut frames),
+                Op::Repeat(region) => {
+                    self.grew |= self.carry(operands, control, body.parameter(region, 0));
+                    self.grew |= grow(&mut self.loops[region], control);
+                }
+                Op::Exit(region) => {
+                    self.carry(operands, control, body.result(region, 0));
+                    escape(&mut frames, control, depths[region]);
+                }
+                op if op.effect() == Effect::Terminator => escape(&mut frames, control, 0),
+                _ => self.operation(id, inst.op, operands, sources),
+            }
+        }
+        std::mem::take(&mut self.grew)
+    }
+
+    /// Ends the innermost region, and gives what decides whether the code after it is reached.
+    fn close(&mut self, frames: &mut Vec<Frame>) -> Sources {
+        let Some(frame) = frames.pop() else { return Sources::default() };
+        if frame.escape_depth == usize::MAX {
+            return frame.control;
+        }
+        let escapes = frame.escapes | self.loops[frame.region];
+        escape(frames, escapes, frame.escape_depth);
+        frame.control | escapes
+    }
+
+    /// Passes values to the results or parameters from `first` on, and says whether any grew.
+    fn carry(&mut self, operands: &[Value], control: Sources, first: InstId) -> bool {
+        let mut grew = false;
+        for (target, &operand) in (first.index()..).zip(operands) {
+            let sources = control | self.of(operand);
+            grew |= grow(&mut self.values[target], sources);
+        }
+        grew
+    }
+
+    fn of(&self, value: Value) -> Sources {
+        match value.as_inst() {
+            Some(id) => self.values[id.index()],
+            None => self.context.as_global(value).map_or(Sources::default(), |global| self.memory[global]),
+        }
+    }
+
+    fn operation(&mut self, id: InstId, op: Op, operands: &[Value], mut sources: Sources) {
+        match op {
+            Op::Dxil(DxilOp::LoadInput | DxilOp::Evaluate(_)) => {
+                let loaded = StagePlace::new(self.context, operands).map(|place| self.load(place)).unwrap_or_default();
+                self.read |= loaded;
+                sources |= loaded;
+            }
+            Op::Dxil(DxilOp::StoreOutput) => {
+                let Some(place) = StagePlace::new(self.context, operands) else { return };
+                for (element, scalar) in scalars(self.elements[place.global], place) {
+                    self.found.outputs(self.context, element)[scalar as usize] |= sources;
+                }
+            }
+            Op::Store | Op::Atomic(_) | Op::CompareExchange | Op::QueryTrace | Op::QueryCommitProcedural => {
+                self.grew |= match self.body.root(self.context, operands[0]) {
+                    Root::Global(global) => grow(&mut self.memory[global], sources),
+                    Root::Local(variable) => grow(&mut self.values[variable.index()], sources),
+                    Root::Other(query) => query.as_inst().is_some_and(|id| grow(&mut self.values[id.index()], sources)),
+                    Root::Element { .. } => false,
+                };
+            }
+            _ => {}
+        }
+        self.values[id.index()] |= sources;
+    }
+
+    fn load(&mut self, place: StagePlace) -> Sources {
+        let mut sources = Sources::default();
+        let kind = &self.context.globals[place.global].kind;
+        sources.view = matches!(kind, GlobalKind::Input(input) if input.system_value == Some(SystemValue::ViewId));
+        for (element, scalar) in scalars(self.elements[place.global], place) {
+            match kind {
+                GlobalKind::Input(input) if input.point.is_patch_constant_or_primitive() => {
+                    sources.patch_constants |= 1 << scalar;
+                }
+                GlobalKind::Input(_) => sources.inputs |= 1 << scalar,
+                _ => sources |= self.found.outputs(self.context, element)[scalar as usize],
+            }
+        }
+        sources
+    }
+}
+
+/// Whether the set changed.
+fn grow(set: &mut Sources, more: Sources) -> bool {
+    let before = std::mem::replace(set, *set | more);
+    before != *set
+}
+
+/// Notes that control leaves the innermost region for the end of the one at `depth`, where zero is the function.
+fn escape(frames: &mut [Frame], control: Sources, depth: usize) {
+    if let (true, Some(frame)) = (depth < frames.len(), frames.last_mut()) {
+        frame.escapes |= control;
+        frame.escape_depth = frame.escape_depth.min(depth);
+    }
+}
+
+/// The scalars of a signature that a place may be.
+fn scalars<'a>(elements: &'a [Element<'a>], place: StagePlace) -> impl Iterator<Item = (&'a Element<'a>, u32)> {
+    let rows = elements.iter().flat_map(|element| (0..element.rows()).map(move |row| (element, row)));
+    let named = (0..).zip(rows).filter(move |&(index, _)| place.row.is_none_or(|row| row == index));
+    named.filter_map(move |(_, (element, row))| {
+        let start = element.start.filter(|_| place.column < element.columns)?;
+        Some((element, (start.row + row) * 4 + start.column + place.column))
+    })
+}

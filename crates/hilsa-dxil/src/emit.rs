@@ -1,0 +1,120 @@
+//! From the final IR to a signed container.
+
+use cranelift_entity::SecondaryMap;
+use hilsa_base::root_signature::RootSignature;
+use hilsa_base::{Config, Diagnostics, Reported, Stage};
+use hilsa_ir::interface::EntryPoint;
+use hilsa_ir::{FunctionId, Module};
+
+use crate::dependence::Dependence;
+use crate::metadata::{self, Referents};
+use crate::requirements::Requirements;
+use crate::resources::Resources;
+use crate::resources::symbols::{self, SymbolKind, Symbols};
+use crate::signature::{EntrySignatures, Signatures};
+use crate::usage::Usage;
+use crate::{codegen, llvm, parts};
+
+/// What an application sees of a shader, settled before its code is translated.
+pub struct Interface<'m> {
+    pub usage: Usage,
+    pub resources: Resources,
+    pub signatures: Signatures<'m>,
+    /// What stands for each used resource: in a library its global, and elsewhere an undefined pointer.
+    pub symbols: Symbols,
+}
+
+/// All that the metadata and the container's parts are written from.
+pub struct Shader<'m> {
+    pub module: &'m Module,
+    pub config: &'m Config,
+    pub interface: Interface<'m>,
+    /// Each live function in the module of code.
+    pub functions: SecondaryMap<FunctionId, Option<llvm::Value>>,
+    pub requirements: Requirements,
+    /// Empty in a library.
+    pub dependence: Dependence,
+}
+
+/// The bytes are empty if an error was reported.
+pub fn emit(
+    module: &Module,
+    config: &Config,
+    diagnostics: &mut Diagnostics,
+    root_signature: Option<&RootSignature>,
+) -> Vec<u8> {
+    let mut code = llvm::Module::new(config.native_16bit_types);
+    let Ok(shader) = Shader::translate(module, config, root_signature, &mut code, diagnostics) else {
+        return Vec::new();
+    };
+    metadata::describe(
+        &shader,
+        Referents { symbols: &shader.interface.symbols, functions: &shader.functions },
+        &mut code,
+    );
+    let reflection = shader.reflection(&code);
+    parts::shader_container(&shader, &code, Some(&reflection), root_signature)
+}
+
+impl<'m> Shader<'m> {
+    fn translate(
+        module: &'m Module,
+        config: &'m Config,
+        root_signature: Option<&RootSignature>,
+        code: &mut llvm::Module,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Shader<'m>, Reported> {
+        let (context, stage) = (&module.context, config.profile.stage);
+        let usage = Usage::new(module);
+        let resources = Resources::new(context, config, &usage, diagnostics);
+        let signatures = Signatures::new(module, config, &usage, diagnostics);
+        if let Some(signature) = root_signature.filter(|_| stage != Stage::Library) {
+            resources.check_against(context, signature, stage, diagnostics);
+        }
+        diagnostics.check()?;
+
+        let kind = if stage == Stage::Library { SymbolKind::Global } else { SymbolKind::Placeholder };
+        let (symbols, _) = symbols::declare(context, &resources, kind, code);
+        let interface = Interface { usage, resources, signatures, symbols };
+        let translation = codegen::translate(module, config, &interface, code, diagnostics);
+        diagnostics.check()?;
+
+        let requirements = Requirements::new(module, config, &interface, &translation, code);
+        let functions = translation.functions;
+        let mut shader =
+            Shader { module, config, interface, functions, requirements, dependence: Dependence::default() };
+        if let Some((entry, signatures)) = shader.sole_entry_point() {
+            shader.dependence = Dependence::new(module, entry, signatures);
+        }
+        Ok(shader)
+    }
+
+    /// `None` in a library.
+    pub fn sole_entry_point(&self) -> Option<(&EntryPoint, &EntrySignatures<'m>)> {
+        let first = self.module.entry_points.first().zip(self.interface.signatures.entries.first());
+        first.filter(|_| self.config.profile.stage != Stage::Library)
+    }
+
+    /// A live function's name in the bitcode.
+    pub fn function_name<'c>(&self, function: FunctionId, code: &'c llvm::Module) -> &'c str {
+        if let Some(llvm::Value::Function(id)) = self.functions[function] { &code.functions[id].name } else { "" }
+    }
+
+    /// A module with no code, whose metadata also describes the fields of buffers.
+    fn reflection(&self, code: &llvm::Module) -> llvm::Module {
+        let mut module = llvm::Module::new(self.config.native_16bit_types);
+        let resources = &self.interface.resources;
+        let (symbols, structs) =
+            symbols::declare(&self.module.context, resources, SymbolKind::Placeholder, &mut module);
+        let ty = module.function_type(llvm::Type::VOID, []);
+        let mut functions = SecondaryMap::new();
+        for id in self.interface.usage.functions.iter().map(|function| function.id) {
+            let declared =
+                module.declare_function(self.function_name(id, code).to_owned(), ty, llvm::Attributes::empty());
+            functions[id] = Some(llvm::Value::Function(declared));
+        }
+        metadata::describe(self, Referents { symbols: &symbols, functions: &functions }, &mut module);
+        metadata::annotate(self, &structs, &mut module);
+        module
+    }
+}

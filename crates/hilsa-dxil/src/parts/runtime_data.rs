@@ -1,0 +1,164 @@
+//! `RDAT`: a library's resources, functions and subobjects, from which the runtime builds state objects.
+//!
+//! The validator writes these tables again and compares the bytes, so the order in which strings are added matters.
+
+use std::hash::Hash;
+
+use cranelift_entity::SecondaryMap;
+use hilsa_base::{Stage, Stages};
+use hilsa_ir::interface::EntryPoint;
+use hilsa_ir::{FunctionId, Linkage, ResourceAccess};
+use rustc_hash::FxHashMap;
+
+use super::bytes::{Bytes, append_parts, from_words};
+use super::target_word;
+use crate::resources::{Resource, kind_number};
+use crate::stage::{self, Payloads};
+use crate::usage::FunctionUse;
+use crate::{Shader, llvm};
+
+const VERSION: u32 = 0x10;
+const STRINGS: u32 = 1;
+const LISTS: u32 = 2;
+const RESOURCES: u32 = 3;
+const FUNCTIONS: u32 = 4;
+/// Refers to no list or record.
+const NONE: u32 = u32::MAX;
+
+pub(super) fn write(shader: &Shader, code: &llvm::Module) -> Vec<u8> {
+    let mut writer = Writer { shader, code, strings: Pool::default(), lists: Pool::default() };
+    writer.string("");
+    let resources: Vec<_> = shader.interface.resources.iter().map(|resource| writer.resource(resource)).collect();
+
+    let mut entries = SecondaryMap::<FunctionId, Option<&EntryPoint>>::new();
+    shader.module.entry_points.iter().for_each(|entry| entries[entry.function] = Some(entry));
+    let mut functions: Vec<_> = shader.interface.usage.functions.iter().collect();
+    functions.sort_by_key(|function| writer.position(function.id));
+    let (imports, defined): (Vec<_>, Vec<_>) =
+        functions.into_iter().partition(|function| writer.is_import(function.id));
+    imports.iter().for_each(|import| _ = writer.string(shader.function_name(import.id, code)));
+    let functions: Vec<_> = defined.iter().map(|function| writer.function(function, entries[function.id])).collect();
+
+    let parts = [
+        (STRINGS, writer.strings.bytes),
+        (RESOURCES, table(&resources)),
+        (FUNCTIONS, table(&functions)),
+        (LISTS, writer.lists.bytes),
+    ];
+    let mut bytes = from_words([VERSION]);
+    append_parts(&mut bytes, &parts.into_iter().filter(|(_, part)| !part.is_empty()).collect::<Vec<_>>());
+    bytes
+}
+
+/// Empty where there are no records.
+fn table<const WORDS: usize>(records: &[[u32; WORDS]]) -> Vec<u8> {
+    let header = [records.len() as u32, 4 * WORDS as u32].into_iter().filter(|_| !records.is_empty());
+    from_words(header.chain(records.iter().flatten().copied()))
+}
+
+/// Bytes in which each item lies once.
+struct Pool<Item> {
+    bytes: Vec<u8>,
+    offsets: FxHashMap<Item, u32>,
+}
+
+impl<Item> Default for Pool<Item> {
+    fn default() -> Pool<Item> {
+        Pool { bytes: Vec::new(), offsets: FxHashMap::default() }
+    }
+}
+
+impl<Item: Eq + Hash> Pool<Item> {
+    fn offset(&mut self, item: Item, write: impl FnOnce(&mut Vec<u8>, &Item)) -> u32 {
+        *self.offsets.entry(item).or_insert_with_key(|item| {
+            let offset = self.bytes.len() as u32;
+            write(&mut self.bytes, item);
+            offset
+        })
+    }
+}
+
+struct Writer<'a> {
+    shader: &'a Shader<'a>,
+    code: &'a llvm::Module,
+    strings: Pool<&'a str>,
+    lists: Pool<Vec<u32>>,
+}
+
+impl<'a> Writer<'a> {
+    fn string(&mut self, text: &'a str) -> u32 {
+        self.strings.offset(text, |bytes, text| _ = bytes.string(text))
+    }
+
+    /// Lists are found by their offsets in words, and start with their lengths.
+    fn list(&mut self, items: Vec<u32>) -> u32 {
+        self.lists
+            .offset(items, |bytes, items| bytes.words([items.len() as u32].into_iter().chain(items.iter().copied())))
+            / 4
+    }
+
+    fn optional_list(&mut self, items: Vec<u32>) -> u32 {
+        if items.is_empty() { NONE } else { self.list(items) }
+    }
+
+    /// Where a function is in the bitcode.
+    fn position(&self, function: FunctionId) -> Option<u32> {
+        if let Some(llvm::Value::Function(id)) = self.shader.functions[function] { Some(id.as_u32()) } else { None }
+    }
+
+    fn is_import(&self, function: FunctionId) -> bool {
+        self.shader.module.functions[function].linkage == Linkage::Import
+    }
+
+    fn resource(&mut self, resource: &Resource) -> [u32; 8] {
+        let name = self.string(&self.shader.module.context.globals[resource.global].name);
+        let flags = u32::from(resource.coherent)
+            | u32::from(resource.has_counter) << 1
+            | u32::from(resource.ty.kind.access == ResourceAccess::RasterizerOrdered) << 2
+            | u32::from(resource.has_64bit_atomics) << 4;
+        let kind = kind_number(resource.ty.kind.shape);
+        [resource.class as u32, kind, resource.id, resource.space, resource.first, resource.last(), name, flags]
+    }
+
+    fn function(&mut self, function: &FunctionUse, entry: Option<&EntryPoint>) -> [u32; 13] {
+        let shader = self.shader;
+        let name = shader.function_name(function.id, self.code);
+        let plain_name = name.strip_prefix("\x01?").and_then(|rest| rest.split('@').next()).unwrap_or(name);
+        let (name, plain_name) = (self.string(name), self.string(plain_name));
+
+        let mut resources: Vec<_> =
+            function.globals.iter().filter_map(|&g| shader.interface.resources.position(g)).collect();
+        resources.sort_unstable();
+        let resources = self.optional_list(resources);
+        let mut imports: Vec<_> =
+            shader.module.functions[function.id].body.callees().filter(|&f| self.is_import(f)).collect();
+        imports.sort_by_key(|&import| self.position(import));
+        imports.dedup();
+        let imports = imports.into_iter().map(|import| self.string(shader.function_name(import, self.code))).collect();
+        let imports = self.optional_list(imports);
+
+        let stage = entry.map_or(Stage::Library, |entry| entry.stage);
+        let traced = entry.filter(|entry| Stages::RAY_TRACING.contains(entry.stage));
+        let sizes = traced.map(|entry| Payloads::of(&shader.module.context, entry));
+        let (payload, attributes) = sizes.map_or((0, 0), |sizes| (sizes.payload, sizes.attributes));
+        let needs = shader.requirements.functions[function.id];
+        let (low, high) = (needs.flags.features() as u32, (needs.flags.features() >> 32) as u32);
+        let (stages, target) = (needs.stages.into(), target_word(stage, needs.model));
+        let lanes = entry.and_then(stage::wave_lanes).map_or(0, |[least, most]| least | most << 8);
+        [
+            name,
+            plain_name,
+            resources,
+            imports,
+            stage as u32,
+            payload,
+            attributes,
+            low,
+            high,
+            stages,
+            target,
+            lanes,
+            NONE,
+        ]
+    }
+}

@@ -1,0 +1,144 @@
+//! The LLVM types that show how resources were declared, laid out as the host sees them, and the values that stand
+//! for the resources. Reflection reads the annotations that go with the types.
+
+use cranelift_entity::SecondaryMap;
+use hilsa_base::config::MatrixOrder;
+use hilsa_ir::layout::Rule;
+use hilsa_ir::{Context, Field, GlobalId, GlobalKind, ResourceShape, Scalar, Type, TypeKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Resource, Resources};
+use crate::llvm::{self, AddressSpace};
+
+pub type Symbols = SecondaryMap<GlobalId, Option<llvm::Value>>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SymbolKind {
+    /// An undefined pointer, which only carries the type.
+    Placeholder,
+    /// A global, which a library's code loads and the linker resolves.
+    Global,
+}
+
+/// A struct that stands for a buffer or lies in one.
+pub struct Declared<'m> {
+    pub ty: llvm::Type,
+    pub fields: std::borrow::Cow<'m, [Field]>,
+    /// The cbuffer or tbuffer whose own fields these are.
+    pub buffer: Option<GlobalId>,
+}
+
+impl Declared<'_> {
+    pub fn constant_buffer_size(&self, context: &Context) -> u32 {
+        let offsets = Rule::ConstantBuffer.offsets(&context.types, &self.fields);
+        let sizes =
+            self.fields.iter().map(|field| Rule::ConstantBuffer.layout(&context.types, field.ty, field.order).size);
+        offsets.into_iter().zip(sizes).map(|(offset, size)| offset.saturating_add(size)).max().unwrap_or(0)
+    }
+}
+
+/// Gives the symbols, and each struct that their types name.
+pub fn declare<'m>(
+    context: &'m Context,
+    resources: &Resources,
+    kind: SymbolKind,
+    module: &mut llvm::Module,
+) -> (Symbols, Vec<Declared<'m>>) {
+    let (converted, names, structs) = Default::default();
+    let mut declarer = Declarer { context, module, converted, names, structs };
+    let mut symbols = Symbols::new();
+    for resource in resources.iter() {
+        let global = &context.globals[resource.global];
+        let mut ty = declarer.resource(resource);
+        if context.types.resource(global.ty).is_none() {
+            ty = declarer.module.array(ty, resource.count.unwrap_or(0));
+        }
+        symbols[resource.global] = Some(if kind == SymbolKind::Global {
+            declarer.module.declare_global(format!("\x01?{}@@3", global.name), ty, 4)
+        } else {
+            let pointer = declarer.module.pointer(ty, AddressSpace::Default);
+            declarer.module.undefined(pointer)
+        });
+    }
+    (symbols, declarer.structs)
+}
+
+struct Declarer<'m, 'l> {
+    context: &'m Context,
+    module: &'l mut llvm::Module,
+    /// The structs so far.
+    converted: FxHashMap<Type, llvm::Type>,
+    names: FxHashSet<String>,
+    structs: Vec<Declared<'m>>,
+}
+
+impl<'m> Declarer<'m, '_> {
+    fn resource(&mut self, resource: &Resource) -> llvm::Type {
+        let (global, ty) = (&self.context.globals[resource.global], resource.ty);
+        let is_block = matches!(&global.kind, GlobalKind::Resource(binding) if binding.is_block);
+        let whole = |name: &str| vec![Field { order: ty.order, ..Field::new(name, ty.element) }].into();
+        let class = || format!("class.{}{:?}", if ty.kind.is_writable() { "RW" } else { "" }, ty.kind.shape);
+        match (ty.kind.shape, self.context.types.as_struct(ty.element)) {
+            (ResourceShape::ConstantBuffer | ResourceShape::TextureBuffer, block) => {
+                let fields =
+                    block.filter(|_| is_block).map_or_else(|| whole(&global.name), |block| (&block.fields).into());
+                self.structure(format!("hostlayout.{}", global.name), fields, Some(resource.global))
+            }
+            (ResourceShape::StructuredBuffer, _) => {
+                self.structure(format!("{}.{}", class(), global.name), whole("h"), None)
+            }
+            _ if ty.element.is_numeric() => {
+                // A texel of minimum precision keeps its own width.
+                let texel = self.vector(ty.element.scalar(), super::texel_components(ty), llvm::Type::of);
+                self.module.structure(format!("{}<{:?}>", class(), ty.element), &[texel])
+            }
+            _ => self.module.structure(class(), &[llvm::Type::I32]),
+        }
+    }
+
+    /// The name is made unique here, since the overloads of `createHandleForLib` are named after it.
+    fn structure(
+        &mut self,
+        mut name: String,
+        fields: std::borrow::Cow<'m, [Field]>,
+        buffer: Option<GlobalId>,
+    ) -> llvm::Type {
+        let types: Vec<_> = fields.iter().map(|field| self.convert(field.ty, field.order)).collect();
+        while !self.names.insert(name.clone()) {
+            name = format!("{name}.{}", self.structs.len());
+        }
+        let ty = self.module.structure(name, &types);
+        self.structs.push(Declared { ty, fields, buffer });
+        ty
+    }
+
+    fn vector(&mut self, scalar: Scalar, lanes: u8, convert: fn(Scalar) -> llvm::Type) -> llvm::Type {
+        let scalar = if scalar == Scalar::Bool { llvm::Type::I32 } else { convert(scalar) };
+        if lanes == 1 { scalar } else { self.module.vector(scalar, lanes.into()) }
+    }
+
+    fn convert(&mut self, ty: Type, order: MatrixOrder) -> llvm::Type {
+        let stored = |scalar: Scalar| llvm::Type::of(scalar.full_precision());
+        match self.context.types.kind(ty) {
+            TypeKind::Scalar(scalar) | TypeKind::Vector(scalar, _) => self.vector(scalar, ty.lanes(), stored),
+            TypeKind::Matrix(scalar, rows, columns) => {
+                let (count, lanes) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
+                let scalar = self.vector(scalar, 1, stored);
+                let line = self.module.vector(scalar, lanes.into());
+                self.module.array(line, count.into())
+            }
+            TypeKind::Array(element, length) => {
+                let element = self.convert(element, order);
+                self.module.array(element, length.unwrap_or(0))
+            }
+            TypeKind::Struct(id) => self.converted.get(&ty).copied().unwrap_or_else(|| {
+                let definition = &self.context.types.structs[id];
+                let name = format!("hostlayout.struct.{}", definition.name);
+                let converted = self.structure(name, (&definition.fields).into(), None);
+                self.converted.insert(ty, converted);
+                converted
+            }),
+            _ => self.module.structure("hostlayout.object", &[]),
+        }
+    }
+}

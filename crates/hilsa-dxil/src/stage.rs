@@ -1,0 +1,44 @@
+//! The properties of an entry point in DXIL's numbers, which the metadata and the container's parts both state.
+
+use hilsa_base::config::MatrixOrder;
+use hilsa_ir::interface::{EntryPoint, OutputTopology};
+use hilsa_ir::layout::Rule;
+use hilsa_ir::{Context, Type};
+
+/// Sizes in bytes, and zero for what the stage lacks.
+pub struct Payloads {
+    pub payload: u32,
+    pub attributes: u32,
+}
+
+impl Payloads {
+    pub fn of(context: &Context, entry: &EntryPoint) -> Payloads {
+        let size =
+            |ty: Option<Type>| ty.map_or(0, |ty| Rule::Structured.stride(&context.types, ty, MatrixOrder::RowMajor));
+        let [payload, attributes] = [entry.payload, entry.hit_attributes].map(|id| id.map(|id| context.globals[id].ty));
+        Payloads { payload: size(payload.or(entry.dispatched_payload)), attributes: size(attributes) }
+    }
+}
+
+pub fn domain(entry: &EntryPoint) -> u32 {
+    entry.domain.map_or(0, |domain| domain as u32)
+}
+
+/// Hull, geometry and mesh shaders each number their topologies in a way of their own.
+pub fn output_topology(entry: &EntryPoint) -> u32 {
+    use OutputTopology::*;
+    let topologies = (entry.hull.map(|h| h.topology), entry.geometry.map(|g| g.output), entry.mesh.map(|m| m.topology));
+    match topologies {
+        (Some(Point), ..) | (_, Some(Point), _) | (.., Some(Line)) => 1,
+        (Some(Line), ..) | (.., Some(_)) => 2,
+        (Some(TriangleClockwise | Triangle), ..) | (_, Some(Line), _) => 3,
+        (Some(TriangleCounterClockwise), ..) => 4,
+        (_, Some(_), _) => 5,
+        _ => 0,
+    }
+}
+
+/// The least and greatest lanes in a wave, where the entry point says.
+pub fn wave_lanes(entry: &EntryPoint) -> Option<[u32; 2]> {
+    entry.wave_size.map(|size| [size.min, size.max.unwrap_or(size.min)])
+}
