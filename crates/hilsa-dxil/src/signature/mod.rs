@@ -10,6 +10,7 @@ use hilsa_ir::interface::{EntryPoint, Interpretation, SystemValue};
 use hilsa_ir::{Context, GlobalId, GlobalKind, Module};
 
 pub use self::element::Element;
+use self::element::Start;
 use crate::usage::Usage;
 
 /// The registers of one signature, or of one stream.
