@@ -7,6 +7,7 @@ mod profile;
 pub mod root_signature;
 mod source_map;
 mod span;
+pub mod subobject;
 pub mod sym;
 
 pub use config::Config;

@@ -2,6 +2,7 @@
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hilsa_base::Span;
+use hilsa_base::subobject::Subobject;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -14,6 +15,7 @@ pub struct Module {
     /// Functions are never removed: those that no root reaches are ignored.
     pub functions: PrimaryMap<FunctionId, Function>,
     pub entry_points: Vec<EntryPoint>,
+    pub subobjects: Vec<Subobject>,
 }
 
 /// Kept apart from the functions, so that a pass can add to it while it reads them.

@@ -5,6 +5,8 @@
 use std::hash::Hash;
 
 use cranelift_entity::SecondaryMap;
+use hilsa_base::root_signature::RootSignature;
+use hilsa_base::subobject::{Subobject, SubobjectKind};
 use hilsa_base::{Stage, Stages};
 use hilsa_ir::interface::EntryPoint;
 use hilsa_ir::{FunctionId, Linkage, ResourceAccess};
@@ -22,11 +24,13 @@ const STRINGS: u32 = 1;
 const LISTS: u32 = 2;
 const RESOURCES: u32 = 3;
 const FUNCTIONS: u32 = 4;
+const BLOBS: u32 = 5;
+const SUBOBJECTS: u32 = 6;
 /// Refers to no list or record.
 const NONE: u32 = u32::MAX;
 
 pub(super) fn write(shader: &Shader, code: &llvm::Module) -> Vec<u8> {
-    let mut writer = Writer { shader, code, strings: Pool::default(), lists: Pool::default() };
+    let mut writer = Writer { shader, code, strings: Pool::default(), lists: Pool::default(), blobs: Pool::default() };
     writer.string("");
     let resources: Vec<_> = shader.interface.resources.iter().map(|resource| writer.resource(resource)).collect();
 
@@ -38,12 +42,15 @@ pub(super) fn write(shader: &Shader, code: &llvm::Module) -> Vec<u8> {
         functions.into_iter().partition(|function| writer.is_import(function.id));
     imports.iter().for_each(|import| _ = writer.string(shader.function_name(import.id, code)));
     let functions: Vec<_> = defined.iter().map(|function| writer.function(function, entries[function.id])).collect();
+    let subobjects: Vec<_> = shader.module.subobjects.iter().map(|subobject| writer.subobject(subobject)).collect();
 
     let parts = [
         (STRINGS, writer.strings.bytes),
         (RESOURCES, table(&resources)),
         (FUNCTIONS, table(&functions)),
         (LISTS, writer.lists.bytes),
+        (BLOBS, writer.blobs.bytes),
+        (SUBOBJECTS, table(&subobjects)),
     ];
     let mut bytes = from_words([VERSION]);
     append_parts(&mut bytes, &parts.into_iter().filter(|(_, part)| !part.is_empty()).collect::<Vec<_>>());
@@ -83,6 +90,7 @@ struct Writer<'a> {
     code: &'a llvm::Module,
     strings: Pool<&'a str>,
     lists: Pool<Vec<u32>>,
+    blobs: Pool<Vec<u8>>,
 }
 
 impl<'a> Writer<'a> {
@@ -160,5 +168,41 @@ impl<'a> Writer<'a> {
             lanes,
             NONE,
         ]
+    }
+
+    /// Its kind and name, then four words whose meaning goes by the kind.
+    fn subobject(&mut self, subobject: &'a Subobject) -> [u32; 6] {
+        use SubobjectKind::*;
+        let name = self.string(&subobject.name);
+        let (kind, [a, b, c, d]) = match &subobject.kind {
+            StateObjectConfig { flags } => (0, [*flags, 0, 0, 0]),
+            GlobalRootSignature(signature) => (1, self.root_signature(signature)),
+            LocalRootSignature(signature) => (2, self.root_signature(signature)),
+            SubobjectToExportsAssociation { subobject, exports } => {
+                let subobject = self.string(subobject);
+                let exports =
+                    exports.split(';').filter(|name| !name.is_empty()).map(|name| self.string(name)).collect();
+                (8, [subobject, self.list(exports), 0, 0])
+            }
+            RaytracingShaderConfig { max_payload_size, max_attribute_size } => {
+                (9, [*max_payload_size, *max_attribute_size, 0, 0])
+            }
+            RaytracingPipelineConfig { max_recursion_depth, flags: None } => (10, [*max_recursion_depth, 0, 0, 0]),
+            RaytracingPipelineConfig { max_recursion_depth, flags: Some(flags) } => {
+                (12, [*max_recursion_depth, *flags, 0, 0])
+            }
+            HitGroup { any_hit, closest_hit, intersection } => {
+                let names = [any_hit, closest_hit, intersection.as_deref().unwrap_or_default()];
+                let [any_hit, closest_hit, procedure] = names.map(|name| self.string(name));
+                (11, [intersection.is_some().into(), any_hit, closest_hit, procedure])
+            }
+        };
+        [kind, name, a, b, c, d]
+    }
+
+    fn root_signature(&mut self, signature: &RootSignature) -> [u32; 4] {
+        let blob = super::root_signature::write(signature);
+        let size = blob.len() as u32;
+        [self.blobs.offset(blob, |bytes, blob| bytes.extend(blob)), size, 0, 0]
     }
 }
