@@ -67,10 +67,10 @@ fn split_float_suffix(text: &str) -> (&str, FloatSuffix) {
 fn decimal_float(text: &str) -> Result<Number, String> {
     let (digits, suffix) = split_float_suffix(text);
     let value = match digits.strip_suffix("#INF") {
-        Some(mantissa) => mantissa.parse::<f64>().map(|_| f64::INFINITY),
+        Some(mantissa) if !mantissa.starts_with('0') => mantissa.parse::<f64>().map(|_| f64::INFINITY),
         // Rounding to 64 bits first could round twice.
-        None if suffix == FloatSuffix::Float => digits.parse::<f32>().map(f64::from),
-        None => digits.parse::<f64>(),
+        _ if suffix == FloatSuffix::Float => digits.parse::<f32>().map(f64::from),
+        _ => digits.parse::<f64>(),
     };
     value.map(|value| Number::Float(value, suffix)).map_err(|_| malformed(text))
 }

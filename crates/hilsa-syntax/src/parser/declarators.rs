@@ -67,6 +67,7 @@ impl<'a> Parser<'a, '_> {
             Kind::OpenParen if self.at(self.position + 2).kind == Kind::CloseParen => {
                 plain(self.parenthesized(Self::identifier)?)
             }
+            Kind::OpenParen => return Err(self.error(self.previous, "this declaration needs both a type and a name")),
             _ => self.path(PathUse::Value)?,
         };
         if !name.path.is_qualified() {
@@ -115,6 +116,9 @@ impl<'a> Parser<'a, '_> {
         if place == Place::Record && self.eat(Kind::Colon) {
             let width = self.conditional()?;
             self.require_version(HlslVersion::V2021, width.span, "bit-fields");
+            if let Some(annotation) = variable.annotations.first() {
+                self.error(annotation.span, "a bit-field cannot have a semantic, register or offset");
+            }
             variable.bit_width = Some(self.alloc(width));
         }
         if self.token.kind == Kind::Less && self.open_angles == 0 {

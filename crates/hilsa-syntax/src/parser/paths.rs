@@ -92,7 +92,10 @@ impl<'a> Parser<'a, '_> {
     /// Takes a `>`, even one that is the first character of a longer token.
     fn close_angle(&mut self) -> Parsed<()> {
         self.token.kind = match self.token.kind {
-            Kind::ShiftRight => Kind::Greater,
+            Kind::ShiftRight => {
+                self.error(self.token.span, "HLSL needs a space between two closing angles: '> >'");
+                Kind::Greater
+            }
             Kind::GreaterEqual => Kind::Equal,
             Kind::Ellipsis => return Err(self.unsupported(self.token.span, "variadic templates")),
             _ => return self.expect(Kind::Greater),
@@ -111,6 +114,7 @@ impl<'a> Parser<'a, '_> {
             (Kind::Name | Kind::Keyword, _) => return Ok(Identifier { symbol: sym::OPERATOR, span: keyword }),
             (Kind::OpenParen, Kind::CloseParen) => Some(Operator::Call),
             (Kind::OpenBracket, Kind::CloseBracket) => Some(Operator::Index),
+            (Kind::ShiftLeft | Kind::ShiftRight, _) => None,
             (Kind::Bang, _) => Some(Operator::Unary(UnaryOperator::Not)),
             (Kind::Tilde, _) => Some(Operator::Unary(UnaryOperator::Complement)),
             (Kind::Comma, _) => Some(Operator::Binary(BinaryOperator::Comma)),

@@ -1,0 +1,69 @@
+//! Tests of the front end on its own, for what a single HLSL file cannot show: includes, places and limits.
+
+mod includes;
+mod limits;
+mod macros;
+mod places;
+
+use std::sync::Arc;
+
+use hilsa_base::{Config, Diagnostics, Names, Severity, SourceMap};
+use hilsa_syntax::{Bump, Context, Directives, IncludeSource};
+
+/// Files in memory, with the results of reading `main.hlsl` among them.
+#[derive(Default)]
+struct Project {
+    config: Config,
+    files: Files,
+    sources: SourceMap,
+    names: Names,
+    diagnostics: Diagnostics,
+}
+
+#[derive(Default)]
+struct Files(Vec<(&'static str, &'static str)>);
+
+impl IncludeSource for Files {
+    fn load(&mut self, path: &str) -> Result<Option<Arc<str>>, String> {
+        Ok(self.0.iter().find(|file| file.0 == path).map(|file| file.1.into()))
+    }
+}
+
+impl Project {
+    fn with_files(files: &[(&'static str, &'static str)]) -> Project {
+        Project { files: Files(files.to_vec()), ..Project::default() }
+    }
+
+    fn context(&mut self) -> Context<'_> {
+        let Project { config, files, sources, names, diagnostics } = self;
+        Context { config, includes: files, sources, names, diagnostics }
+    }
+
+    /// The preprocessed text on one line, without `#line`.
+    fn preprocess(&mut self, main: &str) -> String {
+        let (text, _) = hilsa_syntax::preprocess("main.hlsl", main.into(), self.context());
+        let lines = text.lines().filter(|line| !line.starts_with("#line"));
+        lines.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+    }
+
+    fn parse(&mut self, main: &str) -> Directives {
+        hilsa_syntax::parse(&Bump::new(), "main.hlsl", main.into(), self.context()).directives
+    }
+
+    /// Each as `path:line:column: message`.
+    fn errors(&self) -> Vec<String> {
+        let errors = self.diagnostics.as_slice().iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+        errors
+            .map(|error| {
+                let place = self.sources.locate(error.span).expect("every error has a place");
+                format!("{}:{}:{}: {}", place.path, place.line, place.column, error.message)
+            })
+            .collect()
+    }
+}
+
+fn errors_in(main: &str) -> Vec<String> {
+    let mut project = Project::default();
+    project.parse(main);
+    project.errors()
+}
