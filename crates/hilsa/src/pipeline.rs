@@ -92,6 +92,8 @@ impl Session {
             }
         }
 
+        hilsa_lower::check_restrictions(&module, diagnostics);
+        diagnostics.check()?;
         if config.target == Target::Spirv {
             return Ok(hilsa_spirv::emit(&module, config, diagnostics));
         }
