@@ -28,7 +28,7 @@ pub use constant::{Constant, ConstantId};
 pub use copier::Copier;
 pub use global::{Binding, Decoration, Global, GlobalId, GlobalKind, PayloadKind};
 pub use memory::{Path, Root};
-pub use module::{Context, Function, FunctionId, Linkage, Module};
+pub use module::{Context, Function, FunctionId, Linkage, Module, Restriction};
 pub use op::*;
 pub use resource::{Normalization, ResourceAccess, ResourceKind, ResourceShape, ResourceType};
 pub use scalar::Scalar;

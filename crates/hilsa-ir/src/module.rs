@@ -1,8 +1,8 @@
 //! A module: functions, their entry points, and the types, constants and globals that they share.
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use hilsa_base::Span;
 use hilsa_base::subobject::Subobject;
+use hilsa_base::{ShaderModel, Span, Stages};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -15,7 +15,19 @@ pub struct Module {
     /// Functions are never removed: those that no root reaches are ignored.
     pub functions: PrimaryMap<FunctionId, Function>,
     pub entry_points: Vec<EntryPoint>,
+    pub restrictions: Vec<Restriction>,
     pub subobjects: Vec<Subobject>,
+}
+
+/// A call of a built-in that is an error, in some stage or other, if an instruction with its span is left at the end.
+#[derive(Clone, Copy, Debug)]
+pub struct Restriction {
+    pub span: Span,
+    pub name: &'static str,
+    /// The stages that have the built-in.
+    pub stages: Stages,
+    /// The shader model that it needs, if the profile's is older.
+    pub missing_model: Option<ShaderModel>,
 }
 
 /// Kept apart from the functions, so that a pass can add to it while it reads them.

@@ -6,7 +6,7 @@
 use hilsa_ir::{GlobalKind, Op, Root, Type, Value, Values};
 use hilsa_sema::builtins::Special;
 use hilsa_sema::tree::{Argument, BuiltinCall, Call, Category, Conversion, Expr, FunctionId};
-use hilsa_sema::types::TypeId;
+use hilsa_sema::types::{Modifiers, TypeId};
 use smallvec::SmallVec;
 
 use crate::function::Lowerer;
@@ -42,7 +42,13 @@ impl Lowerer<'_, '_> {
             }
         }
         for (index, (argument, place)) in call.arguments.iter().zip(&mut arguments).enumerate() {
-            if matches!(argument, Argument::In(value) if !self.runs_late(value)) {
+            if self.unit.program.functions[call.function].locals[index].modifiers.contains(Modifiers::OUT) {
+                // A global resource, which cannot be assigned, may still be given for an `inout` parameter.
+                if matches!(argument, Argument::In(_)) && !self.is_stream(place.ty) {
+                    let value = self.load(place);
+                    place.kind = PlaceKind::Pointer(self.temporary(value));
+                }
+            } else if matches!(argument, Argument::In(value) if !self.runs_late(value)) {
                 *place = self.pass_in(place.clone(), call.function, index, &claimed);
             }
         }

@@ -138,7 +138,8 @@ impl Lowerer<'_, '_> {
             for field in self.unit.types.fields(to) {
                 let mut part = self.assemble(field.variable.ty, leaves);
                 if let Some(bits) = field.bits {
-                    let word = parts.pop_if(|_| !starts_slot(field)).unwrap_or_else(|| {
+                    let word = if starts_slot(field) { None } else { parts.pop() };
+                    let word = word.unwrap_or_else(|| {
                         let word = self.builder.context.types.element(ty, parts.len() as u32);
                         self.builder.context.zero(word)
                     });

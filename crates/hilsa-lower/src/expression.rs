@@ -171,7 +171,8 @@ impl Lowerer<'_, '_> {
             left = match link.kind {
                 ExprKind::ShortCircuit(op, _, right) if !self.is_cheap(right, SPECULATION_DEPTH) => {
                     let goes_on = op == BinaryOp::And;
-                    let side = |this: &mut Self, truth| if truth == goes_on { this.value(right) } else { truth.into() };
+                    let side =
+                        |this: &mut Self, truth: bool| if truth == goes_on { this.value(right) } else { truth.into() };
                     self.choose(left, TypeId::BOOL, side)
                 }
                 ExprKind::Binary(op, _, right) | ExprKind::ShortCircuit(op, _, right) => {

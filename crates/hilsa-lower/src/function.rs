@@ -217,6 +217,7 @@ impl<'l> Lowerer<'l, '_> {
     }
 
     pub fn emitter(&mut self) -> Emitter<'_, 'l> {
-        Emitter { builder: &mut self.builder, config: self.unit.config, diagnostics: self.unit.diagnostics }
+        let Unit { config, diagnostics, partitioning, .. } = self.unit;
+        Emitter { builder: &mut self.builder, config, diagnostics, partitioning: *partitioning }
     }
 }

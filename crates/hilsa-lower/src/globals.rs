@@ -179,11 +179,12 @@ impl<'a> Unit<'a> {
             let element = self.data_type(context, element)?;
             return Some(context.types.intern(TypeKind::Array(element, length)));
         }
+        let fields = self.types.fields(ty);
         let data_field = |field: &hilsa_sema::types::Field| -> Option<Field> {
             let ty = self.data_type(context, field.variable.ty).filter(|_| starts_slot(field))?;
             Some(self.types.field(&field.variable, ty))
         };
-        let fields = self.program.types.structs[self.program.types.as_struct(ty)?].fields;
+
         let fields = fields.iter().filter_map(data_field).collect();
         Some(context.types.add_struct(Struct { name: self.types.name(ty), fields }))
     }

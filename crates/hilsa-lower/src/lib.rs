@@ -30,6 +30,7 @@ mod usage;
 use cranelift_entity::PrimaryMap;
 use hilsa_base::config::Target;
 use hilsa_base::{Config, Diagnostics, Names, Stages};
+use hilsa_ir::interface::Partitioning;
 use hilsa_ir::{Context, Function, FunctionId, Module, Restriction};
 use hilsa_sema::tree::{GlobalId, Program};
 use rustc_hash::FxHashMap;
@@ -60,6 +61,8 @@ struct Unit<'a> {
     /// The stages of the entry points.
     stages: Stages,
     restrictions: Vec<Restriction>,
+    /// That of the hull shader, which the built-ins that round tessellation factors go by.
+    partitioning: Option<Partitioning>,
 }
 
 impl Unit<'_> {
@@ -90,6 +93,7 @@ pub fn lower(program: &Program, names: &Names, config: &Config, diagnostics: &mu
         instances: Instances::default(),
         stages: Stages::of(&roots.iter().filter_map(|root| root.stage).collect::<Vec<_>>()),
         restrictions: Vec::new(),
+        partitioning: None,
     };
     unit.declare_globals(&mut context);
     let mut entry_points = Vec::new();

@@ -5,7 +5,7 @@
 use hilsa_base::{Config, Diagnostics, Span, Stage};
 use hilsa_ir::{Context, Linkage, Op, Type, Value, Values};
 use hilsa_sema::tree::{AttributeKind, Function, FunctionId, Program, Variable};
-use hilsa_sema::types::{Modifiers, Type as SourceType, TypeId};
+use hilsa_sema::types::{Modifiers, TypeId};
 
 use crate::Unit;
 use crate::function::Lowerer;
@@ -33,10 +33,10 @@ pub fn roots(
     let candidate = |(id, function): (FunctionId, &Function)| {
         let stage = function.attributes.find(|kind| pick!(kind, AttributeKind::Shader(stage) => stage));
         let is_internal = function.modifiers.intersects(Modifiers::STATIC | Modifiers::INLINE)
-            || !function.template_arguments.is_empty()
-            || function.this.is_some();
+            || !function.template_arguments.is_empty();
         let is_external = function.modifiers.contains(Modifiers::EXPORT) || config.export_by_default && !is_internal;
-        (function.body.is_some() && (stage.is_some() || is_external)).then(|| root(id, stage.map(|(stage, _)| stage)))
+        (function.body.is_some() && function.this.is_none() && (stage.is_some() || is_external))
+            .then(|| root(id, stage.map(|(stage, _)| stage)))
     };
     let mut all: Vec<Root> = program.functions.iter().filter_map(candidate).collect();
     let patch_functions: Vec<_> =
@@ -99,10 +99,8 @@ impl Unit<'_> {
         }
         let id = self.reserve_linked(context, root.function, &root.name, Linkage::Export);
         self.define(context, id, |lowerer| {
-            let this = function.this.and_then(|record| lowerer.unit.program.types.find(SourceType::Struct(record)));
-            let this = this.map(|ty| lowerer.pointer_parameter(ty));
             let result = lowerer.unit.has_result_pointer(function).then(|| lowerer.pointer_parameter(function.result));
-            let mut arguments = Vec::from_iter(this);
+            let mut arguments = Vec::new();
             for (index, parameter) in function.parameters().iter().enumerate() {
                 let place = if lowerer.unit.crosses_by_pointer(parameter) {
                     lowerer.pointer_parameter(parameter.ty)

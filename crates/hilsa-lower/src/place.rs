@@ -6,7 +6,7 @@ use hilsa_sema::tree::Swizzle;
 use hilsa_sema::types::{BitRange, TypeId};
 
 use crate::function::Lowerer;
-use crate::scatter::NodeId;
+use crate::scatter::{Node, NodeId};
 use crate::types::{as_array, is_precise, starts_slot};
 
 #[derive(Clone)]
@@ -180,6 +180,7 @@ impl Lowerer<'_, '_> {
                 }
                 self.builder.load(pointer)
             }
+            PlaceKind::Scattered(node, _) if matches!(self.unit.nodes[node], Node::Nothing) => self.undefined(place.ty),
             PlaceKind::Scattered(..) => {
                 let ty = self.ty(place.ty);
                 let parts: Values = self.parts_of(place).iter().map(|part| self.load(part)).collect();

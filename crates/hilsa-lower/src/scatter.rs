@@ -24,7 +24,7 @@ pub enum Node {
     Elements(Vec<NodeId>),
     /// A geometry shader's stream, and the outputs that make up its vertex.
     Stream(u8, NodeId),
-    /// An empty struct, which lies nowhere.
+    /// What holds no data, or could not be declared.
     Nothing,
 }
 
@@ -88,6 +88,12 @@ impl Lowerer<'_, '_> {
             }
         };
         Some(self.gather(part, waiting))
+    }
+
+    /// One vertex of outputs that have an outer array, which their type leaves out.
+    pub fn vertex_of(&mut self, outputs: Place, vertex: Value) -> Place {
+        let PlaceKind::Scattered(node, _) = outputs.kind else { return outputs };
+        Place { kind: self.gather(node, Values::from_slice(&[vertex])), ..outputs }
     }
 
     /// The place of each of the IR's fields or elements of an aggregate.

@@ -32,6 +32,29 @@ pub struct StageVariable {
 }
 
 impl StageVariable {
+    /// A variable with no semantic and no modifiers.
+    pub fn at(point: SignaturePoint) -> StageVariable {
+        StageVariable {
+            semantic: String::new(),
+            index: 0,
+            row_indices: Vec::new(),
+            system_value: None,
+            point,
+            outer_length: None,
+            interpolation: Interpolation::default(),
+            order: MatrixOrder::default(),
+            precise: false,
+            stream: 0,
+            vulkan: VulkanPlacement::default(),
+        }
+    }
+
+    /// A system value of one row.
+    pub fn system(point: SignaturePoint, value: SystemValue, index: u32) -> StageVariable {
+        let (semantic, system_value) = (value.name().to_owned(), Some(value));
+        StageVariable { semantic, index, row_indices: vec![index], system_value, ..StageVariable::at(point) }
+    }
+
     /// How Direct3D treats the variable.
     pub fn interpretation(&self) -> Interpretation {
         self.point.interpretation(self.system_value)

@@ -1,0 +1,231 @@
+//! Entry points: wrappers that hand a stage's variables to the user's function, and store what it gives back.
+
+mod flatten;
+mod parameters;
+mod properties;
+mod semantics;
+
+use hilsa_base::config::FlowHint;
+use hilsa_base::{Diagnostics, Stage, Stages};
+use hilsa_ir::interface::{EntryPoint, SignaturePoint, StageVariable, SystemValue};
+use hilsa_ir::{Barrier, Context, GlobalKind, Linkage, Module, Op, Type, Value};
+use hilsa_sema::tree::{AttributeKind, Function, FunctionId, Variable};
+use hilsa_sema::types::{Modifiers, TypeId};
+
+use self::flatten::Position;
+pub use self::flatten::vulkan_placement;
+use crate::Unit;
+use crate::function::Lowerer;
+use crate::library::Root;
+use crate::mangle::mangle;
+use crate::place::Place;
+use crate::restriction::reachable_functions;
+
+/// The making of one entry point's wrapper.
+struct Wrapper<'w, 'l, 'a> {
+    lowerer: &'w mut Lowerer<'l, 'a>,
+    entry: &'w mut EntryPoint,
+    /// The user's function.
+    function: &'a Function<'a>,
+    /// Whether that is a hull shader's patch-constant function.
+    is_patch_phase: bool,
+}
+
+impl<'a> Unit<'a> {
+    pub fn entry_point(&mut self, context: &mut Context, root: &Root, stage: Stage) -> Option<EntryPoint> {
+        let (function, errors) = (&self.program.functions[root.function], self.diagnostics.error_count());
+        let id = self.reserve_function(&root.name, Linkage::Entry, function.span);
+        if Stages::RAY_TRACING.contains(stage) {
+            self.functions[id].mangled_name = Some(mangle(self.program, self.names, root.function, &root.name));
+        }
+        let mut entry = EntryPoint::new(root.name.clone(), stage, id, function.span);
+        self.read_properties(context, function, &mut entry);
+        if self.diagnostics.error_count() > errors {
+            return None;
+        }
+        self.partitioning = entry.hull.map(|hull| hull.partitioning).or(self.partitioning);
+        let patch_source = function.patch_constant_function.filter(|_| stage == Stage::Hull);
+        self.define(context, id, |lowerer| {
+            lowerer.initialize_statics();
+            let mut wrapper = Wrapper { lowerer, entry: &mut entry, function, is_patch_phase: false };
+            wrapper.run(root.function);
+            if let Some(source) = patch_source.filter(|_| !wrapper.lowerer.unit.is_dxil()) {
+                wrapper.run_patch_phase_in_first_invocation(source);
+            }
+        });
+        if let Some(source) = patch_source.filter(|_| self.is_dxil()) {
+            self.patch_constant_entry(context, source, &mut entry);
+        }
+        if self.diagnostics.error_count() == errors {
+            self.check_signatures(context, &entry);
+        }
+        Some(entry)
+    }
+
+    fn patch_constant_entry(&mut self, context: &mut Context, source: FunctionId, entry: &mut EntryPoint) {
+        let function = &self.program.functions[source];
+        let name = &self.names[function.name];
+        let id = self.reserve_function(name, Linkage::Entry, function.span);
+        self.functions[id].mangled_name = Some(mangle(self.program, self.names, source, name));
+        entry.hull.iter_mut().for_each(|hull| hull.patch_constant_function = Some(id));
+        self.define(context, id, |lowerer| {
+            lowerer.initialize_statics();
+            Wrapper { lowerer, entry, function, is_patch_phase: true }.run(source);
+        });
+    }
+}
+
+impl Wrapper<'_, '_, '_> {
+    fn run(&mut self, source: FunctionId) {
+        let function = self.function;
+        let (ty, modifiers, attributes, span) =
+            (function.result, function.modifiers, function.attributes, function.span);
+        let result = Variable { name: None, ty, modifiers, attributes, span };
+        let result_output = (ty != TypeId::VOID).then(|| self.declare_output(&result)).flatten();
+        let (mut arguments, mut outputs) = (Vec::new(), Vec::new());
+        for (index, parameter) in function.parameters().iter().enumerate() {
+            self.lowerer.builder.span = parameter.span;
+            let (argument, output) = self.argument(parameter);
+            outputs.extend(output.map(|output| (parameter, argument.clone(), output)));
+            let is_in = !parameter.modifiers.contains(Modifiers::OUT);
+            arguments.push(if is_in { self.lowerer.pass_in(argument, source, index, &[]) } else { argument });
+        }
+        self.lowerer.builder.span = span;
+        let value = self.lowerer.invoke(source, &arguments);
+        if let Some(output) = result_output {
+            self.store_output(&result, output, value);
+        }
+        for (parameter, variable, output) in outputs {
+            let value = self.lowerer.load(&variable);
+            self.store_output(parameter, output, value);
+        }
+        self.store_clip_distances();
+    }
+
+    fn store_output(&mut self, declaration: &Variable, mut output: Place, value: Value) {
+        if self.entry.stage == Stage::Hull && !self.is_patch_phase {
+            let control_point = self.control_point();
+            output = self.lowerer.vertex_of(output, control_point);
+        }
+        output.precise = declaration.modifiers.contains(Modifiers::PRECISE);
+        self.lowerer.builder.span = declaration.span;
+        self.lowerer.store(&output, value);
+    }
+
+    /// Vulkan has no phase for patch constants: one invocation computes them, once all have stored their points.
+    fn run_patch_phase_in_first_invocation(&mut self, source: FunctionId) {
+        let control_point = self.control_point();
+        self.function = &self.lowerer.unit.program.functions[source];
+        self.is_patch_phase = true;
+        let builder = &mut self.lowerer.builder;
+        builder.emit(Op::Barrier(Barrier::SYNC_GROUP), Type::VOID, &[]);
+        let zero = builder.number_like(control_point, 0.0);
+        let is_first = builder.eq(control_point, zero);
+        builder.open_if(is_first, FlowHint::None);
+        self.run(source);
+        self.lowerer.builder.close();
+    }
+
+    /// The index of the control point that this invocation of a hull shader makes.
+    fn control_point(&mut self) -> Value {
+        let wanted = Some(SystemValue::OutputControlPointId);
+        let declared = self.find_variable(|variable, _| variable.system_value == wanted);
+        let global = declared.unwrap_or_else(|| {
+            let variable = StageVariable::system(SignaturePoint::HullIn, SystemValue::OutputControlPointId, 0);
+            self.add_variable(variable, Type::U32, false, self.function.span)
+        });
+        let builder = &mut self.lowerer.builder;
+        let address = builder.context.address(global);
+        let declared = builder.load(address);
+        let first = builder.extract(declared, 0);
+        builder.convert(first, hilsa_ir::Scalar::U32)
+    }
+
+    /// `[clipplanes]`: the distance from each plane to the position is one more output.
+    fn store_clip_distances(&mut self) {
+        let planes = self.function.attributes.find(|kind| pick!(kind, AttributeKind::ClipPlanes(planes) => planes));
+        let Some((planes, span)) = planes.filter(|_| self.lowerer.unit.is_dxil()) else { return };
+        let Some(position) = self.stored_position() else {
+            return self.error(span, "clip planes need an output with the semantic SV_Position");
+        };
+        for (index, plane) in (0..).zip(planes) {
+            let plane = self.lowerer.value(plane);
+            if self.lowerer.builder.ty(plane) != self.lowerer.builder.ty(position) {
+                return self.error(span, "a clip plane must be a float4, as the position must");
+            }
+            let variable = StageVariable::system(SignaturePoint::VertexOut, SystemValue::ClipDistance, index);
+            let global = self.add_variable(variable, Type::F32, true, span);
+            let builder = &mut self.lowerer.builder;
+            let (output, distance) =
+                (builder.context.address(global), builder.emit(Op::Dot, Type::F32, &[position, plane]));
+            builder.store(output, distance);
+        }
+    }
+
+    /// What the wrapper has stored to `SV_Position`.
+    fn stored_position(&mut self) -> Option<Value> {
+        let is_position = |it: &StageVariable, _| {
+            it.point == SignaturePoint::VertexOut && it.system_value == Some(SystemValue::Position)
+        };
+        let global = self.find_variable(is_position)?;
+        let (output, body) = (self.lowerer.builder.context.address(global), self.lowerer.builder.body());
+        body.ids()
+            .find_map(|id| {
+                pick!((body[id].op, body.operands(id)), (Op::Store, &[to, value]) => (to, value))
+                    .filter(|it| it.0 == output)
+            })
+            .map(|(_, value)| value)
+    }
+
+    fn error(&mut self, span: hilsa_base::Span, message: impl Into<String>) {
+        self.lowerer.unit.diagnostics.error(span, message);
+    }
+
+    /// The outputs for a result or an `out` parameter. A hull shader's are arrays, with every control point.
+    fn declare_output(&mut self, declaration: &Variable) -> Option<Place> {
+        let (point, outer_length) = match (self.entry.stage, self.entry.hull) {
+            _ if self.is_patch_phase => (SignaturePoint::PatchConstantOut, None),
+            (_, Some(hull)) => (SignaturePoint::HullControlPointOut, Some(hull.output_control_points)),
+            (Stage::Vertex, _) => (SignaturePoint::VertexOut, None),
+            (Stage::Domain, _) => (SignaturePoint::DomainOut, None),
+            (Stage::Pixel, _) => (SignaturePoint::PixelOut, None),
+            _ if self.lowerer.unit.program.types.leaf_count(declaration.ty) == 0 => return None,
+            (stage, _) => {
+                self.error(declaration.span, format!("a {stage} shader has no result and no plain 'out' parameters"));
+                return None;
+            }
+        };
+        Some(self.flatten(declaration, declaration.ty, Position { point, outer_length, stream: 0, is_output: true }))
+    }
+}
+
+/// Adds what is known only once every function has been lowered.
+pub fn complete(module: &mut Module, diagnostics: &mut Diagnostics) {
+    for index in 0..module.entry_points.len() {
+        if module.entry_points[index].stage == Stage::Amplification {
+            let entry = &module.entry_points[index];
+            let payload = dispatched_payload(module, entry);
+            if payload.is_none() && diagnostics.check().is_ok() {
+                diagnostics.error(entry.span, "an amplification shader must call DispatchMesh");
+            }
+            module.entry_points[index].dispatched_payload = payload;
+        }
+    }
+    for (id, global) in &module.context.globals {
+        for entry in &mut module.entry_points {
+            match &global.kind {
+                GlobalKind::Input(it) if it.vulkan.builtin_number.is_some() => entry.inputs.push(id),
+                GlobalKind::Output(it) if it.vulkan.builtin_number.is_some() => entry.outputs.push(id),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn dispatched_payload(module: &Module, entry: &EntryPoint) -> Option<Type> {
+    reachable_functions(module, entry.function).into_iter().find_map(|function| {
+        let body = &module.functions[function].body;
+        let (call, _) = body.insts().find(|(_, inst)| inst.op == Op::DispatchMesh)?;
+        module.context.types.pointee(body.ty(&module.context, body.operands(call)[3]))
+    })
+}
