@@ -6,6 +6,7 @@ mod expr;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hilsa_base::config::FlowHint;
+use hilsa_base::subobject::Subobject;
 use hilsa_base::{Span, Symbol};
 
 pub use attribute::{Attribute, AttributeKind, Attributes};
@@ -39,7 +40,7 @@ pub struct Program<'a> {
     pub functions: PrimaryMap<FunctionId, Function<'a>>,
     pub globals: PrimaryMap<GlobalId, Global<'a>>,
     pub buffers: PrimaryMap<BufferId, Buffer<'a>>,
-    pub subobjects: Vec<Subobject<'a>>,
+    pub subobjects: Vec<Subobject>,
     /// The function that `-E` names, which has a body. `None` in a library.
     pub entry: Option<FunctionId>,
 }
@@ -187,44 +188,4 @@ pub struct Case<'a> {
     pub values: &'a [i64],
     pub is_default: bool,
     pub body: &'a [Stmt<'a>],
-}
-
-/// A part of a ray-tracing state object, declared in a library.
-#[derive(Clone, Copy, Debug)]
-pub struct Subobject<'a> {
-    pub name: Symbol,
-    pub kind: SubobjectKind<'a>,
-    pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum SubobjectKind<'a> {
-    StateObjectConfig {
-        flags: u32,
-    },
-    GlobalRootSignature(&'a str),
-    LocalRootSignature(&'a str),
-    /// The exports are separated by semicolons.
-    SubobjectToExportsAssociation {
-        subobject: &'a str,
-        exports: &'a str,
-    },
-    RaytracingShaderConfig {
-        max_payload_size: u32,
-        max_attribute_size: u32,
-    },
-    /// `RaytracingPipelineConfig1` is the one with flags.
-    RaytracingPipelineConfig {
-        max_recursion_depth: u32,
-        flags: Option<u32>,
-    },
-    TriangleHitGroup {
-        any_hit: &'a str,
-        closest_hit: &'a str,
-    },
-    ProceduralPrimitiveHitGroup {
-        any_hit: &'a str,
-        closest_hit: &'a str,
-        intersection: &'a str,
-    },
 }

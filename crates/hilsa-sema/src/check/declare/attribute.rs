@@ -1,0 +1,421 @@
+//! Attributes in brackets, on declarations and on statements.
+
+use hilsa_base::config::FlowHint;
+use hilsa_base::{Span, Stage, sym};
+use hilsa_ir::{ResourceAccess, ResourceShape};
+use hilsa_syntax::ast;
+use smallvec::SmallVec;
+
+use super::modifiers::Subject;
+use crate::check::{Checked, Checker, Node};
+use crate::tree::{Attribute, AttributeKind as Kind, Attributes, Constant, ExprKind};
+use crate::types::{Scalar, Shape, TypeId};
+
+/// The arguments of an attribute, and what they make.
+#[derive(Clone, Copy)]
+enum Form {
+    Bare(Kind<'static>),
+    Number(fn(u32) -> Kind<'static>),
+    /// From the first count to the second.
+    Numbers(usize, usize, fn(&[u32]) -> Kind<'static>),
+    /// One of the listed strings, whatever its case; or any string, if none is listed.
+    Text(&'static [&'static str], for<'a> fn(&'a str) -> Kind<'a>),
+    Shader,
+    PatchConstantFunction,
+    MaxTessFactor,
+    ClipPlanes,
+    ImageFormat,
+    Decorate,
+    DecorateId,
+    DecorateString,
+    Instruction,
+    /// Accepted, and of no effect.
+    Ignored,
+    WorkGraph,
+}
+
+use Form::*;
+
+const ANYWHERE: Subject = Subject::all();
+const BOUND: Subject = Subject::GLOBAL.union(Subject::BUFFER);
+const FUNCTION: Subject = Subject::FUNCTION;
+const GLOBAL: Subject = Subject::GLOBAL;
+const SIGNATURE: Subject = Subject::SIGNATURE;
+
+const HLSL: &[(&str, Subject, Form)] = &[
+    ("numthreads", FUNCTION, Numbers(3, 3, |size| Kind::NumThreads([size[0], size[1], size[2]]))),
+    ("rootsignature", FUNCTION, Text(&[], |text| Kind::RootSignature(text))),
+    ("shader", FUNCTION, Shader),
+    ("earlydepthstencil", FUNCTION, Bare(Kind::EarlyDepthStencil)),
+    ("wavesize", FUNCTION, Numbers(1, 3, wave_size)),
+    ("waveopsincludehelperlanes", FUNCTION, Bare(Kind::WaveOpsIncludeHelperLanes)),
+    ("clipplanes", FUNCTION, ClipPlanes),
+    ("domain", FUNCTION, Text(&["tri", "quad", "isoline"], |text| Kind::Domain(text))),
+    (
+        "partitioning",
+        FUNCTION,
+        Text(&["integer", "pow2", "fractional_even", "fractional_odd"], |text| Kind::Partitioning(text)),
+    ),
+    (
+        "outputtopology",
+        FUNCTION,
+        Text(&["point", "line", "triangle", "triangle_cw", "triangle_ccw"], |text| Kind::OutputTopology(text)),
+    ),
+    ("outputcontrolpoints", FUNCTION, Number(Kind::OutputControlPoints)),
+    ("patchconstantfunc", FUNCTION, PatchConstantFunction),
+    ("maxtessfactor", FUNCTION, MaxTessFactor),
+    ("maxvertexcount", FUNCTION, Number(Kind::MaxVertexCount)),
+    ("instance", FUNCTION, Number(Kind::Instance)),
+    ("noinline", FUNCTION, Bare(Kind::NoInline)),
+    ("raypayload", Subject::STRUCT, Bare(Kind::RayPayload)),
+    ("experimental", FUNCTION, Ignored),
+    ("maybe_unused", ANYWHERE, Ignored),
+    ("nodelaunch", ANYWHERE, WorkGraph),
+];
+
+const VULKAN: &[(&str, Subject, Form)] = &[
+    ("binding", BOUND, Numbers(1, 2, |numbers| Kind::Binding { binding: numbers[0], set: numbers.get(1).copied() })),
+    ("location", SIGNATURE, Number(Kind::Location)),
+    ("index", SIGNATURE, Number(Kind::Index)),
+    ("builtin", SIGNATURE, Text(&[], |text| Kind::BuiltIn(text))),
+    ("offset", Subject::FIELD, Number(Kind::Offset)),
+    ("counter_binding", GLOBAL, Number(Kind::CounterBinding)),
+    ("push_constant", GLOBAL, Bare(Kind::PushConstant)),
+    ("constant_id", GLOBAL, Number(Kind::ConstantId)),
+    ("input_attachment_index", GLOBAL, Number(Kind::InputAttachmentIndex)),
+    ("image_format", ANYWHERE, ImageFormat),
+    ("combinedImageSampler", ANYWHERE, Bare(Kind::CombinedImageSampler)),
+    ("shader_record_nv", BOUND, Bare(Kind::ShaderRecordNv)),
+    ("shader_record_ext", BOUND, Bare(Kind::ShaderRecordExt)),
+    ("aliased_pointer", ANYWHERE, Bare(Kind::AliasedPointer)),
+    ("post_depth_coverage", FUNCTION, Bare(Kind::ExecutionMode(4446))),
+    ("early_and_late_tests", FUNCTION, Bare(Kind::ExecutionMode(5017))),
+    ("depth_unchanged", FUNCTION, Bare(Kind::ExecutionMode(16))),
+    ("stencil_ref_unchanged_front", FUNCTION, Bare(Kind::ExecutionMode(5079))),
+    ("stencil_ref_greater_equal_front", FUNCTION, Bare(Kind::ExecutionMode(5080))),
+    ("stencil_ref_less_equal_front", FUNCTION, Bare(Kind::ExecutionMode(5081))),
+    ("stencil_ref_unchanged_back", FUNCTION, Bare(Kind::ExecutionMode(5082))),
+    ("stencil_ref_greater_equal_back", FUNCTION, Bare(Kind::ExecutionMode(5083))),
+    ("stencil_ref_less_equal_back", FUNCTION, Bare(Kind::ExecutionMode(5084))),
+    ("spvexecutionmode", FUNCTION, Number(Kind::ExecutionMode)),
+    ("ext_builtin_input", Subject::VARIABLE, Number(Kind::ExtBuiltInInput)),
+    ("ext_builtin_output", Subject::VARIABLE, Number(Kind::ExtBuiltInOutput)),
+    ("ext_capability", ANYWHERE, Number(Kind::ExtCapability)),
+    ("ext_extension", ANYWHERE, Text(&[], |text| Kind::ExtExtension(text))),
+    ("ext_decorate", ANYWHERE, Decorate),
+    ("ext_decorate_id", ANYWHERE, DecorateId),
+    ("ext_decorate_string", ANYWHERE, DecorateString),
+    ("ext_storage_class", Subject::VARIABLE.union(Subject::PARAMETER), Number(Kind::ExtStorageClass)),
+    ("ext_instruction", FUNCTION, Instruction),
+    ("ext_literal", Subject::PARAMETER, Bare(Kind::ExtLiteral)),
+    ("ext_reference", Subject::PARAMETER, Bare(Kind::ExtReference)),
+    ("ext_type_def", FUNCTION, Numbers(2, 2, |numbers| Kind::ExtTypeDef { id: numbers[0], opcode: numbers[1] })),
+];
+
+/// In the order of SPIR-V's numbers.
+const IMAGE_FORMATS: &[&str] = &[
+    "unknown",
+    "rgba32f",
+    "rgba16f",
+    "r32f",
+    "rgba8",
+    "rgba8snorm",
+    "rg32f",
+    "rg16f",
+    "r11g11b10f",
+    "r16f",
+    "rgba16",
+    "rgb10a2",
+    "rg16",
+    "rg8",
+    "r16",
+    "r8",
+    "rgba16snorm",
+    "rg16snorm",
+    "rg8snorm",
+    "r16snorm",
+    "r8snorm",
+    "rgba32i",
+    "rgba16i",
+    "rgba8i",
+    "r32i",
+    "rg32i",
+    "rg16i",
+    "rg8i",
+    "r16i",
+    "r8i",
+    "rgba32ui",
+    "rgba16ui",
+    "rgba8ui",
+    "r32ui",
+    "rgb10a2ui",
+    "rg32ui",
+    "rg16ui",
+    "rg8ui",
+    "r16ui",
+    "r8ui",
+    "r64ui",
+    "r64i",
+];
+
+fn wave_size(sizes: &[u32]) -> Kind<'static> {
+    Kind::WaveSize { min: sizes[0], max: sizes.get(1).copied(), preferred: sizes.get(2).copied() }
+}
+
+/// The kinds of statement that take different hints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hinted {
+    If,
+    Switch,
+    Loop,
+    Other,
+}
+
+/// Each hint, and the statements that take it.
+const HINTS: [(&str, FlowHint, &[Hinted]); 8] = [
+    ("unroll", FlowHint::Unroll(None), &[Hinted::Loop]),
+    ("loop", FlowHint::KeepLoop, &[Hinted::Loop]),
+    ("fastopt", FlowHint::KeepLoop, &[Hinted::Loop]),
+    ("allow_uav_condition", FlowHint::None, &[Hinted::Loop]),
+    ("branch", FlowHint::Branch, &[Hinted::If, Hinted::Switch]),
+    ("flatten", FlowHint::Flatten, &[Hinted::If, Hinted::Switch]),
+    ("forcecase", FlowHint::None, &[Hinted::Switch]),
+    ("call", FlowHint::None, &[Hinted::Switch]),
+];
+
+impl<'a> Checker<'a, '_> {
+    /// The attributes and annotations of a declaration of type `ty`. Those with errors are left out.
+    pub(super) fn attributes(
+        &mut self,
+        written: &[ast::Attribute<'a>],
+        annotations: &[ast::Annotation<'a>],
+        subject: Subject,
+        ty: TypeId,
+    ) -> Attributes<'a> {
+        if written.is_empty() && annotations.is_empty() {
+            return Attributes::default();
+        }
+        let mut attributes = SmallVec::<[Attribute; 4]>::new();
+        for attribute in written {
+            let kind = self.attribute(attribute, subject, ty).unwrap_or_default();
+            attributes.extend(kind.map(|kind| Attribute { span: attribute.name.span, kind }));
+        }
+        self.annotations(annotations, subject, ty, &mut attributes);
+        Attributes(self.slice(&attributes))
+    }
+
+    fn attribute_row(&self, written: &ast::Attribute<'a>) -> Option<(Subject, Form)> {
+        let table = match written.namespace {
+            None => HLSL,
+            Some(sym::VK) => VULKAN,
+            Some(_) => return None,
+        };
+        table.iter().find(|row| row.0.eq_ignore_ascii_case(&self.names[written.name.symbol])).map(|row| (row.1, row.2))
+    }
+
+    fn ignore_attribute(&mut self, written: &ast::Attribute<'a>, warning: &'static str, reason: &str) {
+        let message = format!("the attribute {} is ignored: {reason}", self.quote(written.name.symbol));
+        self.diagnostics.warning(warning, written.name.span, message);
+    }
+
+    fn attribute(&mut self, written: &ast::Attribute<'a>, subject: Subject, ty: TypeId) -> Checked<Option<Kind<'a>>> {
+        let name = written.name;
+        let Some((subjects, form)) = self.attribute_row(written) else {
+            self.ignore_attribute(written, "unknown-attributes", "it means nothing here");
+            return Ok(None);
+        };
+        if written.namespace.is_some() && !self.is_vulkan() {
+            self.ignore_attribute(written, "ignored-attributes", "it is for Vulkan");
+            return Ok(None);
+        }
+        if !subjects.contains(subject) {
+            return self.fail(name.span, format!("{} does not apply to a {}", self.quote(name.symbol), subject.name()));
+        }
+        let Some(kind) = self.attribute_kind(form, written)? else { return Ok(None) };
+        match self.needed_type(kind, ty).filter(|_| ty != TypeId::ERROR && !Subject::BUFFER.contains(subject)) {
+            Some(needed) => self.fail(name.span, format!("{} is only for {needed}", self.quote(name.symbol))),
+            None => Ok(Some(kind)),
+        }
+    }
+
+    /// What an attribute is for, if `ty` is not that.
+    fn needed_type(&self, kind: Kind<'a>, ty: TypeId) -> Option<&'static str> {
+        let types = &self.program.types;
+        let resource = types.as_resource(types.innermost(ty)).map(|resource| resource.kind());
+        let shape = resource.map(|kind| kind.shape);
+        let (fits, needed) = match kind {
+            Kind::PushConstant | Kind::ShaderRecordExt | Kind::ShaderRecordNv => {
+                (types.as_struct(ty).is_some() || self.contents_type(ty).is_some(), "structs and constant buffers")
+            }
+            Kind::ConstantId(_) => {
+                (types.arithmetic(ty).is_some_and(|numeric| numeric.shape == Shape::Scalar), "scalars")
+            }
+            Kind::CounterBinding(_) => (
+                shape == Some(ResourceShape::StructuredBuffer)
+                    && resource.is_some_and(|kind| kind.access != ResourceAccess::Read),
+                "structured buffers that can be written",
+            ),
+            Kind::InputAttachmentIndex(_) => {
+                (matches!(shape, Some(ResourceShape::SubpassInput | ResourceShape::SubpassInputMs)), "subpass inputs")
+            }
+            Kind::ImageFormat(_) => (shape.is_some_and(ResourceShape::is_typed), "textures and typed buffers"),
+            _ => return None,
+        };
+        (!fits).then_some(needed)
+    }
+
+    fn argument_count(&mut self, written: &ast::Attribute<'a>, least: usize, most: usize) -> Checked<()> {
+        if (least..=most).contains(&written.arguments.len()) {
+            return Ok(());
+        }
+        let wanted = match (least, most) {
+            (1, 1) => "1 argument".to_owned(),
+            (_, usize::MAX) => format!("{least} or more arguments"),
+            _ if least == most => format!("{least} arguments"),
+            _ => format!("from {least} to {most} arguments"),
+        };
+        self.fail(written.name.span, format!("{} takes {wanted}", self.quote(written.name.symbol)))
+    }
+
+    fn each<T: Copy>(
+        &mut self,
+        written: &[ast::Expression<'a>],
+        check: impl Fn(&mut Self, &ast::Expression<'a>) -> Checked<T>,
+    ) -> Checked<&'a [T]> {
+        let values = written.iter().map(|argument| check(self, argument)).collect::<Checked<SmallVec<[T; 4]>>>()?;
+        Ok(self.slice(&values))
+    }
+
+    pub(super) fn number(&mut self, written: &ast::Expression<'a>) -> Checked<u32> {
+        Ok(self.integer_constant(written, "this value")? as u32)
+    }
+
+    fn choice(&mut self, written: &ast::Expression<'a>, choices: &[&'static str]) -> Checked<usize> {
+        let text = self.string_constant(written)?;
+        let found = choices.iter().position(|choice| choice.eq_ignore_ascii_case(text));
+        found.ok_or_else(|| self.error(written.span, format!("\"{text}\" is not one of: {}", choices.join(", "))))
+    }
+
+    fn attribute_kind(&mut self, form: Form, written: &ast::Attribute<'a>) -> Checked<Option<Kind<'a>>> {
+        let (least, most) = match form {
+            Ignored => return Ok(None),
+            WorkGraph => return self.fail(written.name.span, "work graphs are not supported"),
+            Bare(_) => (0, 0),
+            Numbers(least, most, _) => (least, most),
+            ClipPlanes => (0, 6),
+            Instruction => (1, 2),
+            Decorate | DecorateId | DecorateString => (1, usize::MAX),
+            _ => (1, 1),
+        };
+        self.argument_count(written, least, most)?;
+        let arguments = written.arguments;
+        Ok(Some(match (form, arguments) {
+            (Bare(kind), _) => kind,
+            (Numbers(_, _, make), _) => make(self.each(arguments, Self::number)?),
+            (Number(make), [only]) => make(self.number(only)?),
+            (Text([], make), [only]) => make(self.string_constant(only)?),
+            (Text(choices, make), [only]) => make(choices[self.choice(only, choices)?]),
+            (ImageFormat, [only]) => Kind::ImageFormat(self.choice(only, IMAGE_FORMATS)? as u32),
+            (Shader, [only]) => Kind::Shader(self.stage(only)?),
+            (PatchConstantFunction, [only]) => {
+                let name = self.string_constant(only)?;
+                Kind::PatchConstantFunction(self.names.intern(name))
+            }
+            (MaxTessFactor, [only]) => Kind::MaxTessFactor(self.float_constant(only)?),
+            (Decorate, [first, rest @ ..]) => Kind::ExtDecorate(self.number(first)?, self.each(rest, Self::number)?),
+            (DecorateId, [first, rest @ ..]) => {
+                Kind::ExtDecorateId(self.number(first)?, self.each(rest, Self::concrete_value)?)
+            }
+            (DecorateString, [first, rest @ ..]) => {
+                Kind::ExtDecorateString(self.number(first)?, self.each(rest, Self::string_constant)?)
+            }
+            (Instruction, [opcode, set @ ..]) => Kind::ExtInstruction {
+                opcode: self.number(opcode)?,
+                set: self.each(set, Self::string_constant)?.first().copied().filter(|set| !set.is_empty()),
+            },
+            _ => Kind::ClipPlanes(self.each(arguments, Self::clip_plane)?),
+        }))
+    }
+
+    fn concrete_value(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
+        let value = self.expression(written)?;
+        Ok(self.concrete(value))
+    }
+
+    fn float_constant(&mut self, written: &ast::Expression<'a>) -> Checked<f32> {
+        let value = self.expression(written)?;
+        match self.convert(value, TypeId::FLOAT)?.kind {
+            ExprKind::Constant(&[Constant::Float(value)]) => Ok(value as f32),
+            _ => self.fail(written.span, "an attribute's argument must be a constant"),
+        }
+    }
+
+    fn stage(&mut self, written: &ast::Expression<'a>) -> Checked<Stage> {
+        match self.string_constant(written)? {
+            "node" => self.fail(written.span, "work graphs are not supported"),
+            name => Stage::from_name(name)
+                .filter(|&stage| stage != Stage::Library)
+                .ok_or_else(|| self.error(written.span, format!("\"{name}\" is not a shader stage"))),
+        }
+    }
+
+    /// A `float4` that is a global, or a fixed part of one.
+    fn clip_plane(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
+        let plane = self.expression(written)?;
+        let mut part = plane;
+        while let ExprKind::Field { base, .. }
+        | ExprKind::Contents(base)
+        | ExprKind::Index { base, index: &crate::tree::Expr { kind: ExprKind::Constant(_), .. } } = part.kind
+        {
+            part = base;
+        }
+        if !matches!(part.kind, ExprKind::Global(_) | ExprKind::Constant(_))
+            || plane.ty != TypeId::vector(Scalar::Float, 4)
+        {
+            return self.fail(
+                written.span,
+                "a clip plane must be a 'float4' that is a global variable or a fixed part of one",
+            );
+        }
+        Ok(plane)
+    }
+
+    /// What a statement's attributes ask of it.
+    pub(in crate::check) fn hint(&mut self, written: &[ast::Attribute<'a>], statement: Hinted) -> FlowHint {
+        let mut chosen = FlowHint::None;
+        for attribute in written {
+            let hint = self.one_hint(attribute, statement).unwrap_or_default();
+            if chosen == FlowHint::None {
+                chosen = hint;
+            } else if hint != FlowHint::None && std::mem::discriminant(&hint) != std::mem::discriminant(&chosen) {
+                self.error(
+                    attribute.name.span,
+                    format!("{} contradicts the attribute before it", self.quote(attribute.name.symbol)),
+                );
+            }
+        }
+        chosen
+    }
+
+    fn one_hint(&mut self, written: &ast::Attribute<'a>, statement: Hinted) -> Checked<FlowHint> {
+        let span: Span = written.name.span;
+        match HINTS.iter().find(|row| row.0.eq_ignore_ascii_case(&self.names[written.name.symbol])) {
+            Some(&(_, FlowHint::Unroll(_), _)) if statement == Hinted::Loop => {
+                self.argument_count(written, 0, 1)?;
+                match self.each(written.arguments, Self::number)?.first() {
+                    Some(&count) if (count as i32) < 0 => {
+                        return self.fail(span, "a loop cannot be unrolled a negative number of times");
+                    }
+                    count => return Ok(FlowHint::Unroll(count.copied())),
+                }
+            }
+            Some(&(_, hint, statements)) if statements.contains(&statement) => return Ok(hint),
+            Some(_) => self.ignore_attribute(written, "ignored-attributes", "it is for another kind of statement"),
+            None if self.attribute_row(written).is_some() && written.namespace.is_none() => {
+                return self.fail(span, format!("{} does not apply to a statement", self.quote(written.name.symbol)));
+            }
+            None => self.ignore_attribute(written, "unknown-attributes", "it means nothing here"),
+        }
+        Ok(FlowHint::None)
+    }
+}

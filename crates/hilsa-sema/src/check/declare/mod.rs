@@ -1,0 +1,187 @@
+//! Declarations: the small kinds here, and variables, functions and structs in modules of their own.
+
+mod annotation;
+mod attribute;
+mod function;
+mod modifiers;
+mod record;
+mod subobject;
+mod variable;
+
+use hilsa_base::{Reported, sym};
+use hilsa_syntax::ast::{self, Declaration};
+
+pub(super) use self::attribute::Hinted;
+pub(super) use self::function::{Signature, Source};
+use self::modifiers::Subject;
+pub(super) use self::record::{Record, State};
+use super::scope::{Entity, Key, ScopeId, ScopeKind};
+use super::{Checked, Checker};
+use crate::tree::Buffer;
+use crate::types::{Enum, Modifiers, NORMALIZATION, Numeric, ORIENTATION, PathSegment, Scalar, Shape, Type, TypeId};
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn declarations(&mut self, declarations: &'a [Declaration<'a>]) {
+        for &declaration in declarations {
+            // A failure has been reported, and the next declaration is checked all the same.
+            let _ = self.declaration(declaration);
+        }
+    }
+
+    pub(super) fn declaration(&mut self, declaration: Declaration<'a>) -> Checked<()> {
+        match declaration {
+            Declaration::Variable(variable) => self.variable(variable),
+            Declaration::Function(function) => self.function(function),
+            Declaration::Record(record) => self.record(record),
+            Declaration::Enum(enumeration) => self.enumeration(enumeration),
+            Declaration::Alias(alias) => self.alias(alias),
+            Declaration::Buffer(buffer) => self.constant_buffer(buffer),
+            Declaration::Namespace(namespace) => self.namespace(namespace),
+            Declaration::UsingNamespace(path) => self.using_namespace(path),
+            Declaration::Using(path) => self.using(path),
+            Declaration::Template(template) => self.template(template),
+            Declaration::StaticAssert(assertion) => self.static_assertion(assertion),
+        }
+    }
+
+    fn namespace(&mut self, written: &'a ast::Namespace<'a>) -> Checked<()> {
+        let (outer, key) = (self.frame.scope, Key::Type(written.name.symbol));
+        let scope = match self.scopes.own(outer, key) {
+            Some(Entity::Namespace(scope)) => scope,
+            Some(earlier) => return Err(self.redefinition(written.name, earlier)),
+            None => {
+                let is_unnamed = written.name.symbol == sym::EMPTY;
+                let segment = (!is_unnamed).then_some(PathSegment::Namespace(written.name.symbol));
+                let scope = self.scopes.add(outer, ScopeKind::Namespace, segment);
+                self.scopes.bind(outer, key, Entity::Namespace(scope));
+                self.scopes[outer].imports.extend(is_unnamed.then_some(scope));
+                scope
+            }
+        };
+        self.in_scope(scope, |checker| checker.declarations(written.members));
+        Ok(())
+    }
+
+    fn using_namespace(&mut self, path: &'a ast::Path<'a>) -> Checked<()> {
+        let name = path.last.name;
+        if matches!(name.symbol, sym::HLSL | sym::VK) && self.find(Key::Type(name.symbol)).is_none() {
+            return Ok(());
+        }
+        let Entity::Namespace(namespace) = self.find_path(path, Key::Type)? else {
+            return self.fail(name.span, format!("{} is not a namespace", self.quote(name.symbol)));
+        };
+        if self.frame.function.is_some() {
+            self.frame.scope = self.scopes.add(self.frame.scope, ScopeKind::Auxiliary, None);
+        }
+        self.scopes[self.frame.scope].imports.push(namespace);
+        Ok(())
+    }
+
+    fn using(&mut self, path: &'a ast::Path<'a>) -> Checked<()> {
+        let (qualifier, name) = (self.qualifier(path)?, path.last.name);
+        let found =
+            [Key::Value(name.symbol), Key::Type(name.symbol)].map(|key| Some((key, self.find_after(qualifier, key)?)));
+        if found.iter().all(Option::is_none) && qualifier != super::lookup::Qualifier::BuiltIn {
+            return Err(self.undeclared(qualifier, Key::Value(name.symbol), name));
+        }
+        for (key, entity) in found.into_iter().flatten() {
+            let merged = self.scopes.merge(Some(entity), self.find_here(key));
+            self.bind_here(key, merged.unwrap_or(entity));
+        }
+        Ok(())
+    }
+
+    fn alias(&mut self, written: &'a ast::Alias<'a>) -> Checked<()> {
+        self.check_modifiers(&written.ty, Subject::TYPEDEF);
+        let mut aliased = self.written_type(&written.ty).unwrap_or(TypeId::ERROR.into());
+        aliased.modifiers &=
+            ORIENTATION | NORMALIZATION | Modifiers::CONST | Modifiers::PRECISE | Modifiers::GLOBALLYCOHERENT;
+        self.attributes(written.attributes, &[], Subject::TYPEDEF, aliased.ty);
+        match self.find_here(Key::Type(written.name.symbol)) {
+            Some(Entity::Type(earlier)) if earlier.ty == aliased.ty => {}
+            _ => self.declare(Key::Type, written.name, Entity::Type(aliased)),
+        }
+        Ok(())
+    }
+
+    fn constant_buffer(&mut self, written: &'a ast::Buffer<'a>) -> Checked<()> {
+        let subject = if written.is_tbuffer { Subject::TBUFFER } else { Subject::CBUFFER };
+        let attributes = self.attributes(written.attributes, written.annotations, subject, TypeId::VOID);
+        let id = self.program.buffers.push(Buffer {
+            name: written.name.symbol,
+            path: self.scopes[self.frame.scope].path,
+            is_texture_buffer: written.is_tbuffer,
+            members: &[],
+            position: self.program.globals.next_key(),
+            attributes,
+            span: written.name.span,
+        });
+        let outer = self.buffer.replace((id, Vec::new()));
+        self.declarations(written.members);
+        let (_, members) = std::mem::replace(&mut self.buffer, outer).ok_or(Reported)?;
+        self.program.buffers[id].members = self.slice(&members);
+        Ok(())
+    }
+
+    fn static_assertion(&mut self, written: &'a ast::StaticAssert<'a>) -> Checked<()> {
+        if self.integer_constant(&written.condition, "a static assertion")? != 0 {
+            return Ok(());
+        }
+        let reason = written.message.map_or_else(String::new, |message| format!(": {message}"));
+        self.fail(written.span, format!("a static assertion failed{reason}"))
+    }
+
+    fn underlying_type(&mut self, written: &ast::Type<'a>) -> Checked<Scalar> {
+        let ty = self.written_type(written)?.ty;
+        match ty.as_numeric() {
+            Some(Numeric { scalar, shape: Shape::Scalar }) if !scalar.is_float() => Ok(scalar),
+            _ => self.fail(written.span, format!("an enum is stored as an integer, not as {}", self.show(ty))),
+        }
+    }
+
+    fn enumeration(&mut self, written: &'a ast::Enum<'a>) -> Checked<()> {
+        let underlying = written.underlying.and_then(|ty| self.underlying_type(&ty).ok()).unwrap_or(Scalar::Int);
+        let declared = match self.find_here(Key::Type(written.name.symbol)) {
+            Some(Entity::Type(earlier)) if let Type::Enum(id) = self.program.types.get(earlier.ty) => Some(id),
+            _ => None,
+        };
+        let id = declared.unwrap_or_else(|| {
+            let name = Some(written.name.symbol).filter(|&name| name != sym::EMPTY);
+            let path = self.scopes[self.frame.scope].path;
+            self.enum_scopes.push(self.scopes.add(self.frame.scope, ScopeKind::Auxiliary, None));
+            self.program.types.enums.push(Enum { name, path, underlying, is_scoped: written.scoped })
+        });
+        let ty = self.program.types.intern(Type::Enum(id));
+        if declared.is_none() {
+            self.declare(Key::Type, written.name, Entity::Type(ty.into()));
+        }
+        let mut next = 0;
+        for enumerator in written.enumerators.unwrap_or_default() {
+            next = self.enumerator(enumerator, next, ty, self.enum_scopes[id], written.scoped).wrapping_add(1);
+        }
+        self.just_defined = ty;
+        Ok(())
+    }
+
+    fn enumerator(
+        &mut self,
+        written: &ast::Enumerator<'a>,
+        next: i64,
+        ty: TypeId,
+        scope: ScopeId,
+        is_scoped: bool,
+    ) -> i64 {
+        let outer = std::mem::replace(&mut self.frame.scope, scope);
+        let value = written.value.and_then(|value| self.integer_constant(&value, "an enumerator").ok()).unwrap_or(next);
+        self.frame.scope = outer;
+        let constant = self.coerce(self.integer(value, TypeId::scalar(Scalar::Int64), written.name.span), ty);
+        let entity = Entity::Constant(constant);
+        if !is_scoped {
+            self.declare(Key::Value, written.name, entity);
+        } else if let Some(earlier) = self.scopes.own(scope, Key::Value(written.name.symbol)) {
+            self.redefinition(written.name, earlier);
+        }
+        self.scopes.bind(scope, Key::Value(written.name.symbol), entity);
+        value
+    }
+}

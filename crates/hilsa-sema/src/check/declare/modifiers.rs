@@ -1,0 +1,88 @@
+//! Which modifiers suit which declarations, and each other.
+
+use hilsa_base::{Reported, Span};
+use hilsa_syntax::ast;
+
+use crate::check::Checker;
+use crate::types::Modifiers;
+
+bitflags::bitflags! {
+    /// Kinds of declaration.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct Subject: u16 {
+        const GLOBAL = 1;
+        const LOCAL = 1 << 1;
+        const PARAMETER = 1 << 2;
+        const FIELD = 1 << 3;
+        const FUNCTION = 1 << 4;
+        const TYPEDEF = 1 << 5;
+        const STRUCT = 1 << 6;
+        const CBUFFER = 1 << 7;
+        const TBUFFER = 1 << 8;
+
+        const VARIABLE = Self::GLOBAL.bits() | Self::LOCAL.bits();
+        const BUFFER = Self::CBUFFER.bits() | Self::TBUFFER.bits();
+        /// What can carry a stage's input or output.
+        const SIGNATURE = Self::PARAMETER.bits() | Self::FIELD.bits() | Self::FUNCTION.bits();
+    }
+}
+
+impl Subject {
+    pub fn name(self) -> String {
+        let name = self.iter_names().next().map_or_else(String::new, |(name, _)| name.to_ascii_lowercase());
+        if Subject::VARIABLE.contains(self) { name + " variable" } else { name }
+    }
+}
+
+const DIRECTION: Modifiers = Modifiers::IN.union(Modifiers::OUT);
+
+/// Modifiers that only some declarations may have.
+const PLACES: [(Modifiers, Subject); 8] = [
+    (Modifiers::EXTERN, Subject::GLOBAL.union(Subject::FUNCTION)),
+    (Modifiers::STATIC, Subject::VARIABLE.union(Subject::FUNCTION)),
+    (Modifiers::VOLATILE, Subject::LOCAL.union(Subject::TYPEDEF)),
+    (Modifiers::SHARED.union(Modifiers::GROUPSHARED), Subject::GLOBAL),
+    (Modifiers::UNIFORM, Subject::GLOBAL.union(Subject::PARAMETER)),
+    (DIRECTION.union(Modifiers::INPUT_PRIMITIVE).union(Modifiers::MESH), Subject::PARAMETER),
+    (Modifiers::INTERPOLATION, Subject::SIGNATURE),
+    (Modifiers::EXPORT.union(Modifiers::INLINE), Subject::FUNCTION),
+];
+
+/// No modifier of the first set goes with one of the second.
+const CLASHES: [(Modifiers, Modifiers); 5] = [
+    (Modifiers::STATIC, Modifiers::SHARED.union(Modifiers::UNIFORM).union(Modifiers::EXPORT).union(Modifiers::EXTERN)),
+    (Modifiers::EXTERN, Modifiers::GROUPSHARED),
+    (Modifiers::NOINTERPOLATION, Modifiers::INTERPOLATION.difference(Modifiers::NOINTERPOLATION)),
+    (Modifiers::UNIFORM, Modifiers::INTERPOLATION.union(Modifiers::INPUT_PRIMITIVE).union(Modifiers::OUT)),
+    (Modifiers::INPUT_PRIMITIVE, Modifiers::INTERPOLATION),
+];
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn check_modifiers(&mut self, written: &ast::Type<'a>, subject: Subject) {
+        let modifiers = written.modifiers;
+        if modifiers.is_empty() {
+            return;
+        }
+        let mut misplaced =
+            PLACES.iter().filter(|row| !row.1.contains(subject)).fold(Modifiers::empty(), |all, row| all | row.0);
+        misplaced.set(Modifiers::CONST, subject == Subject::FIELD);
+        if modifiers.intersects(misplaced) {
+            self.error(written.span, format!("a {} cannot be '{}'", subject.name(), (modifiers & misplaced).keyword()));
+        }
+        let pairs =
+            CLASHES.iter().filter(|(first, second)| modifiers.intersects(*first) && modifiers.intersects(*second));
+        let choices = [Modifiers::INPUT_PRIMITIVE, Modifiers::MESH].into_iter();
+        let clash = pairs
+            .map(|&(first, second)| first | second)
+            .chain(choices.filter(|&set| (modifiers & set).bits().count_ones() > 1))
+            .next();
+        if let Some(clash) = clash {
+            self.clashing_modifiers(modifiers & clash, written.span);
+        }
+    }
+
+    pub(in crate::check) fn clashing_modifiers(&mut self, modifiers: Modifiers, span: Span) -> Reported {
+        let keywords: Vec<String> = modifiers.iter().map(Modifiers::keyword).collect();
+        self.error(span, format!("'{}' cannot be used together", keywords.join("' and '")))
+    }
+}

@@ -1,0 +1,215 @@
+//! Structs, classes and interfaces.
+
+use hilsa_base::{Reported, sym};
+use hilsa_syntax::ast::{self, Declaration, RecordKeyword};
+
+use super::modifiers::Subject;
+use crate::check::scope::{Entity, Key, ScopeId, ScopeKind};
+use crate::check::template::TemplateId;
+use crate::check::{Checked, Checker};
+use crate::tree::{Attributes, Variable};
+use crate::types::{BitRange, Field, Modifiers, Numeric, PathSegment, Shape, Struct, StructId, Type, TypeId};
+
+/// What the checker knows of a struct besides its [`Struct`].
+#[derive(Clone, Copy)]
+pub struct Record {
+    pub scope: ScopeId,
+    pub state: State,
+    pub template: Option<TemplateId>,
+    /// How narrow the specialisation that defines an instance is.
+    pub narrowness: u32,
+    is_interface: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Declared,
+    BeingDefined,
+    Complete,
+}
+
+fn unnamed_field<'a>(ty: TypeId, span: hilsa_base::Span, is_base: bool) -> Field<'a> {
+    let variable = Variable { name: None, ty, modifiers: Modifiers::empty(), attributes: Attributes::default(), span };
+    Field { variable, is_base, bits: None }
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(in crate::check) fn add_record(&mut self, definition: Struct<'a>, parent: ScopeId) -> (StructId, TypeId) {
+        let id = self.program.types.structs.push(Struct { path: self.scopes[parent].path, alignment: 1, ..definition });
+        let scope = self.scopes.add(parent, ScopeKind::Record(id), Some(PathSegment::Struct(id)));
+        self.records.push(Record { scope, state: State::Declared, template: None, narrowness: 0, is_interface: false });
+        (id, self.program.types.intern(Type::Struct(id)))
+    }
+
+    /// The struct that a declaration is of: one that has been declared before, or a new one.
+    fn declared_record(&mut self, written: &'a ast::Record<'a>) -> Checked<(StructId, TypeId)> {
+        let name = written.name.last.name;
+        let earlier = match written.name.is_qualified() {
+            true => Some(self.find_path(&written.name, Key::Type)?),
+            false => self.find_here(Key::Type(name.symbol)),
+        };
+        match earlier {
+            Some(Entity::Type(earlier))
+                if let Some(id) = self.program.types.as_struct(earlier.ty)
+                    && (self.records[id].state == State::Declared || written.members.is_none()) =>
+            {
+                Ok((id, earlier.ty))
+            }
+            Some(earlier) => Err(self.redefinition(name, earlier)),
+            None => {
+                let definition =
+                    Struct { name: Some(name.symbol).filter(|&name| name != sym::EMPTY), ..Struct::default() };
+                let (id, ty) = self.add_record(definition, self.frame.scope);
+                self.bind_here(Key::Type(name.symbol), Entity::Type(ty.into()));
+                Ok((id, ty))
+            }
+        }
+    }
+
+    pub(super) fn record(&mut self, written: &'a ast::Record<'a>) -> Checked<()> {
+        self.just_defined = TypeId::ERROR;
+        let (id, ty) = self.declared_record(written)?;
+        if written.members.is_some() {
+            let is_local = self.frame.function.is_some();
+            if is_local {
+                let captured = self.scopes.capture_locals(self.frame.scope, self.frame.first_binding);
+                self.scopes[self.records[id].scope].parent = Some(captured);
+            }
+            let first_method = self.waiting_methods.len();
+            self.define_record(id, written);
+            if is_local || self.scopes.record(self.frame.scope).is_none() {
+                self.waiting_methods.split_off(first_method).into_iter().for_each(|method| self.define(method));
+            }
+        }
+        self.just_defined = ty;
+        Ok(())
+    }
+
+    pub(in crate::check) fn define_record(&mut self, id: StructId, written: &'a ast::Record<'a>) {
+        let record = &mut self.records[id];
+        (record.state, record.is_interface) = (State::BeingDefined, written.keyword == RecordKeyword::Interface);
+        let mut fields = Vec::new();
+        self.in_scope(self.records[id].scope, |checker| {
+            let attributes = checker.attributes(written.attributes, &[], Subject::STRUCT, TypeId::VOID);
+            let definition = &mut checker.program.types.structs[id];
+            (definition.attributes, definition.span) = (attributes, written.name.last.name.span);
+            definition.is_class = written.keyword == RecordKeyword::Class;
+            // A failure has been reported, and the next base or member is checked all the same.
+            for base in written.bases {
+                let _ = checker.base(id, base, &mut fields);
+            }
+            for &member in written.members.unwrap_or_default() {
+                let _ = checker.record_member(id, member, &mut fields);
+            }
+        });
+        self.finish_record(id, &fields);
+    }
+
+    fn base(&mut self, id: StructId, written: &ast::Type<'a>, fields: &mut Vec<Field<'a>>) -> Checked<()> {
+        let ty = self.written_type(written)?.ty;
+        self.require_complete(ty, written.span)?;
+        let Some(base) = self.program.types.as_struct(ty).map(|base| self.records[base]) else {
+            return self.fail(written.span, format!("a struct cannot inherit from {}", self.show(ty)));
+        };
+        if self.records[id].is_interface {
+            return self.fail(written.span, "an interface cannot inherit");
+        }
+        if !base.is_interface {
+            if !fields.is_empty() {
+                return self.fail(written.span, "a struct can inherit from only one type that is not an interface");
+            }
+            fields.push(unnamed_field(ty, written.span, true));
+        }
+        self.scopes[self.records[id].scope].imports.push(base.scope);
+        Ok(())
+    }
+
+    fn record_member(&mut self, id: StructId, member: Declaration<'a>, fields: &mut Vec<Field<'a>>) -> Checked<()> {
+        match member {
+            Declaration::Variable(written) if !written.ty.modifiers.contains(Modifiers::STATIC) => {
+                let mut variable = self.declared_variable(written, Subject::FIELD);
+                if let Some(value) = written.initializer {
+                    self.error(value.span, "a field cannot have an initialiser");
+                }
+                if let Type::Array(_, None) = self.program.types.get(variable.ty) {
+                    self.error(written.ty.span, "an array in a struct needs a length");
+                    variable.ty = TypeId::ERROR;
+                }
+                let bits =
+                    written.bit_width.and_then(|width| self.bit_range(written, width, variable, fields.last()).ok());
+                self.add_field(id, fields, Field { variable, is_base: false, bits });
+            }
+            Declaration::Record(written) if written.is_anonymous_member => {
+                self.record(written)?;
+                let inner = self.program.types.as_struct(self.just_defined).ok_or(Reported)?;
+                fields.push(unnamed_field(self.just_defined, written.name.span(), false));
+                self.scopes[self.records[id].scope].imports.push(self.records[inner].scope);
+            }
+            _ => self.declaration(member)?,
+        }
+        Ok(())
+    }
+
+    fn bit_range(
+        &mut self,
+        written: &ast::Variable<'a>,
+        width: &ast::Expression<'a>,
+        variable: Variable<'a>,
+        previous: Option<&Field<'a>>,
+    ) -> Checked<BitRange> {
+        let bits_of = |checker: &Self, ty| match checker.program.types.arithmetic(ty) {
+            Some(Numeric { scalar, shape: Shape::Scalar }) if !scalar.is_float() => Some(scalar.size() as u8 * 8),
+            _ => None,
+        };
+        let Some(capacity) = bits_of(self, variable.ty) else {
+            return self.fail(variable.span, format!("a bit-field must be an integer, not {}", self.show(variable.ty)));
+        };
+        if !written.annotations.is_empty() {
+            return self.fail(width.span, "a bit-field takes no semantic or other annotation");
+        }
+        let least = i64::from(variable.name.is_some());
+        let count = self.integer_constant(width, "the width of a bit-field")?;
+        if !(least..=capacity.into()).contains(&count) {
+            return self.fail(variable.span, format!("the width of this bit-field must be from {least} to {capacity}"));
+        }
+        let width = count as u8;
+        let shared = previous.filter(|previous| bits_of(self, previous.variable.ty) == Some(capacity));
+        let used = shared
+            .and_then(|previous| previous.bits)
+            .map_or(0, |bits| if bits.width == 0 { 0 } else { bits.offset + bits.width });
+        Ok(BitRange { offset: if used + width <= capacity { used } else { 0 }, width })
+    }
+
+    pub(in crate::check) fn add_field(&mut self, id: StructId, fields: &mut Vec<Field<'a>>, field: Field<'a>) {
+        if let Some(symbol) = field.variable.name {
+            let (scope, key) = (self.records[id].scope, Key::Value(symbol));
+            if let Some(earlier) = self.scopes.own(scope, key) {
+                self.redefinition(ast::Identifier { symbol, span: field.variable.span }, earlier);
+            }
+            self.scopes.bind(scope, key, Entity::Field(id, fields.len() as u32));
+        }
+        fields.push(field);
+    }
+
+    pub(in crate::check) fn finish_record(&mut self, id: StructId, fields: &[Field<'a>]) {
+        let mut definition = Struct { fields: self.slice(fields), ..self.program.types.structs[id] };
+        let types = &self.program.types;
+        for field in fields {
+            let ty = field.variable.ty;
+            definition.leaf_count = definition.leaf_count.saturating_add(types.leaf_count(ty));
+            definition.holds_objects |= types.holds_objects(ty);
+            if field.bits.is_none_or(|bits| bits.offset == 0) {
+                let (size, alignment) = types.size_and_alignment(ty);
+                definition.size = aligned(definition.size, alignment).saturating_add(size);
+                definition.alignment = definition.alignment.max(alignment);
+            }
+        }
+        definition.size = aligned(definition.size, definition.alignment);
+        self.program.types.structs[id] = definition;
+        self.records[id].state = State::Complete;
+    }
+}
+
+fn aligned(size: u64, alignment: u64) -> u64 {
+    size.checked_next_multiple_of(alignment).unwrap_or(size)
+}

@@ -1,0 +1,280 @@
+//! Local and global variables, and where each is stored.
+
+use cranelift_entity::EntityRef;
+use hilsa_base::config::{FlowHint, HlslVersion};
+use hilsa_base::{Reported, Span, sym};
+use hilsa_syntax::ast;
+
+use super::modifiers::Subject;
+use crate::check::scope::{Entity, Key};
+use crate::check::{Checked, Checker, Node};
+use crate::tree::{
+    AttributeKind, Attributes, Category, ExprKind, Global, GlobalId, IfArm, LocalId, StmtKind, Storage, UnaryOp,
+    Variable,
+};
+use crate::types::{Modifiers, Object, Qualified, Type, TypeId};
+
+impl<'a> Variable<'a> {
+    fn qualified(&self) -> Qualified {
+        Qualified { ty: self.ty, modifiers: self.modifiers }
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    /// The name, type and attributes of a variable, a field or a parameter.
+    pub(super) fn declared_variable(&mut self, written: &'a ast::Variable<'a>, subject: Subject) -> Variable<'a> {
+        self.check_modifiers(&written.ty, subject);
+        let name = written.name.last.name;
+        let span = if name.span.is_none() { written.ty.span } else { name.span };
+        let Qualified { mut ty, modifiers } = match self.written_type(&written.ty) {
+            Ok(declared) => self.oriented(declared),
+            Err(Reported) => Qualified { ty: TypeId::ERROR, modifiers: written.ty.modifiers },
+        };
+        if subject != Subject::PARAMETER && self.require_complete(ty, span).is_err() {
+            ty = TypeId::ERROR;
+        }
+        let is_global_only = matches!(self.program.types.get(ty), Type::String | Type::Object(Object::Subobject(_)));
+        if is_global_only && (subject != Subject::GLOBAL || !self.scopes[self.frame.scope].path.is_empty()) {
+            self.error(span, format!("{} can only be declared at global scope", self.show(ty)));
+            ty = TypeId::ERROR;
+        }
+        let attributes = self.attributes(written.attributes, written.annotations, subject, ty);
+        Variable { name: Some(name.symbol).filter(|&name| name != sym::EMPTY), ty, modifiers, attributes, span }
+    }
+
+    pub(super) fn variable(&mut self, written: &'a ast::Variable<'a>) -> Checked<()> {
+        if let Some(width) = written.bit_width {
+            self.error(width.span, "only a field that is not static can be a bit-field");
+        }
+        if self.frame.function.is_some() {
+            self.local_variable(written)
+        } else if written.name.is_qualified() {
+            self.static_member_definition(written)
+        } else {
+            self.global_variable(written)
+        }
+    }
+
+    /// Checks the initialiser, if there is one, and gives the variable the length that it implies.
+    fn first_value(
+        &mut self,
+        written: &'a ast::Variable<'a>,
+        variable: &mut Variable<'a>,
+    ) -> Checked<Option<Node<'a>>> {
+        let value = written.initializer.map(|value| self.initializer(value, variable.qualified())).transpose();
+        if let Type::Array(_, None) = self.program.types.get(variable.ty) {
+            variable.ty = value.ok().flatten().map_or(TypeId::ERROR, |value| value.ty);
+            if let Ok(None) = value {
+                return self.fail(variable.span, "an array needs a length, or an initialiser that gives it one");
+            }
+        }
+        value
+    }
+
+    pub(super) fn add_local(&mut self, variable: Variable<'a>) -> LocalId {
+        let id = LocalId::new(self.locals.len() - self.frame.first_local);
+        self.locals.push(variable);
+        let Some(symbol) = variable.name else { return id };
+        match self.find_here(Key::Value(symbol)) {
+            Some(Entity::Local(earlier))
+                if self.loop_variables.contains(&(self.frame.first_local + earlier.index())) => {}
+            Some(earlier) => drop(self.redefinition(ast::Identifier { symbol, span: variable.span }, earlier)),
+            None => {}
+        }
+        self.bind_here(Key::Value(symbol), Entity::Local(id));
+        id
+    }
+
+    fn local_variable(&mut self, written: &'a ast::Variable<'a>) -> Checked<()> {
+        let mut variable = self.declared_variable(written, Subject::LOCAL);
+        if variable.modifiers.contains(Modifiers::STATIC) {
+            return self.static_local(written, variable);
+        }
+        let id = self.add_local(variable);
+        let value = self.first_value(written, &mut variable);
+        self.locals[self.frame.first_local + id.index()].ty = variable.ty;
+        let entity = match value? {
+            Some(value) if variable.modifiers.contains(Modifiers::CONST) && self.leaves_of(value).is_some() => {
+                match self.program.types.is_aggregate(variable.ty) {
+                    true => Entity::Global(self.add_global(variable, Storage::Static, Some(value))),
+                    false => Entity::Constant(value),
+                }
+            }
+            value => {
+                self.emit(StmtKind::Declare(id, value), variable.span);
+                return Ok(());
+            }
+        };
+        self.bind_here(Key::Value(written.name.last.name.symbol), entity);
+        Ok(())
+    }
+
+    pub(in crate::check) fn condition_variable(
+        &mut self,
+        written: &'a ast::Variable<'a>,
+    ) -> Checked<(LocalId, Node<'a>)> {
+        let mut variable = self.declared_variable(written, Subject::LOCAL);
+        let id = self.add_local(variable);
+        Ok((id, self.first_value(written, &mut variable)?.ok_or(Reported)?))
+    }
+
+    /// One whose first value depends on the state of the shader gets it when control first passes by.
+    fn static_local(&mut self, written: &'a ast::Variable<'a>, mut variable: Variable<'a>) -> Checked<()> {
+        let uses = self.frame.changing_uses;
+        let value = self.first_value(written, &mut variable);
+        let late_value = value.ok().flatten().filter(|_| self.frame.changing_uses != uses);
+        let id = self.add_global(variable, Storage::Static, value.ok().flatten().filter(|_| late_value.is_none()));
+        self.declare(Key::Value, written.name.last.name, Entity::Global(id));
+        let Some(value) = late_value else { return Ok(()) };
+        let span = variable.span;
+        let flag =
+            Variable { ty: TypeId::BOOL, modifiers: Modifiers::STATIC, attributes: Attributes::default(), ..variable };
+        let flag = self.add_global(flag, Storage::Static, None);
+        let body = self.collect(|checker| {
+            checker.emit_store(id, value, span);
+            checker.emit_store(flag, checker.integer(1, TypeId::BOOL, span), span);
+        });
+        let is_set = self.global_value(flag, span)?;
+        let condition = self.value(ExprKind::Unary(UnaryOp::Not, is_set), TypeId::BOOL, span);
+        self.emit(StmtKind::If(self.slice(&[IfArm { hint: FlowHint::None, condition, body }]), &[]), span);
+        Ok(())
+    }
+
+    fn emit_store(&mut self, global: GlobalId, value: Node<'a>, span: Span) {
+        let place = self.node(ExprKind::Global(global), value.ty, Category::Place, span);
+        self.emit(StmtKind::Expr(self.value(ExprKind::Assign { place, value }, value.ty, span)), span);
+    }
+
+    fn add_global(&mut self, variable: Variable<'a>, storage: Storage, initializer: Option<Node<'a>>) -> GlobalId {
+        let path = self.scopes[self.frame.scope].path;
+        let id = self.program.globals.push(Global { variable, path, storage, initializer });
+        if let (Storage::BufferMember(_), Some((_, members))) = (storage, &mut self.buffer) {
+            members.push(id);
+        }
+        id
+    }
+
+    fn global_variable(&mut self, written: &'a ast::Variable<'a>) -> Checked<()> {
+        let entity = self.global_entity(written);
+        self.declare(Key::Value, written.name.last.name, entity.unwrap_or(Entity::Error));
+        entity.map(drop)
+    }
+
+    fn global_entity(&mut self, written: &'a ast::Variable<'a>) -> Checked<Entity<'a>> {
+        let mut variable = self.declared_variable(written, Subject::GLOBAL);
+        match self.program.types.get(variable.ty) {
+            Type::Error => return Err(Reported),
+            Type::String => {
+                let value = self.first_value(written, &mut variable)?;
+                return value
+                    .map(Entity::Constant)
+                    .ok_or_else(|| self.error(variable.span, "a string needs an initialiser"));
+            }
+            Type::Object(Object::Subobject(kind)) => return self.subobject_declaration(kind, written),
+            _ => {}
+        }
+        let storage = self.storage(&variable)?;
+        let may_be_unbounded =
+            !matches!(storage, Storage::Static | Storage::GroupShared) && self.program.types.holds_objects(variable.ty);
+        let value = if may_be_unbounded && written.initializer.is_none() {
+            Ok(None)
+        } else {
+            self.first_value(written, &mut variable)
+        };
+        if variable.ty == TypeId::ERROR {
+            return Err(Reported);
+        }
+        let initializer = match (storage, value) {
+            (Storage::Static, Ok(value)) => value,
+            (Storage::Static, Err(reported)) if variable.modifiers.contains(Modifiers::CONST) => return Err(reported),
+            (Storage::SpecializationConstant, Ok(value)) => match value.filter(|value| self.leaves_of(value).is_some())
+            {
+                None => return self.fail(variable.span, "a specialisation constant needs a constant default value"),
+                value => value,
+            },
+            _ => None,
+        };
+        let id = self.add_global(variable, storage, initializer);
+        Ok(Entity::Global(self.writable_copy(id)?))
+    }
+
+    /// With `-Gec`, HLSL 2016 lets a shader write to a uniform, which changes only its own copy.
+    fn writable_copy(&mut self, id: GlobalId) -> Checked<GlobalId> {
+        let Global { variable, storage, .. } = self.program.globals[id];
+        let is_copied = self.config.backward_compatible
+            && self.config.version == HlslVersion::V2016
+            && matches!(storage, Storage::Uniform | Storage::BufferMember(_))
+            && !variable.modifiers.contains(Modifiers::CONST)
+            && !self.program.types.holds_objects(variable.ty);
+        if !is_copied {
+            return Ok(id);
+        }
+        let value = self.global_value(id, variable.span)?;
+        Ok(self.add_global(Variable { attributes: Attributes::default(), ..variable }, Storage::Static, Some(value)))
+    }
+
+    fn storage(&mut self, variable: &Variable<'a>) -> Checked<Storage> {
+        let types = &self.program.types;
+        let is_static = variable.modifiers.contains(Modifiers::STATIC);
+        let by_default = match &self.buffer {
+            _ if variable.modifiers.contains(Modifiers::GROUPSHARED) => Storage::GroupShared,
+            _ if is_static => Storage::Static,
+            _ if types.as_resource(types.innermost(variable.ty)).is_some() => Storage::Resource,
+            Some((buffer, _)) => Storage::BufferMember(*buffer),
+            None => Storage::Uniform,
+        };
+        let mut storage = by_default;
+        for attribute in variable.attributes.iter() {
+            let is_const = variable.modifiers.contains(Modifiers::CONST);
+            let (asked, objection) = match attribute.kind {
+                AttributeKind::PushConstant => (Storage::PushConstant, None),
+                AttributeKind::ShaderRecordExt | AttributeKind::ShaderRecordNv => (Storage::ShaderRecord, None),
+                AttributeKind::ConstantId(_) => (
+                    Storage::SpecializationConstant,
+                    is_static.then_some("a specialisation constant cannot be 'static'"),
+                ),
+                AttributeKind::ExtBuiltInInput(_) | AttributeKind::ExtBuiltInOutput(_) if !is_static => {
+                    (Storage::StageVariable, Some("a built-in variable must be 'static'"))
+                }
+                AttributeKind::ExtBuiltInInput(_) => {
+                    (Storage::StageVariable, (!is_const).then_some("a built-in input must be 'const'"))
+                }
+                AttributeKind::ExtBuiltInOutput(_) => (Storage::StageVariable, None),
+                _ => continue,
+            };
+            let objection = objection
+                .or((storage != by_default).then_some("another attribute already says where this variable is stored"));
+            if let Some(objection) = objection {
+                return self.fail(variable.span, objection);
+            }
+            storage = asked;
+        }
+        let binding = variable.attributes.find(|kind| matches!(kind, AttributeKind::Binding { .. }).then_some(()));
+        match (storage, binding) {
+            (Storage::PushConstant | Storage::ShaderRecord, Some(_)) => {
+                self.fail(variable.span, "push constants and shader records take no 'vk::binding'")
+            }
+            (Storage::Uniform, Some(_)) if !self.program.types.holds_objects(variable.ty) => {
+                self.fail(variable.span, "this variable goes in $Globals, so it takes no 'vk::binding'")
+            }
+            _ => Ok(storage),
+        }
+    }
+
+    /// `int S::count = 0;`
+    fn static_member_definition(&mut self, written: &'a ast::Variable<'a>) -> Checked<()> {
+        let name = written.name.last.name;
+        let scope = self.member_scope(&written.name)?;
+        let Some(Entity::Global(id)) = self.scopes.own(self.scopes.owner(scope), Key::Value(name.symbol)) else {
+            return self.fail(name.span, format!("there is no static member named {}", self.quote(name.symbol)));
+        };
+        let mut variable = self.declared_variable(written, Subject::GLOBAL);
+        let value = self.in_scope(scope, |checker| checker.first_value(written, &mut variable))?;
+        let global = &mut self.program.globals[id];
+        if global.variable.ty != variable.ty || global.initializer.is_some() && value.is_some() {
+            return Err(self.redefinition(name, Entity::Global(id)));
+        }
+        global.initializer = global.initializer.or(value);
+        Ok(())
+    }
+}

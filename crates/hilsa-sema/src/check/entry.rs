@@ -1,0 +1,169 @@
+//! Finding the entry point and patch-constant functions, and checking what they call.
+
+use cranelift_entity::SecondaryMap;
+use hilsa_base::{Span, Stage, Symbol};
+
+use super::Checker;
+use crate::tree::{AttributeKind, Attributes, Function, FunctionId};
+use crate::types::{Modifiers, TypeId};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Visit {
+    #[default]
+    NotYet,
+    OnPath,
+    Done,
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn check_roots(&mut self) {
+        let is_library = self.config.profile.stage == Stage::Library;
+        let roots: Vec<FunctionId> = if is_library {
+            self.program.functions.iter().filter(|(_, function)| self.is_exported(function)).map(|(id, _)| id).collect()
+        } else {
+            self.program.entry = self.find_entry();
+            self.program.entry.into_iter().collect()
+        };
+        let mut visits = SecondaryMap::new();
+        for root in roots {
+            let patch_function = self.find_patch_constant_function(root);
+            self.program.functions[root].patch_constant_function = patch_function;
+            for start in [Some(root), patch_function].into_iter().flatten() {
+                self.check_calls(start, &mut visits, is_library);
+            }
+        }
+    }
+
+    fn is_exported(&self, function: &Function<'a>) -> bool {
+        function.body.is_some()
+            && (function.modifiers.contains(Modifiers::EXPORT)
+                || function.attributes.any(|kind| matches!(kind, AttributeKind::Shader(_)))
+                || self.config.export_by_default && !function.modifiers.contains(Modifiers::STATIC))
+    }
+
+    /// The defined functions of a name that are neither methods nor templates: the global ones, if there are any.
+    fn definitions(&self, name: Option<Symbol>) -> Vec<FunctionId> {
+        let is_plain = |id: FunctionId| self.scopes.record(self.signatures[id].scope).is_none();
+        let functions = &self.program.functions;
+        let named = functions.iter().filter(|&(id, function)| {
+            Some(function.name) == name
+                && function.body.is_some()
+                && function.template_arguments.is_empty()
+                && is_plain(id)
+        });
+        let mut found: Vec<FunctionId> = named.map(|(id, _)| id).collect();
+        if found.iter().any(|&id| functions[id].path.is_empty()) {
+            found.retain(|&id| functions[id].path.is_empty());
+        }
+        found
+    }
+
+    fn find_entry(&mut self) -> Option<FunctionId> {
+        let name = &self.config.entry;
+        let found = self.definitions(self.names.find(name));
+        match found[..] {
+            [] if self.diagnostics.error_count() == 0 => {
+                self.error(Span::NONE, format!("the entry point '{name}' is not defined; name another with -E"));
+            }
+            [_, second, ..] => {
+                self.error(
+                    self.program.functions[second].span,
+                    format!("the entry point '{name}' is defined more than once"),
+                );
+            }
+            _ => {}
+        }
+        found.first().copied()
+    }
+
+    /// Of several overloads, the last that writes tessellation factors.
+    fn find_patch_constant_function(&mut self, root: FunctionId) -> Option<FunctionId> {
+        let function = self.program.functions[root];
+        let is_hull = self.config.profile.stage == Stage::Hull
+            || function.attributes.any(|kind| matches!(kind, AttributeKind::Shader(Stage::Hull)));
+        let (name, span) = function.attributes.find(|kind| match kind {
+            AttributeKind::PatchConstantFunction(name) if is_hull => Some(name),
+            _ => None,
+        })?;
+        let found = self.definitions(Some(name)).into_iter().max_by_key(|&id| self.writes_tessellation_factors(id));
+        match found {
+            None => drop(self.error(span, format!("the patch-constant function {} is not defined", self.quote(name)))),
+            Some(patch) => {
+                for (caller, callee) in [(root, patch), (patch, root)] {
+                    if self.reaches(caller, callee) {
+                        self.error(
+                            function.span,
+                            "a hull shader and its patch-constant function cannot call each other",
+                        );
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    fn writes_tessellation_factors(&self, id: FunctionId) -> bool {
+        let function = &self.program.functions[id];
+        let mut outputs = function.parameters().iter().filter(|parameter| parameter.modifiers.contains(Modifiers::OUT));
+        self.holds_tessellation_factors(function.result, function.attributes)
+            || outputs.any(|output| self.holds_tessellation_factors(output.ty, output.attributes))
+    }
+
+    fn holds_tessellation_factors(&self, ty: TypeId, attributes: Attributes<'a>) -> bool {
+        attributes.semantic().is_some_and(|(name, _)| self.names[name].to_ascii_lowercase().contains("tessfactor"))
+            || self
+                .fields(ty)
+                .iter()
+                .any(|field| self.holds_tessellation_factors(field.variable.ty, field.variable.attributes))
+    }
+
+    fn reaches(&self, from: FunctionId, to: FunctionId) -> bool {
+        let mut seen = SecondaryMap::<FunctionId, bool>::new();
+        let mut unvisited = vec![from];
+        while let Some(caller) = unvisited.pop() {
+            let callees = self.program.functions[caller].callees.iter();
+            unvisited.extend(callees.filter(|&&callee| !std::mem::replace(&mut seen[callee], true)));
+        }
+        seen[to]
+    }
+
+    /// Reports recursion, and calls of functions that have no body, which only a library may leave to be linked.
+    fn check_calls(&mut self, root: FunctionId, visits: &mut SecondaryMap<FunctionId, Visit>, is_library: bool) {
+        let mut path = vec![(root, self.program.functions[root].callees.iter())];
+        visits[root] = Visit::OnPath;
+        while let Some((caller, callees)) = path.last_mut() {
+            let Some(&id) = callees.next() else {
+                visits[*caller] = Visit::Done;
+                path.pop();
+                continue;
+            };
+            let callee = self.program.functions[id];
+            let is_intrinsic =
+                |kind| matches!(kind, AttributeKind::ExtInstruction { .. } | AttributeKind::ExtTypeDef { .. });
+            match visits[id] {
+                Visit::Done => {}
+                Visit::OnPath => {
+                    let root = self.program.functions[root];
+                    let (root_name, name) = (self.quote(root.name), self.quote(callee.name));
+                    self.error(
+                        root.span,
+                        format!("HLSL has no recursion, but {root_name} reaches {name}, which calls itself"),
+                    );
+                    self.diagnostics.note(callee.span, "the recursive function is here");
+                    return path.iter().for_each(|&(caller, _)| visits[caller] = Visit::NotYet);
+                }
+                Visit::NotYet => {
+                    if callee.body.is_none()
+                        && !is_library
+                        && !callee.attributes.any(is_intrinsic)
+                        && self.diagnostics.error_count() == 0
+                    {
+                        self.error(callee.span, format!("{} is called, but never defined", self.quote(callee.name)));
+                    }
+                    visits[id] = Visit::OnPath;
+                    path.push((id, callee.callees.iter()));
+                }
+            }
+        }
+    }
+}

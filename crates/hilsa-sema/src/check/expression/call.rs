@@ -1,0 +1,233 @@
+//! Calls of the user's functions, methods and operators.
+
+use hilsa_base::{Reported, Span};
+use hilsa_syntax::ast::{self, ExpressionKind, Identifier, Operator};
+use smallvec::SmallVec;
+
+use super::convert::{Context, Route};
+use super::overload::CallSite;
+use crate::check::lookup::Qualifier;
+use crate::check::scope::{Entity, Key, Overload, Overloads, ScopeId, ScopeKind};
+use crate::check::{Checked, Checker, Node};
+use crate::tree::{Argument, AttributeKind, Call, Conversion, ExprKind, FunctionId};
+use crate::types::{Modifiers, Qualified, StructId, Type, TypeId};
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn call(
+        &mut self,
+        callee: &ast::Expression<'a>,
+        written: &[ast::Expression<'a>],
+        span: Span,
+    ) -> Checked<Node<'a>> {
+        let (object, path) = match callee.kind {
+            ExpressionKind::Name(symbol) => (None, ast::Path::unqualified(Identifier { symbol, span: callee.span })),
+            ExpressionKind::Path(path) => (None, *path),
+            ExpressionKind::Member { base, member } => (Some(self.expression(base)?), *member),
+            ExpressionKind::Parenthesized(inner) => return self.call(inner, written, span),
+            _ => {
+                let (object, arguments) = (self.expression(callee)?, self.arguments(written)?);
+                return self.call_object(object, &arguments, span);
+            }
+        };
+        let qualifier = if object.is_none() { self.qualifier(&path)? } else { Qualifier::None };
+        let name = path.last.name;
+        let found = if object.is_none() { self.find_after(qualifier, Key::Value(name.symbol)) } else { None };
+        // In a template, the parser cannot know that `T::name` is a type.
+        if found.is_none()
+            && matches!(qualifier, Qualifier::Scope(_))
+            && let Some(entity) = self.find_after(qualifier, Key::Type(name.symbol))
+        {
+            let ty = self.entity_as_type(entity, &path.last)?.ty;
+            return self.constructor(ty, written, span);
+        }
+        let arguments = self.arguments(written)?;
+        let template_arguments = path.last.arguments.map(|written| self.template_arguments(written)).transpose()?;
+        let site = CallSite { name, template_arguments: template_arguments.as_deref(), object, arguments: &arguments };
+        match object {
+            Some(object) => self.call_method(object, &path, site, span),
+            None => self.call_named(found, &path, qualifier, site, span),
+        }
+    }
+
+    fn arguments(&mut self, written: &[ast::Expression<'a>]) -> Checked<SmallVec<[Node<'a>; 8]>> {
+        let arguments: SmallVec<_> = written.iter().filter_map(|argument| self.expression(argument).ok()).collect();
+        if arguments.len() == written.len() { Ok(arguments) } else { Err(Reported) }
+    }
+
+    /// As in DXC, an intrinsic that fits the arguments wins over the user's functions, but not over methods.
+    fn call_named(
+        &mut self,
+        found: Option<Entity<'a>>,
+        path: &ast::Path<'a>,
+        qualifier: Qualifier,
+        site: CallSite<'_, 'a>,
+        span: Span,
+    ) -> Checked<Node<'a>> {
+        let found = if qualifier == Qualifier::None { self.with_associated_functions(found, site) } else { found };
+        let intrinsic = match found {
+            Some(Entity::Functions(overloads)) if self.are_methods(overloads) => None,
+            Some(Entity::Functions(_)) | None => self.intrinsic_call(path, site, span),
+            Some(_) => None,
+        };
+        match (intrinsic, found) {
+            (Some(Ok(call)), _) => call,
+            (_, Some(Entity::Functions(overloads))) => {
+                let function = self.resolve(overloads, CallSite { object: self.frame.this, ..site })?;
+                let has_object = self.program.functions[function].this.is_some();
+                let object = if has_object { Some(self.this(site.name.span)?) } else { None };
+                self.call_function(function, object, site.arguments, span)
+            }
+            (_, Some(entity)) => {
+                let object = self.entity_as_value(entity, site.name)?;
+                self.call_object(object, site.arguments, span)
+            }
+            (Some(Err(mismatch)), None) => Err(self.report_mismatch(mismatch, site)),
+            (None, None) => Err(self.undeclared(qualifier, Key::Value(site.name.symbol), site.name)),
+        }
+    }
+
+    fn are_methods(&self, overloads: &Overloads) -> bool {
+        let scope = match overloads.latest {
+            Overload::Function(function) => self.signatures[function].scope,
+            Overload::Template(template) => self.templates[template].scope,
+        };
+        self.scopes.record(scope).is_some()
+    }
+
+    /// Adds the functions that are declared beside the arguments' structs and enums.
+    fn with_associated_functions(&self, found: Option<Entity<'a>>, site: CallSite<'_, 'a>) -> Option<Entity<'a>> {
+        if found.is_some_and(|found| !matches!(found, Entity::Functions(overloads) if !self.are_methods(overloads))) {
+            return found;
+        }
+        site.arguments.iter().fold(found, |found, argument| {
+            let scope = match self.program.types.get(self.program.types.innermost(argument.ty)) {
+                Type::Struct(id) => self.records[id].scope,
+                Type::Enum(id) => self.enum_scopes[id],
+                _ => return found,
+            };
+            let namespace = self.scopes.outwards(scope).find(|&scope| self.scopes[scope].kind == ScopeKind::Namespace);
+            let beside = self.scopes.own(namespace.unwrap_or(ScopeId::GLOBAL), Key::Value(site.name.symbol));
+            self.scopes.merge(found, beside.filter(|entity| matches!(entity, Entity::Functions(_))))
+        })
+    }
+
+    fn call_method(
+        &mut self,
+        object: Node<'a>,
+        path: &ast::Path<'a>,
+        site: CallSite<'_, 'a>,
+        span: Span,
+    ) -> Checked<Node<'a>> {
+        let object = self.opened(object);
+        let Some(id) = self.program.types.as_struct(object.ty) else { return self.built_in_method(object, site, span) };
+        if let Entity::Functions(overloads) = self.find_member(object, id, path)? {
+            let function = self.resolve(overloads, site)?;
+            return self.call_function(function, Some(object), site.arguments, span);
+        }
+        let field = self.member(object, path)?;
+        self.call_object(field, site.arguments, span)
+    }
+
+    fn call_object(&mut self, object: Node<'a>, arguments: &[Node<'a>], span: Span) -> Checked<Node<'a>> {
+        let call = self.overloaded_operator(Operator::Call, object, arguments, span);
+        call.unwrap_or_else(|| self.fail(span, format!("a value of type {} cannot be called", self.show(object.ty))))
+    }
+
+    fn methods_named(&self, id: StructId, name: &str) -> Option<&'a Overloads<'a>> {
+        match self.scopes.member(self.records[id].scope, Key::Value(self.names.find(name)?))? {
+            Entity::Functions(overloads) => Some(overloads),
+            _ => None,
+        }
+    }
+
+    /// `None` unless `object` is a struct that overloads the operator.
+    pub(super) fn overloaded_operator(
+        &mut self,
+        operator: Operator,
+        object: Node<'a>,
+        arguments: &[Node<'a>],
+        span: Span,
+    ) -> Option<Checked<Node<'a>>> {
+        let object = self.opened(object);
+        let name = operator.function_name();
+        let overloads = self.methods_named(self.program.types.as_struct(object.ty)?, &name)?;
+        let name = Identifier { symbol: self.names.find(&name)?, span };
+        let function =
+            self.resolve(overloads, CallSite { name, template_arguments: None, object: Some(object), arguments });
+        Some(function.and_then(|function| self.call_function(function, Some(object), arguments, span)))
+    }
+
+    /// The `operator T()` that gives `to`, or else one whose number converts to it.
+    pub(super) fn conversion_operator(&self, id: StructId, to: TypeId, context: Context) -> Option<FunctionId> {
+        let operators = self.methods_named(id, "operator")?.iter().filter_map(|overload| match overload {
+            Overload::Function(function) => Some((self.program.functions[function].result, function)),
+            Overload::Template(_) => None,
+        });
+        let fits =
+            |result: TypeId| result == to || result.as_numeric().is_some() && self.route(result, to, context).is_some();
+        operators
+            .filter(|&(result, _)| fits(result))
+            .min_by_key(|&(result, _)| result != to)
+            .map(|(_, function)| function)
+    }
+
+    pub(super) fn call_function(
+        &mut self,
+        id: FunctionId,
+        object: Option<Node<'a>>,
+        given: &[Node<'a>],
+        span: Span,
+    ) -> Checked<Node<'a>> {
+        let function = self.program.functions[id];
+        match function.result {
+            TypeId::ERROR => return Err(Reported),
+            TypeId::VOID => {}
+            result => self.require_complete(result, span)?,
+        }
+        let this = function.this.zip(object).map(|(owner, object)| self.subobject(object, owner, span)).transpose()?;
+        let mut arguments = SmallVec::<[Argument; 8]>::new();
+        for (position, parameter) in function.parameters().iter().enumerate() {
+            let value = match given.get(position) {
+                Some(&value) => value,
+                None => self.default_argument(id, position)?,
+            };
+            let declared = Qualified { ty: parameter.ty, modifiers: parameter.modifiers };
+            arguments.push(if parameter.attributes.any(|kind| matches!(kind, AttributeKind::ExtReference)) {
+                Argument::Reference(self.concrete(value))
+            } else if parameter.modifiers.contains(Modifiers::OUT) && !self.takes_without_copying_back(value) {
+                self.out_argument(value, parameter.ty, parameter.modifiers.contains(Modifiers::IN))?
+            } else {
+                Argument::In(self.convert_to(value, declared)?)
+            });
+        }
+        self.note_call(id, span);
+        let call = self.arena.alloc(Call { function: id, this, arguments: self.slice(&arguments) });
+        let result = self.value(ExprKind::Call(call), function.result, span);
+        Ok(match object {
+            Some(object) if this.is_none() && object.category == crate::tree::Category::Value => {
+                self.value(ExprKind::Sequence(self.slice(&[object, result])), result.ty, span)
+            }
+            _ => result,
+        })
+    }
+
+    pub(super) fn out_argument(&mut self, argument: Node<'a>, ty: TypeId, copies_in: bool) -> Checked<Argument<'a>> {
+        let Some(mut place) = self.as_writable(argument) else {
+            return self
+                .fail(argument.span, "this argument is written to, so it must be a variable that can be assigned");
+        };
+        if let Some(Route::ToBase(base)) = self.route(place.ty, ty, Context::Implicit) {
+            place = self.subobject(place, base, place.span)?;
+        }
+        let copy_in = if copies_in { Some(self.copying(place.ty, ty, place.span)?) } else { None };
+        Ok(Argument::Out { place, ty, copy_in, copy_out: self.copying(ty, place.ty, place.span)? })
+    }
+
+    fn copying(&mut self, from: TypeId, to: TypeId, span: Span) -> Checked<Conversion> {
+        match self.route(from, to, Context::Implicit) {
+            Some(Route::Direct(conversion)) => Ok(conversion),
+            Some(Route::ToBase(_)) => Ok(Conversion::Flatten),
+            _ => Err(self.no_conversion(from, to, span)),
+        }
+    }
+}

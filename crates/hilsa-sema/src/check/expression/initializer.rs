@@ -1,0 +1,156 @@
+//! Initialiser lists and constructors. Both ignore structure: they take their operands' leaves in order.
+
+use hilsa_base::{Reported, Span};
+use hilsa_syntax::ast::{self, ExpressionKind};
+use smallvec::SmallVec;
+
+use crate::check::{Checked, Checker, Node};
+use crate::tree::{Constant, ExprKind};
+use crate::types::{Object, Qualified, Type, TypeId};
+
+type Operands<'a> = SmallVec<[Node<'a>; 8]>;
+
+impl<'a> Checker<'a, '_> {
+    /// The first value of a variable. It gives an array with no length the length that it fills.
+    pub(in crate::check) fn initializer(
+        &mut self,
+        written: &ast::Expression<'a>,
+        declared: Qualified,
+    ) -> Checked<Node<'a>> {
+        let unsized_element = match self.program.types.get(declared.ty) {
+            Type::Array(element, None) => Some(element),
+            _ => None,
+        };
+        let ExpressionKind::List(items) = written.kind else {
+            let value = self.expression(written)?;
+            return match (unsized_element, self.program.types.get(value.ty)) {
+                (Some(element), Type::Array(given, Some(_))) if element == given => Ok(value),
+                _ => self.convert_to(value, declared),
+            };
+        };
+        let mut operands = Operands::new();
+        self.gather(items, &mut operands)?;
+        let mut ty = declared.ty;
+        if let Some(element) = unsized_element {
+            let length = self.total_leaves(&operands).div_ceil(self.program.types.leaf_count(element).max(1));
+            ty = self.program.types.intern(Type::Array(element, Some(length.max(1) as u32)));
+        }
+        self.construct(operands, ty, items.first().map_or(written.span, |first| first.span.to(written.span)))
+    }
+
+    pub(super) fn constructor(
+        &mut self,
+        ty: TypeId,
+        arguments: &[ast::Expression<'a>],
+        span: Span,
+    ) -> Checked<Node<'a>> {
+        match (self.program.types.get(ty), arguments) {
+            (Type::Numeric(_) | Type::Array(..), [_, ..]) => {}
+            (_, []) => {
+                return self
+                    .fail(span, format!("{} cannot be constructed from nothing; cast a zero to it", self.show(ty)));
+            }
+            (_, [only]) => {
+                let operand = self.expression(only)?;
+                return self.cast(operand, ty.into(), span);
+            }
+            _ => return self.fail(span, format!("{} has no constructor; use a list in braces", self.show(ty))),
+        }
+        let mut operands = Operands::new();
+        self.gather(arguments, &mut operands)?;
+        match operands[..] {
+            [only] if matches!(self.program.types.as_object(only.ty), Some(Object::BufferPointer { .. })) => {
+                self.cast(only, ty.into(), span)
+            }
+            _ => self.construct(operands, ty, span),
+        }
+    }
+
+    fn gather(&mut self, items: &[ast::Expression<'a>], operands: &mut Operands<'a>) -> Checked<()> {
+        let mut outcome = Ok(());
+        for item in items {
+            let gathered = match item.kind {
+                ExpressionKind::List(inner) => self.gather(inner, operands),
+                _ => self.expression(item).map(|operand| operands.push(operand)),
+            };
+            outcome = outcome.and(gathered);
+        }
+        outcome
+    }
+
+    fn total_leaves(&self, operands: &[Node<'a>]) -> u64 {
+        operands.iter().fold(0, |total, operand| total.saturating_add(self.program.types.leaf_count(operand.ty)))
+    }
+
+    fn construct(&mut self, mut operands: Operands<'a>, ty: TypeId, span: Span) -> Checked<Node<'a>> {
+        if ty == TypeId::ERROR {
+            return Err(Reported);
+        }
+        self.require_complete(ty, span)?;
+        if !self.program.types.holds_objects(ty) {
+            operands.iter_mut().for_each(|operand| *operand = self.opened(operand));
+        }
+        let (given, needed) = (self.total_leaves(&operands), self.program.types.leaf_count(ty));
+        if given != needed {
+            return self.fail(
+                span,
+                format!(
+                    "{} has {needed} element{}, but {given} {} given",
+                    self.show(ty),
+                    if needed == 1 { "" } else { "s" },
+                    if given == 1 { "is" } else { "are" }
+                ),
+            );
+        }
+        if let Some(folded) = self.folded_construct(&operands, ty, span) {
+            return Ok(folded);
+        }
+        self.fit_to_leaves(&mut operands, ty)?;
+        let types: SmallVec<[TypeId; 8]> = operands.iter().map(|operand| operand.ty).collect();
+        if !self.leaves_convert(&types, ty) {
+            return self
+                .fail(span, format!("the types of these values do not match the elements of {}", self.show(ty)));
+        }
+        Ok(match operands[..] {
+            [only] if only.ty == ty && only.category == crate::tree::Category::Value => only,
+            _ => self.value(ExprKind::Construct(self.slice(&operands)), ty, span),
+        })
+    }
+
+    /// Gives each literal, and each element of a heap, the type of the first leaf that it fills.
+    fn fit_to_leaves(&mut self, operands: &mut [Node<'a>], ty: TypeId) -> Checked<()> {
+        let leaves = self.leaf_types(&[ty]);
+        let mut position = 0;
+        for operand in operands {
+            let filled = &leaves[position..][..self.program.types.leaf_count(operand.ty) as usize];
+            position += filled.len();
+            if operand.ty.is_literal() {
+                let is_uniform = filled.iter().all(|&leaf| leaf == filled[0]);
+                *operand = match self.program.types.arithmetic(filled[0]).filter(|_| is_uniform) {
+                    Some(leaf) => self.with_scalar(operand, leaf.scalar),
+                    None => self.concrete(operand),
+                };
+            } else if self.program.types.as_object(operand.ty) == Some(Object::HeapElement) {
+                *operand = self.convert(operand, filled[0])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills `ty` from the first leaves of the operands, if they are all constants and it holds only numbers.
+    pub(super) fn folded_construct(&self, operands: &[Node<'a>], ty: TypeId, span: Span) -> Option<Node<'a>> {
+        let types = &self.program.types;
+        if operands.iter().any(|operand| self.leaves_of(operand).is_none()) {
+            return None;
+        }
+        let wanted = self.leaf_types(&[ty]);
+        let mut folded = SmallVec::<[Constant; 16]>::new();
+        for operand in operands {
+            for (leaf, from) in self.leaves_of(operand)?.iter().zip(self.leaf_types(&[operand.ty])) {
+                let Some(&to) = wanted.get(folded.len()) else { break };
+                folded.push(leaf.converted(types.arithmetic(from)?.scalar, types.arithmetic(to)?.scalar));
+            }
+        }
+        Some(self.constant(&folded, ty, span))
+    }
+}

@@ -1,0 +1,175 @@
+//! Uses of what is built in: intrinsics, the methods of objects, constants and the descriptor heaps.
+
+use hilsa_base::{Reported, Span, sym};
+use hilsa_syntax::ast;
+use smallvec::SmallVec;
+
+use super::overload::CallSite;
+use crate::builtins::{self, ArgumentType, Mismatch, Namespace, Passing, ResolvedCall, Resolver};
+use crate::check::lookup::Qualifier;
+use crate::check::scope::Key;
+use crate::check::{Checked, Checker, Node};
+use crate::tree::{Argument, BuiltinCall, Category, Constant, Conversion, Expr, ExprKind};
+use crate::types::{Object, TemplateArgument, Type, TypeId};
+
+impl<'a> Checker<'a, '_> {
+    /// The namespace of built-ins that `path` looks in.
+    fn built_in_namespace(path: &ast::Path) -> Option<Namespace> {
+        match path.qualifiers {
+            [] => Some(Namespace::Global),
+            [only] if only.name.symbol == sym::HLSL => Some(Namespace::Global),
+            [only] if only.name.symbol == sym::VK => Some(Namespace::Vulkan),
+            _ => None,
+        }
+    }
+
+    pub(super) fn built_in_value(&mut self, path: &ast::Path<'a>, qualifier: Qualifier) -> Checked<Node<'a>> {
+        let name = path.last.name;
+        let text = &self.names[name.symbol];
+        let namespace = Self::built_in_namespace(path);
+        if let Some((ty, value)) = namespace.and_then(|namespace| builtins::constant(text, namespace)) {
+            return Ok(self.integer(value, ty, name.span));
+        }
+        let samplers = match (namespace, text) {
+            (Some(Namespace::Global), "ResourceDescriptorHeap") => false,
+            (Some(Namespace::Global), "SamplerDescriptorHeap") => true,
+            _ => return Err(self.undeclared(qualifier, Key::Value(name.symbol), name)),
+        };
+        let ty = self.program.types.intern(Type::Object(Object::Heap { samplers }));
+        Ok(self.constant(&[], ty, name.span))
+    }
+
+    fn resolver(&self) -> Resolver<'_, 'a> {
+        Resolver { arena: self.arena, types: &self.program.types, config: self.config, names: self.names }
+    }
+
+    fn argument_types(&self, arguments: &[Node<'a>]) -> SmallVec<[ArgumentType; 8]> {
+        let describe = |&argument: &Node<'a>| ArgumentType {
+            ty: argument.ty,
+            is_place: self.as_writable(argument).is_some(),
+            constant: self.integer_of(argument),
+        };
+        arguments.iter().map(describe).collect()
+    }
+
+    /// `None` if no intrinsic has the name, and a mismatch if none fits.
+    pub(super) fn intrinsic_call(
+        &mut self,
+        path: &ast::Path<'a>,
+        site: CallSite<'_, 'a>,
+        span: Span,
+    ) -> Option<Result<Checked<Node<'a>>, Mismatch>> {
+        let (name, namespace) = (&self.names[site.name.symbol], Self::built_in_namespace(path)?);
+        if namespace == Namespace::Vulkan && matches!(name, "static_pointer_cast" | "reinterpret_pointer_cast") {
+            return Some(Ok(self.pointer_cast(name == "static_pointer_cast", site, span)));
+        }
+        let overloads = builtins::find_function(name, namespace)?;
+        let arguments = self.argument_types(site.arguments);
+        let resolved = self.resolver().function(overloads, site.template_arguments.unwrap_or_default(), &arguments);
+        Some(resolved.map(|callee| self.builtin_call(callee, site, span)))
+    }
+
+    /// `vk::static_pointer_cast<T, alignment>(pointer)` goes only to a base of the pointee, and the other to anything.
+    fn pointer_cast(&mut self, is_static: bool, site: CallSite<'_, 'a>, span: Span) -> Checked<Node<'a>> {
+        let types = &self.program.types;
+        let (pointee, asked) = match site.template_arguments.unwrap_or_default() {
+            &[TemplateArgument::Type(pointee)] => (pointee, None),
+            &[TemplateArgument::Type(pointee), TemplateArgument::Value(alignment)] => (pointee, Some(alignment as u32)),
+            _ => {
+                return self.fail(span, "a pointer cast takes a type, and perhaps an alignment, as template arguments");
+            }
+        };
+        let (pointer, from, alignment) = match site.arguments {
+            &[pointer] if let Some(Object::BufferPointer { pointee, alignment }) = types.as_object(pointer.ty) => {
+                (pointer, pointee.ty, alignment)
+            }
+            _ => return self.fail(span, "a pointer cast takes one 'vk::BufferPointer'"),
+        };
+        let is_base = types
+            .as_struct(from)
+            .zip(types.as_struct(pointee.ty))
+            .is_some_and(|(from, to)| self.base_path(from, to).is_some());
+        if is_static && !is_base && from != pointee.ty {
+            return self.fail(span, format!("{} is not a base of {}", self.show(pointee.ty), self.show(from)));
+        }
+        let object = Object::BufferPointer { pointee: self.oriented(pointee), alignment: asked.or(alignment) };
+        let ty = self.program.types.intern(Type::Object(object));
+        Ok(self.value(ExprKind::Convert(Conversion::Object, pointer), ty, span))
+    }
+
+    pub(super) fn built_in_method(
+        &mut self,
+        object: Node<'a>,
+        site: CallSite<'_, 'a>,
+        span: Span,
+    ) -> Checked<Node<'a>> {
+        let name = &self.names[site.name.symbol];
+        match self.program.types.as_object(object.ty) {
+            Some(Object::BufferPointer { pointee, .. }) if name == "Get" && site.arguments.is_empty() => {
+                self.require_complete(pointee.ty, span)?;
+                return Ok(self.node(ExprKind::Contents(object), pointee.ty, Category::Place, span));
+            }
+            Some(_) => {}
+            None => return self.fail(site.name.span, format!("{} has no methods", self.show(object.ty))),
+        }
+        for argument in site.template_arguments.unwrap_or_default() {
+            if let TemplateArgument::Type(argument) = argument {
+                self.require_complete(argument.ty, span)?;
+            }
+        }
+        let (name, arguments) = (&self.names[site.name.symbol], self.argument_types(site.arguments));
+        match self.resolver().method(object.ty, name, site.template_arguments.unwrap_or_default(), &arguments) {
+            Ok(callee) => self.builtin_call(callee, site, span),
+            Err(mismatch) => Err(self.report_mismatch(mismatch, site)),
+        }
+    }
+
+    #[cold]
+    pub(super) fn report_mismatch(&mut self, mismatch: Mismatch, site: CallSite<'_, 'a>) -> Reported {
+        let reported = self.error(site.name.span, mismatch.message);
+        if let Some(argument) = mismatch.argument.and_then(|position| site.arguments.get(position)) {
+            self.diagnostics.note(argument.span, format!("this argument is {}", self.show(argument.ty)));
+        }
+        mismatch.notes.into_iter().for_each(|note| self.diagnostics.note(Span::NONE, note));
+        reported
+    }
+
+    fn builtin_call(&mut self, callee: ResolvedCall<'a>, site: CallSite<'_, 'a>, span: Span) -> Checked<Node<'a>> {
+        if callee.result != TypeId::VOID {
+            self.require_complete(callee.result, span)?;
+        }
+        let mut arguments = SmallVec::<[Argument; 8]>::new();
+        for (parameter, &argument) in callee.parameters.iter().zip(site.arguments) {
+            arguments.push(match parameter.passing {
+                Passing::In => Argument::In(self.convert(argument, parameter.ty)?),
+                Passing::Out => self.out_argument(argument, parameter.ty, false)?,
+                Passing::InOut => self.out_argument(argument, parameter.ty, true)?,
+                Passing::Reference => Argument::Reference(self.as_writable(argument).unwrap_or(argument)),
+            });
+        }
+        if let Some(leaves) = self.folded_intrinsic(callee, &arguments) {
+            return Ok(self.constant(&[leaves], callee.result, span));
+        }
+        let call = self.arena.alloc(BuiltinCall { callee, object: site.object, arguments: self.slice(&arguments) });
+        Ok(self.value(ExprKind::Builtin(call), callee.result, span))
+    }
+
+    /// The intrinsics that DXC allows in a constant expression, on scalars.
+    fn folded_intrinsic(&self, callee: ResolvedCall<'a>, arguments: &[Argument<'a>]) -> Option<Constant> {
+        let constant = |position: usize| match *arguments.get(position)? {
+            Argument::In(&Expr { kind: ExprKind::Constant(&[only]), .. }) => Some(only),
+            _ => None,
+        };
+        let (first, scalar) =
+            (constant(0)?, callee.result.as_numeric().filter(|result| result.shape.components() == 1)?.scalar);
+        match (callee.builtin.name, first) {
+            ("asuint", Constant::Int(_)) => Some(first.fitted(scalar)),
+            ("asuint", Constant::Float(value)) => Some(Constant::Int((value as f32).to_bits().into())),
+            (name @ ("min" | "max"), Constant::Int(_)) => {
+                let second = constant(1)?;
+                Some(if first.compare(second, scalar)?.is_lt() == (name == "min") { first } else { second })
+            }
+            _ => None,
+        }
+    }
+}

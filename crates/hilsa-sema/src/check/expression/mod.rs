@@ -1,0 +1,239 @@
+//! Expressions: literals and names here, and each family of operators in a module of its own.
+
+mod access;
+mod call;
+mod convert;
+mod initializer;
+mod intrinsic;
+mod literal;
+mod operator;
+mod overload;
+
+use hilsa_base::{Reported, Span};
+use hilsa_syntax::ast::{self, ExpressionKind, FloatSuffix, IntegerSuffix};
+
+use super::lookup::Qualifier;
+use super::scope::{Entity, Key};
+use super::{Checked, Checker, Node};
+use crate::tree::{Category, Constant, Expr, ExprKind, GlobalId, LocalId, Storage, Variable};
+use crate::types::{Modifiers, Numeric, Scalar, Type, TypeId};
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn expression(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
+        let span = written.span;
+        match written.kind {
+            ExpressionKind::Bool(value) => Ok(self.integer(value.into(), TypeId::BOOL, span)),
+            ExpressionKind::Integer(value, suffix) => Ok(self.integer_literal(value, suffix, span)),
+            ExpressionKind::Float(value, suffix) => Ok(self.float_literal(value, suffix, span)),
+            ExpressionKind::String(text) => Ok(self.value(ExprKind::String(text), TypeId::STRING, span)),
+            ExpressionKind::Name(symbol) => {
+                let name = ast::Identifier { symbol, span };
+                match self.find(Key::Value(symbol)) {
+                    Some(entity) => self.entity_as_value(entity, name),
+                    None => self.built_in_value(&ast::Path::unqualified(name), Qualifier::None),
+                }
+            }
+            ExpressionKind::Path(path) => self.path_value(path),
+            ExpressionKind::This => self.this(span),
+            ExpressionKind::Parenthesized(inner) => self.expression(inner),
+            ExpressionKind::Unary(operator, operand) => self.unary(operator, operand, span),
+            ExpressionKind::Binary { first, rest } => self.binary_chain(first, rest),
+            ExpressionKind::Assign(assignment) => self.assignment(assignment),
+            ExpressionKind::Conditional(operands) => self.conditional(operands, span),
+            ExpressionKind::Call { callee, arguments } => self.call(callee, arguments, span),
+            ExpressionKind::Construct { ty, arguments } => {
+                let ty = self.written_type(ty)?.ty;
+                self.constructor(ty, arguments, span)
+            }
+            ExpressionKind::Cast { ty, operand } => {
+                let (ty, operand) = (self.written_type(ty), self.expression(operand));
+                self.cast(operand?, ty?, span)
+            }
+            ExpressionKind::Index { base, index } => self.index(base, index, span),
+            ExpressionKind::Member { base, member } => {
+                let base = self.expression(base)?;
+                self.member(base, member)
+            }
+            ExpressionKind::SizeOfType(ty) => {
+                let ty = self.written_type(ty)?.ty;
+                self.size_of(ty, span)
+            }
+            ExpressionKind::SizeOfValue(operand) => self.size_of_value(operand, span),
+            ExpressionKind::IsSame([first, second]) => {
+                let same = self.written_type(first)?.ty == self.written_type(second)?.ty;
+                Ok(self.integer(same.into(), TypeId::BOOL, span))
+            }
+            ExpressionKind::List(_) => self.fail(span, "a list in braces can only initialise a variable"),
+            ExpressionKind::Error => Err(Reported),
+        }
+    }
+
+    /// Checks an expression that never runs, so that what it calls counts as unused.
+    pub(super) fn unevaluated(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
+        let (callees, requested, flow) = (self.callees.len(), self.requested.len(), self.frame.flow);
+        self.frame.flow.is_unreachable = true;
+        let result = self.expression(written);
+        self.callees.truncate(callees);
+        self.requested.truncate(requested);
+        self.frame.flow = flow;
+        result
+    }
+
+    pub(super) fn node(&self, kind: ExprKind<'a>, ty: TypeId, category: Category, span: Span) -> Node<'a> {
+        self.arena.alloc(Expr { kind, ty, category, span })
+    }
+
+    pub(super) fn value(&self, kind: ExprKind<'a>, ty: TypeId, span: Span) -> Node<'a> {
+        self.node(kind, ty, Category::Value, span)
+    }
+
+    pub(super) fn constant(&self, leaves: &[Constant], ty: TypeId, span: Span) -> Node<'a> {
+        self.value(ExprKind::Constant(self.slice(leaves)), ty, span)
+    }
+
+    pub(super) fn integer(&self, value: i64, ty: TypeId, span: Span) -> Node<'a> {
+        self.constant(&[Constant::Int(value)], ty, span)
+    }
+
+    fn integer_literal(&self, value: u64, suffix: IntegerSuffix, span: Span) -> Node<'a> {
+        let scalar = match suffix {
+            IntegerSuffix::None => Scalar::LiteralInt,
+            IntegerSuffix::Long => Scalar::Int,
+            IntegerSuffix::Unsigned | IntegerSuffix::UnsignedLong => Scalar::Uint,
+            IntegerSuffix::LongLong => Scalar::Int64,
+            IntegerSuffix::UnsignedLongLong => Scalar::Uint64,
+        };
+        self.constant(&[Constant::Int(value as i64).fitted(scalar)], TypeId::scalar(scalar), span)
+    }
+
+    fn float_literal(&self, value: f64, suffix: FloatSuffix, span: Span) -> Node<'a> {
+        let scalar = match suffix {
+            FloatSuffix::None => Scalar::LiteralFloat,
+            FloatSuffix::Half if self.config.native_16bit_types => Scalar::Float16,
+            FloatSuffix::Half | FloatSuffix::Float => Scalar::Float,
+            FloatSuffix::Double => Scalar::Double,
+        };
+        self.constant(&[Constant::Float(value).fitted(scalar)], TypeId::scalar(scalar), span)
+    }
+
+    /// The leaves of a constant, or of a variable that always holds one.
+    pub(super) fn leaves_of(&self, expr: Node<'a>) -> Option<&'a [Constant]> {
+        match expr.kind {
+            ExprKind::Constant(leaves) => Some(leaves),
+            ExprKind::Global(id) if expr.category == Category::ReadOnlyPlace => {
+                let global = &self.program.globals[id];
+                self.leaves_of(global.initializer.filter(|_| global.storage == Storage::Static)?)
+            }
+            _ => None,
+        }
+    }
+
+    /// The value of a constant that is one integer, `bool` or enum.
+    pub(super) fn integer_of(&self, expr: Node<'a>) -> Option<i64> {
+        if let ExprKind::Constant([only]) = expr.kind { only.as_int() } else { None }
+    }
+
+    pub(super) fn truth_of(&self, condition: Node<'a>) -> Option<bool> {
+        self.integer_of(condition).map(|value| value != 0)
+    }
+
+    /// Evaluates an expression that must be an integer constant. `what` names it in the error.
+    pub(super) fn integer_constant(&mut self, written: &ast::Expression<'a>, what: &str) -> Checked<i64> {
+        let expr = self.expression(written)?;
+        self.integer_of(expr).ok_or_else(|| self.error(written.span, format!("{what} must be an integer constant")))
+    }
+
+    pub(super) fn local(&self, id: LocalId) -> &Variable<'a> {
+        &self.locals[self.frame.first_local + id.as_u32() as usize]
+    }
+
+    pub(super) fn this(&mut self, span: Span) -> Checked<Node<'a>> {
+        self.frame.changing_uses += 1;
+        match self.frame.this {
+            Some(this) => Ok(self.arena.alloc(Expr { span, ..*this })),
+            None => self.fail(span, "there is no object here: this is only allowed in a method that is not static"),
+        }
+    }
+
+    fn path_value(&mut self, path: &'a ast::Path<'a>) -> Checked<Node<'a>> {
+        let qualifier = self.qualifier(path)?;
+        let entity = match self.find_after(qualifier, Key::Value(path.last.name.symbol)) {
+            Some(Entity::Template(template)) => self.template_instance(template, &path.last)?,
+            Some(entity) => entity,
+            None => return self.built_in_value(path, qualifier),
+        };
+        self.entity_as_value(entity, path.last.name)
+    }
+
+    pub(super) fn entity_as_value(&mut self, entity: Entity<'a>, name: ast::Identifier) -> Checked<Node<'a>> {
+        let span = name.span;
+        match entity {
+            Entity::Local(id) => self.local_value(id, span),
+            Entity::Global(id) => self.global_value(id, span),
+            Entity::Constant(constant) => Ok(self.arena.alloc(Expr { span, ..*constant })),
+            Entity::Field(owner, index) => {
+                let this = self.this(span)?;
+                self.field_of(this, owner, index, span)
+            }
+            Entity::Functions(_) => {
+                self.fail(span, format!("{} is a function, and can only be called", self.quote(name.symbol)))
+            }
+            Entity::Error => Err(Reported),
+            _ => self.fail(span, format!("{} is not a value", self.quote(name.symbol))),
+        }
+    }
+
+    pub(super) fn local_value(&mut self, id: LocalId, span: Span) -> Checked<Node<'a>> {
+        self.frame.changing_uses += 1;
+        let Variable { ty, modifiers, .. } = *self.local(id);
+        if ty == TypeId::ERROR {
+            return Err(Reported);
+        }
+        let category = if modifiers.contains(Modifiers::CONST) { Category::ReadOnlyPlace } else { Category::Place };
+        Ok(self.node(ExprKind::Local(id), ty, category, span))
+    }
+
+    pub(super) fn global_value(&mut self, id: GlobalId, span: Span) -> Checked<Node<'a>> {
+        let global = &self.program.globals[id];
+        let Variable { ty, modifiers, .. } = global.variable;
+        let is_writable = !modifiers.contains(Modifiers::CONST)
+            && matches!(global.storage, Storage::Static | Storage::GroupShared | Storage::StageVariable);
+        self.frame.changing_uses += u32::from(is_writable);
+        let category = if is_writable { Category::Place } else { Category::ReadOnlyPlace };
+        let place = self.node(ExprKind::Global(id), ty, category, span);
+        Ok(match self.leaves_of(place) {
+            Some(leaves) if !self.program.types.is_aggregate(ty) => self.value(ExprKind::Constant(leaves), ty, span),
+            _ => place,
+        })
+    }
+
+    fn size_of_value(&mut self, operand: &ast::Expression<'a>, span: Span) -> Checked<Node<'a>> {
+        let operand = self.unevaluated(operand)?;
+        if let ExprKind::Field { base, index } = operand.kind
+            && self.fields(base.ty)[index as usize].bits.is_some()
+        {
+            return self.fail(span, "a bit-field has no size in bytes");
+        }
+        self.size_of(operand.ty, span)
+    }
+
+    fn size_of(&mut self, ty: TypeId, span: Span) -> Checked<Node<'a>> {
+        self.require_complete(ty, span)?;
+        let types = &self.program.types;
+        if ty.is_literal() || types.holds_objects(ty) || matches!(types.get(ty), Type::String | Type::Array(_, None)) {
+            return self.fail(span, format!("{} has no size", self.show(ty)));
+        }
+        Ok(self.integer(types.size_and_alignment(ty).0 as i64, TypeId::UINT, span))
+    }
+
+    /// The condition of a statement, as one `bool`.
+    pub(super) fn condition(&mut self, condition: Node<'a>) -> Checked<Node<'a>> {
+        match condition.ty.as_numeric() {
+            Some(Numeric { shape, .. }) if shape.components() > 1 => {
+                let found = self.show(condition.ty);
+                self.fail(condition.span, format!("a condition must be a scalar, not {found}; use 'any' or 'all'"))
+            }
+            _ => self.convert(condition, TypeId::BOOL),
+        }
+    }
+}

@@ -1,0 +1,388 @@
+//! Unary, binary, assignment and conditional operators.
+
+use hilsa_base::{Reported, Span};
+use hilsa_syntax::ast::{self, BinaryOperator, Operator, UnaryOperator};
+use smallvec::SmallVec;
+
+use super::literal::natural_scalar;
+use crate::check::{Checked, Checker, Node};
+use crate::tree::{BinaryOp, Category, Constant, Conversion, ExprKind, Swizzle, UnaryOp};
+use crate::types::{Numeric, Scalar, Shape, Type, TypeId};
+
+fn binary_op(operator: BinaryOperator) -> BinaryOp {
+    match operator {
+        BinaryOperator::Add | BinaryOperator::Comma => BinaryOp::Add,
+        BinaryOperator::Subtract => BinaryOp::Subtract,
+        BinaryOperator::Multiply => BinaryOp::Multiply,
+        BinaryOperator::Divide => BinaryOp::Divide,
+        BinaryOperator::Remainder => BinaryOp::Remainder,
+        BinaryOperator::ShiftLeft => BinaryOp::ShiftLeft,
+        BinaryOperator::ShiftRight => BinaryOp::ShiftRight,
+        BinaryOperator::BitAnd | BinaryOperator::LogicalAnd => BinaryOp::And,
+        BinaryOperator::BitOr | BinaryOperator::LogicalOr => BinaryOp::Or,
+        BinaryOperator::BitXor => BinaryOp::Xor,
+        BinaryOperator::Less => BinaryOp::Less,
+        BinaryOperator::LessEqual => BinaryOp::LessEqual,
+        BinaryOperator::Greater => BinaryOp::Greater,
+        BinaryOperator::GreaterEqual => BinaryOp::GreaterEqual,
+        BinaryOperator::Equal => BinaryOp::Equal,
+        BinaryOperator::NotEqual => BinaryOp::NotEqual,
+    }
+}
+
+fn is_logical(operator: BinaryOperator) -> bool {
+    matches!(operator, BinaryOperator::LogicalAnd | BinaryOperator::LogicalOr)
+}
+
+fn is_bitwise(op: BinaryOp) -> bool {
+    matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)
+}
+
+fn bool_as_int(scalar: Scalar) -> Scalar {
+    if scalar == Scalar::Bool { Scalar::Int } else { scalar }
+}
+
+impl<'a> Checker<'a, '_> {
+    /// The type of an operand that must be a scalar, vector, matrix or enum.
+    fn operand_type(&mut self, operand: Node<'a>, spelling: &str, span: Span) -> Checked<Numeric> {
+        let numeric = operand.ty.as_numeric().or_else(|| self.program.types.arithmetic(operand.ty));
+        numeric.ok_or_else(|| {
+            self.error(span, format!("'{spelling}' takes scalars, vectors and matrices, not {}", self.show(operand.ty)))
+        })
+    }
+
+    pub(super) fn unary(
+        &mut self,
+        operator: UnaryOperator,
+        operand: &ast::Expression<'a>,
+        span: Span,
+    ) -> Checked<Node<'a>> {
+        let operand = self.expression(operand)?;
+        let is_postfix = matches!(operator, UnaryOperator::PostIncrement | UnaryOperator::PostDecrement);
+        if operand.ty.as_numeric().is_none() {
+            let marker = [self.integer(0, TypeId::INT, span)];
+            let arguments = &marker[..usize::from(is_postfix)];
+            if let Some(call) = self.overloaded_operator(Operator::Unary(operator), operand, arguments, span) {
+                return call;
+            }
+        }
+        let Numeric { scalar, shape } = self.operand_type(operand, operator.spelling(), span)?;
+        let (op, scalar) = match operator {
+            UnaryOperator::Plus => return Ok(self.with_scalar(operand, bool_as_int(scalar))),
+            UnaryOperator::Negate => (UnaryOp::Negate, bool_as_int(scalar)),
+            UnaryOperator::Not => (UnaryOp::Not, Scalar::Bool),
+            UnaryOperator::Complement if scalar.is_float() => return self.needs_integers("~", operand.ty, span),
+            UnaryOperator::Complement => (UnaryOp::Complement, bool_as_int(scalar)),
+            UnaryOperator::PreIncrement | UnaryOperator::PostIncrement => {
+                return self.step(BinaryOp::Add, operand, is_postfix, span);
+            }
+            UnaryOperator::PreDecrement | UnaryOperator::PostDecrement => {
+                return self.step(BinaryOp::Subtract, operand, is_postfix, span);
+            }
+        };
+        let ty = TypeId::numeric(scalar, shape);
+        let operand = self.coerce(operand, ty);
+        let kind = match operand.kind {
+            ExprKind::Constant(leaves) => {
+                ExprKind::Constant(self.arena.alloc_slice_fill_iter(leaves.iter().map(|leaf| leaf.unary(op, scalar))))
+            }
+            _ => ExprKind::Unary(op, operand),
+        };
+        Ok(self.value(kind, ty, span))
+    }
+
+    fn needs_integers<T>(&mut self, spelling: &str, found: TypeId, span: Span) -> Checked<T> {
+        self.fail(span, format!("'{spelling}' takes integers, not {}", self.show(found)))
+    }
+
+    /// `++` and `--`.
+    fn step(&mut self, op: BinaryOp, place: Node<'a>, gives_old_value: bool, span: Span) -> Checked<Node<'a>> {
+        let place = self.writable(place, span)?;
+        if place.ty.as_numeric().is_none_or(|numeric| numeric.scalar == Scalar::Bool) {
+            return self.fail(span, format!("{} cannot be incremented or decremented", self.show(place.ty)));
+        }
+        let operand = self.coerce(self.integer(1, TypeId::INT, span), place.ty);
+        Ok(self.value(ExprKind::Update { op, place, operand, gives_old_value }, place.ty, span))
+    }
+
+    pub(super) fn binary_chain(
+        &mut self,
+        first: &ast::Expression<'a>,
+        rest: &[ast::Operation<'a>],
+    ) -> Checked<Node<'a>> {
+        let mut left = self.expression(first);
+        let mut effects = Vec::new();
+        for step in rest {
+            let decided = step.operator == BinaryOperator::LogicalOr;
+            let is_skipped = is_logical(step.operator) && left.is_ok_and(|left| self.truth_of(left) == Some(decided));
+            let right = self.expression_unless(is_skipped, &step.operand);
+            left = match (left, right) {
+                (Ok(left), Ok(right)) if step.operator == BinaryOperator::Comma => {
+                    effects.push(self.discarded(left)?);
+                    Ok(right)
+                }
+                (Ok(left), Ok(right)) => self.binary(step.operator, left, right, step.operator_span),
+                _ => Err(Reported),
+            };
+        }
+        let last = left?;
+        effects.retain(|effect| !matches!(effect.kind, ExprKind::Constant(_)));
+        if effects.is_empty() {
+            return Ok(last);
+        }
+        effects.push(last);
+        Ok(self.value(ExprKind::Sequence(self.slice(&effects)), last.ty, first.span.to(last.span)))
+    }
+
+    /// Checks an operand that a constant may keep from ever running.
+    fn expression_unless(&mut self, is_skipped: bool, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
+        let was_unreachable = self.frame.flow.is_unreachable;
+        self.frame.flow.is_unreachable |= is_skipped;
+        let result = self.expression(written);
+        self.frame.flow.is_unreachable = was_unreachable;
+        result
+    }
+
+    /// An expression that runs only for its effects.
+    pub(in crate::check) fn discarded(&mut self, expr: Node<'a>) -> Checked<Node<'a>> {
+        match expr.kind {
+            ExprKind::HeapElement { index, .. } => Ok(index),
+            ExprKind::String(_) => Ok(self.integer(0, TypeId::INT, expr.span)),
+            ExprKind::Convert(Conversion::Discard, operand) => self.discarded(operand),
+            _ => Ok(self.concrete(expr)),
+        }
+    }
+
+    fn binary(&mut self, operator: BinaryOperator, left: Node<'a>, right: Node<'a>, at: Span) -> Checked<Node<'a>> {
+        if left.ty.as_numeric().is_none()
+            && let Some(call) = self.overloaded_operator(Operator::Binary(operator), left, &[right], at)
+        {
+            return call;
+        }
+        let (op, span) = (binary_op(operator), left.span.to(right.span));
+        let left_type = self.operand_type(left, operator.spelling(), at)?;
+        let right_type = self.operand_type(right, operator.spelling(), at)?;
+        if is_logical(operator) && self.is_2021() {
+            return self.short_circuit(operator, left, right, at);
+        }
+        let mut scalar = self.computation_scalar(operator, left_type, right_type, at)?;
+        let Some(shape) = left_type.shape.combine(right_type.shape) else {
+            return self
+                .fail(at, format!("the shapes of {} and {} do not match", self.show(left.ty), self.show(right.ty)));
+        };
+        let are_constant = matches!((left.kind, right.kind), (ExprKind::Constant(_), ExprKind::Constant(_)));
+        if scalar.is_literal() && op.is_comparison() && !are_constant {
+            let (first, second) = (natural_scalar(left), natural_scalar(right));
+            scalar = if first == second || scalar.is_float() { first.combine(second) } else { Scalar::Int64 };
+        }
+        let ty = TypeId::numeric(scalar, shape);
+        let stays_enum =
+            left.ty == right.ty && is_bitwise(op) && !is_logical(operator) && left.ty.as_numeric().is_none();
+        let result_type = match stays_enum {
+            true => left.ty,
+            false if op.is_comparison() => TypeId::numeric(Scalar::Bool, shape),
+            false => ty,
+        };
+        let (left, right) = (self.operand_as(left, ty)?, self.operand_as(right, ty)?);
+        let result = match self.folded_binary(op, left, right, scalar) {
+            Some(leaves) => ExprKind::Constant(leaves),
+            None => ExprKind::Binary(op, left, right),
+        };
+        let computed = self.value(result, if stays_enum { ty } else { result_type }, span);
+        Ok(self.coerce(computed, result_type))
+    }
+
+    /// Operators see through every enum, scoped or not.
+    fn operand_as(&mut self, operand: Node<'a>, ty: TypeId) -> Checked<Node<'a>> {
+        if operand.ty.as_numeric().is_some() { self.convert(operand, ty) } else { Ok(self.coerce(operand, ty)) }
+    }
+
+    fn folded_binary(&self, op: BinaryOp, left: Node<'a>, right: Node<'a>, scalar: Scalar) -> Option<&'a [Constant]> {
+        let (ExprKind::Constant(left), ExprKind::Constant(right)) = (left.kind, right.kind) else { return None };
+        let leaves = left.iter().zip(right).map(|(left, &right)| left.binary(op, right, scalar));
+        Some(self.slice(&leaves.collect::<Option<SmallVec<[Constant; 4]>>>()?))
+    }
+
+    fn computation_scalar(
+        &mut self,
+        operator: BinaryOperator,
+        left: Numeric,
+        right: Numeric,
+        at: Span,
+    ) -> Checked<Scalar> {
+        let op = binary_op(operator);
+        if is_logical(operator) {
+            return Ok(Scalar::Bool);
+        }
+        if (is_bitwise(op) || op.is_shift())
+            && let Some(float) = [left, right].into_iter().find(|operand| operand.scalar.is_float())
+        {
+            return self.needs_integers(operator.spelling(), float.into(), at);
+        }
+        let scalar = match (left.scalar, right.scalar) {
+            (Scalar::LiteralInt, Scalar::LiteralInt | Scalar::Uint) if op.is_shift() => right.scalar,
+            (shifted, _) if op.is_shift() => bool_as_int(shifted).concrete(),
+            (Scalar::Bool, Scalar::Bool) if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) => Scalar::Bool,
+            (left, right) => bool_as_int(left.combine(right)),
+        };
+        match (op, scalar) {
+            (BinaryOp::Divide | BinaryOp::Remainder, Scalar::Min12Int | Scalar::Min16Int) => {
+                self.fail(at, "signed integers of minimum precision cannot be divided; cast them to 'int'")
+            }
+            (BinaryOp::Remainder, Scalar::Double) => self.fail(at, "'%' does not take doubles; cast them to 'float'"),
+            _ => Ok(scalar),
+        }
+    }
+
+    fn short_circuit(
+        &mut self,
+        operator: BinaryOperator,
+        left: Node<'a>,
+        right: Node<'a>,
+        at: Span,
+    ) -> Checked<Node<'a>> {
+        let op = binary_op(operator);
+        let is_shaped = |operand: Node| operand.ty.as_numeric().is_some_and(|numeric| numeric.shape != Shape::Scalar);
+        if is_shaped(left) || is_shaped(right) {
+            let function = if op == BinaryOp::And { "and" } else { "or" };
+            return self
+                .fail(at, format!("in HLSL 2021 '{}' takes scalars; use '{function}(a, b)'", operator.spelling()));
+        }
+        let (left, right) = (self.coerce(left, TypeId::BOOL), self.coerce(right, TypeId::BOOL));
+        Ok(match self.truth_of(left) {
+            Some(value) if value == (op == BinaryOp::Or) => left,
+            Some(_) if right.category == Category::Value => right,
+            _ => self.value(ExprKind::ShortCircuit(op, left, right), TypeId::BOOL, left.span.to(right.span)),
+        })
+    }
+
+    /// The place that `target` names, if it can be written. A cast that only truncates names part of its operand.
+    pub(super) fn as_writable(&self, target: Node<'a>) -> Option<Node<'a>> {
+        if target.category == Category::Place {
+            return Some(target);
+        }
+        let ExprKind::Convert(Conversion::Flatten, base) = target.kind else { return None };
+        let (whole, part) = (base.ty.as_numeric()?, target.ty.as_numeric()?);
+        if whole.scalar != part.scalar || target.ty.is_matrix() || part.shape == Shape::Vector(1) {
+            return None;
+        }
+        let components = (0..part.shape.components()).try_fold(Swizzle::default(), Swizzle::push)?;
+        Some(self.node(
+            ExprKind::Swizzle { base: self.as_writable(base)?, components },
+            target.ty,
+            Category::Place,
+            target.span,
+        ))
+    }
+
+    fn writable(&mut self, target: Node<'a>, span: Span) -> Checked<Node<'a>> {
+        self.as_writable(target).ok_or_else(|| {
+            let reason = match (target.kind, target.category) {
+                (ExprKind::Constant(_), _) => "it is a constant",
+                (ExprKind::Swizzle { base, .. }, _) if base.category == Category::Place => {
+                    "its swizzle repeats a component"
+                }
+                (_, Category::ReadOnlyPlace) => "it is read-only",
+                _ => "it is a value, not a variable",
+            };
+            self.error(span, format!("this cannot be assigned to: {reason}"))
+        })
+    }
+
+    pub(super) fn assignment(&mut self, written: &ast::Assignment<'a>) -> Checked<Node<'a>> {
+        let (target, value) = (self.expression(&written.target), self.expression(&written.value));
+        let (target, value, at) = (target?, value?, written.operator_span);
+        let span = target.span.to(value.span);
+        // `++a = b` and `(a = b) += c` write twice to a place whose name has no effects.
+        if let ExprKind::Assign { place, .. } | ExprKind::Update { place, gives_old_value: false, .. } = target.kind
+            && matches!(place.kind, ExprKind::Local(_) | ExprKind::Global(_))
+        {
+            let second = self.store(written.operator, place, value, at)?;
+            return Ok(self.value(ExprKind::Sequence(self.slice(&[target, second])), place.ty, span));
+        }
+        let place = self.writable(target, at)?;
+        self.store(written.operator, place, value, at)
+    }
+
+    fn store(
+        &mut self,
+        operator: Option<BinaryOperator>,
+        place: Node<'a>,
+        value: Node<'a>,
+        at: Span,
+    ) -> Checked<Node<'a>> {
+        let span = place.span.to(value.span);
+        let Some(operator) = operator else {
+            if self.route(value.ty, place.ty, super::convert::Context::Implicit).is_none() {
+                return Err(self.no_conversion(value.ty, place.ty, at));
+            }
+            let value = self.convert_to(value, self.declared_type(place))?;
+            return Ok(self.value(ExprKind::Assign { place, value }, place.ty, span));
+        };
+        let op = binary_op(operator);
+        let held = self.operand_type(place, operator.spelling(), at)?;
+        let given = self.operand_type(value, operator.spelling(), at)?;
+        let scalar = self.computation_scalar(operator, held, given, at)?;
+        if held.scalar == Scalar::Bool && !is_bitwise(op) {
+            return self.fail(at, format!("'{}=' cannot update a 'bool'", operator.spelling()));
+        }
+        let operand = self.operand_as(value, TypeId::numeric(scalar, held.shape))?;
+        Ok(self.value(ExprKind::Update { op, place, operand, gives_old_value: false }, place.ty, span))
+    }
+
+    pub(super) fn conditional(
+        &mut self,
+        [condition, first, second]: &[ast::Expression<'a>; 3],
+        span: Span,
+    ) -> Checked<Node<'a>> {
+        let condition = self.expression(condition);
+        let known = condition.ok().and_then(|condition| self.truth_of(condition));
+        let first = self.expression_unless(known == Some(false), first);
+        let second = self.expression_unless(known == Some(true), second);
+        let (condition, first, second) = (condition?, first?, second?);
+        let chooser = self.operand_type(condition, "?:", span)?.shape;
+        if self.is_2021() && chooser != Shape::Scalar {
+            return self.fail(span, "in HLSL 2021 the condition of '?:' is a scalar; use 'select(condition, a, b)'");
+        }
+        let ty = self.choice_type(chooser, first, second, span)?;
+        let shape = ty.as_numeric().filter(|_| chooser.components() > 1).map_or(Shape::Scalar, |numeric| numeric.shape);
+        let condition = self.coerce(condition, TypeId::numeric(Scalar::Bool, shape));
+        let operands = self.arena.alloc([condition, self.convert(first, ty)?, self.convert(second, ty)?]);
+        let kind = match operands.map(|operand| operand.kind) {
+            [ExprKind::Constant(conditions), ExprKind::Constant(first), ExprKind::Constant(second)] => {
+                let pick =
+                    |index: usize| if conditions[index % conditions.len()].is_true() { first } else { second }[index];
+                ExprKind::Constant(self.arena.alloc_slice_fill_with(first.len(), pick))
+            }
+            [_, chosen @ ExprKind::Constant(_), _] if known == Some(true) && self.is_2021() => chosen,
+            [_, _, chosen @ ExprKind::Constant(_)] if known == Some(false) && self.is_2021() => chosen,
+            _ if self.is_2021() || ty.as_numeric().is_none() => ExprKind::Conditional(operands),
+            _ => ExprKind::Select(operands),
+        };
+        Ok(self.value(kind, ty, span))
+    }
+
+    fn choice_type(&mut self, chooser: Shape, first: Node<'a>, second: Node<'a>, span: Span) -> Checked<TypeId> {
+        let types = &self.program.types;
+        let is_one_choice = chooser.components() == 1;
+        let combined = match (types.arithmetic(first.ty), types.arithmetic(second.ty)) {
+            _ if first.ty == second.ty
+                && is_one_choice
+                && !matches!(types.get(first.ty), Type::Numeric(_) | Type::String) =>
+            {
+                Some(first.ty)
+            }
+            (Some(first), Some(second)) => first.shape.combine(second.shape).and_then(|sides| {
+                let shape = if sides.components() == 1 { chooser } else { sides };
+                let fits = is_one_choice || shape.dimensions() == chooser.dimensions();
+                let shape = if let (1, columns) = shape.dimensions() { Shape::with_length(columns) } else { shape };
+                fits.then(|| TypeId::numeric(first.scalar.combine(second.scalar), shape))
+            }),
+            _ => None,
+        };
+        combined.ok_or_else(|| {
+            let (first, second) = (self.show(first.ty), self.show(second.ty));
+            self.error(span, format!("'?:' cannot choose between {first} and {second} with this condition"))
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! Looking up and declaring names, qualified or not.
+
+use hilsa_base::{Reported, Symbol, sym};
+use hilsa_syntax::ast::{self, Identifier};
+
+use super::scope::{Entity, Key, ScopeId};
+use super::{Checked, Checker};
+use crate::types::{Type, TypeId};
+
+/// What stands before the last name of a path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Qualifier {
+    None,
+    Scope(ScopeId),
+    /// `hlsl::` or `vk::`, where no such namespace has been declared.
+    BuiltIn,
+}
+
+impl<'a> Checker<'a, '_> {
+    #[inline]
+    pub(super) fn find(&self, key: Key) -> Option<Entity<'a>> {
+        self.scopes.local(key, self.frame.first_binding).or_else(|| self.scopes.find(self.frame.scope, key))
+    }
+
+    pub(super) fn find_after(&self, qualifier: Qualifier, key: Key) -> Option<Entity<'a>> {
+        match qualifier {
+            Qualifier::None => self.find(key),
+            Qualifier::Scope(scope) => self.scopes.member(scope, key),
+            Qualifier::BuiltIn => None,
+        }
+    }
+
+    pub(super) fn qualifier(&mut self, path: &ast::Path<'a>) -> Checked<Qualifier> {
+        let mut qualifier = if path.global { Qualifier::Scope(ScopeId::GLOBAL) } else { Qualifier::None };
+        for segment in path.qualifiers {
+            let name = segment.name;
+            qualifier = match self.find_after(qualifier, Key::Type(name.symbol)) {
+                Some(Entity::Namespace(scope)) => Qualifier::Scope(scope),
+                Some(entity) => {
+                    let ty = self.entity_as_type(entity, segment)?.ty;
+                    Qualifier::Scope(self.scope_of_type(ty, name)?)
+                }
+                None if matches!(name.symbol, sym::HLSL | sym::VK) => Qualifier::BuiltIn,
+                None => return Err(self.undeclared(qualifier, Key::Type(name.symbol), name)),
+            };
+        }
+        Ok(qualifier)
+    }
+
+    fn scope_of_type(&mut self, ty: TypeId, name: Identifier) -> Checked<ScopeId> {
+        match self.program.types.get(ty) {
+            Type::Struct(id) => {
+                self.instantiate_record(id, name.span)?;
+                Ok(self.records[id].scope)
+            }
+            Type::Enum(id) => Ok(self.enum_scopes[id]),
+            _ => self.fail(name.span, format!("{} has no members, so '::' cannot follow it", self.show(ty))),
+        }
+    }
+
+    /// The scope that a declarator with a qualified name declares its name in.
+    pub(super) fn declared_scope(&mut self, name: &ast::Path<'a>) -> Checked<ScopeId> {
+        match self.qualifier(name)? {
+            Qualifier::None => Ok(self.scopes.owner(self.frame.scope)),
+            Qualifier::Scope(scope) => Ok(scope),
+            Qualifier::BuiltIn => self.fail(name.span(), "nothing can be declared in a built-in namespace"),
+        }
+    }
+
+    /// What the last name of `path` stands for, which must be declared.
+    pub(super) fn find_path(&mut self, path: &ast::Path<'a>, key: fn(Symbol) -> Key) -> Checked<Entity<'a>> {
+        let qualifier = self.qualifier(path)?;
+        let key = key(path.last.name.symbol);
+        self.find_after(qualifier, key).ok_or_else(|| self.undeclared(qualifier, key, path.last.name))
+    }
+
+    #[cold]
+    pub(super) fn undeclared(&mut self, qualifier: Qualifier, key: Key, name: Identifier) -> Reported {
+        let what = if matches!(key, Key::Type(_)) { "type or namespace" } else { "identifier" };
+        let mut message = match qualifier {
+            Qualifier::None | Qualifier::Scope(ScopeId::GLOBAL) => {
+                format!("undeclared {what} {}", self.quote(name.symbol))
+            }
+            _ => format!("there is no member named {}", self.quote(name.symbol)),
+        };
+        if let Some(nearest) = self.nearest_name(qualifier, key) {
+            message += &format!("; did you mean '{nearest}'?");
+        }
+        self.error(name.span, message)
+    }
+
+    fn nearest_name(&self, qualifier: Qualifier, key: Key) -> Option<&str> {
+        const MOST_SUGGESTIONS: usize = 50;
+        if self.diagnostics.error_count() > MOST_SUGGESTIONS {
+            return None;
+        }
+        let wanted = &self.names[key.symbol()];
+        let tolerance = wanted.len() / 3;
+        let keys = self.scopes.keys().filter(|other| std::mem::discriminant(other) == std::mem::discriminant(&key));
+        let visible = keys.filter(|&other| self.find_after(qualifier, other).is_some());
+        let (distance, nearest) = visible
+            .map(|other| &self.names[other.symbol()])
+            .filter(|name| name.len().abs_diff(wanted.len()) <= tolerance)
+            .map(|name| (strsim::osa_distance(name, wanted), name))
+            .min()?;
+        (distance <= tolerance).then_some(nearest)
+    }
+
+    /// What `key` already means in the innermost block, struct or namespace.
+    pub(super) fn find_here(&self, key: Key) -> Option<Entity<'a>> {
+        if self.frame.function.is_some() {
+            self.scopes.local(key, self.frame.block_start)
+        } else {
+            self.scopes.own(self.frame.scope, key)
+        }
+    }
+
+    /// Binds `key` in the innermost block, struct or namespace, whatever it meant there.
+    pub(super) fn bind_here(&mut self, key: Key, entity: Entity<'a>) {
+        if key.symbol() == sym::EMPTY {
+        } else if self.frame.function.is_some() {
+            self.scopes.bind_local(key, entity);
+        } else {
+            self.scopes.bind(self.frame.scope, key, entity);
+        }
+    }
+
+    /// Binds a name that must be new here.
+    pub(super) fn declare(&mut self, key: fn(Symbol) -> Key, name: Identifier, entity: Entity<'a>) {
+        let key = key(name.symbol);
+        match self.find_here(key) {
+            None | Some(Entity::Error) => self.bind_here(key, entity),
+            Some(earlier) => drop(self.redefinition(name, earlier)),
+        }
+    }
+
+    #[cold]
+    pub(super) fn redefinition(&mut self, name: Identifier, earlier: Entity<'a>) -> Reported {
+        let reported = self.error(name.span, format!("{} is already defined", self.quote(name.symbol)));
+        let place = match earlier {
+            Entity::Local(id) => self.local(id).span,
+            Entity::Global(id) => self.program.globals[id].variable.span,
+            Entity::Constant(value) => value.span,
+            _ => return reported,
+        };
+        self.diagnostics.note(place, "the earlier definition is here");
+        reported
+    }
+}

@@ -1,0 +1,184 @@
+//! The checker: one pass over the declarations, in order, that builds the typed tree.
+//!
+//! A failure is a [`Reported`], which travels up to the nearest statement or declaration. What failed is still
+//! declared, as [`Entity::Error`] or with [`TypeId::ERROR`], so that its uses bring no further errors.
+
+mod builtin_type;
+mod constant;
+mod declare;
+mod entry;
+mod expression;
+mod lookup;
+mod scope;
+mod statement;
+mod template;
+mod written_type;
+
+use bumpalo::Bump;
+use cranelift_entity::PrimaryMap;
+use hilsa_base::config::{HlslVersion, Target};
+use hilsa_base::{Config, Diagnostics, Names, Reported, Span, Symbol};
+use hilsa_syntax::ast;
+use rustc_hash::FxHashMap;
+
+use self::declare::{Record, Signature};
+use self::scope::{Entity, ScopeId, Scopes};
+use self::statement::Flow;
+use self::template::{Template, TemplateId};
+use crate::tree::{BufferId, Expr, FunctionId, GlobalId, Program, Stmt, Variable};
+use crate::types::{BuiltinType, EnumId, StructId, TemplateArgument, TypeId};
+
+type Checked<T> = Result<T, Reported>;
+type Node<'a> = &'a Expr<'a>;
+
+/// Checks a whole translation unit. The program means nothing if an error has been reported.
+pub fn check<'a>(
+    arena: &'a Bump,
+    declarations: &'a [ast::Declaration<'a>],
+    config: &Config,
+    names: &mut Names,
+    diagnostics: &mut Diagnostics,
+) -> Program<'a> {
+    let mut checker = Checker {
+        arena,
+        config,
+        scopes: Scopes::new(arena, names.count()),
+        names,
+        diagnostics,
+        program: Program::default(),
+        frame: Frame::default(),
+        locals: Vec::new(),
+        statements: Vec::new(),
+        callees: Vec::new(),
+        loop_variables: Vec::new(),
+        signatures: PrimaryMap::new(),
+        records: PrimaryMap::new(),
+        enum_scopes: PrimaryMap::new(),
+        templates: PrimaryMap::new(),
+        instances: FxHashMap::default(),
+        built_in_structs: Vec::new(),
+        requested: Vec::new(),
+        waiting_methods: Vec::new(),
+        buffer: None,
+        just_defined: TypeId::ERROR,
+        instantiation_depth: 0,
+        lasting_diagnostics: 0,
+    };
+    checker.declarations(declarations);
+    checker.define_requested_instances();
+    checker.check_roots();
+    checker.program
+}
+
+struct Checker<'a, 'c> {
+    arena: &'a Bump,
+    config: &'c Config,
+    names: &'c mut Names,
+    diagnostics: &'c mut Diagnostics,
+    program: Program<'a>,
+    scopes: Scopes<'a>,
+    frame: Frame<'a>,
+
+    // Stacks, whose tops belong to the current frame.
+    locals: Vec<Variable<'a>>,
+    statements: Vec<Stmt<'a>>,
+    callees: Vec<FunctionId>,
+    /// The positions in `locals` of what `for` statements have declared, in order.
+    loop_variables: Vec<usize>,
+
+    // What only the checker needs to know of the program's functions and types.
+    signatures: PrimaryMap<FunctionId, Signature<'a>>,
+    records: PrimaryMap<StructId, Record>,
+    enum_scopes: PrimaryMap<EnumId, ScopeId>,
+    templates: PrimaryMap<TemplateId, Template<'a>>,
+    instances: FxHashMap<(TemplateId, &'a [TemplateArgument]), Entity<'a>>,
+    built_in_structs: Vec<(BuiltinType, TypeId)>,
+
+    /// Functions of templates that something calls, with the place and the depth of the first call.
+    requested: Vec<(FunctionId, Span, u32)>,
+    /// Methods whose bodies wait for the outermost struct to be complete.
+    waiting_methods: Vec<FunctionId>,
+    /// The `cbuffer` being declared, and its members so far.
+    buffer: Option<(BufferId, Vec<GlobalId>)>,
+    just_defined: TypeId,
+    instantiation_depth: u32,
+    /// How many diagnostics no failed attempt may take back.
+    lasting_diagnostics: usize,
+}
+
+/// Where the checker is. An instantiation or a default argument is checked in a frame of its own.
+#[derive(Clone, Copy, Default)]
+struct Frame<'a> {
+    scope: ScopeId,
+    /// Local bindings below this belong to other frames.
+    first_binding: usize,
+    /// The first binding of the innermost block.
+    block_start: usize,
+    function: Option<FunctionId>,
+    first_local: usize,
+    this: Option<Node<'a>>,
+    /// Counts the uses of what changes as the shader runs: locals, writable globals and calls.
+    changing_uses: u32,
+    flow: Flow,
+}
+
+impl<'a> Checker<'a, '_> {
+    /// Runs `work` in `scope`, outside any function.
+    fn in_scope<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let first_binding = self.scopes.local_count();
+        let frame = Frame {
+            scope,
+            first_binding,
+            block_start: first_binding,
+            first_local: self.locals.len(),
+            ..Frame::default()
+        };
+        let outer = std::mem::replace(&mut self.frame, frame);
+        let result = work(self);
+        self.scopes.drop_locals(first_binding);
+        self.frame = outer;
+        result
+    }
+
+    /// Runs `work`, and forgets its diagnostics if it fails.
+    fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Checked<T>) -> Option<T> {
+        let count = self.diagnostics.as_slice().len();
+        let result = work(self).ok();
+        if result.is_none() {
+            self.diagnostics.truncate(count.max(self.lasting_diagnostics));
+        }
+        result
+    }
+
+    #[cold]
+    fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
+        self.diagnostics.error(span, message)
+    }
+
+    #[cold]
+    fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Checked<T> {
+        Err(self.error(span, message))
+    }
+
+    /// A type in quotes, for a message.
+    fn show(&self, ty: TypeId) -> String {
+        format!("'{}'", self.program.types.display(ty, self.names))
+    }
+
+    /// A name in quotes, for a message.
+    fn quote(&self, name: Symbol) -> String {
+        format!("'{}'", &self.names[name])
+    }
+
+    fn is_2021(&self) -> bool {
+        self.config.version >= HlslVersion::V2021
+    }
+
+    fn is_vulkan(&self) -> bool {
+        self.config.target == Target::Spirv
+    }
+
+    fn slice<T: Copy>(&self, items: &[T]) -> &'a [T] {
+        self.arena.alloc_slice_copy(items)
+    }
+}

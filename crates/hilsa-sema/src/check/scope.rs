@@ -1,0 +1,294 @@
+//! Scopes and the names bound in them.
+//!
+//! Globals and locals, which nearly every use names, are found by indexing with the symbol. The members of namespaces
+//! and structs share one hash table.
+
+use bumpalo::Bump;
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use hilsa_base::Symbol;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Node;
+use super::template::TemplateId;
+use crate::tree::{FunctionId, GlobalId, LocalId};
+use crate::types::{Path, PathSegment, Qualified, StructId};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct ScopeId(u32);
+entity_impl!(ScopeId, "scope");
+
+impl ScopeId {
+    pub const GLOBAL: ScopeId = ScopeId(0);
+}
+
+/// The parser has told types from values, and a variable may have the name of a struct, so the two are kept apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Key {
+    Value(Symbol),
+    /// Namespaces too.
+    Type(Symbol),
+}
+
+impl Key {
+    pub fn symbol(self) -> Symbol {
+        let (Key::Value(symbol) | Key::Type(symbol)) = self;
+        symbol
+    }
+
+    fn slot(self) -> usize {
+        self.symbol().index() * 2 + usize::from(matches!(self, Key::Type(_)))
+    }
+}
+
+/// What a name stands for.
+#[derive(Clone, Copy)]
+pub enum Entity<'a> {
+    Local(LocalId),
+    Global(GlobalId),
+    Constant(Node<'a>),
+    Field(StructId, u32),
+    Functions(&'a Overloads<'a>),
+    Type(Qualified),
+    /// Of a struct, an alias or a variable.
+    Template(TemplateId),
+    Namespace(ScopeId),
+    /// Its declaration had an error.
+    Error,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Overload {
+    Function(FunctionId),
+    Template(TemplateId),
+}
+
+/// A list of the functions of one name, latest first.
+pub struct Overloads<'a> {
+    pub latest: Overload,
+    pub earlier: Option<&'a Overloads<'a>>,
+}
+
+impl<'a> Overloads<'a> {
+    pub fn iter(&'a self) -> impl Iterator<Item = Overload> + 'a {
+        std::iter::successors(Some(self), |list| list.earlier).map(|list| list.latest)
+    }
+
+    pub fn joined(&'a self, other: &'a Overloads<'a>, arena: &'a Bump) -> &'a Overloads<'a> {
+        let new = other.iter().filter(|&overload| !self.iter().any(|known| known == overload));
+        new.fold(self, |list, latest| arena.alloc(Overloads { latest, earlier: Some(list) }))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ScopeKind {
+    Namespace,
+    Record(StructId),
+    /// Holds a template's arguments, an enum's values, or what a function's body lends to a local struct.
+    Auxiliary,
+}
+
+pub struct Scope<'a> {
+    pub kind: ScopeKind,
+    pub parent: Option<ScopeId>,
+    pub path: Path<'a>,
+    /// The scopes whose members show through: bases, and the namespaces of `using` directives.
+    pub imports: SmallVec<[ScopeId; 2]>,
+    /// Lies in an instance of a template, where a function is checked only if something calls it.
+    pub is_instance: bool,
+}
+
+/// One more than an index into `globals` and `locals`, or zero.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    global: u32,
+    local: u32,
+}
+
+struct LocalBinding<'a> {
+    key: Key,
+    entity: Entity<'a>,
+    hidden: u32,
+}
+
+pub struct Scopes<'a> {
+    arena: &'a Bump,
+    scopes: PrimaryMap<ScopeId, Scope<'a>>,
+    slots: Vec<Slot>,
+    globals: Vec<(Key, Entity<'a>)>,
+    locals: Vec<LocalBinding<'a>>,
+    members: FxHashMap<(ScopeId, Key), Entity<'a>>,
+}
+
+impl<'a> std::ops::Index<ScopeId> for Scopes<'a> {
+    type Output = Scope<'a>;
+
+    fn index(&self, id: ScopeId) -> &Scope<'a> {
+        &self.scopes[id]
+    }
+}
+
+impl<'a> std::ops::IndexMut<ScopeId> for Scopes<'a> {
+    fn index_mut(&mut self, id: ScopeId) -> &mut Scope<'a> {
+        &mut self.scopes[id]
+    }
+}
+
+impl<'a> Scopes<'a> {
+    pub fn new(arena: &'a Bump, symbol_count: usize) -> Self {
+        let mut scopes = PrimaryMap::new();
+        scopes.push(Scope {
+            kind: ScopeKind::Namespace,
+            parent: None,
+            path: &[],
+            imports: SmallVec::new(),
+            is_instance: false,
+        });
+        let slots = vec![Slot::default(); symbol_count * 2];
+        Scopes { arena, scopes, slots, globals: Vec::new(), locals: Vec::new(), members: FxHashMap::default() }
+    }
+
+    pub fn add(&mut self, parent: ScopeId, kind: ScopeKind, segment: Option<PathSegment>) -> ScopeId {
+        let Scope { path: outer, is_instance, .. } = self[parent];
+        let path = match segment {
+            Some(last) => self.arena.alloc_slice_fill_with(outer.len() + 1, |at| *outer.get(at).unwrap_or(&last)),
+            None => outer,
+        };
+        self.scopes.push(Scope { kind, parent: Some(parent), path, imports: SmallVec::new(), is_instance })
+    }
+
+    /// `scope`, then each scope around it.
+    pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self[scope].parent)
+    }
+
+    /// The namespace or struct that a declaration in `scope` belongs to.
+    pub fn owner(&self, scope: ScopeId) -> ScopeId {
+        self.outwards(scope).find(|&scope| self[scope].kind != ScopeKind::Auxiliary).unwrap_or_default()
+    }
+
+    pub fn record(&self, scope: ScopeId) -> Option<StructId> {
+        if let ScopeKind::Record(id) = self[self.owner(scope)].kind { Some(id) } else { None }
+    }
+
+    fn slot(&self, key: Key) -> Slot {
+        self.slots.get(key.slot()).copied().unwrap_or_default()
+    }
+
+    fn slot_mut(&mut self, key: Key) -> &mut Slot {
+        if key.slot() >= self.slots.len() {
+            self.slots.resize(key.slot() + 1, Slot::default());
+        }
+        &mut self.slots[key.slot()]
+    }
+
+    pub fn bind(&mut self, scope: ScopeId, key: Key, entity: Entity<'a>) {
+        if scope == ScopeId::GLOBAL {
+            self.globals.push((key, entity));
+            self.slot_mut(key).global = self.globals.len() as u32;
+        } else {
+            self.members.insert((scope, key), entity);
+        }
+    }
+
+    /// What is declared in `scope` itself.
+    pub fn own(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
+        if scope == ScopeId::GLOBAL {
+            self.slot(key).global.checked_sub(1).map(|index| self.globals[index as usize].1)
+        } else {
+            self.members.get(&(scope, key)).copied()
+        }
+    }
+
+    /// What `scope::key` names.
+    pub fn member(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
+        self.own(scope, key).or_else(|| self.imported(scope, key))
+    }
+
+    fn imported(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
+        if self[scope].imports.is_empty() {
+            return None;
+        }
+        let mut queue: SmallVec<[ScopeId; 8]> = self[scope].imports.iter().copied().collect();
+        let (mut found, mut next) = (None, 0);
+        while let Some(&import) = queue.get(next) {
+            next += 1;
+            let entity = self.own(import, key);
+            found = self.merge(found, entity);
+            if entity.is_none() || self[import].kind == ScopeKind::Namespace {
+                for further in &self[import].imports {
+                    if !queue.contains(further) {
+                        queue.push(*further);
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    /// Functions join; anything else hides what is found after it.
+    pub fn merge(&self, first: Option<Entity<'a>>, second: Option<Entity<'a>>) -> Option<Entity<'a>> {
+        match (first, second) {
+            (Some(Entity::Functions(first)), Some(Entity::Functions(second))) => {
+                Some(Entity::Functions(first.joined(second, self.arena)))
+            }
+            _ => first.or(second),
+        }
+    }
+
+    /// What an unqualified name means in `scope`, locals aside.
+    pub fn find(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
+        let mut found = None;
+        for scope in self.outwards(scope) {
+            let own = self.own(scope, key);
+            if matches!(self[scope].kind, ScopeKind::Record(_)) {
+                if let Some(member) = own.or_else(|| self.imported(scope, key)) {
+                    return found.or(Some(member));
+                }
+                continue;
+            }
+            // What a `using` directive brings in overloads the functions further out, and does not hide them.
+            found = self.merge(self.merge(found, own), self.imported(scope, key));
+            if own.is_some() || !matches!(found, None | Some(Entity::Functions(_))) {
+                break;
+            }
+        }
+        found
+    }
+
+    pub fn local_count(&self) -> usize {
+        self.locals.len()
+    }
+
+    /// The innermost local binding of `key`, if it is not below `first`.
+    pub fn local(&self, key: Key, first: usize) -> Option<Entity<'a>> {
+        let position = self.slot(key).local as usize;
+        (position > first).then(|| self.locals[position - 1].entity)
+    }
+
+    pub fn bind_local(&mut self, key: Key, entity: Entity<'a>) {
+        let position = self.locals.len() as u32 + 1;
+        let hidden = std::mem::replace(&mut self.slot_mut(key).local, position);
+        self.locals.push(LocalBinding { key, entity, hidden });
+    }
+
+    pub fn drop_locals(&mut self, kept: usize) {
+        for binding in self.locals.drain(kept..).rev() {
+            self.slots[binding.key.slot()].local = binding.hidden;
+        }
+    }
+
+    /// A scope in `parent` with the local types and constants from `first` on, for a local struct to see.
+    pub fn capture_locals(&mut self, parent: ScopeId, first: usize) -> ScopeId {
+        let scope = self.add(parent, ScopeKind::Auxiliary, None);
+        let lasting = self.locals[first..].iter().filter(|binding| !matches!(binding.entity, Entity::Local(_)));
+        self.members.extend(lasting.map(|binding| ((scope, binding.key), binding.entity)));
+        scope
+    }
+
+    /// Every name that is bound anywhere, in no order.
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        let locals = self.locals.iter().map(|binding| binding.key);
+        locals.chain(self.globals.iter().map(|&(key, _)| key)).chain(self.members.keys().map(|&(_, key)| key))
+    }
+}

@@ -1,0 +1,323 @@
+//! Statements, and which of them control can reach.
+
+use hilsa_base::config::FlowHint;
+use hilsa_base::{Reported, Span};
+use hilsa_syntax::ast::{self, StatementKind};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::declare::Hinted;
+use super::{Checked, Checker, Node};
+use crate::tree::{Case, Conversion, ExprKind, IfArm, Loop, Stmt, StmtKind, Switch};
+use crate::types::{Numeric, Qualified, Scalar, Type, TypeId};
+
+/// What is known of control at the statement being checked.
+#[derive(Clone, Copy, Default)]
+pub struct Flow {
+    pub is_unreachable: bool,
+    /// Inside a loop or a `switch`: whether a `break` has been reached.
+    breaks: Option<bool>,
+    /// Inside a loop: whether a `continue` has been reached.
+    continues: Option<bool>,
+}
+
+/// A `case` with its value, or `default`, and the statement that it stands before.
+struct Label {
+    value: Option<i64>,
+    position: usize,
+    span: Span,
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn emit(&mut self, kind: StmtKind<'a>, span: Span) {
+        self.statements.push(Stmt { kind, span });
+    }
+
+    /// The statements that `work` emits.
+    pub(super) fn collect(&mut self, work: impl FnOnce(&mut Self)) -> &'a [Stmt<'a>] {
+        let start = self.statements.len();
+        work(self);
+        let collected = self.slice(&self.statements[start..]);
+        self.statements.truncate(start);
+        collected
+    }
+
+    /// Runs `work` in a block, whose names end with it.
+    fn in_block<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (start, scope) = (self.scopes.local_count(), self.frame.scope);
+        let outer_start = std::mem::replace(&mut self.frame.block_start, start);
+        let result = work(self);
+        self.scopes.drop_locals(start);
+        (self.frame.block_start, self.frame.scope) = (outer_start, scope);
+        result
+    }
+
+    fn body(&mut self, written: &'a ast::Statement<'a>) -> &'a [Stmt<'a>] {
+        self.collect(|checker| checker.in_block(|checker| checker.statement(written)))
+    }
+
+    pub(super) fn statement(&mut self, written: &'a ast::Statement<'a>) {
+        let span = written.span;
+        let kind = match written.kind {
+            StatementKind::If { arms, otherwise } => self.in_block(|checker| checker.if_chain(arms, otherwise)),
+            StatementKind::While { .. } | StatementKind::DoWhile { .. } => {
+                self.in_block(|checker| checker.any_loop(written))
+            }
+            StatementKind::For(_) if self.is_2021() => self.in_block(|checker| checker.any_loop(written)),
+            StatementKind::For(_) => self.any_loop(written),
+            StatementKind::Switch { selector, body } => {
+                self.in_block(|checker| checker.switch(written, selector, body))
+            }
+            _ => {
+                self.hint(written.attributes, Hinted::Other);
+                match self.simple_statement(written).transpose() {
+                    Some(kind) => kind,
+                    None => return,
+                }
+            }
+        };
+        if let Ok(kind) = kind {
+            self.emit(kind, span);
+        }
+    }
+
+    fn simple_statement(&mut self, written: &'a ast::Statement<'a>) -> Checked<Option<StmtKind<'a>>> {
+        let (span, flow) = (written.span, &mut self.frame.flow);
+        Ok(Some(match written.kind {
+            StatementKind::Expression(expression) => StmtKind::Expr(self.effect(expression)?),
+            StatementKind::Declarations(declarations) => {
+                self.declarations(declarations);
+                return Ok(None);
+            }
+            StatementKind::Block(statements) => {
+                self.in_block(|checker| statements.iter().for_each(|statement| checker.statement(statement)));
+                return Ok(None);
+            }
+            StatementKind::Break => {
+                let Some(breaks) = &mut flow.breaks else {
+                    return self.fail(span, "'break' is outside any loop or 'switch'");
+                };
+                *breaks |= !std::mem::replace(&mut flow.is_unreachable, true);
+                StmtKind::Break
+            }
+            StatementKind::Continue => {
+                let Some(continues) = &mut flow.continues else {
+                    return self.fail(span, "'continue' is outside any loop");
+                };
+                *continues |= !std::mem::replace(&mut flow.is_unreachable, true);
+                StmtKind::Continue
+            }
+            StatementKind::Discard => StmtKind::Discard,
+            StatementKind::Return(value) => {
+                let value = self.returned(value, span);
+                self.frame.flow.is_unreachable = true;
+                StmtKind::Return(value?)
+            }
+            StatementKind::Case(_) | StatementKind::Default => {
+                return self.fail(span, "a label must be directly in a 'switch', and not in another statement");
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn effect(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
+        let expr = self.expression(written)?;
+        self.discarded(expr)
+    }
+
+    fn returned(&mut self, written: Option<&ast::Expression<'a>>, span: Span) -> Checked<Option<Node<'a>>> {
+        let function = &self.program.functions[self.frame.function.ok_or(Reported)?];
+        let result = Qualified { ty: function.result, modifiers: function.modifiers };
+        match (written.map(|written| self.expression(written)).transpose()?, result.ty) {
+            (None, TypeId::VOID | TypeId::ERROR) => Ok(None),
+            (None, ty) => self.fail(span, format!("this function must return a value of type {}", self.show(ty))),
+            (Some(value), TypeId::VOID) if value.ty == TypeId::VOID => {
+                let effect = self.discarded(value)?;
+                self.emit(StmtKind::Expr(effect), span);
+                Ok(None)
+            }
+            (Some(_), TypeId::VOID) => self.fail(span, "a function of type 'void' cannot return a value"),
+            (Some(value), _) => self.convert_to(value, result).map(Some),
+        }
+    }
+
+    /// A condition that declares a variable assigns to it each time that it runs.
+    fn tested_value(&mut self, written: &'a ast::Condition<'a>) -> Checked<Node<'a>> {
+        match written {
+            ast::Condition::Expression(expression) => self.expression(expression),
+            ast::Condition::Variable(variable) => {
+                let (local, value) = self.condition_variable(variable)?;
+                self.emit(StmtKind::Declare(local, None), value.span);
+                let place = self.node(ExprKind::Local(local), value.ty, crate::tree::Category::Place, value.span);
+                Ok(self.value(ExprKind::Assign { place, value }, value.ty, value.span))
+            }
+        }
+    }
+
+    fn test(&mut self, written: &'a ast::Condition<'a>) -> Checked<Node<'a>> {
+        let value = self.tested_value(written)?;
+        self.condition(value)
+    }
+
+    fn if_chain(
+        &mut self,
+        written: &'a [ast::IfArm<'a>],
+        otherwise: Option<&'a ast::Statement<'a>>,
+    ) -> Checked<StmtKind<'a>> {
+        let mut arms = SmallVec::<[IfArm; 4]>::new();
+        let mut all_leave = true;
+        for arm in written {
+            let hint = self.hint(arm.attributes, Hinted::If);
+            let condition = self.test(&arm.condition);
+            let known = condition.ok().and_then(|condition| self.truth_of(condition));
+            let before = self.frame.flow.is_unreachable;
+            self.frame.flow.is_unreachable |= known == Some(false);
+            let body = self.body(&arm.body);
+            all_leave &= self.frame.flow.is_unreachable;
+            self.frame.flow.is_unreachable = before || known == Some(true);
+            arms.extend(condition.map(|condition| IfArm { hint, condition, body }));
+        }
+        let otherwise = otherwise.map_or(&[][..], |otherwise| self.body(otherwise));
+        self.frame.flow.is_unreachable &= all_leave;
+        Ok(StmtKind::If(self.slice(&arms), otherwise))
+    }
+
+    fn any_loop(&mut self, written: &'a ast::Statement<'a>) -> Checked<StmtKind<'a>> {
+        let hint = self.hint(written.attributes, Hinted::Loop);
+        let (mut condition, step, body, last_test) = match written.kind {
+            StatementKind::While { condition, body } => (Some(self.test(condition)), None, body, None),
+            StatementKind::DoWhile { body, condition } => (None, None, body, Some(condition)),
+            StatementKind::For(header) => {
+                self.for_initializer(&header.initializer);
+                let condition = header.condition.as_ref().map(|condition| self.test(condition));
+                (condition, header.step.as_ref().map(|step| self.effect(step)), &header.body, None)
+            }
+            _ => return Err(Reported),
+        };
+        let outer = self.frame.flow;
+        self.frame.flow = Flow { breaks: Some(false), continues: Some(false), ..outer };
+        let body = self.body(body);
+        let inner = std::mem::replace(&mut self.frame.flow, outer);
+        let mut is_tested = !outer.is_unreachable;
+        if let Some(last_test) = last_test {
+            condition = Some(self.expression(last_test).and_then(|value| self.condition(value)));
+            is_tested = !inner.is_unreachable || inner.continues == Some(true);
+        }
+        let condition = condition.transpose()?;
+        let is_endless = condition.is_none_or(|condition| self.truth_of(condition) == Some(true));
+        self.frame.flow.is_unreachable = inner.breaks != Some(true) && (is_endless || !is_tested);
+        let tests_first = last_test.is_none();
+        Ok(StmtKind::Loop(self.arena.alloc(Loop { hint, condition, tests_first, body, step: step.transpose()? })))
+    }
+
+    /// Before HLSL 2021 a `for` declares its variables in the block around it, where they may hide that block's own.
+    fn for_initializer(&mut self, written: &'a ast::Statement<'a>) {
+        let block_start = std::mem::replace(&mut self.frame.block_start, self.scopes.local_count());
+        let first_local = self.locals.len();
+        self.statement(written);
+        self.frame.block_start = block_start;
+        self.loop_variables.extend(first_local..self.locals.len());
+    }
+
+    fn selector(&mut self, written: &'a ast::Condition<'a>) -> Checked<Node<'a>> {
+        let value = self.tested_value(written)?;
+        let value = self.concrete(value);
+        match self.program.types.arithmetic(value.ty) {
+            Some(Numeric { scalar, shape }) if shape.components() == 1 && !scalar.is_float() => {
+                Ok(self.coerce(value, TypeId::scalar(scalar.combine(Scalar::Int))))
+            }
+            Some(Numeric { shape, .. }) if shape.components() == 1 => Ok(self.coerce(value, TypeId::INT)),
+            _ => self.fail(value.span, format!("a 'switch' takes one integer, not {}", self.show(value.ty))),
+        }
+    }
+
+    fn switch(
+        &mut self,
+        written: &'a ast::Statement<'a>,
+        selector: &'a ast::Condition<'a>,
+        body: &'a [ast::Statement<'a>],
+    ) -> Checked<StmtKind<'a>> {
+        let hint: FlowHint = self.hint(written.attributes, Hinted::Switch);
+        let selector = self.selector(selector);
+        let (outer, start) = (self.frame.flow, self.statements.len());
+        self.frame.flow = Flow { is_unreachable: true, breaks: Some(false), ..outer };
+        let mut labels = Vec::new();
+        self.switch_body(body, selector, outer.is_unreachable, &mut labels);
+        let cases = self.cases(&labels, start);
+        let inner = self.frame.flow;
+        let covers_all = labels.iter().any(|label| label.value.is_none())
+            || selector.map_or(true, |selector| self.is_enum_or_constant(selector, &labels));
+        let is_left = !inner.is_unreachable || inner.breaks == Some(true) || !covers_all;
+        self.frame.flow = Flow { is_unreachable: outer.is_unreachable || !is_left, breaks: outer.breaks, ..inner };
+        Ok(StmtKind::Switch(self.arena.alloc(Switch { hint, selector: selector?, cases })))
+    }
+
+    /// Whether a `switch` with no `default` is taken to run one of its cases all the same.
+    fn is_enum_or_constant(&self, selector: Node<'a>, labels: &[Label]) -> bool {
+        match selector.kind {
+            ExprKind::Convert(Conversion::Elements, value) => matches!(self.program.types.get(value.ty), Type::Enum(_)),
+            _ => labels.iter().any(|label| label.value == self.integer_of(selector)),
+        }
+    }
+
+    fn switch_body(
+        &mut self,
+        body: &'a [ast::Statement<'a>],
+        selector: Checked<Node<'a>>,
+        is_dead: bool,
+        labels: &mut Vec<Label>,
+    ) {
+        self.in_block(|checker| {
+            for statement in body {
+                let value = match statement.kind {
+                    StatementKind::Case(value) => checker.case_value(value, selector).map(Some),
+                    StatementKind::Default => Ok(None),
+                    StatementKind::Block(inner) => {
+                        checker.switch_body(inner, selector, is_dead, labels);
+                        continue;
+                    }
+                    _ => {
+                        checker.statement(statement);
+                        continue;
+                    }
+                };
+                let known = selector.ok().and_then(|selector| checker.integer_of(selector));
+                let is_passed_over = known.is_some() && matches!(value, Ok(Some(_))) && value != Ok(known);
+                checker.frame.flow.is_unreachable &= is_dead || is_passed_over;
+                labels.extend(value.map(|value| Label {
+                    value,
+                    position: checker.statements.len(),
+                    span: statement.span,
+                }));
+            }
+        });
+    }
+
+    fn case_value(&mut self, written: &ast::Expression<'a>, selector: Checked<Node<'a>>) -> Checked<i64> {
+        let value = self.integer_constant(written, "the value of a 'case'")?;
+        let value = self.coerce(self.integer(value, TypeId::scalar(Scalar::Int64), written.span), selector?.ty);
+        self.integer_of(value).ok_or(Reported)
+    }
+
+    /// Cuts the statements from `start` on into cases. Of what comes before the first label, only declarations stay.
+    fn cases(&mut self, labels: &[Label], start: usize) -> &'a [Case<'a>] {
+        let mut seen = FxHashSet::default();
+        for label in labels.iter().filter(|label| !seen.insert(label.value)) {
+            self.error(label.span, "this 'switch' already has such a label");
+        }
+        let groups: Vec<&[Label]> = labels.chunk_by(|first, second| first.position == second.position).collect();
+        let cases = self.arena.alloc_slice_fill_with(groups.len(), |index| {
+            let values: SmallVec<[i64; 8]> = groups[index].iter().filter_map(|label| label.value).collect();
+            let end = groups.get(index + 1).map_or(self.statements.len(), |next| next[0].position);
+            let body = self.slice(&self.statements[groups[index][0].position..end]);
+            Case { is_default: values.len() < groups[index].len(), values: self.slice(&values), body }
+        });
+        self.statements.truncate(labels.first().map_or(start, |first| first.position));
+        for skipped in self.statements.split_off(start) {
+            if let StmtKind::Declare(local, _) = skipped.kind {
+                self.emit(StmtKind::Declare(local, None), skipped.span);
+            }
+        }
+        cases
+    }
+}

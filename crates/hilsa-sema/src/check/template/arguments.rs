@@ -1,0 +1,147 @@
+//! Template arguments, and binding them to parameters.
+
+use cranelift_entity::EntityRef;
+use hilsa_base::{Reported, Span};
+use hilsa_syntax::ast::{self, TemplateParameterKind, TypeKind};
+use smallvec::SmallVec;
+
+use super::TemplateId;
+use crate::check::scope::{Entity, Key, ScopeId, ScopeKind};
+use crate::check::{Checked, Checker};
+use crate::types::{Modifiers, Qualified, Scalar, TemplateArgument, TypeId};
+
+impl<'a> Checker<'a, '_> {
+    pub(in crate::check) fn type_argument(&mut self, written: &ast::TemplateArgument<'a>) -> Checked<Qualified> {
+        match written {
+            ast::TemplateArgument::Type(ty) => self.written_type(ty),
+            ast::TemplateArgument::Value(value) => {
+                self.expression(value)?;
+                self.fail(value.span, "a type is needed here, not a value")
+            }
+        }
+    }
+
+    pub(in crate::check) fn value_argument(&mut self, written: &ast::TemplateArgument<'a>) -> Checked<i64> {
+        match written {
+            ast::TemplateArgument::Type(ty) => self.fail(ty.span, "a value is needed here, not a type"),
+            ast::TemplateArgument::Value(value) => self.integer_constant(value, "a template argument"),
+        }
+    }
+
+    pub(in crate::check) fn template_arguments(
+        &mut self,
+        written: &[ast::TemplateArgument<'a>],
+    ) -> Checked<SmallVec<[TemplateArgument; 4]>> {
+        written.iter().map(|argument| self.template_argument(argument)).collect()
+    }
+
+    /// A template that is itself an argument is passed as the value of its id.
+    fn template_argument(&mut self, written: &ast::TemplateArgument<'a>) -> Checked<TemplateArgument> {
+        match written {
+            ast::TemplateArgument::Type(ast::Type { kind: TypeKind::Named(path), .. })
+                if path.last.arguments.is_none()
+                    && let Entity::Template(id) = self.find_path(path, Key::Type)?
+                    && self.enclosing_instance(id).is_none() =>
+            {
+                Ok(TemplateArgument::Value(id.index() as i64))
+            }
+            ast::TemplateArgument::Type(ty) => {
+                let Qualified { ty, modifiers } = self.written_type(ty)?;
+                Ok(TemplateArgument::Type(Qualified { ty, modifiers: modifiers & Modifiers::CONST }))
+            }
+            ast::TemplateArgument::Value(_) => self.value_argument(written).map(TemplateArgument::Value),
+        }
+    }
+
+    /// A scope in which the parameters of a template stand for `given`, with defaults in the gaps; and that full list.
+    pub(super) fn bind_template(
+        &mut self,
+        id: TemplateId,
+        given: &[Option<TemplateArgument>],
+        span: Span,
+    ) -> Checked<(ScopeId, &'a [TemplateArgument])> {
+        let super::Template { scope, written, first, .. } = self.templates[id];
+        let (scope, arguments) = self.bind_parameters(first.parameters, written.parameters, scope, given, span)?;
+        if std::ptr::eq(first, written) {
+            return Ok((scope, arguments));
+        }
+        let given: SmallVec<[_; 4]> = arguments.iter().copied().map(Some).collect();
+        self.bind_parameters(written.parameters, &[], self.templates[id].scope, &given, span)
+    }
+
+    /// `redeclared` are the same parameters in a later declaration, which may add defaults.
+    pub(super) fn bind_parameters(
+        &mut self,
+        parameters: &'a [ast::TemplateParameter<'a>],
+        redeclared: &'a [ast::TemplateParameter<'a>],
+        parent: ScopeId,
+        given: &[Option<TemplateArgument>],
+        span: Span,
+    ) -> Checked<(ScopeId, &'a [TemplateArgument])> {
+        if given.len() > parameters.len() {
+            return self.fail(span, "too many template arguments");
+        }
+        let scope = self.scopes.add(parent, ScopeKind::Auxiliary, None);
+        self.scopes[scope].is_instance = true;
+        let bind = |checker: &mut Self, position: usize| {
+            let parameter = &parameters[position];
+            let default = default_of(parameter).or_else(|| default_of(redeclared.get(position)?));
+            let argument = match (given.get(position).copied().flatten(), default) {
+                (Some(argument), _) => argument,
+                (None, Some(default)) => checker.nested(span, |checker| checker.template_argument(&default))?,
+                (None, None) => return checker.fail(span, "too few template arguments"),
+            };
+            checker.bind_parameter(parameter, argument, span)
+        };
+        let arguments: SmallVec<[_; 4]> = self.in_scope(scope, |checker| {
+            (0..parameters.len()).map(|position| bind(checker, position)).collect::<Checked<_>>()
+        })?;
+        Ok((scope, self.slice(&arguments)))
+    }
+
+    /// Gives the argument back as the parameter's type holds it.
+    fn bind_parameter(
+        &mut self,
+        parameter: &ast::TemplateParameter<'a>,
+        argument: TemplateArgument,
+        span: Span,
+    ) -> Checked<TemplateArgument> {
+        let name = parameter.name.symbol;
+        match (parameter.kind, argument) {
+            (TemplateParameterKind::Type { .. }, TemplateArgument::Type(ty)) => {
+                self.bind_here(Key::Type(name), Entity::Type(ty))
+            }
+            (TemplateParameterKind::Template { .. }, TemplateArgument::Value(id))
+                if (id as usize) < self.templates.len() =>
+            {
+                self.bind_here(Key::Type(name), Entity::Template(TemplateId::new(id as usize)));
+            }
+            (TemplateParameterKind::Value { ty: written, .. }, TemplateArgument::Value(value)) => {
+                let ty = self.written_type(&written)?.ty;
+                if self.program.types.arithmetic(ty).is_none_or(|ty| ty.scalar.is_float() || ty.shape.components() > 1)
+                {
+                    return self.fail(
+                        written.span,
+                        format!("a template's parameter cannot be a value of type {}", self.show(ty)),
+                    );
+                }
+                let constant = self.coerce(self.integer(value, TypeId::scalar(Scalar::Int64), span), ty);
+                self.bind_here(Key::Value(name), Entity::Constant(constant));
+                return self.integer_of(constant).map(TemplateArgument::Value).ok_or(Reported);
+            }
+            _ => {
+                return self.fail(span, format!("the template argument for {} is of the wrong kind", self.quote(name)));
+            }
+        }
+        Ok(argument)
+    }
+}
+
+fn default_of<'a>(parameter: &ast::TemplateParameter<'a>) -> Option<ast::TemplateArgument<'a>> {
+    match parameter.kind {
+        TemplateParameterKind::Type { default } | TemplateParameterKind::Template { default } => {
+            default.map(ast::TemplateArgument::Type)
+        }
+        TemplateParameterKind::Value { default, .. } => default.map(ast::TemplateArgument::Value),
+    }
+}

@@ -1,0 +1,161 @@
+//! From types as they are written to interned types.
+
+use hilsa_base::config::MatrixOrder;
+use hilsa_base::{Reported, Span};
+use hilsa_syntax::ast::{self, ScalarName, TypeKind};
+
+use super::scope::{Entity, Key};
+use super::{Checked, Checker};
+use crate::types::{Modifiers, NORMALIZATION, ORIENTATION, Qualified, Scalar, Shape, Type, TypeId};
+
+/// The most elements that one array may have.
+const LONGEST_ARRAY: i64 = 1 << 28;
+
+fn orientation(order: MatrixOrder) -> Modifiers {
+    match order {
+        MatrixOrder::RowMajor => Modifiers::ROW_MAJOR,
+        MatrixOrder::ColumnMajor => Modifiers::COLUMN_MAJOR,
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    /// The type with its own modifiers and those of any `typedef` that it names.
+    pub(super) fn written_type(&mut self, written: &ast::Type<'a>) -> Checked<Qualified> {
+        let mut qualified: Qualified = match written.kind {
+            TypeKind::Void => TypeId::VOID.into(),
+            TypeKind::Numeric(numeric) => self.numeric_type(numeric).into(),
+            TypeKind::Builtin(name, arguments) => self.builtin_type(name, arguments, written.span)?,
+            TypeKind::Named(path) => {
+                let entity = self.find_path(path, Key::Type)?;
+                self.entity_as_type(entity, &path.last)?
+            }
+            TypeKind::JustDefined => self.just_defined.into(),
+            TypeKind::Array { element, length } => return self.array_type(element, length),
+            TypeKind::Decltype(operand) => self.unevaluated(operand)?.ty.into(),
+            TypeKind::Error => return Err(Reported),
+        };
+        if qualified.ty == TypeId::ERROR {
+            return Err(Reported);
+        }
+        if !written.modifiers.is_empty() {
+            self.apply_modifiers(&mut qualified, written)?;
+        }
+        if let Some(order) = written.pack_matrix {
+            qualified = self.oriented_as(qualified, order);
+        }
+        Ok(qualified)
+    }
+
+    /// Gives a matrix, or an array of them, the default orientation if it has none.
+    pub(super) fn oriented(&self, qualified: Qualified) -> Qualified {
+        self.oriented_as(qualified, self.config.matrix_order)
+    }
+
+    fn oriented_as(&self, mut qualified: Qualified, order: MatrixOrder) -> Qualified {
+        if !qualified.modifiers.intersects(ORIENTATION) && self.program.types.innermost(qualified.ty).is_matrix() {
+            qualified.modifiers |= orientation(order);
+        }
+        qualified
+    }
+
+    fn apply_modifiers(&mut self, qualified: &mut Qualified, written: &ast::Type<'a>) -> Checked<()> {
+        let added = written.modifiers;
+        let element = self.program.types.innermost(qualified.ty);
+        if added.intersects(ORIENTATION) {
+            if !element.is_matrix() {
+                return self.fail(written.span, format!("'{}' is only for matrices", (added & ORIENTATION).keyword()));
+            }
+            qualified.modifiers -= ORIENTATION;
+        }
+        if added.intersects(NORMALIZATION) && !element.as_numeric().is_some_and(|numeric| numeric.scalar.is_float()) {
+            return self.fail(written.span, "'snorm' and 'unorm' are only for floating-point types");
+        }
+        qualified.modifiers |= added;
+        if let Some(both) = [ORIENTATION, NORMALIZATION].into_iter().find(|&pair| qualified.modifiers.contains(pair)) {
+            return Err(self.clashing_modifiers(both, written.span));
+        }
+        let is_uav = || self.program.types.as_resource(element).is_some_and(|resource| resource.kind().is_writable());
+        if added.contains(Modifiers::GLOBALLYCOHERENT) && !is_uav() {
+            return self.fail(
+                written.span,
+                format!("'globallycoherent' is only for writable resources, not {}", self.show(element)),
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn numeric_type(&self, written: ast::NumericType) -> TypeId {
+        let pick = |native, otherwise| if self.config.native_16bit_types { native } else { otherwise };
+        let scalar = match written.scalar {
+            ScalarName::Bool => Scalar::Bool,
+            ScalarName::Int => Scalar::Int,
+            ScalarName::Uint => Scalar::Uint,
+            ScalarName::Float => Scalar::Float,
+            ScalarName::Double => Scalar::Double,
+            ScalarName::Half => pick(Scalar::Float16, Scalar::Half),
+            ScalarName::Min10Float => pick(Scalar::Float16, Scalar::Min10Float),
+            ScalarName::Min16Float => pick(Scalar::Float16, Scalar::Min16Float),
+            ScalarName::Min12Int => pick(Scalar::Int16, Scalar::Min12Int),
+            ScalarName::Min16Int => pick(Scalar::Int16, Scalar::Min16Int),
+            ScalarName::Min16Uint => pick(Scalar::Uint16, Scalar::Min16Uint),
+            ScalarName::Int16 => Scalar::Int16,
+            ScalarName::Uint16 => Scalar::Uint16,
+            ScalarName::Float16 => Scalar::Float16,
+            ScalarName::Int64 => Scalar::Int64,
+            ScalarName::Uint64 => Scalar::Uint64,
+            ScalarName::PackedInt8 => Scalar::Int8x4Packed,
+            ScalarName::PackedUint8 => Scalar::Uint8x4Packed,
+        };
+        let shape = match written.shape {
+            ast::Shape::Scalar => Shape::Scalar,
+            ast::Shape::Vector(length) => Shape::Vector(length),
+            ast::Shape::Matrix { rows, columns } => Shape::Matrix { rows, columns },
+        };
+        TypeId::numeric(scalar, shape)
+    }
+
+    fn array_type(&mut self, element: &ast::Type<'a>, length: Option<&ast::Expression<'a>>) -> Checked<Qualified> {
+        let Qualified { ty, modifiers } = self.written_type(element)?;
+        if matches!(self.program.types.get(ty), Type::Void | Type::String | Type::Array(_, None)) {
+            return self.fail(element.span, format!("there are no arrays of {}", self.show(ty)));
+        }
+        let length = length.map(|length| self.array_length(length)).transpose()?;
+        Ok(Qualified { ty: self.program.types.intern(Type::Array(ty, length)), modifiers })
+    }
+
+    fn array_length(&mut self, written: &ast::Expression<'a>) -> Checked<u32> {
+        match self.integer_constant(written, "an array's length")? {
+            length @ 1..=LONGEST_ARRAY => Ok(length as u32),
+            length => {
+                self.fail(written.span, format!("an array's length must be from 1 to {LONGEST_ARRAY}, not {length}"))
+            }
+        }
+    }
+
+    /// The type that `entity` is, or makes from the arguments of `segment`.
+    pub(super) fn entity_as_type(&mut self, entity: Entity<'a>, segment: &ast::Segment<'a>) -> Checked<Qualified> {
+        let name = segment.name;
+        let entity = match entity {
+            Entity::Template(template) => self.template_instance(template, segment)?,
+            Entity::Type(_) if segment.arguments.is_some() => {
+                return self.fail(name.span, format!("{} is not a template", self.quote(name.symbol)));
+            }
+            other => other,
+        };
+        match entity {
+            Entity::Type(Qualified { ty: TypeId::ERROR, .. }) | Entity::Error => Err(Reported),
+            Entity::Type(qualified) => Ok(qualified),
+            _ => self.fail(name.span, format!("{} is not a type", self.quote(name.symbol))),
+        }
+    }
+
+    /// Fails unless values of the type can exist: it is not `void`, and a struct in it has been defined.
+    pub(super) fn require_complete(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        let is_complete = match self.program.types.get(self.program.types.innermost(ty)) {
+            Type::Void => false,
+            Type::Struct(id) => self.instantiate_record(id, span)?,
+            _ => true,
+        };
+        if is_complete { Ok(()) } else { self.fail(span, format!("the type {} is incomplete", self.show(ty))) }
+    }
+}
