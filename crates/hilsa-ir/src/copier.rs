@@ -57,6 +57,11 @@ impl<'a> Copier<'a> {
         self.regions[region.index()] = by;
     }
 
+    /// The next instruction of the source that needs copying, which skips what has become unreachable.
+    pub fn next(&self, builder: &Builder, id: InstId) -> InstId {
+        if builder.is_reachable() { id.next() } else { self.source.end_of_arm(id.next()) }
+    }
+
     /// Gives the builder an instruction's span and `precise` flag, for emitting what replaces it.
     pub fn locate(&self, builder: &mut Builder, id: InstId) {
         builder.span = self.source[id].span;

@@ -6,6 +6,7 @@
 
 mod body;
 mod builder;
+mod compact;
 mod constant;
 mod copier;
 pub mod expand;
@@ -23,7 +24,7 @@ mod types;
 mod verify;
 
 pub use body::{Body, Inst, InstId, Region, RegionId, RegionKind, Value, Values};
-pub use builder::{Builder, FloatMode};
+pub use builder::{Builder, Checkpoint, FloatMode};
 pub use constant::{Constant, ConstantId};
 pub use copier::Copier;
 pub use global::{Binding, Decoration, Global, GlobalId, GlobalKind, PayloadKind};
@@ -33,4 +34,4 @@ pub use op::*;
 pub use resource::{Normalization, ResourceAccess, ResourceKind, ResourceShape, ResourceType};
 pub use scalar::Scalar;
 pub use types::{Field, Struct, StructId, Type, TypeKind, Types};
-pub use verify::verify;
+pub use verify::{verify, verify_function};

@@ -38,6 +38,14 @@ impl Body {
         }
     }
 
+    /// The [`Op::Variable`] into which `pointer` points, if any.
+    pub fn variable(&self, mut pointer: Value) -> Option<InstId> {
+        while let Some((Op::Access, &[base, _])) = self.definition(pointer) {
+            pointer = base;
+        }
+        pointer.as_inst().filter(|&id| self[id].op == Op::Variable)
+    }
+
     pub fn path(&self, context: &Context, mut pointer: Value) -> Path {
         let mut indices = Values::new();
         while let Some((Op::Access, &[base, index])) = self.definition(pointer) {

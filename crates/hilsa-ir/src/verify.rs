@@ -5,17 +5,21 @@ use crate::{Type, Value};
 
 /// Names the first broken rule, with the instruction that breaks it and the function's listing.
 pub fn verify(module: &Module) -> Result<(), String> {
-    let functions = module.live_functions().into_iter().map(|id| &module.functions[id]);
-    functions.filter(|function| function.linkage != Linkage::Import).try_for_each(|function| {
-        let (context, body) = (&module.context, &function.body);
-        let mut verifier =
-            Verifier { module, context, function, body, open: Vec::new(), visible: Vec::new(), reachable: true };
-        let outcome = body.ids().try_for_each(|id| {
-            verifier.check(id).map_err(|rule| format!("{rule}, at {id} `{}`", context.show_inst(body, id)))
-        });
-        let outcome = outcome.and_then(|()| Ok(require(!verifier.reachable && verifier.open.is_empty(), "no return")?));
-        outcome.map_err(|fault| format!("invalid IR in {}: {fault}\n{}", function.name, context.show_body(body)))
-    })
+    module.live_functions().into_iter().try_for_each(|id| verify_function(module, &module.functions[id]))
+}
+
+pub fn verify_function(module: &Module, function: &Function) -> Result<(), String> {
+    if function.linkage == Linkage::Import {
+        return Ok(());
+    }
+    let (context, body) = (&module.context, &function.body);
+    let mut verifier =
+        Verifier { module, context, function, body, open: Vec::new(), visible: Vec::new(), reachable: true };
+    let outcome = body.ids().try_for_each(|id| {
+        verifier.check(id).map_err(|rule| format!("{rule}, at {id} `{}`", context.show_inst(body, id)))
+    });
+    let outcome = outcome.and_then(|()| Ok(require(!verifier.reachable && verifier.open.is_empty(), "no return")?));
+    outcome.map_err(|fault| format!("invalid IR in {}: {fault}\n{}", function.name, context.show_body(body)))
 }
 
 type Checked = Result<(), &'static str>;

@@ -7,8 +7,17 @@
 use hilsa_base::config::FlowHint;
 
 use super::Builder;
-use crate::{Op, Region, RegionId, RegionKind, Type, Value, Values};
+use crate::{InstId, Op, Region, RegionId, RegionKind, Type, Value, Values};
 
+/// A reachable point to which the builder can go back, as long as the regions open there stay in the same arms.
+pub struct Checkpoint {
+    next: InstId,
+    operands: usize,
+    /// The open regions, each with its count of exits.
+    frames: Vec<(Frame, u32)>,
+}
+
+#[derive(Clone)]
 pub(super) struct Frame {
     region: RegionId,
     /// As the caller opened it, whatever it has been folded to.
@@ -16,7 +25,7 @@ pub(super) struct Frame {
     fate: Fate,
     /// Whether the last arm has begun: the `else`, or the default.
     is_complete: bool,
-    /// What the first exit carried, with [`Value::ABSENT`] wherever a later one differed.
+    /// What the exits carry, with [`Value::ABSENT`] wherever two differ. An undefined value agrees with any.
     agreed: Values,
     result_types: smallvec::SmallVec<[Type; 4]>,
 }
@@ -33,6 +42,25 @@ enum Fate {
 }
 
 impl Builder<'_> {
+    pub fn checkpoint(&self) -> Checkpoint {
+        let frames = self.frames.iter().map(|frame| (frame.clone(), self.body[frame.region].exits)).collect();
+        Checkpoint { next: self.body.next_id(), operands: self.body.operands.len(), frames }
+    }
+
+    /// Forgets everything since the checkpoint.
+    pub fn roll_back(&mut self, Checkpoint { next, operands, frames }: Checkpoint) {
+        self.leave_scope(next);
+        self.in_scope.truncate(next.as_u32() as usize);
+        self.body.truncate(next);
+        self.body.operands.truncate(operands);
+        self.frames.clear();
+        for (frame, exits) in frames {
+            self.body.regions[frame.region].exits = exits;
+            self.frames.push(frame);
+        }
+        self.reachable = true;
+    }
+
     pub fn open_block(&mut self) -> RegionId {
         self.open(RegionKind::Block, FlowHint::None, &[]).0
     }
@@ -117,9 +145,9 @@ impl Builder<'_> {
             self.frames[depth].result_types = results.iter().map(|&result| self.ty(result)).collect();
             self.frames[depth].agreed = results.into();
         }
-        for (agreed, result) in self.frames[depth].agreed.iter_mut().zip(results) {
-            if agreed != result {
-                *agreed = Value::ABSENT;
+        for (agreed, &result) in self.frames[depth].agreed.iter_mut().zip(results) {
+            if *agreed != result && *agreed != Value::ABSENT && !self.context.is_undefined(result) {
+                *agreed = if self.context.is_undefined(*agreed) { result } else { Value::ABSENT };
             }
         }
         self.body.regions[region].exits += 1;

@@ -12,6 +12,7 @@ use hashbrown::hash_table::Entry;
 use hilsa_base::Span;
 use rustc_hash::FxBuildHasher;
 
+pub use self::control::Checkpoint;
 use self::control::Frame;
 use crate::{Body, Context, Effect, Inst, InstId, Op, Type, Value, fold};
 
@@ -34,7 +35,7 @@ pub struct Builder<'c> {
     body: Body,
     frames: Vec<Frame>,
     reachable: bool,
-    /// Every numbered instruction with its hash, in scope or not.
+    /// Every numbered instruction with its hash, in scope or not. Those that were rolled back linger.
     numbered: HashTable<(u32, InstId)>,
     /// The numbered instructions that are in scope, in order.
     scope: Vec<InstId>,
@@ -127,16 +128,19 @@ impl<'c> Builder<'c> {
     fn number(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let hash = FxBuildHasher.hash_one((op, ty, operands)) as u32;
-        let (body, precise) = (&self.body, self.precise);
+        let body = &self.body;
         let is_equal = |&(other_hash, id): &(u32, InstId)| {
-            other_hash == hash && {
-                let inst = &body[id];
-                inst.op == op && inst.ty == ty && inst.precise == precise && body.operands(id) == operands
-            }
+            other_hash == hash
+                && body.insts.get(id).is_some_and(|inst| inst.op == op && inst.ty == ty)
+                && body.operands(id) == operands
         };
         let new = self.body.insts.next_key();
         match self.numbered.entry(spread(hash), is_equal, |entry| spread(entry.0)) {
-            Entry::Occupied(entry) if self.in_scope[entry.get().1.index()] => return entry.get().1.into(),
+            Entry::Occupied(entry) if self.in_scope[entry.get().1.index()] => {
+                let equal = entry.get().1;
+                self.body[equal].precise |= self.precise;
+                return equal.into();
+            }
             entry => drop(entry.insert((hash, new))),
         }
         self.append(op, ty, operands);
@@ -152,9 +156,9 @@ impl<'c> Builder<'c> {
         self.body.insts.push(Inst { op, ty, precise: self.precise, span: self.span, first_operand, operand_count })
     }
 
-    /// Takes the instructions after `start` out of scope.
+    /// Takes the instructions from `start` on out of scope.
     fn leave_scope(&mut self, start: InstId) {
-        while let Some(id) = self.scope.pop_if(|id| *id > start) {
+        while let Some(id) = self.scope.pop_if(|id| *id >= start) {
             self.in_scope[id.index()] = false;
         }
     }

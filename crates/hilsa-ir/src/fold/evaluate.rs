@@ -1,0 +1,150 @@
+//! Arithmetic on constants. `libm` gives the same bits on every host.
+//!
+//! Floats are computed in `f64` and rounded once more, which for the basic operations on narrower floats is exact.
+
+use half::f16;
+use smallvec::SmallVec;
+
+use crate::{Builder, Op, Scalar, Type, Value, Values};
+
+/// A lane-wise operation on constants.
+pub(super) fn lanes(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+    let mut lanes = Values::new();
+    for lane in 0..ty.lanes().into() {
+        let from = builder.ty(operands[0]).scalar();
+        let mut bits = [0; 3];
+        for (bits, &operand) in bits.iter_mut().zip(operands) {
+            *bits = builder.constant_lane(operand, lane).1;
+        }
+        let result = scalar(op, from, ty.scalar(), bits)?;
+        lanes.push(builder.context.bits(Type::of(ty.scalar()), result));
+    }
+    Some(builder.construct(ty, &lanes))
+}
+
+/// An operation on constants that is not lane-wise and has no expansion.
+pub(super) fn whole(builder: &mut Builder, op: Op, operands: &[Value]) -> Option<Value> {
+    (op == Op::SplitDouble).then(|| {
+        let bits = builder.constant_lane(operands[0], 0).1;
+        let words: SmallVec<[Value; 2]> = [bits, bits >> 32].map(|word| builder.context.uint(word as u32)).into();
+        builder.vector(&words)
+    })
+}
+
+/// The result may have bits beyond its width.
+fn scalar(op: Op, from: Scalar, to: Scalar, bits: [u64; 3]) -> Option<u64> {
+    match op {
+        Op::Convert => Some(convert(from, to, bits[0])),
+        Op::Bitcast => Some(bits[0]),
+        Op::PackHalf => Some(pack_half(from.decode(bits[0]))),
+        Op::UnpackHalf => Some(to.encode(Scalar::F16.decode(bits[0]))),
+        Op::MakeDouble => Some(bits[1] << 32 | bits[0]),
+        Op::Neg if from.is_float() => Some(bits[0] ^ 1 << (from.bits() - 1)),
+        Op::Abs if from.is_float() => Some(bits[0] & from.mask() >> 1),
+        _ if from.is_float() => float(op, bits.map(|bits| from.decode(bits))).map(|number| canonical(to, number)),
+        _ => integer(op, from, bits.map(|bits| from.extend(bits))).map(|number| number as u64),
+    }
+}
+
+/// Hosts differ in the NaN that an invalid operation gives.
+fn canonical(scalar: Scalar, number: f64) -> u64 {
+    scalar.encode(if number.is_nan() { f64::from_bits(0x7ff8 << 48) } else { number })
+}
+
+/// Direct3D's `f32tof16` rounds toward zero, but DXC folds it to the nearest.
+fn pack_half(number: f64) -> u64 {
+    f16::from_f64(number).to_bits().into()
+}
+
+fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
+    match (from.is_float(), to) {
+        (_, Scalar::Bool) => to.encode(from.decode(bits)),
+        (true, _) if to.is_float() => to.encode(from.decode(bits)),
+        (true, _) => {
+            let greatest = i128::from(to.mask() >> u32::from(to.is_signed()));
+            let least = if to.is_signed() { -greatest - 1 } else { 0 };
+            (from.decode(bits) as i128).clamp(least, greatest) as u64
+        }
+        // Going through `f64` would round a 64-bit integer twice.
+        (false, Scalar::F32 | Scalar::MinF16) => (from.extend(bits) as f32).to_bits().into(),
+        (false, _) if to.is_float() => to.encode(from.decode(bits)),
+        (false, _) => from.extend(bits) as u64,
+    }
+}
+
+fn float(op: Op, [a, b, c]: [f64; 3]) -> Option<f64> {
+    Some(match op {
+        Op::Add => a + b,
+        Op::Sub => a - b,
+        Op::Mul => a * b,
+        Op::Div => a / b,
+        Op::Rem => libm::fmod(a, b),
+        Op::Eq => (a == b).into(),
+        Op::Ne => (a != b).into(),
+        Op::Lt => (a < b).into(),
+        Op::Le => (a <= b).into(),
+        Op::Min => libm::fmin(a, b),
+        Op::Max => libm::fmax(a, b),
+        Op::Saturate if a > 0.0 => libm::fmin(a, 1.0),
+        Op::Saturate => 0.0,
+        Op::Mad => a * b + c,
+        Op::Fma => libm::fma(a, b, c),
+        Op::Floor => libm::floor(a),
+        Op::Ceil => libm::ceil(a),
+        Op::Trunc => libm::trunc(a),
+        Op::Round => libm::rint(a),
+        Op::Frac => a - libm::floor(a),
+        Op::Sqrt => libm::sqrt(a),
+        Op::Rsqrt => 1.0 / libm::sqrt(a),
+        Op::Exp => libm::exp(a),
+        Op::Exp2 => libm::exp2(a),
+        Op::Log => libm::log(a),
+        Op::Log2 => libm::log2(a),
+        Op::Pow => libm::pow(a, b),
+        Op::Sin => libm::sin(a),
+        Op::Cos => libm::cos(a),
+        Op::Tan => libm::tan(a),
+        Op::Asin => libm::asin(a),
+        Op::Acos => libm::acos(a),
+        Op::Atan => libm::atan(a),
+        Op::Atan2 => libm::atan2(a, b),
+        Op::Sinh => libm::sinh(a),
+        Op::Cosh => libm::cosh(a),
+        Op::Tanh => libm::tanh(a),
+        _ => return None,
+    })
+}
+
+fn integer(op: Op, scalar: Scalar, [a, b, c]: [i128; 3]) -> Option<i128> {
+    let bits = a as u64 & scalar.mask();
+    let count = b as u32 & (scalar.bits() - 1);
+    Some(match op {
+        Op::Add => a + b,
+        Op::Sub => a - b,
+        Op::Mul => a.wrapping_mul(b),
+        Op::Mad => a.wrapping_mul(b).wrapping_add(c),
+        // Direct3D gives all ones for a division by zero.
+        Op::Div => a.checked_div(b).unwrap_or(-1),
+        Op::Rem => a.checked_rem(b).unwrap_or(-1),
+        Op::Neg => -a,
+        Op::And => a & b,
+        Op::Or => a | b,
+        Op::Xor => a ^ b,
+        Op::Not => !a,
+        Op::Shl => a << count,
+        Op::Shr => a >> count,
+        Op::Eq => (a == b).into(),
+        Op::Ne => (a != b).into(),
+        Op::Lt => (a < b).into(),
+        Op::Le => (a <= b).into(),
+        Op::Abs => a.abs(),
+        Op::Min => a.min(b),
+        Op::Max => a.max(b),
+        Op::CountBits => bits.count_ones().into(),
+        Op::ReverseBits => (bits.reverse_bits() >> (64 - scalar.bits())).into(),
+        Op::FirstBitLow if bits == 0 => -1,
+        Op::FirstBitLow => bits.trailing_zeros().into(),
+        Op::FirstBitHigh => a.max(!a).checked_ilog2().map_or(-1, i128::from),
+        _ => return None,
+    })
+}

@@ -1,0 +1,126 @@
+//! Folds of floating-point arithmetic: those that are exact, and those that only fast math allows.
+
+use crate::{Builder, Op, Type, Value, Values};
+
+pub(super) fn fold(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+    match *operands {
+        [x] => unary(builder, op, x),
+        [a, b] => exact(builder, op, a, b).or_else(|| builder.is_fast().then(|| fast(builder, op, ty, a, b))?),
+        [a, b, c] if builder.is_fast() => fast_ternary(builder, op, a, b, c),
+        _ => None,
+    }
+}
+
+fn unary(builder: &mut Builder, op: Op, x: Value) -> Option<Value> {
+    let rounds = |op| matches!(op, Op::Floor | Op::Ceil | Op::Trunc | Op::Round);
+    match (op, builder.definition(x)?) {
+        (Op::Neg, (Op::Neg, &[original])) => Some(original),
+        (Op::Neg, (Op::Sub, &[a, b])) if builder.is_fast() => Some(builder.sub(b, a)),
+        (Op::Neg, (Op::Mul, &[a, factor])) if factor.is_constant() => {
+            let negated = builder.neg(factor);
+            Some(builder.mul(a, negated))
+        }
+        (Op::Abs, (Op::Neg, &[original])) => Some(builder.apply(op, &[original])),
+        (Op::Abs, (Op::Abs | Op::Saturate, _)) | (Op::Saturate, (Op::Saturate, _)) => Some(x),
+        (_, (inner, _)) if rounds(op) && rounds(inner) => Some(x),
+        (_, (Op::Convert, &[whole])) if rounds(op) && !builder.ty(whole).scalar().is_float() => Some(x),
+        _ => None,
+    }
+}
+
+fn exact(builder: &mut Builder, op: Op, a: Value, b: Value) -> Option<Value> {
+    let number = builder.splat_number(b);
+    match (op, builder.unary(Op::Neg, a), builder.unary(Op::Neg, b)) {
+        (Op::Min | Op::Max, ..) if a == b => Some(a),
+        (Op::Add, ..) if number.is_some_and(|number| number == 0.0 && number.is_sign_negative()) => Some(a),
+        (Op::Mul | Op::Div, ..) if number == Some(1.0) => Some(a),
+        (Op::Mul | Op::Div, ..) if number == Some(-1.0) => Some(builder.neg(a)),
+        (Op::Sub, ..) if b.is_constant() => {
+            let negated = builder.neg(b);
+            Some(builder.add(a, negated))
+        }
+        (Op::Add, _, Some(y)) => Some(builder.sub(a, y)),
+        (Op::Add, Some(x), _) => Some(builder.sub(b, x)),
+        (Op::Sub, _, Some(y)) => Some(builder.add(a, y)),
+        (Op::Mul | Op::Div, Some(x), y) if y.is_some() || b.is_constant() => {
+            let y = builder.neg(b);
+            Some(builder.apply(op, &[x, y]))
+        }
+        _ => None,
+    }
+}
+
+fn fast(builder: &mut Builder, op: Op, ty: Type, a: Value, b: Value) -> Option<Value> {
+    match (op, builder.splat_number(a), builder.splat_number(b)) {
+        (Op::Add, _, Some(0.0)) | (Op::Div, Some(0.0), _) | (Op::Pow, _, Some(1.0)) => Some(a),
+        (Op::Mul, _, Some(0.0)) => Some(b),
+        (Op::Sub, Some(0.0), _) => Some(builder.neg(b)),
+        (Op::Sub, ..) if a == b => Some(builder.context.zero(ty)),
+        (Op::Pow, _, Some(2.0)) => Some(builder.mul(a, a)),
+        (Op::Div, ..) if b.is_constant() => {
+            let one = builder.context.number(ty, 1.0);
+            let inverse = builder.div(one, b);
+            is_ordinary(builder, inverse).then(|| builder.mul(a, inverse))
+        }
+        (Op::Add | Op::Mul, ..) if b.is_constant() => merge_constants(builder, op, a, b),
+        (Op::Sub, ..) if a.is_constant() => {
+            let (x, first) = builder.with_constant(Op::Add, b)?;
+            let merged = builder.sub(a, first);
+            Some(builder.sub(merged, x))
+        }
+        _ => None,
+    }
+}
+
+/// `(x * 2) * 3` is `x * 6`, and so on.
+fn merge_constants(builder: &mut Builder, op: Op, value: Value, constant: Value) -> Option<Value> {
+    let inverse = if op == Op::Add { Op::Sub } else { Op::Div };
+    let (inner, &[a, b]) = builder.definition(value)? else { return None };
+    let first = [(op, b), (inverse, a)].into_iter().find(|&(op, side)| op == inner && side.is_constant())?.1;
+    let merged = builder.apply(op, &[first, constant]);
+    let operands = if inner == op { [a, merged] } else { [merged, b] };
+    (op == Op::Add || is_ordinary(builder, merged)).then(|| builder.apply(inner, &operands))
+}
+
+/// Whether no lane of a constant has overflowed or lost precision to underflow.
+fn is_ordinary(builder: &Builder, constant: Value) -> bool {
+    let ty = builder.ty(constant);
+    // A minimum-precision float may be computed as a half.
+    let range = match ty.scalar().bytes() {
+        bytes if bytes == 2 || ty.scalar().is_min_precision() => 2f64.powi(-14)..=65504.0,
+        4 => f32::MIN_POSITIVE.into()..=f32::MAX.into(),
+        _ => f64::MIN_POSITIVE..=f64::MAX,
+    };
+    (0..ty.lanes().into())
+        .all(|lane| range.contains(&ty.scalar().decode(builder.constant_lane(constant, lane).1).abs()))
+}
+
+fn fast_ternary(builder: &mut Builder, op: Op, a: Value, b: Value, c: Value) -> Option<Value> {
+    match (op, builder.splat_number(b), builder.splat_number(c)) {
+        (Op::Mad, factor, sum) if a.is_constant() || matches!(factor, Some(0.0 | 1.0 | -1.0)) || sum == Some(0.0) => {
+            let product = builder.mul(a, b);
+            Some(builder.add(product, c))
+        }
+        (Op::Lerp, _, amount) if a == b || amount == Some(0.0) => Some(a),
+        (Op::Lerp, _, Some(1.0)) => Some(b),
+        _ => None,
+    }
+}
+
+/// Leaves out the lanes in which either side is zero.
+pub(super) fn dot(builder: &mut Builder, a: Value, b: Value) -> Option<Value> {
+    let ty = builder.ty(a);
+    let is_zero = |vector: Value, lane: u8| match builder.definition(vector) {
+        Some((Op::Construct, lanes)) => builder.splat_number(lanes[usize::from(lane)]) == Some(0.0),
+        Some(_) => false,
+        None => ty.scalar().decode(builder.constant_lane(vector, lane.into()).1) == 0.0,
+    };
+    let lanes = (0..ty.lanes()).filter(|&lane| !is_zero(a, lane) && !is_zero(b, lane));
+    let lanes: smallvec::SmallVec<[u8; 4]> = lanes.collect();
+    if lanes.len() > 1 || !builder.is_fast() {
+        return None;
+    }
+    let sides: Values =
+        [a, b].iter().map(|&side| builder.extract(side, lanes.first().map_or(0, |&lane| lane.into()))).collect();
+    Some(builder.apply(Op::Mul, &sides))
+}

@@ -1,0 +1,86 @@
+//! Everything that some instructions depend on, through operands, control and local memory, lane by lane.
+
+use hilsa_ir::{Body, Effect, InstId, Op, RegionKind, Shape, Value};
+
+use super::{Flow, PerInst};
+
+const WHOLE: u8 = u8::MAX;
+
+pub(crate) struct Demand {
+    /// A bit for each lane of a vector. Anything else is demanded whole or not at all.
+    lanes: PerInst<u8>,
+    pending: Vec<InstId>,
+}
+
+impl Demand {
+    pub fn of(body: &Body, flow: &Flow, is_root: impl Fn(InstId) -> bool) -> Demand {
+        let mut demand = Demand { lanes: PerInst::new(body, 0), pending: Vec::new() };
+        for root in body.ids().filter(|&id| is_root(id)) {
+            demand.add(root, WHOLE);
+        }
+        while let Some(id) = demand.pending.pop() {
+            demand.visit(body, flow, id);
+        }
+        demand
+    }
+
+    pub fn includes(&self, id: InstId) -> bool {
+        self.lanes[id] != 0
+    }
+
+    pub fn includes_lane(&self, id: InstId, lane: usize) -> bool {
+        self.lanes[id] >> lane & 1 != 0
+    }
+
+    fn add(&mut self, id: InstId, lanes: u8) {
+        if lanes & !self.lanes[id] != 0 {
+            self.lanes[id] |= lanes;
+            self.pending.push(id);
+        }
+    }
+
+    fn add_value(&mut self, value: Value, lanes: u8) {
+        if let Some(id) = value.as_inst() {
+            self.add(id, lanes);
+        }
+    }
+
+    fn visit(&mut self, body: &Body, flow: &Flow, id: InstId) {
+        let (inst, operands, lanes) = (&body[id], body.operands(id), self.lanes[id]);
+        if let Some(region) = flow.parent(id) {
+            self.add(body[region].start, WHOLE);
+        }
+        match inst.op {
+            Op::Open(region) => {
+                flow.exits(body, region).for_each(|exit| self.add(exit, WHOLE));
+                if body[region].kind != RegionKind::Loop {
+                    operands.iter().for_each(|&selector| self.add_value(selector, WHOLE));
+                }
+            }
+            Op::Exit(_) | Op::Repeat(_) => {}
+            Op::Result(_) | Op::Parameter(_) => {
+                body.owner(id).into_iter().for_each(|(region, _)| self.add(body[region].start, WHOLE));
+                flow.incoming(body, id).for_each(|value| self.add_value(value, lanes));
+            }
+            Op::Variable => flow.stores(id).for_each(|store| self.add(store, WHOLE)),
+            Op::Extract(lane) => {
+                let is_lane = operands[0].as_inst().is_some_and(|whole| body[whole].ty.is_vector());
+                self.add_value(operands[0], if is_lane { 1 << lane } else { WHOLE });
+            }
+            Op::Construct if inst.ty.is_vector() => {
+                for (lane, &operand) in operands.iter().enumerate() {
+                    self.add_value(operand, if lanes >> lane & 1 == 0 { 0 } else { WHOLE });
+                }
+            }
+            op if lanes != WHOLE
+                && op.effect() == Effect::Pure
+                && matches!(op.shape(), Shape::Same(_) | Shape::Lanes(_)) =>
+            {
+                for used in operands.iter().filter_map(|operand| operand.as_inst()) {
+                    self.add(used, if body[used].ty.is_vector() { lanes } else { WHOLE });
+                }
+            }
+            _ => operands.iter().for_each(|&operand| self.add_value(operand, WHOLE)),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! How instructions nest, and what flows into each result, parameter and variable.
+
+use cranelift_entity::packed_option::PackedOption;
+use hilsa_ir::{Body, InstId, Op, RegionId, Value};
+
+use super::PerInst;
+
+pub(crate) struct Flow {
+    parents: PerInst<PackedOption<RegionId>>,
+    /// Lists that run backwards: from an `Open` through its exits, and from a `Variable` through the stores into it.
+    links: PerInst<PackedOption<InstId>>,
+}
+
+impl Flow {
+    pub fn new(body: &Body) -> Flow {
+        let mut flow = Flow { parents: PerInst::new(body, None.into()), links: PerInst::new(body, None.into()) };
+        let mut parent = PackedOption::default();
+        for (id, inst) in body.insts() {
+            flow.parents[id] = parent;
+            match inst.op {
+                Op::Open(region) => parent = region.into(),
+                Op::End(region) => parent = flow.parents[body[region].start],
+                Op::Exit(region) => flow.link(body[region].start, id),
+                Op::Store => {
+                    if let Some(variable) = body.variable(body.operands(id)[0]) {
+                        flow.link(variable, id);
+                    }
+                }
+                _ => {}
+            }
+        }
+        flow
+    }
+
+    fn link(&mut self, head: InstId, id: InstId) {
+        self.links[id] = std::mem::replace(&mut self.links[head], id.into());
+    }
+
+    fn list(&self, head: InstId) -> impl Iterator<Item = InstId> + Clone {
+        std::iter::successors(self.links[head].expand(), |&id| self.links[id].expand())
+    }
+
+    /// The innermost region around an instruction. A region's `Open` lies outside it, and its `End` inside.
+    pub fn parent(&self, id: InstId) -> Option<RegionId> {
+        self.parents[id].expand()
+    }
+
+    /// The regions around an instruction, from the innermost.
+    pub fn ancestors<'a>(&'a self, body: &'a Body, id: InstId) -> impl Iterator<Item = RegionId> + 'a {
+        std::iter::successors(self.parent(id), |&region| self.parent(body[region].start))
+    }
+
+    /// From last to first.
+    pub fn exits(&self, body: &Body, region: RegionId) -> impl Iterator<Item = InstId> + Clone {
+        self.list(body[region].start)
+    }
+
+    /// From last to first.
+    pub fn stores(&self, variable: InstId) -> impl Iterator<Item = InstId> + Clone {
+        self.list(variable)
+    }
+
+    /// The values that meet at a result or parameter. Other instructions have none.
+    pub fn incoming<'a>(&'a self, body: &'a Body, id: InstId) -> impl Iterator<Item = Value> + 'a {
+        body.owner(id).into_iter().flat_map(move |(region, index)| {
+            let is_result = matches!(body[id].op, Op::Result(_));
+            let exits = is_result.then(|| self.exits(body, region));
+            let entries = (!is_result).then(|| [body[region].start, body[region].end.previous()]);
+            let senders = exits.into_iter().flatten().chain(entries.into_iter().flatten());
+            senders.map(move |sender| body.operands(sender)[index as usize])
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! How each local variable is used.
+
+use hilsa_ir::{Body, Context, InstId, Op, Type, TypeKind, Value};
+
+use super::PerInst;
+
+pub(crate) struct Local {
+    pub id: InstId,
+    /// Of what it holds.
+    pub ty: Type,
+    pub is_read: bool,
+    /// Whether a pointer into it goes to anything but a load or a store.
+    pub escapes: bool,
+    /// Whether an array in it has an index that is not a constant.
+    pub is_indexed: bool,
+    pub stores: u32,
+    /// Each is the variable itself, if there is none.
+    pub first_use: InstId,
+    pub last_use: InstId,
+    pub last_store: InstId,
+}
+
+impl Local {
+    /// Its one store, if that fills all of it and nothing else can write it.
+    pub fn definition(&self, body: &Body) -> Option<InstId> {
+        let is_defined = self.stores == 1 && !self.escapes && body.operands(self.last_store)[0] == self.id.into();
+        is_defined.then_some(self.last_store)
+    }
+}
+
+pub(crate) struct Locals {
+    pub all: Vec<Local>,
+    /// For each pointer into a variable, one more than its place in `all`.
+    roots: PerInst<u32>,
+}
+
+impl Locals {
+    /// `None` if there are no variables.
+    pub fn new(context: &Context, body: &Body) -> Option<Locals> {
+        let first = body.ids().find(|&id| body[id].op == Op::Variable)?;
+        let mut locals = Locals { all: Vec::new(), roots: PerInst::new(body, 0) };
+        for id in first.until(body.next_id()) {
+            if body[id].op == Op::Variable {
+                locals.declare(context, body, id);
+            }
+            for (position, &operand) in body.operands(id).iter().enumerate() {
+                if let Some(index) = locals.index(operand) {
+                    locals.note_use(context, body, index, id, position);
+                }
+            }
+        }
+        Some(locals)
+    }
+
+    fn declare(&mut self, context: &Context, body: &Body, id: InstId) {
+        self.all.push(Local {
+            id,
+            ty: context.types.pointee(body[id].ty).expect("a variable is a pointer"),
+            is_read: false,
+            escapes: false,
+            is_indexed: false,
+            stores: 0,
+            first_use: id,
+            last_use: id,
+            last_store: id,
+        });
+        self.roots[id] = self.all.len() as u32;
+    }
+
+    fn note_use(&mut self, context: &Context, body: &Body, index: usize, user: InstId, position: usize) {
+        let local = &mut self.all[index];
+        if local.first_use == local.id {
+            local.first_use = user;
+        }
+        local.last_use = user;
+        match (body[user].op, body.operands(user)) {
+            (Op::Load, _) => local.is_read = true,
+            (Op::Store, _) if position == 0 => (local.stores, local.last_store) = (local.stores + 1, user),
+            (Op::Access, &[base, element]) => {
+                self.roots[user] = index as u32 + 1;
+                local.is_indexed |= !element.is_constant() && {
+                    let whole = context.types.pointee(body.ty(context, base));
+                    whole.is_some_and(|whole| matches!(context.types.kind(whole), TypeKind::Array(..)))
+                };
+            }
+            _ => local.escapes = true,
+        }
+    }
+
+    /// The place in `all` of the variable into which a value points.
+    pub fn index(&self, pointer: Value) -> Option<usize> {
+        (self.roots[pointer.as_inst()?] as usize).checked_sub(1)
+    }
+
+    pub fn get(&self, pointer: Value) -> Option<&Local> {
+        self.index(pointer).map(|index| &self.all[index])
+    }
+}

@@ -1,0 +1,36 @@
+//! Facts about a body that more than one pass needs. Each takes one walk.
+
+mod demand;
+mod flow;
+mod locals;
+
+use std::ops::{Index, IndexMut};
+
+use hilsa_ir::{Body, InstId};
+
+pub(crate) use self::demand::Demand;
+pub(crate) use self::flow::Flow;
+pub(crate) use self::locals::{Local, Locals};
+
+/// One item for each instruction of a body.
+pub(crate) struct PerInst<T>(Vec<T>);
+
+impl<T: Clone> PerInst<T> {
+    pub fn new(body: &Body, first: T) -> PerInst<T> {
+        PerInst(vec![first; body.len()])
+    }
+}
+
+impl<T> Index<InstId> for PerInst<T> {
+    type Output = T;
+
+    fn index(&self, id: InstId) -> &T {
+        &self.0[id.as_u32() as usize]
+    }
+}
+
+impl<T> IndexMut<InstId> for PerInst<T> {
+    fn index_mut(&mut self, id: InstId) -> &mut T {
+        &mut self.0[id.as_u32() as usize]
+    }
+}

@@ -1,0 +1,127 @@
+//! Inlines calls, and makes statics local to each entry point.
+//!
+//! ```text
+//! f(a): return add a, 1             block
+//!                            =>       exit (add x, 1)
+//! y = call f, x                     end
+//!                                   y = result
+//! ```
+//!
+//! Callees are copied straight into the function that stays, so the cost is that of the output however deep the calls
+//! go, and an arm that constant arguments rule out is never copied. The builder dissolves a block with one exit.
+
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use hilsa_base::config::Target;
+use hilsa_base::{Config, Diagnostics, Reported};
+use hilsa_ir::{Body, Builder, ConstantId, Copier, FloatMode, Function, FunctionId, GlobalId, GlobalKind, InstId};
+use hilsa_ir::{Linkage, Module, Op, RegionId, Value};
+use smallvec::SmallVec;
+
+use super::SIZE_LIMIT;
+
+pub(super) fn run(module: &mut Module, config: &Config, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
+    let keeps_call =
+        |linkage| linkage == Linkage::Import || linkage == Linkage::Internal && config.target == Target::Dxil;
+    let globals = module.context.globals.iter();
+    let mut statics: Vec<GlobalId> =
+        globals.filter(|(_, global)| matches!(global.kind, GlobalKind::Static(_))).map(|(id, _)| id).collect();
+    let mut is_shared = SecondaryMap::<GlobalId, bool>::new();
+    let (entries, others): (Vec<_>, Vec<_>) =
+        module.live_functions().into_iter().partition(|&id| module.functions[id].linkage == Linkage::Entry);
+
+    for id in others {
+        let linkage = module.functions[id].linkage;
+        if linkage == Linkage::Export || linkage == Linkage::Internal && keeps_call(linkage) {
+            let body = inline_into(module, id, &[], &keeps_call, diagnostics)?;
+            for global in body.ids().flat_map(|id| body.operands(id)).filter_map(|&used| module.context.as_global(used))
+            {
+                is_shared[global] |= linkage == Linkage::Internal;
+            }
+            module.functions[id].body = body;
+        }
+    }
+    statics.retain(|&global| !is_shared[global]);
+    for id in entries {
+        module.functions[id].body = inline_into(module, id, &statics, &keeps_call, diagnostics)?;
+    }
+    Ok(())
+}
+
+/// A function that is being copied.
+struct Frame<'a> {
+    copier: Copier<'a>,
+    at: InstId,
+    arguments: SmallVec<[Value; 8]>,
+    /// What its returns exit. The function that stays has none.
+    block: Option<RegionId>,
+}
+
+impl<'a> Frame<'a> {
+    fn new(body: &'a Body, arguments: SmallVec<[Value; 8]>, block: Option<RegionId>) -> Frame<'a> {
+        Frame { copier: Copier::new(body), at: InstId::from_u32(0), arguments, block }
+    }
+}
+
+fn inline_into(
+    module: &mut Module,
+    root: FunctionId,
+    statics: &[GlobalId],
+    keeps_call: &impl Fn(Linkage) -> bool,
+    diagnostics: &mut Diagnostics,
+) -> Result<Body, Reported> {
+    let functions: &PrimaryMap<FunctionId, Function> = &module.functions;
+    let capacity = functions.values().map(|function| function.body.len()).sum::<usize>().min(1 << 14);
+    let mut builder = Builder::with_capacity(&mut module.context, FloatMode::Exact, capacity);
+    let variables = declare(&mut builder, statics);
+    let mut frames = vec![Frame::new(&functions[root].body, SmallVec::new(), None)];
+    let mut copied = 0;
+    while let Some(frame) = frames.last_mut() {
+        let (id, source) = (frame.at, frame.copier.source);
+        if id == source.next_id() {
+            frames.pop();
+            if let Some(caller) = frames.last_mut() {
+                caller.copier.replace(caller.at, builder.close().first().copied().unwrap_or_default());
+                caller.at = caller.copier.next(&builder, caller.at);
+            }
+            continue;
+        }
+        let mut operands = frame.copier.operands(id);
+        for operand in &mut operands {
+            *operand = operand.as_constant().and_then(|address| variables[address].present()).unwrap_or(*operand);
+        }
+        match (source[id].op, frame.block) {
+            (Op::Call(callee), _) if !keeps_call(functions[callee].linkage) => {
+                copied += functions[callee].body.len();
+                if copied > SIZE_LIMIT {
+                    let message =
+                        format!("inlining makes this shader larger than the limit of {SIZE_LIMIT} instructions");
+                    return Err(diagnostics.error(source[id].span, message));
+                }
+                frame.copier.locate(&mut builder, id);
+                frames.push(Frame::new(&functions[callee].body, operands, Some(builder.open_block())));
+                continue;
+            }
+            (Op::Argument(index), Some(_)) => frame.copier.replace(id, frame.arguments[index as usize]),
+            (Op::Return, Some(block)) => builder.exit(block, operands[0].present().as_slice()),
+            _ => frame.copier.copy_with(&mut builder, id, &operands),
+        }
+        frame.at = frame.copier.next(&builder, id);
+    }
+    Ok(builder.finish())
+}
+
+/// A variable for the address of each static.
+fn declare(builder: &mut Builder, statics: &[GlobalId]) -> SecondaryMap<ConstantId, Value> {
+    let mut variables = SecondaryMap::new();
+    for &id in statics {
+        let global = &builder.context.globals[id];
+        let GlobalKind::Static(first) = global.kind else { continue };
+        builder.span = global.span;
+        let variable = builder.variable(global.ty);
+        if !builder.context.is_undefined(first) {
+            builder.store(variable, first);
+        }
+        variables[builder.context.address(id).as_constant().expect("an address is a constant")] = variable;
+    }
+    variables
+}

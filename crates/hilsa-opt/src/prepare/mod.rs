@@ -1,0 +1,76 @@
+//! The passes that every compile runs, since a back end can take nothing less. Afterwards:
+//!
+//! - Calls are inlined, bar those that DXIL keeps, `[unroll]` is done, and `precise` is a flag on instructions.
+//! - Loads, stores, selects and region results are of scalars, vectors and native matrices.
+//! - A variable remains only if it is indexed dynamically, when it holds no struct, or if its pointer is passed on.
+//! - A handle never comes from a select, a result or a loop's parameter.
+//! - `Interpolate` takes a pointer into an input.
+
+mod copies;
+mod flatten;
+mod handles;
+mod inline;
+mod precise;
+mod promote;
+mod slots;
+mod split;
+mod tables;
+mod unroll;
+
+use hilsa_base::{Config, Diagnostics};
+use hilsa_ir::{Linkage, Module};
+
+use self::promote::Arrays;
+use crate::rewrite::Passes;
+
+/// The most instructions that inlining or unrolling may copy into one function.
+const SIZE_LIMIT: usize = 1 << 21;
+
+/// A loop's count may lie in an array that only unrolling another loop lets us see into.
+const UNROLL_ROUNDS: usize = 3;
+
+pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnostics) {
+    for function in module.live_functions() {
+        Passes::new(module, function).run("promote", |context, body| promote::run(context, body, Arrays::Fixed));
+    }
+    if inline::run(module, config, diagnostics).is_err() {
+        return;
+    }
+    let mut tables = tables::Tables::default();
+    for function in module.live_functions() {
+        let is_entry = module.functions[function].linkage == Linkage::Entry;
+        let passes = &mut Passes::new(module, function);
+        remove_variables(passes, &mut tables);
+        for _ in 0..UNROLL_ROUNDS {
+            if !passes.run("unroll", |context, body| unroll::run(context, body, config))
+                || !remove_variables(passes, &mut tables)
+            {
+                break;
+            }
+        }
+        passes.run("promote", |context, body| promote::run(context, body, Arrays::OfHandles));
+        passes.run("tables", |context, body| tables.hoist(context, body, is_entry));
+        passes.sweep();
+        unroll::report_failures(passes.body(), config, diagnostics);
+        passes.run("flatten", |context, body| flatten::run(context, body, diagnostics));
+        passes.sweep();
+        passes.run("handles", |context, body| handles::run(context, body, diagnostics));
+        passes.edit("precise", |_, body| precise::run(body, config.ieee_strict));
+        passes.sweep();
+    }
+}
+
+/// Whether any was promoted.
+fn remove_variables(passes: &mut Passes, tables: &mut tables::Tables) -> bool {
+    let promote =
+        |passes: &mut Passes| passes.run("promote", |context, body| promote::run(context, body, Arrays::Fixed));
+    let mut promoted = promote(passes);
+    passes.sweep();
+    promoted |= passes.run("copies", |context, body| copies::run(context, body, tables));
+    if passes.run("split", split::run) {
+        promoted |= promote(passes);
+        passes.run("copies", |context, body| copies::run(context, body, tables));
+    }
+    passes.sweep();
+    promoted
+}

@@ -1,0 +1,191 @@
+//! Turns variables into SSA values.
+//!
+//! ```text
+//! x = variable; store x, 1            if c
+//! if c                                  exit 2
+//!   store x, 2                 =>     else
+//! end                                   exit 1
+//! use (load x)                        end
+//!                                     use (result 0)
+//! ```
+//!
+//! Regions are nested, so no dominance frontiers are needed: a region gains a result for each slot that it writes,
+//! and a loop gains a parameter too. Those that turn out to be needless are swept away.
+
+use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, InstId, Op, RegionId, RegionKind, Type, TypeKind, Value};
+
+use super::slots::{Place, Sizes, Slots, is_aggregate, pointee};
+use crate::analysis::{Local, Locals};
+use crate::rewrite::rewrite;
+
+/// A variable with more leaves than this stays in memory.
+const MOST_SLOTS: u32 = 1 << 14;
+
+/// Which arrays to promote.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Arrays {
+    /// Those whose indices are all constants.
+    Fixed,
+    /// Also those of handles, which memory cannot hold: an index becomes a chain of selects.
+    OfHandles,
+}
+
+pub(super) fn run(context: &mut Context, body: &Body, arrays: Arrays) -> Option<Body> {
+    let locals = Locals::new(context, body)?;
+    let mut sizes = Sizes::default();
+    let types = &context.types;
+    let holds_handles =
+        |ty| matches!(types.kind(types.flatten_arrays(ty).0), TypeKind::Resource(_) | TypeKind::RayQuery(_));
+    let promotes = |local: &Local| match local {
+        Local { escapes: true, .. } => false,
+        Local { is_read: false, .. } => true,
+        Local { is_indexed: false, .. } if local.definition(body).is_some() => true,
+        _ => {
+            let is_fixed = !local.is_indexed || arrays == Arrays::OfHandles && holds_handles(local.ty);
+            is_fixed && sizes.of(types, local.ty) <= MOST_SLOTS
+        }
+    };
+    let promotes: Vec<bool> = locals.all.iter().map(promotes).collect();
+    if !promotes.contains(&true) {
+        return None;
+    }
+    let slots = Slots::new(context, body, &locals, &promotes, sizes);
+    let mut promoter = Promoter { current: slots.undefined.clone(), slots, saved: Vec::new() };
+    Some(rewrite(context, body, FloatMode::Exact, |copier, builder, id| promoter.visit(copier, builder, id)))
+}
+
+struct Promoter {
+    slots: Slots,
+    current: Vec<Value>,
+    /// For each open region, what the slots that it writes held as it opened.
+    saved: Vec<Value>,
+}
+
+impl Promoter {
+    fn visit(&mut self, copier: &mut Copier, builder: &mut Builder, id: InstId) {
+        let source = copier.source;
+        match (source[id].op, source.operands(id)) {
+            (Op::Variable | Op::Access, _) if self.slots.places[id] != Place::Memory => {
+                if source[id].op == Op::Variable {
+                    let range = self.slots.range(builder.context, source, id.into());
+                    range.for_each(|slot| self.current[slot as usize] = self.slots.undefined[slot as usize]);
+                }
+            }
+            (Op::Load, &[pointer]) if self.slots.place(pointer) != Place::Memory => {
+                copier.locate(builder, id);
+                let (base, indices) = self.slots.base(source, pointer);
+                let whole = self.read(builder, source, base);
+                let part = indices.iter().fold(whole, |whole, &index| pick(builder, whole, copier.value(index)));
+                copier.replace(id, part);
+            }
+            (Op::Store, &[pointer, _]) if self.slots.place(pointer) == Place::Unread => {}
+            (Op::Store, &[pointer, value]) if self.slots.place(pointer) != Place::Memory => {
+                copier.locate(builder, id);
+                let (base, mut indices) = self.slots.base(source, pointer);
+                let mut value = copier.value(value);
+                if !indices.is_empty() {
+                    indices.iter_mut().for_each(|index| *index = copier.value(*index));
+                    let whole = self.read(builder, source, base);
+                    value = update(builder, whole, &indices, value);
+                }
+                match self.slots.place(base) {
+                    Place::One(slot) => self.current[slot as usize] = value,
+                    Place::Spread(mut first) => self.scatter(builder, value, &mut first),
+                    Place::Memory | Place::Unread | Place::Within => unreachable!("a base has slots"),
+                }
+            }
+            (Op::Open(region), _) => {
+                self.saved.extend(self.slots.written[region].iter().map(|&slot| self.current[slot as usize]));
+                if source[region].kind == RegionKind::Loop {
+                    self.send(copier, builder, id, region);
+                    self.receive(copier, region, source.operands(id).len());
+                } else {
+                    copier.copy(builder, id);
+                }
+            }
+            (Op::Else(region) | Op::Case(region), _) => {
+                let written = &self.slots.written[region];
+                for (&slot, &value) in written.iter().rev().zip(self.saved.iter().rev()) {
+                    self.current[slot as usize] = value;
+                }
+                copier.copy(builder, id);
+            }
+            (Op::Exit(region) | Op::Repeat(region), _) => self.send(copier, builder, id, region),
+            (Op::End(region), _) => {
+                self.saved.truncate(self.saved.len() - self.slots.written[region].len());
+                copier.copy(builder, id);
+                self.receive(copier, region, source[region].results as usize);
+            }
+            _ => copier.copy(builder, id),
+        }
+    }
+
+    /// Copies an instruction, with the slots that `region` writes after its own operands.
+    fn send(&self, copier: &mut Copier, builder: &mut Builder, id: InstId, region: RegionId) {
+        let mut operands = copier.operands(id);
+        operands.extend(self.slots.written[region].iter().map(|&slot| self.current[slot as usize]));
+        copier.copy_with(builder, id, &operands);
+    }
+
+    fn receive(&mut self, copier: &Copier, region: RegionId, after: usize) {
+        for (&slot, &value) in self.slots.written[region].iter().zip(copier.incoming().iter().skip(after)) {
+            self.current[slot as usize] = value;
+        }
+    }
+
+    fn read(&self, builder: &mut Builder, source: &Body, pointer: Value) -> Value {
+        match self.slots.place(pointer) {
+            Place::One(slot) => self.current[slot as usize],
+            Place::Spread(mut first) => self.gather(builder, pointee(builder.context, source, pointer), &mut first),
+            Place::Memory | Place::Unread | Place::Within => unreachable!("a base has slots"),
+        }
+    }
+
+    fn gather(&self, builder: &mut Builder, ty: Type, next: &mut u32) -> Value {
+        if is_aggregate(&builder.context.types, ty) {
+            return builder
+                .build(ty, |builder, index| self.gather(builder, builder.context.types.element(ty, index), next));
+        }
+        *next += 1;
+        self.current[*next as usize - 1]
+    }
+
+    fn scatter(&mut self, builder: &mut Builder, value: Value, next: &mut u32) {
+        if is_aggregate(&builder.context.types, builder.ty(value)) {
+            return builder.parts(value).into_iter().for_each(|part| self.scatter(builder, part, next));
+        }
+        self.current[*next as usize] = value;
+        *next += 1;
+    }
+}
+
+/// A part of `whole`. One that is out of range is undefined.
+fn pick(builder: &mut Builder, whole: Value, index: Value) -> Value {
+    let ty = builder.ty(whole);
+    match builder.context.as_index(index) {
+        Some(index) if index < builder.context.types.count(ty).unwrap_or(u32::MAX) => builder.extract(whole, index),
+        _ if index.is_constant() => builder.context.undefined(builder.context.types.element(ty, 0)),
+        _ if ty.is_vector() => builder.emit(Op::ExtractAt, Type::of(ty.scalar()), &[whole, index]),
+        _ => {
+            let parts = builder.parts(whole);
+            builder.choose(index, &parts)
+        }
+    }
+}
+
+/// `whole`, with `value` at the end of the path.
+fn update(builder: &mut Builder, whole: Value, path: &[Value], value: Value) -> Value {
+    let Some((&index, rest)) = path.split_first() else { return value };
+    let fixed = builder.context.as_index(index);
+    builder.build(builder.ty(whole), |builder, position| {
+        let old = builder.extract(whole, position);
+        match fixed {
+            Some(fixed) if fixed == position => update(builder, old, rest, value),
+            Some(_) => old,
+            None => {
+                let (is_here, new) = (builder.is_index(index, position), update(builder, old, rest, value));
+                builder.emit(Op::Select, builder.ty(old), &[is_here, new, old])
+            }
+        }
+    })
+}

@@ -1,0 +1,142 @@
+//! Splits a variable that holds structs into one variable for each field, so that an index into one array does not
+//! keep the rest in memory.
+//!
+//! ```text
+//! lights = variable { color, range }[8]          colors = variable color[8]
+//! load (access (access lights, i), 1)     =>     ranges = variable range[8]
+//!                                                load (access ranges, i)
+//! ```
+
+use hilsa_ir::{Body, Builder, Context, FloatMode, Op, Type, TypeKind, Value, Values};
+use rustc_hash::FxHashMap;
+
+use super::SIZE_LIMIT;
+use super::slots::Sizes;
+use crate::analysis::Locals;
+use crate::rewrite::rewrite;
+
+/// The variables that stand for one: the type's tree, with its arrays moved down to the leaves.
+enum Tree {
+    Variable(Value),
+    Fields(Vec<usize>),
+}
+
+/// A pointer to something that holds a struct.
+#[derive(Clone)]
+struct Cursor {
+    ty: Type,
+    tree: usize,
+    /// Into the arrays passed so far.
+    indices: Values,
+}
+
+enum Part {
+    Pointer(Value),
+    Split(Cursor),
+}
+
+pub(super) fn run(context: &mut Context, body: &Body) -> Option<Body> {
+    let locals = Locals::new(context, body)?;
+    let mut sizes = Sizes::default();
+    let is_small = |sizes: &mut Sizes, ty| sizes.of(&context.types, ty) as usize <= SIZE_LIMIT / 8;
+    let splits = locals.all.iter().filter(|local| !local.escapes && holds_struct(context, local.ty));
+    let splits: FxHashMap<_, _> =
+        splits.filter(|local| is_small(&mut sizes, local.ty)).map(|local| (local.id, local.ty)).collect();
+    if splits.is_empty() {
+        return None;
+    }
+    let mut forest = Forest(Vec::new());
+    let mut cursors = FxHashMap::<Value, Cursor>::default();
+    Some(rewrite(context, body, FloatMode::Exact, |copier, builder, id| {
+        copier.locate(builder, id);
+        let operands = body.operands(id);
+        let cursor =
+            operands.first().filter(|&&first| locals.index(first).is_some()).and_then(|first| cursors.get(first));
+        match (body[id].op, cursor) {
+            (Op::Variable, _) if splits.contains_key(&id) => {
+                let (ty, indices) = (splits[&id], Values::new());
+                cursors.insert(id.into(), Cursor { ty, tree: forest.plant(builder, ty, &mut Vec::new()), indices });
+            }
+            (Op::Access, Some(cursor)) => match forest.access(builder, cursor, copier.value(operands[1])) {
+                Part::Pointer(pointer) => copier.replace(id, pointer),
+                Part::Split(cursor) => drop(cursors.insert(id.into(), cursor)),
+            },
+            (Op::Load, Some(cursor)) => copier.replace(id, forest.load(builder, cursor)),
+            (Op::Store, Some(cursor)) => forest.store(builder, cursor, copier.value(operands[1])),
+            _ => copier.copy(builder, id),
+        }
+    }))
+}
+
+fn holds_struct(context: &Context, ty: Type) -> bool {
+    context.types.as_struct(context.types.flatten_arrays(ty).0).is_some()
+}
+
+struct Forest(Vec<Tree>);
+
+impl Forest {
+    /// `lengths` are those of the arrays around `ty`, from the outermost.
+    fn plant(&mut self, builder: &mut Builder, ty: Type, lengths: &mut Vec<u32>) -> usize {
+        let types = &builder.context.types;
+        let tree = match types.kind(ty) {
+            _ if !holds_struct(builder.context, ty) => {
+                let ty = lengths.iter().rev().fold(ty, |element, &length| builder.context.types.array(element, length));
+                Tree::Variable(builder.variable(ty))
+            }
+            TypeKind::Array(element, length) => {
+                lengths.push(length.unwrap_or(0));
+                let tree = self.plant(builder, element, lengths);
+                lengths.pop();
+                return tree;
+            }
+            _ => {
+                let fields = 0..types.count(ty).unwrap_or(0);
+                Tree::Fields(
+                    fields
+                        .map(|index| self.plant(builder, builder.context.types.element(ty, index), lengths))
+                        .collect(),
+                )
+            }
+        };
+        self.0.push(tree);
+        self.0.len() - 1
+    }
+
+    fn access(&self, builder: &mut Builder, whole: &Cursor, index: Value) -> Part {
+        let mut part = whole.clone();
+        let position = builder.context.as_index(index).unwrap_or(0);
+        part.ty = builder.context.types.element(whole.ty, position);
+        match (builder.context.types.kind(whole.ty), &self.0[whole.tree]) {
+            (TypeKind::Struct(_), Tree::Fields(fields)) => part.tree = fields[position as usize],
+            _ => part.indices.push(index),
+        }
+        match self.0[part.tree] {
+            Tree::Variable(variable) => {
+                Part::Pointer(part.indices.iter().fold(variable, |pointer, &index| builder.access(pointer, index)))
+            }
+            Tree::Fields(_) => Part::Split(part),
+        }
+    }
+
+    fn part(&self, builder: &mut Builder, whole: &Cursor, position: u32) -> Part {
+        let index = builder.context.uint(position);
+        self.access(builder, whole, index)
+    }
+
+    fn load(&self, builder: &mut Builder, whole: &Cursor) -> Value {
+        builder.build(whole.ty, |builder, position| match self.part(builder, whole, position) {
+            Part::Pointer(pointer) => builder.load(pointer),
+            Part::Split(part) => self.load(builder, &part),
+        })
+    }
+
+    fn store(&self, builder: &mut Builder, whole: &Cursor, value: Value) {
+        for (position, value) in (0..).zip(builder.parts(value)) {
+            match self.part(builder, whole, position) {
+                _ if builder.context.is_undefined(value) => {}
+                Part::Pointer(pointer) => builder.store(pointer, value),
+                Part::Split(part) => self.store(builder, &part, value),
+            }
+        }
+    }
+}

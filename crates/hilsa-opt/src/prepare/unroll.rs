@@ -1,0 +1,312 @@
+//! Unrolls loops by copying their bodies until the builder finds the `repeat` unreachable.
+//!
+//! ```text
+//! loop 0
+//!   i = parameter                      f(0)
+//!   if (le 2, i) exit          =>      f(1)
+//!   f(i)
+//!   repeat (add i, 1)
+//! ```
+//!
+//! So whatever folds can set the count, and no analysis of induction variables is needed. An attempt that gets no
+//! nearer to an end, or grows too large, is rolled back.
+
+use cranelift_entity::SecondaryMap;
+use hilsa_base::config::{FlowHint, HlslVersion, Target};
+use hilsa_base::{Config, Diagnostics};
+use hilsa_ir::{Body, Builder, Checkpoint, Context, Copier, Effect, FloatMode, InstId, Op, RegionId, RegionKind};
+use hilsa_ir::{TextureOperands, Type, Value};
+
+use super::SIZE_LIMIT;
+use crate::analysis::{Flow, PerInst};
+
+/// The most iterations that one loop is unrolled to.
+const MOST_ITERATIONS: u32 = 1 << 16;
+/// How many scalar operations a loop may become when nothing asks for it to be unrolled.
+const SMALL: usize = 150;
+/// The same, where unrolling frees an array from memory.
+const SMALL_WITH_ARRAY: usize = 300;
+
+/// Why a loop is unrolled, from the weakest reason.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Motive {
+    #[default]
+    None,
+    Size,
+    LocalArray,
+    /// It is marked `[unroll]`, or a texel offset or the choice of a resource must become a constant.
+    Required,
+}
+
+struct Attempt {
+    region: RegionId,
+    checkpoint: Checkpoint,
+    iterations: u32,
+    /// Whether any of its tests has had a constant outcome in this iteration.
+    is_counting: bool,
+    /// How much it may yet grow, and how far that has been measured.
+    allowance: usize,
+    measured: InstId,
+    /// For `[unroll(n)]`, which ends the loop after n iterations whatever its test says.
+    cutoff: Option<Cutoff>,
+}
+
+/// In this iteration, this `if` takes this way out.
+#[derive(Clone, Copy)]
+struct Cutoff {
+    iteration: u32,
+    test: InstId,
+    outcome: bool,
+}
+
+pub(super) fn run(context: &mut Context, body: &Body, config: &Config) -> Option<Body> {
+    body.insts().find(|(_, inst)| matches!(inst.op, Op::Repeat(_)))?;
+    let flow = Flow::new(body);
+    let motives = motives(context, body, &flow, config);
+    motives.values().find(|&&motive| motive != Motive::None)?;
+    let mut unroller = Unroller {
+        builder: Builder::with_capacity(context, FloatMode::Exact, 2 * body.len()),
+        copier: Copier::new(body),
+        tests: tests(body, &flow),
+        attempts: Vec::new(),
+        honours_counts: config.target == Target::Dxil,
+        has_unrolled: false,
+    };
+    let mut id = InstId::from_u32(0);
+    let mut fuel = 2 * SIZE_LIMIT;
+    while id != body.next_id() {
+        fuel = fuel.saturating_sub(1);
+        id = match body[id].op {
+            Op::Open(region) if motives[region] != Motive::None && fuel > 0 => unroller.begin(region, motives[region]),
+            Op::Repeat(region) if unroller.is_attempting(region) => unroller.repeat(id, fuel > 0),
+            _ => unroller.copy(id),
+        };
+    }
+    unroller.has_unrolled.then(|| unroller.builder.finish())
+}
+
+/// DXC refuses a loop that it was told to unroll and could not, but only for DXIL.
+pub(super) fn report_failures(body: &Body, config: &Config, diagnostics: &mut Diagnostics) {
+    let is_failure = |op| matches!(op, Op::Open(region) if body[region].hint == FlowHint::Unroll(None));
+    let mut spans: Vec<_> = body.insts().filter(|(_, inst)| is_failure(inst.op)).map(|(_, inst)| inst.span).collect();
+    spans.sort_unstable();
+    spans.dedup();
+    for span in spans.into_iter().filter(|_| config.target == Target::Dxil) {
+        let message = "cannot unroll this loop: its count is unknown or too large; give one with `[unroll(n)]`";
+        match config.version {
+            HlslVersion::V2016 => diagnostics.warning("unroll", span, message),
+            _ => drop(diagnostics.error(span, message)),
+        }
+    }
+}
+
+struct Unroller<'a, 'c> {
+    builder: Builder<'c>,
+    copier: Copier<'a>,
+    tests: PerInst<Option<RegionId>>,
+    attempts: Vec<Attempt>,
+    honours_counts: bool,
+    has_unrolled: bool,
+}
+
+/// Each step gives the instruction to go on from.
+impl Unroller<'_, '_> {
+    fn is_attempting(&self, region: RegionId) -> bool {
+        self.attempts.last().is_some_and(|attempt| attempt.region == region)
+    }
+
+    fn begin(&mut self, region: RegionId, motive: Motive) -> InstId {
+        let source = self.copier.source;
+        let cutoff = match source[region].hint {
+            FlowHint::Unroll(Some(count)) if self.honours_counts && count > 0 => cutoff(source, region, count),
+            _ => None,
+        };
+        let allowance = match motive {
+            Motive::Required => usize::MAX,
+            Motive::LocalArray => SMALL_WITH_ARRAY,
+            Motive::Size | Motive::None => SMALL,
+        };
+        let (checkpoint, measured) = (self.builder.checkpoint(), self.builder.body().next_id());
+        self.attempts.push(Attempt {
+            region,
+            checkpoint,
+            iterations: 0,
+            is_counting: false,
+            allowance,
+            measured,
+            cutoff,
+        });
+        self.copier.locate(&mut self.builder, source[region].start);
+        self.copier.replace_region(region, self.builder.open_block());
+        self.enter(region, source[region].start)
+    }
+
+    /// Starts an iteration with the values that `sender` gives the parameters.
+    fn enter(&mut self, region: RegionId, sender: InstId) -> InstId {
+        let mut id = self.copier.source[region].start.next();
+        for value in self.copier.operands(sender) {
+            self.copier.replace(id, value);
+            self.note_test(id);
+            id = id.next();
+        }
+        id
+    }
+
+    fn repeat(&mut self, id: InstId, has_fuel: bool) -> InstId {
+        let mut attempt = self.attempts.pop().expect("a loop is being unrolled");
+        let (region, built) = (attempt.region, self.builder.body());
+        let added = std::mem::replace(&mut attempt.measured, built.next_id()).until(built.next_id());
+        let growth =
+            if attempt.allowance == usize::MAX { 0 } else { added.map(|id| cost(built, id)).sum::<usize>() + 1 };
+        attempt.iterations += 1;
+        let is_bounded = std::mem::take(&mut attempt.is_counting) || attempt.cutoff.is_some();
+        if has_fuel && is_bounded && attempt.iterations <= MOST_ITERATIONS && growth <= attempt.allowance {
+            attempt.allowance -= growth;
+            self.attempts.push(attempt);
+            return self.enter(region, id);
+        }
+        self.builder.roll_back(attempt.checkpoint);
+        self.copy(self.copier.source[region].start)
+    }
+
+    fn copy(&mut self, id: InstId) -> InstId {
+        let cutoff = self
+            .attempts
+            .last()
+            .and_then(|attempt| attempt.cutoff.filter(|cutoff| cutoff.iteration == attempt.iterations));
+        match cutoff.filter(|cutoff| cutoff.test == id) {
+            Some(cutoff) => self.copier.copy_with(&mut self.builder, id, &[cutoff.outcome.into()]),
+            None => self.copier.copy(&mut self.builder, id),
+        }
+        self.note_test(id);
+        if matches!(self.copier.source[id].op, Op::End(region) if self.is_attempting(region)) {
+            self.attempts.pop();
+            self.has_unrolled = true;
+        }
+        self.copier.next(&self.builder, id)
+    }
+
+    fn note_test(&mut self, id: InstId) {
+        if let Some(attempt) = self.attempts.last_mut().filter(|attempt| Some(attempt.region) == self.tests[id]) {
+            attempt.is_counting |= self.copier.value(id.into()).is_constant();
+        }
+    }
+}
+
+/// About how many of DXIL's instructions one becomes.
+fn cost(body: &Body, id: InstId) -> usize {
+    let inst = &body[id];
+    let lanes = if inst.ty.is_numeric() { usize::from(inst.ty.lanes() * inst.ty.rows().max(1)) } else { 1 };
+    match inst.op {
+        Op::Nop | Op::Alias | Op::Extract(_) | Op::Construct | Op::Access | Op::Element | Op::Variable => 0,
+        Op::Open(_) | Op::Else(_) | Op::End(_) => 0,
+        Op::MatrixProduct => 4 * lanes,
+        Op::Lerp | Op::Pow | Op::Cross | Op::SmoothStep => 3 * lanes,
+        _ => lanes,
+    }
+}
+
+/// The `if` that leaves a loop at its bottom, or else the first that does.
+fn cutoff(body: &Body, region: RegionId, count: u32) -> Option<Cutoff> {
+    let repeat = body[region].end.previous();
+    let mut first = None;
+    let mut id = body[region].start.next();
+    while id < repeat {
+        if let Op::Open(inner) = body[id].op {
+            let leaves = |(_, end): (InstId, InstId)| body[end.previous()].op == Op::Exit(region);
+            if let Some(arm) = body.arms(inner).position(leaves).filter(|_| body[inner].kind == RegionKind::If) {
+                let cutoff = Cutoff { iteration: count, test: id, outcome: arm == 0 };
+                if body[inner].end.next() == repeat {
+                    return Some(Cutoff { iteration: count - 1, ..cutoff });
+                }
+                first.get_or_insert(cutoff);
+            }
+            id = body[inner].end;
+        }
+        id = id.next();
+    }
+    first
+}
+
+fn innermost_loop(body: &Body, flow: &Flow, id: InstId) -> Option<RegionId> {
+    flow.ancestors(body, id).find(|&region| body[region].kind == RegionKind::Loop)
+}
+
+/// For each condition that helps decide whether a loop goes on, that loop.
+fn tests(body: &Body, flow: &Flow) -> PerInst<Option<RegionId>> {
+    let mut tests = PerInst::new(body, None);
+    for (id, inst) in body.insts().rev() {
+        let mut mark = |value: Value, of: RegionId| {
+            if let Some(test) = value.as_inst() {
+                tests[test].get_or_insert(of);
+            }
+        };
+        if inst.op.effect() == Effect::Terminator && !matches!(inst.op, Op::Repeat(_)) {
+            let is_left =
+                |&region: &RegionId| !matches!(inst.op, Op::Exit(target) if body[target].start > body[region].start);
+            let Some(left) = innermost_loop(body, flow, id).filter(is_left) else { continue };
+            for region in flow.ancestors(body, id).take_while(|&region| region != left) {
+                body.operands(body[region].start).iter().for_each(|&selector| mark(selector, left));
+                // What follows a region is reached only by its exits, so their conditions count too.
+                for around in flow.exits(body, region).filter_map(|exit| flow.parent(exit)) {
+                    body.operands(body[around].start).iter().for_each(|&selector| mark(selector, left));
+                }
+            }
+        } else if let Some(of) = tests[id].filter(|_| inst.ty == Type::BOOL) {
+            let selector = body.owner(id).and_then(|(region, _)| body.operands(body[region].start).first().copied());
+            let sources = body.operands(id).iter().copied().chain(flow.incoming(body, id)).chain(selector);
+            for source in sources.filter_map(Value::as_inst).filter(|&source| body[source].ty == Type::BOOL) {
+                tests[source].get_or_insert(of);
+            }
+        }
+    }
+    tests
+}
+
+fn motives(context: &Context, body: &Body, flow: &Flow, config: &Config) -> SecondaryMap<RegionId, Motive> {
+    let mut motives = SecondaryMap::new();
+    // How much each value is wanted as a constant.
+    let mut wanted = PerInst::new(body, Motive::None);
+    for (id, inst) in body.insts().rev() {
+        let operands = body.operands(id);
+        let mut want = |value: Value, motive: Motive| {
+            if let Some(wanted) = value.as_inst().map(|id| &mut wanted[id]).filter(|wanted| **wanted < motive) {
+                *wanted = motive;
+            }
+        };
+        match inst.op {
+            Op::Sample(_) | Op::Fetch if config.target == Target::Spirv || config.profile.model.0 < 7 => {
+                want(TextureOperands::from_slice(operands).offset, Motive::Required);
+            }
+            Op::Access if body.variable(operands[0]).is_some() => {
+                let element = context.types.pointee(inst.ty).map(|part| context.types.flatten_arrays(part).0);
+                want(
+                    operands[1],
+                    if element.is_some_and(Type::is_numeric) { Motive::LocalArray } else { Motive::Required },
+                );
+            }
+            Op::Select if context.types.resource(inst.ty).is_some() => want(operands[0], Motive::Required),
+            Op::Open(region) if body[region].kind == RegionKind::Loop => {
+                let parameters = (0..operands.len() as u32).map(|index| wanted[body.parameter(region, index)]);
+                let strongest = parameters.fold(Motive::Size, |a, b| if a < b { b } else { a });
+                motives[region] = match body[region].hint {
+                    FlowHint::Unroll(_) => Motive::Required,
+                    _ if strongest == Motive::Required => strongest,
+                    FlowHint::None if config.optimize && config.target == Target::Dxil => strongest,
+                    _ => Motive::None,
+                };
+            }
+            _ => {}
+        }
+        let motive = wanted[id];
+        if motive != Motive::None {
+            let sources = operands.iter().copied().chain(flow.incoming(body, id)).filter_map(Value::as_inst);
+            for source in sources {
+                if wanted[source] < motive {
+                    wanted[source] = motive;
+                }
+            }
+        }
+    }
+    motives
+}
