@@ -1,13 +1,31 @@
 //! The passes that run after a back end has legalised. They make the code smaller, and keep it legal.
 
+mod early_exits;
+mod memory;
+mod selects;
+mod simplify;
+
 use hilsa_base::{Config, Diagnostics};
 use hilsa_ir::Module;
 
 use crate::rewrite::Passes;
 
-pub fn finish(module: &mut Module, _config: &Config, _diagnostics: &mut Diagnostics) {
+pub fn finish(module: &mut Module, config: &Config, _diagnostics: &mut Diagnostics) {
     for function in module.live_functions() {
         let passes = &mut Passes::new(module, function);
+        passes.sweep();
+        if !config.optimize {
+            continue;
+        }
+        // Dissolving one block can lay open the block around it.
+        if passes.run("early exits", early_exits::run) {
+            passes.sweep();
+            passes.run("early exits", early_exits::run);
+            passes.sweep();
+        }
+        passes.run("simplify", |context, body| Some(simplify::run(context, body)));
+        passes.sweep();
+        passes.run("selects", selects::run);
         passes.sweep();
     }
 }

@@ -1,0 +1,97 @@
+//! Replaces a small `if` by selects, computing both of its arms.
+//!
+//! ```text
+//! if c
+//!   exit (add x, 1)              y = add x, 1
+//! else                    =>     select c, y, x
+//!   exit x
+//! end
+//! ```
+
+use cranelift_entity::SecondaryMap;
+use hilsa_base::config::FlowHint;
+use hilsa_ir::{Body, Context, Effect, FloatMode, InstId, Op, RegionId, RegionKind, Shape, Values};
+
+use crate::rewrite::rewrite;
+
+/// How many scalar operations the two arms may hold between them.
+const CHEAP: u32 = 12;
+/// The same, under `[flatten]`. A larger `if` keeps the attribute for the driver.
+const CHEAP_WHEN_ASKED: u32 = 64;
+
+pub(super) fn run(context: &mut Context, body: &Body) -> Option<Body> {
+    let flattens = choose(context, body);
+    flattens.values().find(|&&flattens| flattens)?;
+    // What the first arm of each open `if` carried, and then the selects.
+    let mut carried: Vec<Values> = Vec::new();
+    Some(rewrite(context, body, FloatMode::Fast, |copier, builder, id| match body[id].op {
+        Op::Open(region) | Op::Else(region) if flattens[region] => {}
+        Op::Exit(region) if flattens[region] => carried.push(Values::from_slice(&copier.operands(id))),
+        Op::End(region) if flattens[region] => {
+            let condition = copier.operands(body[region].start)[0];
+            let (if_false, if_true) = (carried.pop().unwrap_or_default(), carried.pop().unwrap_or_default());
+            for (index, (if_true, if_false)) in (0..).zip(if_true.into_iter().zip(if_false)) {
+                let result = body.result(region, index);
+                copier.locate(builder, result);
+                copier.replace(result, builder.select(condition, if_true, if_false));
+            }
+        }
+        Op::Result(_) if body.owner(id).is_some_and(|(region, _)| flattens[region]) => {}
+        _ => copier.copy(builder, id),
+    }))
+}
+
+fn choose(context: &Context, body: &Body) -> SecondaryMap<RegionId, bool> {
+    let mut flattens = SecondaryMap::new();
+    // Each open region, with what it would cost to run all of it.
+    let mut open: Vec<(RegionId, u32)> = Vec::new();
+    for (id, inst) in body.insts() {
+        let cost = match inst.op {
+            Op::Open(region) => {
+                open.push((region, 0));
+                continue;
+            }
+            Op::End(region) => {
+                let (_, cost) = open.pop().expect("a region is open");
+                flattens[region] = is_worthwhile(body, region, cost);
+                if flattens[region] { cost } else { u32::MAX }
+            }
+            Op::Exit(region) if open.last().is_some_and(|&(innermost, _)| innermost == region) => 0,
+            _ if open.last().is_none_or(|&(_, total)| total == u32::MAX) => continue,
+            _ => speculation_cost(context, body, id).unwrap_or(u32::MAX),
+        };
+        if let Some((_, total)) = open.last_mut() {
+            *total = total.saturating_add(cost);
+        }
+    }
+    flattens
+}
+
+fn is_worthwhile(body: &Body, region: RegionId, cost: u32) -> bool {
+    let is_selectable = |index| {
+        let ty = body[body.result(region, index)].ty;
+        ty.is_scalar() || ty.is_vector()
+    };
+    let allowance = match body[region].hint {
+        FlowHint::Branch => return false,
+        FlowHint::Flatten => CHEAP_WHEN_ASKED,
+        _ => CHEAP,
+    };
+    body[region].kind == RegionKind::If && cost <= allowance && (0..body[region].results).all(is_selectable)
+}
+
+/// `None` for what must not run where the source does not run it.
+fn speculation_cost(context: &Context, body: &Body, id: InstId) -> Option<u32> {
+    let (inst, operands) = (&body[id], body.operands(id));
+    let lanes = if inst.ty.is_numeric() { u32::from(inst.ty.lanes()) } else { 1 };
+    match inst.op {
+        Op::Else(_) | Op::Extract(_) | Op::Construct | Op::Access | Op::Element | Op::NonUniform => Some(0),
+        Op::Convert if inst.ty.scalar().to_unsigned() == body.ty(context, operands[0]).scalar() => Some(0),
+        Op::Result(_) => Some(lanes),
+        Op::Div | Op::Rem if !inst.ty.scalar().is_float() && !operands[1].is_constant() => None,
+        Op::Dot | Op::Any | Op::All => Some(2),
+        Op::Div | Op::Rem | Op::Sqrt | Op::Rsqrt | Op::Exp2 | Op::Log2 | Op::Sin | Op::Cos => Some(3 * lanes),
+        Op::Pow | Op::Exp | Op::Log | Op::Tan | Op::Asin | Op::Acos | Op::Atan | Op::Atan2 => Some(6 * lanes),
+        op => (op.effect() == Effect::Pure && matches!(op.shape(), Shape::Same(_) | Shape::Lanes(_))).then_some(lanes),
+    }
+}

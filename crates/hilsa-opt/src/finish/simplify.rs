@@ -1,0 +1,97 @@
+//! Folds everything again with fast math, and with what is known at each point: the conditions of the branches that
+//! lead there, and the contents of memory.
+//!
+//! ```text
+//! store p, x                      store p, x
+//! if c                    =>      if c
+//!   use (load p), c                 use x, true
+//! ```
+//!
+//! Handles of single resources move to the top, so that each is made once.
+
+use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, InstId, Op, RegionId, RegionKind, Value};
+
+use super::memory::Memory;
+use crate::rewrite::rewrite;
+
+pub(super) fn run(context: &mut Context, body: &Body) -> Body {
+    let (mut memory, mut conditions) = (Memory::default(), Conditions::default());
+    rewrite(context, body, FloatMode::Fast, |copier, builder, id| {
+        if id.as_u32() == 0 {
+            hoist_handles(copier, builder);
+        }
+        memory.copy(copier, builder, id);
+        conditions.follow(copier, id);
+    })
+}
+
+fn hoist_handles(copier: &mut Copier, builder: &mut Builder) {
+    let source = copier.source;
+    for (id, inst) in source.insts().filter(|(_, inst)| inst.op == Op::Load && !inst.ty.is_numeric()) {
+        if source.operands(id)[0].is_constant() && builder.context.types.resource(inst.ty).is_some() {
+            copier.copy(builder, id);
+        }
+    }
+}
+
+/// Makes conditions stand for constants where a branch has settled them.
+#[derive(Default)]
+struct Conditions {
+    /// Each settled condition, and what stood for it before.
+    settled: Vec<(InstId, Value)>,
+    /// How many were settled as each open region began.
+    marks: Vec<usize>,
+}
+
+impl Conditions {
+    fn follow(&mut self, copier: &mut Copier, id: InstId) {
+        match copier.source[id].op {
+            Op::Open(region) => {
+                self.marks.push(self.settled.len());
+                self.take_arm(copier, region, true);
+            }
+            Op::Else(region) | Op::Case(region) => {
+                self.forget(copier);
+                self.take_arm(copier, region, false);
+            }
+            Op::End(region) => {
+                self.forget(copier);
+                self.marks.pop();
+                let source = copier.source;
+                if source[region].kind == RegionKind::If && source[region].exits == 1 {
+                    let exits = |(_, end): (InstId, InstId)| source[end.previous()].op == Op::Exit(region);
+                    if let Some(arm) = source.arms(region).position(exits) {
+                        self.take_arm(copier, region, arm == 0);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn forget(&mut self, copier: &mut Copier) {
+        let mark = *self.marks.last().expect("a region is open");
+        self.settled.drain(mark..).rev().for_each(|(condition, before)| copier.replace(condition, before));
+    }
+
+    fn take_arm(&mut self, copier: &mut Copier, region: RegionId, truth: bool) {
+        let source = copier.source;
+        if source[region].kind == RegionKind::If {
+            self.settle(copier, source.operands(source[region].start)[0], truth, 3);
+        }
+    }
+
+    fn settle(&mut self, copier: &mut Copier, condition: Value, truth: bool, depth: u32) {
+        let Some(id) = condition.as_inst().filter(|_| depth > 0) else { return };
+        self.settled.push((id, copier.value(condition)));
+        copier.replace(id, truth.into());
+        let implied = match (copier.source[id].op, truth) {
+            (Op::Not, _) => !truth,
+            (Op::And, true) | (Op::Or, false) => truth,
+            _ => return,
+        };
+        for &operand in copier.source.operands(id) {
+            self.settle(copier, operand, implied, depth - 1);
+        }
+    }
+}
