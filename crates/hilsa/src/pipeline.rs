@@ -113,7 +113,7 @@ fn shader_root_signature(
         return defined_root_signature(directives, config, diagnostics).map(Some);
     }
     let attribute = module.entry_points.first().and_then(|entry| entry.root_signature.as_ref());
-    attribute.map(|text| parse_root_signature(text, config, diagnostics)).transpose()
+    attribute.map(|written| parse_root_signature(&written.text, written.span, config, diagnostics)).transpose()
 }
 
 fn defined_root_signature(
@@ -121,17 +121,18 @@ fn defined_root_signature(
     config: &Config,
     diagnostics: &mut Diagnostics,
 ) -> Result<RootSignature, Reported> {
-    let Some(text) = &directives.root_signature else {
+    let Some((text, span)) = &directives.root_signature else {
         let name = config.dxil.root_signature_macro.as_deref().unwrap_or_default();
         return Err(diagnostics.error(Span::NONE, format!("the root signature's macro '{name}' is not defined")));
     };
-    parse_root_signature(text, config, diagnostics)
+    parse_root_signature(text, *span, config, diagnostics)
 }
 
 fn parse_root_signature(
-    (text, span): &(String, Span),
+    text: &str,
+    span: Span,
     config: &Config,
     diagnostics: &mut Diagnostics,
 ) -> Result<RootSignature, Reported> {
-    root_signature::parse(text, *span, config.dxil.root_signature_version, diagnostics).ok_or(Reported)
+    root_signature::parse(text, span, config.dxil.root_signature_version, diagnostics).ok_or(Reported)
 }

@@ -54,7 +54,7 @@ impl Reporter<'_> {
         if steps.len() > MOST_MACRO_STEPS {
             steps.drain(MOST_MACRO_STEPS / 2..steps.len() - MOST_MACRO_STEPS / 2);
         }
-        let macros = steps.iter().map(|step| (step.span, format!("in the macro '{}'", self.names.text(step.name))));
+        let macros = steps.iter().map(|step| (step.span, format!("in the macro '{}'", self.names.get(step.name))));
         let notes = macros.chain(diagnostic.notes.iter().map(|note| (note.span, note.message.clone())));
         let includes = self.sources.include_chain(diagnostic.span);
         Diagnostic {
