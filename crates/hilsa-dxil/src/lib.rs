@@ -1,19 +1,20 @@
 //! Internal to hilsa: the DXIL back end.
 
-pub mod component;
-pub mod llvm;
-pub mod resources;
-pub mod signature;
-pub mod usage;
+mod codegen;
+mod component;
+mod dependence;
+mod emit;
+mod legalize;
+mod llvm;
+mod metadata;
+mod parts;
+mod requirements;
+mod resources;
+mod signature;
+mod stage;
+mod usage;
 
-use cranelift_entity::SecondaryMap;
-use hilsa_ir::GlobalId;
-
-/// What an application sees of a shader, settled before its code is translated.
-pub struct Interface<'m> {
-    pub usage: usage::Usage,
-    pub resources: resources::Resources,
-    pub signatures: signature::Signatures<'m>,
-    /// What stands for each used resource: in a library its global, and elsewhere an undefined pointer.
-    pub symbols: SecondaryMap<GlobalId, Option<llvm::Value>>,
-}
+pub use emit::emit;
+use emit::{Interface, Shader};
+pub use legalize::legalize;
+pub use parts::root_signature_container;

@@ -1,6 +1,6 @@
 //! Functions, and the flat list of instructions that is a function's body.
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::entity_impl;
 use hilsa_base::config::Denormals;
 
 use super::{Linkage, Metadata, Type, Value};
@@ -40,7 +40,7 @@ impl From<Denormals> for Attributes {
     }
 }
 
-/// A basic block, which branches can name before it has a place.
+/// A basic block, by its position among the blocks.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Label(u32);
 entity_impl!(Label, "label");
@@ -181,10 +181,8 @@ pub struct Instruction {
 pub struct Body {
     pub(super) instructions: Vec<Instruction>,
     operands: Vec<Value>,
-    /// The position of each label's block among the blocks.
-    pub(super) labels: PrimaryMap<Label, u32>,
     pub(super) block_count: u32,
-    /// In the order of their instructions.
+
     pub(super) attachments: Vec<(u32, Attachment, Metadata)>,
 }
 
@@ -194,14 +192,10 @@ impl Body {
         Body { instructions: Vec::with_capacity(count), operands: Vec::with_capacity(4 * count), ..Body::default() }
     }
 
-    pub fn new_label(&mut self) -> Label {
-        self.labels.push(0)
-    }
-
     /// Begins a block, at the start of the body or after a terminator.
-    pub fn place(&mut self, label: Label) {
-        self.labels[label] = self.block_count;
+    pub fn begin_block(&mut self) -> Label {
         self.block_count += 1;
+        Label(self.block_count - 1)
     }
 
     pub fn push(&mut self, operation: Operation, ty: Type, operands: &[Value]) -> Value {
@@ -212,15 +206,30 @@ impl Body {
     }
 
     /// Gives an instruction other operands, as a loop's phi needs once its last predecessor is known.
-    pub fn set_operands(&mut self, index: u32, operands: &[Value]) {
-        let instruction = &mut self.instructions[index as usize];
+    pub fn set_operands(&mut self, instruction: Value, operands: &[Value]) {
+        let instruction = &mut self.instructions[position(instruction)];
         (instruction.first_operand, instruction.operand_count) = (self.operands.len() as u32, operands.len() as u32);
         self.operands.extend_from_slice(operands);
     }
 
-    /// Attaches metadata to the latest instruction.
-    pub fn attach(&mut self, kind: Attachment, node: Metadata) {
-        self.attachments.push((self.instructions.len() as u32 - 1, kind, node));
+    pub fn set_operand(&mut self, instruction: Value, index: usize, operand: Value) {
+        self.operands[self.instructions[position(instruction)].first_operand as usize + index] = operand;
+    }
+
+    /// Removes `instruction` if it is the latest and an unconditional branch, so that its block goes on.
+    pub fn take_back_jump(&mut self, instruction: Value) -> bool {
+        let is_latest = position(instruction) + 1 == self.instructions.len();
+        self.instructions
+            .pop_if(|last| is_latest && last.operation == Operation::Branch && last.operand_count == 1)
+            .is_some()
+    }
+
+    pub fn attach(&mut self, instruction: Value, kind: Attachment, node: Metadata) {
+        self.attachments.push((position(instruction) as u32, kind, node));
+    }
+
+    pub fn operation(&self, instruction: Value) -> Operation {
+        self.instructions[position(instruction)].operation
     }
 
     pub fn instructions(&self) -> &[Instruction] {
@@ -230,4 +239,9 @@ impl Body {
     pub fn operands(&self, instruction: &Instruction) -> &[Value] {
         &self.operands[instruction.first_operand as usize..][..instruction.operand_count as usize]
     }
+}
+
+fn position(instruction: Value) -> usize {
+    let Value::Instruction(position) = instruction else { panic!("{instruction:?} is not an instruction") };
+    position as usize
 }

@@ -10,7 +10,7 @@ mod types;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub use self::function::*;
 pub use self::metadata::Metadata;
@@ -21,6 +21,7 @@ pub struct Module {
     /// Whether 16-bit types take two bytes in memory, which the data layout states.
     native_16bit_types: bool,
     types: IndexSet<TypeKind, FxBuildHasher>,
+    struct_names: FxHashSet<String>,
     constants: IndexSet<(Type, Constant), FxBuildHasher>,
     metadata: IndexSet<MetadataKind, FxBuildHasher>,
     named_metadata: Vec<(&'static str, Vec<Metadata>)>,
@@ -87,6 +88,7 @@ impl Module {
             types: types::PREDEFINED.into_iter().collect(),
             constants: IndexSet::with_capacity_and_hasher(128, FxBuildHasher),
             metadata: IndexSet::with_capacity_and_hasher(64, FxBuildHasher),
+            struct_names: FxHashSet::default(),
             named_metadata: Vec::new(),
             globals: PrimaryMap::new(),
             functions: PrimaryMap::new(),
@@ -99,6 +101,10 @@ impl Module {
 
     pub fn undefined(&mut self, ty: Type) -> Value {
         self.constant(ty, Constant::Undefined)
+    }
+
+    pub fn as_constant(&self, value: Value) -> Option<&Constant> {
+        if let Value::Constant(index) = value { Some(&self.constants[index as usize].1) } else { None }
     }
 
     /// An integer of the low bits of `bits`.

@@ -16,7 +16,7 @@ pub enum TypeKind {
     Pointer(Type, AddressSpace),
     Array(Type, u32),
     Vector(Type, u32),
-    /// The name may be empty. Where two structs share a name and differ, a reader of the bitcode numbers the second.
+    /// The name is unique, or empty.
     Struct(String, Vec<Type>),
     /// The result, then the parameters.
     Function(Vec<Type>),
@@ -81,8 +81,18 @@ impl Module {
         self.intern_type(TypeKind::Vector(element, lanes))
     }
 
+    /// Where another struct has the name, this one's gets a number.
     pub fn structure(&mut self, name: impl Into<String>, fields: &[Type]) -> Type {
-        self.intern_type(TypeKind::Struct(name.into(), fields.to_vec()))
+        let wanted = name.into();
+        let mut name = wanted.clone();
+        for number in 0u32.. {
+            let is_free = name.is_empty() || self.struct_names.insert(name.clone());
+            if is_free || self.types.contains(&TypeKind::Struct(name.clone(), fields.to_vec())) {
+                break;
+            }
+            name = format!("{wanted}.{number}");
+        }
+        self.intern_type(TypeKind::Struct(name, fields.to_vec()))
     }
 
     pub fn function_type(&mut self, result: Type, parameters: impl IntoIterator<Item = Type>) -> Type {
@@ -93,6 +103,31 @@ impl Module {
     pub fn handle_type(&mut self) -> Type {
         let bytes = self.pointer(Type::I8, AddressSpace::Default);
         self.structure("dx.types.Handle", &[bytes])
+    }
+
+    /// The bytes from one value of the type to the next in an array.
+    pub fn size_of(&self, ty: Type) -> u32 {
+        self.layout(ty).0
+    }
+
+    /// The size and the alignment. Unlike LLVM's, a vector is aligned only as its scalars are.
+    fn layout(&self, ty: Type) -> (u32, u32) {
+        match self.kind(ty) {
+            TypeKind::Integer(16) | TypeKind::Half if self.native_16bit_types => (2, 2),
+            TypeKind::Integer(64) | TypeKind::Double => (8, 8),
+            &(TypeKind::Array(element, count) | TypeKind::Vector(element, count)) => {
+                let (size, alignment) = self.layout(element);
+                (size.saturating_mul(count), alignment)
+            }
+            TypeKind::Struct(_, fields) => {
+                let align = |size: u32, alignment| size.checked_next_multiple_of(alignment).unwrap_or(u32::MAX);
+                let (size, alignment) = fields.iter().map(|&field| self.layout(field)).fold((0, 1), |whole, field| {
+                    (align(whole.0, field.1).saturating_add(field.0), field.1.max(whole.1))
+                });
+                (align(size, alignment), alignment)
+            }
+            _ => (4, 4),
+        }
     }
 
     /// What a pointer type points to, and where.

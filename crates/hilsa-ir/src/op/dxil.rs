@@ -28,6 +28,8 @@ pub enum DxilOp {
     BufferAtomic(Atomic),
     /// `(place…, expected, integer)`: gives the value before.
     BufferCompareExchange,
+    /// The samples that the pixel covers, whether or not the shader declares `SV_Coverage`.
+    Coverage,
 }
 
 impl DxilOp {
@@ -38,6 +40,7 @@ impl DxilOp {
             DxilOp::Evaluate(_) => (Effect::Derivative, 4),
             DxilOp::StoreOutput | DxilOp::BufferCompareExchange => (Effect::Write, 5),
             DxilOp::StoreIndices => (Effect::Write, 3),
+            DxilOp::Coverage => (Effect::Pure, 0),
             DxilOp::BufferLoad => (Effect::Read, 3),
             DxilOp::BufferStore | DxilOp::BufferAtomic(_) => (Effect::Write, 4),
         };

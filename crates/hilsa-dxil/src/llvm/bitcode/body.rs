@@ -82,7 +82,7 @@ impl Numbering<'_> {
     fn absolute(&self, value: Value) -> u64 {
         match value {
             Value::Instruction(index) => self.numbers[index as usize].into(),
-            Value::Block(label) => self.body.labels[label].into(),
+            Value::Block(label) => label.as_u32().into(),
             _ => self.writer.number(value),
         }
     }

@@ -1,0 +1,101 @@
+//! Constant, structured and raw buffers, and atomics on any resource.
+
+use hilsa_ir::layout::ROW;
+use hilsa_ir::{Atomic, DxilOp, Op, ResourceShape, Value};
+
+use super::Generator;
+use super::operations::Argument::{self, Byte, One, Padded, Word};
+use super::operations::{self as dx, Results};
+use crate::llvm::Type;
+use crate::resources::element_bytes;
+use crate::usage::bound_resource;
+
+/// The handle, the element or byte, and the byte within the element.
+fn place(operands: &[Value]) -> [Argument; 3] {
+    [One(operands[0]), One(operands[1]), Padded(operands[2], 1, Type::I32)]
+}
+
+fn atomic_number(operation: Atomic, is_signed: bool) -> u32 {
+    match operation {
+        Atomic::Add => 0,
+        Atomic::And => 1,
+        Atomic::Or => 2,
+        Atomic::Xor => 3,
+        Atomic::Min if is_signed => 4,
+        Atomic::Max if is_signed => 5,
+        Atomic::Min => 6,
+        Atomic::Max => 7,
+        Atomic::Exchange => 8,
+    }
+}
+
+impl Generator<'_> {
+    pub(super) fn constant_row(&mut self, operands: &[Value]) {
+        let (handle, row) = (operands[0], operands[1]);
+        let resource = self.resource_type(handle);
+        let count = || element_bytes(&self.context.types, resource).div_ceil(ROW);
+        let rows = *self.shared.rows.entry(resource.element).or_insert_with(count);
+        if self.context.as_index(row).is_some_and(|row| row >= rows) {
+            self.error("the index is outside the constant buffer");
+        }
+        let results = Results::Row(self.scalar_type(), self.width(self.id.into()));
+        self.call_for_lanes(dx::CONSTANT_ROW, results, &[One(handle), One(row)]);
+    }
+
+    /// What is known of the address of a scalar of type `ty`.
+    fn buffer_alignment(&self, handle: Value, ty: hilsa_ir::Type) -> Argument {
+        let is_raw = self.resource_type(handle).kind.shape == ResourceShape::RawBuffer;
+        Word(if is_raw { ty.scalar().bytes().min(4) } else { ty.scalar().bytes() })
+    }
+
+    pub(super) fn buffer_load(&mut self, operands: &[Value]) {
+        let [handle, index, offset] = place(operands);
+        let results = Results::Texel(self.scalar_type());
+        if self.has_model(2) {
+            let mask = Byte((2 << (self.used_lanes() | 1).ilog2()) - 1);
+            let alignment = self.buffer_alignment(operands[0], self.inst.ty);
+            self.call_for_lanes(dx::RAW_BUFFER_LOAD, results, &[handle, index, offset, mask, alignment]);
+        } else {
+            self.call_for_lanes(dx::BUFFER_LOAD, results, &[handle, index, offset]);
+        }
+    }
+
+    pub(super) fn buffer_store(&mut self, operands: &[Value]) {
+        let [handle, index, offset] = place(operands);
+        let ty = self.ty(operands[3]);
+        let (lane, alignment) = (Type::of(ty.scalar()), self.buffer_alignment(operands[0], ty));
+        let arguments = [handle, index, offset, Padded(operands[3], 4, lane), Byte((1 << ty.lanes()) - 1), alignment];
+        if self.has_model(2) {
+            self.call_overload(dx::RAW_BUFFER_STORE, lane, Type::VOID, &arguments);
+        } else {
+            self.call_overload(dx::BUFFER_STORE, lane, Type::VOID, &arguments[..5]);
+        }
+    }
+
+    pub(super) fn buffer_atomic(&mut self, operands: &[Value]) {
+        let (ty, handle) = (self.scalar_type(), One(operands[0]));
+        // A texel's coordinate takes the places of a structured buffer's element and byte.
+        let [first, rest] = match operands[2].present() {
+            Some(offset) => [One(operands[1]), Padded(offset, 2, Type::I32)],
+            None => [Padded(operands[1], 3, Type::I32), Padded(Value::ABSENT, 0, Type::I32)],
+        };
+        let before = if let Op::Dxil(DxilOp::BufferAtomic(operation)) = self.inst.op {
+            let number = Word(atomic_number(operation, self.inst.ty.scalar().is_signed()));
+            self.call(dx::ATOMIC, ty, &[handle, number, first, rest, One(operands[3])])
+        } else {
+            self.call(dx::COMPARE_EXCHANGE, ty, &[handle, first, rest, One(operands[3]), One(operands[4])])
+        };
+        self.define(before);
+    }
+
+    pub(super) fn update_counter(&mut self, handle: Value, step: i8) {
+        if let Some(global) = bound_resource(self.context, self.body, handle).filter(|_| !self.is_library())
+            && *self.shared.counter_steps.entry(global).or_insert(step) != step
+        {
+            let name = &self.context.globals[global].name;
+            self.error(format!("a shader cannot both increment and decrement the counter of '{name}'"));
+        }
+        let count = self.call(dx::UPDATE_COUNTER, Type::I32, &[One(handle), Byte(step.cast_unsigned())]);
+        self.define(count);
+    }
+}

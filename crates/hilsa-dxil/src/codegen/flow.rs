@@ -1,0 +1,444 @@
+//! From regions to basic blocks and phis.
+//!
+//! A branch is emitted with its targets open, as *edges*. A block is begun only when an instruction needs one, so an
+//! arm that only exits costs nothing: its edge goes on to where the arm leads.
+//!
+//! Drivers see only this graph, in which code that can only leave a loop lies outside it. A wave operation there
+//! would see the lanes of every iteration. So the `break` after one is made to depend on a constant that drivers
+//! cannot see through, and its other edge repeats the loop.
+
+use cranelift_entity::EntityRef;
+use hilsa_base::config::FlowHint;
+use hilsa_ir::{Body, InstId, Op, RegionId, RegionKind, Value};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+use super::Generator;
+use crate::llvm::{self, AddressSpace, Attachment, FastMath, Label, Linkage, Operation, Predicate, Type};
+
+/// What an edge carries. `None` is undefined.
+type Carried = SmallVec<[Option<llvm::Value>; 4]>;
+
+/// An operand of a terminator that has no block yet.
+#[derive(Clone)]
+struct Edge {
+    from: Label,
+    terminator: llvm::Value,
+    operand: usize,
+    values: Carried,
+}
+
+type Edges = SmallVec<[Edge; 2]>;
+
+enum Cursor {
+    /// In a block that has no terminator yet.
+    Block(Label),
+    /// Between blocks. With no edge, nothing reaches here.
+    Edges(Edges),
+}
+
+struct Frame {
+    region: RegionId,
+    /// The edge to the next arm of an `if` or `switch`, or the one into a loop.
+    entry: Option<Edge>,
+    header: Option<Label>,
+    exits: Edges,
+    /// The edges that repeat a loop only to keep wave operations inside it.
+    false_repeats: Edges,
+    /// The depth of the innermost loop that this is, or is in.
+    loop_depth: Option<usize>,
+    /// How many frames stay open after the farthest jump from inside.
+    farthest_exit: usize,
+    /// [`Flow::holds_wave_operation`] at the region's start, or at any exit from it.
+    held_wave_operation: bool,
+}
+
+pub struct Flow {
+    cursor: Cursor,
+    frames: Vec<Frame>,
+    /// The position of each open region's frame.
+    depths: Vec<u32>,
+    /// Whether a wave operation has run since control last had a way to go on in its loop.
+    pub holds_wave_operation: bool,
+}
+
+impl Flow {
+    pub fn new(body: &Body) -> Flow {
+        let cursor = Cursor::Edges(Edges::new());
+        Flow { cursor, frames: Vec::new(), depths: vec![0; body.region_count()], holds_wave_operation: false }
+    }
+
+    fn innermost(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("a region is open")
+    }
+}
+
+/// What a condition is the negation of. A branch tests that instead, with its targets swapped.
+pub fn negation(body: &Body, condition: Value) -> Option<Value> {
+    if let Some((Op::Not, &[negated])) = body.definition(condition) { Some(negated) } else { None }
+}
+
+/// Stands in for a block until an edge is given one.
+fn open_target() -> llvm::Value {
+    llvm::Value::Block(Label::new(0))
+}
+
+impl Generator<'_> {
+    pub(super) fn begin(&mut self) {
+        self.start_block(&[]);
+    }
+
+    fn start_block(&mut self, edges: &[Edge]) -> Label {
+        let label = self.code.begin_block();
+        edges.iter().for_each(|edge| self.direct(edge, label));
+        self.flow.cursor = Cursor::Block(label);
+        label
+    }
+
+    fn direct(&mut self, edge: &Edge, target: Label) {
+        self.code.set_operand(edge.terminator, edge.operand, llvm::Value::Block(target));
+    }
+
+    /// Makes sure that there is a block to add instructions to.
+    #[inline]
+    pub(super) fn enter_block(&mut self) -> Label {
+        match &mut self.flow.cursor {
+            Cursor::Block(label) => *label,
+            Cursor::Edges(edges) => {
+                let edges = std::mem::take(edges);
+                self.join(&edges)
+            }
+        }
+    }
+
+    fn join(&mut self, edges: &[Edge]) -> Label {
+        match edges {
+            [only] if self.code.take_back_jump(only.terminator) => {
+                self.flow.cursor = Cursor::Block(only.from);
+                only.from
+            }
+            _ => self.start_block(edges),
+        }
+    }
+
+    /// Ends the current block, and gives the edge of its first operand.
+    fn terminate(&mut self, operation: Operation, operands: &[llvm::Value]) -> Edge {
+        let from = self.enter_block();
+        let terminator = self.code.push(operation, Type::VOID, operands);
+        self.flow.cursor = Cursor::Edges(Edges::new());
+        Edge { from, terminator, operand: 0, values: Carried::new() }
+    }
+
+    pub(super) fn unreachable(&mut self) {
+        self.note_exit(0);
+        self.terminate(Operation::Unreachable, &[]);
+    }
+
+    /// The edges by which control goes on from here, each carrying `values`.
+    fn leave(&mut self, values: Carried) -> Edges {
+        let mut edges = match &mut self.flow.cursor {
+            Cursor::Edges(edges) => std::mem::take(edges),
+            Cursor::Block(_) => smallvec![self.terminate(Operation::Branch, &[open_target()])],
+        };
+        edges.iter_mut().for_each(|edge| edge.values.clone_from(&values));
+        edges
+    }
+
+    fn carry(&mut self, value: Value) -> Option<llvm::Value> {
+        (!self.context.is_undefined(value)).then(|| self.scalar(value))
+    }
+
+    fn carry_all(&mut self, values: &[Value]) -> Carried {
+        values.iter().map(|&value| self.carry(value)).collect()
+    }
+
+    pub(super) fn open(&mut self, region: RegionId, operands: &[Value]) {
+        let depth = self.flow.frames.len();
+        let mut frame = Frame {
+            region,
+            entry: None,
+            header: None,
+            exits: Edges::new(),
+            false_repeats: Edges::new(),
+            loop_depth: self.flow.frames.last().and_then(|outer| outer.loop_depth),
+            farthest_exit: usize::MAX,
+            held_wave_operation: self.flow.holds_wave_operation,
+        };
+        match self.body[region].kind {
+            RegionKind::Block => {}
+            RegionKind::If => {
+                let negated = negation(self.body, operands[0]);
+                let operands = [open_target(), open_target(), self.scalar(negated.unwrap_or(operands[0]))];
+                let edge = self.terminate(Operation::Branch, &operands);
+                self.hint_branch(edge.terminator, self.body[region].hint);
+                frame.entry = Some(Edge { operand: negated.is_none().into(), ..edge.clone() });
+                self.flow.cursor = Cursor::Edges(smallvec![Edge { operand: negated.is_some().into(), ..edge }]);
+            }
+            RegionKind::Switch => frame.entry = Some(self.switch(region, operands[0])),
+            RegionKind::Loop => {
+                self.begin_loop(&mut frame, operands);
+                frame.loop_depth = Some(depth);
+            }
+        }
+        self.flow.depths[region.index()] = depth as u32;
+        self.flow.frames.push(frame);
+        if self.body[region].kind != RegionKind::Block {
+            self.begin_arm();
+        }
+    }
+
+    /// A branch whose arms meet again is a way to go on.
+    fn begin_arm(&mut self) {
+        let frame = self.flow.frames.last().expect("a region is open");
+        let region = &self.body[frame.region];
+        self.flow.holds_wave_operation =
+            frame.held_wave_operation && region.exits == 0 && region.kind != RegionKind::Loop;
+    }
+
+    /// Gives the edge of the first case.
+    fn switch(&mut self, region: RegionId, selector: Value) -> Edge {
+        let body = self.body;
+        let mut operands = vec![self.scalar(selector), open_target()];
+        for &constant in body.arms(region).flat_map(|(head, _)| body.operands(head)) {
+            operands.extend([self.scalar(constant), open_target()]);
+        }
+        let edge = self.terminate(Operation::Switch, &operands);
+        self.hint_branch(edge.terminator, body[region].hint);
+        Edge { operand: 3, ..edge }
+    }
+
+    pub(super) fn next_arm(&mut self, constants: &[Value]) {
+        let next = self.flow.innermost().entry.as_mut().expect("the region has arms");
+        let mut edges: Edges =
+            (0..constants.len()).map(|index| Edge { operand: next.operand + 2 * index, ..next.clone() }).collect();
+        next.operand += 2 * constants.len();
+        if edges.is_empty() {
+            let is_default = self.code.operation(next.terminator) == Operation::Switch;
+            edges.push(Edge { operand: if is_default { 1 } else { next.operand }, ..next.clone() });
+        }
+        self.flow.cursor = Cursor::Edges(edges);
+        self.begin_arm();
+    }
+
+    fn hint_branch(&mut self, branch: llvm::Value, hint: FlowHint) {
+        let number = match hint {
+            FlowHint::Branch => 1,
+            FlowHint::Flatten => 2,
+            _ => return,
+        };
+        let operands = [self.llvm.metadata_string("dx.controlflow.hints"), self.llvm.metadata_i32(number)];
+        let node = self.llvm.metadata_self_reference(&operands);
+        self.code.attach(branch, Attachment::FlowHints, node);
+    }
+
+    /// Whether a loop's parameter keeps its first value.
+    fn is_invariant(&self, region: RegionId, index: u32) -> bool {
+        let (body, loop_) = (self.body, &self.body[region]);
+        let next = body.operands(loop_.end.previous())[index as usize];
+        next == body.parameter(region, index).into() || next == body.operands(loop_.start)[index as usize]
+    }
+
+    fn begin_loop(&mut self, frame: &mut Frame, first_values: &[Value]) {
+        // Lanes meet before the loop, not in it.
+        let mut entry = self.terminate(Operation::Branch, &[open_target()]);
+        entry.values = self.carry_all(first_values);
+        frame.header = Some(self.start_block(std::slice::from_ref(&entry)));
+        frame.entry = Some(entry);
+        for (index, &first) in (0..).zip(first_values) {
+            let parameter = self.body.parameter(frame.region, index);
+            let value = if self.is_invariant(frame.region, index) {
+                self.scalar(first)
+            } else {
+                self.emit(Operation::Phi, self.junction_type(parameter), &[])
+            };
+            self.define_at(parameter, value);
+        }
+    }
+
+    fn junction_type(&self, junction: InstId) -> Type {
+        Type::of(self.body[junction].ty.scalar())
+    }
+
+    pub(super) fn repeat(&mut self, next_values: &[Value]) {
+        let frame = self.flow.innermost();
+        let (region, false_repeats) = (frame.region, std::mem::take(&mut frame.false_repeats));
+        let (entry, header) = frame.entry.take().zip(frame.header).expect("the innermost region is a loop");
+        let first = self.body.parameter(region, 0);
+        let values = self.carry_all(next_values);
+        let mut edges = self.leave(values);
+        edges.extend(false_repeats);
+        if edges.len() > 1 || self.code.operation(edges[0].terminator) == Operation::Switch {
+            let values = self.merge(edges, first);
+            self.enter_block();
+            edges = self.leave(values);
+        }
+        self.direct(&edges[0], header);
+        for index in 0..next_values.len() as u32 {
+            if !self.is_invariant(region, index) {
+                let parameter = self.body.parameter(region, index);
+                let operands = self.phi_operands([&entry, &edges[0]], index as usize, self.junction_type(parameter));
+                let phi = self.scalar(parameter.into());
+                self.code.set_operands(phi, &operands);
+            }
+        }
+        if self.body[region].hint == FlowHint::KeepLoop {
+            let name = self.llvm.metadata_string("llvm.loop.unroll.disable");
+            let hint = self.llvm.metadata_node(&[name]);
+            let node = self.llvm.metadata_self_reference(&[hint]);
+            self.code.attach(edges[0].terminator, Attachment::Loop, node);
+        }
+    }
+
+    fn phi_operands<'e>(
+        &mut self,
+        edges: impl IntoIterator<Item = &'e Edge>,
+        index: usize,
+        ty: Type,
+    ) -> SmallVec<[llvm::Value; 8]> {
+        let pair = |edge: &Edge| {
+            [edge.values[index].unwrap_or_else(|| self.llvm.undefined(ty)), llvm::Value::Block(edge.from)]
+        };
+        edges.into_iter().flat_map(pair).collect()
+    }
+
+    /// Goes on from where `edges` meet, and gives what they carry there. `first` is the first result or parameter.
+    fn merge(&mut self, mut edges: Edges, first: InstId) -> Carried {
+        let mut values = edges.first().map(|edge| edge.values.clone()).unwrap_or_default();
+        if edges.iter().all(|edge| edge.values == values) {
+            self.flow.cursor = Cursor::Edges(edges);
+            return values;
+        }
+        self.separate(&mut edges);
+        self.start_block(&edges);
+        for ((index, value), junction) in values.iter_mut().enumerate().zip(first.until(self.body.next_id())) {
+            if edges.iter().any(|edge| edge.values[index] != *value) {
+                let ty = self.junction_type(junction);
+                let operands = self.phi_operands(&edges, index, ty);
+                *value = Some(self.emit(Operation::Phi, ty, &operands));
+            }
+        }
+        values
+    }
+
+    /// A phi tells edges apart by their blocks, so an edge gets a block of its own if another from its block differs.
+    fn separate(&mut self, edges: &mut [Edge]) {
+        let mut first_from = FxHashMap::default();
+        for index in 0..edges.len() {
+            let first = *first_from.entry(edges[index].from).or_insert(index);
+            if edges[first].values != edges[index].values {
+                self.start_block(&edges[index..=index]);
+                let jump = self.terminate(Operation::Branch, &[open_target()]);
+                edges[index] = Edge { values: std::mem::take(&mut edges[index].values), ..jump };
+            }
+        }
+    }
+
+    fn note_exit(&mut self, depth: usize) {
+        if let Some(frame) = self.flow.frames.last_mut() {
+            frame.farthest_exit = frame.farthest_exit.min(depth);
+        }
+    }
+
+    /// The loop that must seem able to repeat from here, if control now leaves all but `depth` regions.
+    fn loop_to_hold(&self, depth: usize) -> Option<usize> {
+        self.flow.frames.last()?.loop_depth.filter(|&inner| inner >= depth && self.flow.holds_wave_operation)
+    }
+
+    /// Prepares to leave all but `depth` regions.
+    fn before_exit(&mut self, depth: usize) {
+        self.note_exit(depth);
+        let Some(held) = self.loop_to_hold(depth) else { return };
+        let (pointer, zero) = (self.break_condition(), self.llvm.i32(0));
+        let loaded = self.emit(Operation::Load { alignment: 4 }, Type::I32, &[pointer]);
+        let always = self.emit(Operation::Compare(Predicate::Equal, FastMath::Off), Type::I1, &[loaded, zero]);
+        let edge = self.terminate(Operation::Branch, &[open_target(), open_target(), always]);
+        let region = self.flow.frames[held].region;
+        let count = self.body.operands(self.body[region].start).len() as u32;
+        let values = (0..count).map(|index| self.carry(self.body.parameter(region, index).into())).collect();
+        self.flow.frames[held].false_repeats.push(Edge { operand: 1, values, ..edge.clone() });
+        self.flow.cursor = Cursor::Edges(smallvec![edge]);
+        self.flow.holds_wave_operation = false;
+    }
+
+    fn break_condition(&mut self) -> llvm::Value {
+        let llvm = &mut *self.llvm;
+        *self.shared.break_condition.get_or_insert_with(|| {
+            let (contents, zero) = (llvm.i32_array(&[0]), llvm.i32(0));
+            let global = llvm::Global {
+                name: "dx.break.cond".to_owned(),
+                pointer: llvm.pointer(llvm.type_of(contents), AddressSpace::Default),
+                is_constant: true,
+                linkage: Linkage::Internal,
+                initializer: Some(contents),
+                alignment: 0,
+            };
+            let operands = vec![llvm::Value::Global(llvm.globals.push(global)), zero, zero];
+            let ty = llvm.pointer(Type::I32, AddressSpace::Default);
+            llvm.constant(ty, llvm::Constant::ElementPointer(operands))
+        })
+    }
+
+    pub(super) fn exit(&mut self, region: RegionId, results: &[Value]) {
+        let depth = self.flow.depths[region.index()] as usize;
+        self.before_exit(depth);
+        let values = self.carry_all(results);
+        let edges = self.leave(values);
+        self.arrive(depth, edges);
+    }
+
+    fn arrive(&mut self, depth: usize, edges: Edges) {
+        let frame = &mut self.flow.frames[depth];
+        frame.exits.extend(edges);
+        frame.held_wave_operation |= self.flow.holds_wave_operation && frame.loop_depth != Some(depth);
+    }
+
+    pub(super) fn ret(&mut self, value: Value) {
+        self.before_exit(0);
+        let operand = value.present().map(|value| self.whole(value));
+        self.terminate(Operation::Return, operand.as_slice());
+    }
+
+    pub(super) fn end(&mut self, region: RegionId) {
+        let Frame { exits, farthest_exit, held_wave_operation, .. } = self.flow.frames.pop().expect("a region is open");
+        self.note_exit(farthest_exit);
+        self.flow.holds_wave_operation = held_wave_operation;
+        let is_loop = self.body[region].kind == RegionKind::Loop;
+        if is_loop && farthest_exit > self.flow.frames.len() {
+            self.diagnostics.error(self.body[self.body[region].start].span, "the loop never ends, which DXIL forbids");
+        }
+        if exits.is_empty() {
+            return;
+        }
+        let (first, after) = (self.body.result(region, 0), self.body.result(region, self.body[region].results));
+        if let Op::Exit(outer) = self.body[after].op
+            && let depth = self.flow.depths[outer.index()] as usize
+            && !is_loop
+            && self.loop_to_hold(depth).is_none()
+        {
+            return self.pass_on(exits, first, after, depth);
+        }
+        let values = self.merge(exits, first);
+        for (result, value) in first.until(after).zip(values) {
+            let value = value.unwrap_or_else(|| self.llvm.constant(self.junction_type(result), llvm::Constant::Null));
+            self.define_at(result, value);
+        }
+        if is_loop {
+            self.enter_block();
+        }
+    }
+
+    /// Where a region's results, from `first`, only reach `exit`, its edges go straight to the outer region.
+    fn pass_on(&mut self, mut edges: Edges, first: InstId, exit: InstId, depth: usize) {
+        let operands = self.body.operands(exit);
+        for edge in &mut edges {
+            let carried = |&operand: &Value| match operand.as_inst().filter(|&id| id >= first) {
+                Some(result) => edge.values[result.index() - first.index()],
+                None => self.carry(operand),
+            };
+            edge.values = operands.iter().map(carried).collect();
+        }
+        self.note_exit(depth);
+        self.arrive(depth, edges);
+        self.id = exit;
+    }
+}

@@ -1,0 +1,80 @@
+//! Declarations of functions, calls between them, and the payloads that an entry point is handed.
+
+use hilsa_base::{Config, Stage, Stages};
+use hilsa_ir::interface::EntryPoint;
+use hilsa_ir::{Context, Function, FunctionId, GlobalId, Linkage, Value};
+
+use super::{Generator, Shared, operations as dx};
+use crate::llvm::{self, AddressSpace, Attributes, Operation, Type};
+
+/// What a ray-tracing stage takes as parameters.
+fn ray_payloads(entry: &EntryPoint) -> impl Iterator<Item = GlobalId> {
+    entry.payload.into_iter().chain(entry.hit_attributes).filter(|_| Stages::RAY_TRACING.contains(entry.stage))
+}
+
+impl Shared {
+    /// Gives the function and the types of its parameters.
+    pub(super) fn declare_function(
+        &mut self,
+        context: &Context,
+        config: &Config,
+        llvm: &mut llvm::Module,
+        function: &Function,
+        entry: Option<&EntryPoint>,
+    ) -> (llvm::FunctionId, Vec<Type>) {
+        let mut parameters: Vec<_> =
+            function.parameters.iter().map(|&ty| self.llvm_type(context, config, llvm, ty)).collect();
+        for payload in entry.into_iter().flat_map(ray_payloads) {
+            let pointee = self.llvm_type(context, config, llvm, context.globals[payload].ty);
+            parameters.push(llvm.pointer(pointee, AddressSpace::Default));
+        }
+        let result = self.llvm_type(context, config, llvm, function.result);
+        let ty = llvm.function_type(result, parameters.iter().copied());
+
+        let name = match entry {
+            Some(entry) if !Stages::RAY_TRACING.contains(entry.stage) => &entry.name,
+            _ => function.mangled_name.as_ref().unwrap_or(&function.name),
+        };
+        let mut attributes = match function.linkage {
+            Linkage::Import => Attributes::empty(),
+            Linkage::Internal => {
+                Attributes::from(config.dxil.denormals) | Attributes::NO_INLINE | Attributes::NO_UNWIND
+            }
+            _ => Attributes::from(config.dxil.denormals) | Attributes::NO_UNWIND,
+        };
+        attributes.set(Attributes::WAVES_INCLUDE_HELPER_LANES, entry.is_some_and(|e| e.wave_ops_include_helper_lanes));
+        let id = llvm.declare_function(name.clone(), ty, attributes);
+        if matches!(function.linkage, Linkage::Internal | Linkage::Inline) {
+            llvm.functions[id].linkage = llvm::Linkage::Internal;
+        }
+        (id, parameters)
+    }
+}
+
+impl Generator<'_> {
+    pub(super) fn receive_payloads(&mut self, entry: &EntryPoint) {
+        for (index, payload) in (0..).zip(ray_payloads(entry)) {
+            self.shared.globals[payload] = Some(llvm::Value::Argument(index));
+        }
+        let is_used = |&payload: &GlobalId| entry.stage == Stage::Mesh && !self.interface.usage.of(payload).is_empty();
+        if let Some(payload) = entry.payload.filter(is_used) {
+            let pointee = self.llvm_type(self.context.globals[payload].ty);
+            let ty = self.llvm.pointer(pointee, AddressSpace::Default);
+            self.shared.globals[payload] = Some(self.call(dx::MESH_PAYLOAD, ty, &[]));
+        }
+    }
+
+    pub(super) fn call_function(&mut self, callee: FunctionId, arguments: &[Value]) {
+        let mut operands = vec![self.shared.functions[callee].expect("callees come before their callers")];
+        operands.extend(arguments.iter().map(|&argument| self.whole(argument)));
+        let is_shared = |&operand: &llvm::Value| {
+            matches!(self.llvm.kind(self.type_of(operand)), llvm::TypeKind::Pointer(_, AddressSpace::GroupShared))
+        };
+        if operands.iter().any(is_shared) {
+            self.error("group-shared memory cannot be passed by reference to a function that is not inlined");
+        }
+        let ty = self.llvm_type(self.inst.ty);
+        let result = self.emit(Operation::Call, ty, &operands);
+        self.define_whole(result);
+    }
+}

@@ -1,0 +1,219 @@
+//! Variables and globals: their types, their addresses, and loads, stores, atomics and barriers.
+
+use hilsa_base::{Config, Stage};
+use hilsa_ir::{Atomic, Constant, Context, GlobalId, GlobalKind, Op, Root, Scalar, TypeKind, Value};
+use smallvec::{SmallVec, smallvec};
+
+use super::operations::Argument::{One, Word};
+use super::operations::{self as dx};
+use super::values::{machine_bits, scalar_constant};
+use super::{Generator, Shared};
+use crate::llvm::{self, AddressSpace, Cast, Linkage, Operation, Type};
+
+impl Shared {
+    /// For a type that the legaliser leaves in memory or in a function's signature.
+    pub(super) fn llvm_type(
+        &mut self,
+        context: &Context,
+        config: &Config,
+        llvm: &mut llvm::Module,
+        ty: hilsa_ir::Type,
+    ) -> Type {
+        let mut inner = |ty| self.llvm_type(context, config, llvm, ty);
+        match context.types.kind(ty) {
+            TypeKind::Void => Type::VOID,
+            TypeKind::Scalar(scalar) => Type::of(scalar),
+            TypeKind::Vector(scalar, lanes) if config.profile.stage == Stage::Library => {
+                llvm.vector(Type::of(scalar), lanes.into())
+            }
+            TypeKind::Vector(..) | TypeKind::Matrix(..) | TypeKind::Array(..) => {
+                let element = inner(context.types.element(ty, 0));
+                llvm.array(element, context.types.count(ty).unwrap_or(0))
+            }
+            TypeKind::Pointer(pointee) => {
+                let pointee = inner(pointee);
+                llvm.pointer(pointee, AddressSpace::Default)
+            }
+            TypeKind::Struct(_) if self.structs.contains_key(&ty) => self.structs[&ty],
+            TypeKind::Struct(id) => {
+                let definition = &context.types.structs[id];
+                let fields: Vec<_> =
+                    definition.fields.iter().map(|field| self.llvm_type(context, config, llvm, field.ty)).collect();
+                let made = llvm.structure(&definition.name, &fields);
+                self.structs.insert(ty, made);
+                made
+            }
+            TypeKind::Resource(_) => llvm.handle_type(),
+            _ => Type::I32,
+        }
+    }
+}
+
+/// That of the widest scalar in `ty`.
+fn alignment(context: &Context, ty: hilsa_ir::Type) -> u8 {
+    let element = context.types.flatten_arrays(ty).0;
+    match context.types.as_struct(element) {
+        Some(definition) => definition.fields.iter().map(|field| alignment(context, field.ty)).max().unwrap_or(4),
+        None if element.is_numeric() => element.scalar().bytes() as u8,
+        None => 4,
+    }
+}
+
+fn atomic_operation(operation: Atomic, scalar: Scalar) -> llvm::Atomic {
+    match operation {
+        Atomic::Add => llvm::Atomic::Add,
+        Atomic::And => llvm::Atomic::And,
+        Atomic::Or => llvm::Atomic::Or,
+        Atomic::Xor => llvm::Atomic::Xor,
+        Atomic::Min if scalar.is_signed() => llvm::Atomic::SignedMin,
+        Atomic::Min => llvm::Atomic::UnsignedMin,
+        Atomic::Max if scalar.is_signed() => llvm::Atomic::SignedMax,
+        Atomic::Max => llvm::Atomic::UnsignedMax,
+        Atomic::Exchange => llvm::Atomic::Exchange,
+    }
+}
+
+impl Generator<'_> {
+    pub(super) fn llvm_type(&mut self, ty: hilsa_ir::Type) -> Type {
+        self.shared.llvm_type(self.context, self.config, self.llvm, ty)
+    }
+
+    fn pointee(&self, pointer: Value) -> hilsa_ir::Type {
+        self.context.types.pointee(self.ty(pointer)).expect("the value is a pointer")
+    }
+
+    pub(super) fn allocate(&mut self) {
+        let alignment = alignment(self.context, self.pointee(self.id.into()));
+        let (ty, one) = (self.llvm_type(self.inst.ty), self.llvm.i32(1));
+        let pointer = self.emit(Operation::Alloca { alignment }, ty, &[one]);
+        self.define(pointer);
+    }
+
+    pub(super) fn global(&mut self, id: GlobalId) -> llvm::Value {
+        if let Some(made) = self.shared.globals[id] {
+            return made;
+        }
+        let global = &self.context.globals[id];
+        let ty = self.llvm_type(global.ty);
+        let (space, linkage, contents) = match global.kind {
+            GlobalKind::Static(contents) | GlobalKind::Constant(contents) => {
+                (AddressSpace::Default, Linkage::Internal, self.initializer(contents))
+            }
+            _ => (AddressSpace::GroupShared, Linkage::External, self.llvm.undefined(ty)),
+        };
+        let made = llvm::Global {
+            // No name from the source has a dot, so this is unique.
+            name: format!("{}.{}", global.name, self.llvm.globals.len()),
+            pointer: self.llvm.pointer(ty, space),
+            is_constant: matches!(global.kind, GlobalKind::Constant(_)),
+            linkage,
+            initializer: Some(contents),
+            alignment: alignment(self.context, global.ty).into(),
+        };
+        let made = llvm::Value::Global(self.llvm.globals.push(made));
+        self.shared.globals[id] = Some(made);
+        made
+    }
+
+    fn initializer(&mut self, contents: Value) -> llvm::Value {
+        let (context, source_type) = (self.context, self.ty(contents));
+        let ty = self.llvm_type(source_type);
+        let constant = match (context.constant(contents), self.llvm.kind(ty)) {
+            (Some(&Constant::Bits(bits)), _) => return scalar_constant(self.llvm, source_type.scalar(), bits),
+            (
+                Some(Constant::Composite(parts)),
+                llvm::TypeKind::Array(Type::I32 | Type::I64 | Type::FLOAT | Type::DOUBLE, _),
+            ) => {
+                let bits = |&part| context.as_scalar(part).map_or(0, |(scalar, bits)| machine_bits(scalar, bits));
+                llvm::Constant::Data(parts.iter().map(bits).collect())
+            }
+            (Some(Constant::Composite(parts)), _) => {
+                llvm::Constant::Aggregate(parts.iter().map(|&part| self.initializer(part)).collect())
+            }
+            _ => llvm::Constant::Null,
+        };
+        self.llvm.constant(ty, constant)
+    }
+
+    /// One `getelementptr` serves a whole chain. An index that is surely out of bounds gives an undefined pointer.
+    pub(super) fn access(&mut self) {
+        let path = self.body.path(self.context, self.id.into());
+        let is_resource = |global| matches!(self.context.globals[global].kind, GlobalKind::Resource(_));
+        if self.used_lanes() == 0 || matches!(path.root, Root::Global(global) if is_resource(global)) {
+            return;
+        }
+        let mut operands: SmallVec<[_; 4]> = smallvec![self.scalar(path.base), self.llvm.i32(0)];
+        let (mut whole, mut is_in_bounds) = (self.pointee(path.base), true);
+        for &index in &path.indices {
+            let position = self.context.as_index(index).unwrap_or(0);
+            is_in_bounds &= position < self.context.types.count(whole).unwrap_or(0);
+            whole = self.context.types.element(whole, position);
+            operands.push(self.scalar(index));
+        }
+        let (pointee, space) = (self.llvm_type(whole), self.llvm.pointee(self.type_of(operands[0])).1);
+        let ty = self.llvm.pointer(pointee, space);
+        let is_constant = |operand: &llvm::Value| matches!(operand, llvm::Value::Global(_) | llvm::Value::Constant(_));
+        let pointer = match operands.iter().all(is_constant) {
+            _ if !is_in_bounds => self.llvm.undefined(ty),
+            true => self.llvm.constant(ty, llvm::Constant::ElementPointer(operands.to_vec())),
+            false => self.emit(Operation::ElementPointer, ty, &operands),
+        };
+        self.define(pointer);
+    }
+
+    pub(super) fn use_memory(&mut self, operands: &[Value]) {
+        let pointer = self.scalar(operands[0]);
+        if self.llvm.as_constant(pointer) == Some(&llvm::Constant::Undefined) {
+            return self.define_zero();
+        }
+        let alignment = alignment(self.context, self.pointee(operands[0]));
+        let value = match self.inst.op {
+            Op::Load => self.emit(Operation::Load { alignment }, self.scalar_type(), &[pointer]),
+            Op::Store => {
+                let operands = [pointer, self.scalar(operands[1])];
+                self.emit(Operation::Store { alignment }, Type::VOID, &operands)
+            }
+            _ => self.shared_atomic(pointer, &operands[1..]),
+        };
+        self.define(value);
+    }
+
+    /// LLVM's atomics take integers, so a float goes by its bits.
+    fn shared_atomic(&mut self, pointer: llvm::Value, values: &[Value]) -> llvm::Value {
+        if self.llvm.pointee(self.type_of(pointer)).1 != AddressSpace::GroupShared {
+            self.error("an atomic operation needs group-shared memory or a writable resource");
+        }
+        let scalar = self.inst.ty.scalar();
+        let integer = Type::of(scalar.to_unsigned());
+        let as_type = |this: &mut Self, value, ty| {
+            if scalar.is_float() { this.emit(Operation::Cast(Cast::Bits), ty, &[value]) } else { value }
+        };
+        let integer_pointer = self.llvm.pointer(integer, AddressSpace::GroupShared);
+        let mut operands: SmallVec<[_; 3]> = smallvec![as_type(self, pointer, integer_pointer)];
+        for &value in values {
+            let value = self.scalar(value);
+            operands.push(as_type(self, value, integer));
+        }
+        let before = if let Op::Atomic(operation) = self.inst.op {
+            self.emit(Operation::Atomic(atomic_operation(operation, scalar)), integer, &operands)
+        } else {
+            let pair = self.llvm.structure("", &[integer, Type::I1]);
+            let outcome = self.emit(Operation::CompareExchange, pair, &operands);
+            self.emit(Operation::ExtractValue(0), integer, &[outcome])
+        };
+        as_type(self, before, Type::of(scalar))
+    }
+
+    pub(super) fn barrier(&mut self, operands: &[Value]) {
+        if let Op::Barrier(mode) = self.inst.op {
+            self.call(dx::BARRIER_BY_MODE, Type::VOID, &[Word(mode.bits().into())]);
+            return;
+        }
+        let has_handle = self.context.types.resource(self.ty(operands[0])).is_some();
+        if !operands[usize::from(has_handle)..].iter().all(|flags| flags.is_constant()) {
+            self.error("the flags of a barrier must be constants");
+        }
+        let opcode = if has_handle { dx::BARRIER_BY_HANDLE } else { dx::BARRIER_BY_MEMORY };
+        self.call(opcode, Type::VOID, &[One(operands[0]), One(operands[1])]);
+    }
+}

@@ -1,0 +1,215 @@
+//! Translates legalised IR into LLVM instructions, in one pass over each body.
+//!
+//! What the validator would refuse is made valid here, or reported at its place in the source.
+
+mod arithmetic;
+mod buffers;
+mod flow;
+mod functions;
+mod handles;
+mod memory;
+mod operations;
+mod rays;
+mod stage;
+mod textures;
+mod values;
+mod waves;
+
+use cranelift_entity::SecondaryMap;
+use hilsa_base::{Config, Diagnostics, ShaderModel, Stage};
+use hilsa_ir::{Body, ConstantId, Context, DxilOp, FunctionId, GlobalId, Inst, InstId, Module, Op, Value};
+use rustc_hash::FxHashMap;
+
+use self::flow::Flow;
+use self::operations::Results;
+use self::values::Lanes;
+use crate::Interface;
+use crate::llvm::{self, Operation, Type};
+
+pub struct Translation {
+    /// What each live function became.
+    pub functions: SecondaryMap<FunctionId, Option<llvm::Value>>,
+}
+
+/// What has been made in the LLVM module, for every function to use.
+#[derive(Default)]
+struct Shared {
+    functions: SecondaryMap<FunctionId, Option<llvm::Value>>,
+    globals: SecondaryMap<GlobalId, Option<llvm::Value>>,
+    constants: SecondaryMap<ConstantId, Option<llvm::Value>>,
+    structs: FxHashMap<hilsa_ir::Type, Type>,
+    /// By class and overload.
+    operations: FxHashMap<(u16, Type), llvm::Value>,
+    results: FxHashMap<Results, Type>,
+    /// How many rows the struct of each cbuffer has.
+    rows: FxHashMap<hilsa_ir::Type, u32>,
+    /// Which way each counter has been moved.
+    counter_steps: FxHashMap<GlobalId, i8>,
+    /// A pointer to the zero that keeps a `break` conditional.
+    break_condition: Option<llvm::Value>,
+}
+
+/// Translates one function.
+struct Generator<'a> {
+    context: &'a Context,
+    config: &'a Config,
+    interface: &'a Interface<'a>,
+    diagnostics: &'a mut Diagnostics,
+    llvm: &'a mut llvm::Module,
+    shared: &'a mut Shared,
+    body: &'a Body,
+    /// The instruction being translated.
+    id: InstId,
+    inst: &'a Inst,
+    code: llvm::Body,
+    parameters: Vec<Type>,
+    lanes: Lanes,
+    flow: Flow,
+    /// The handles that the first block makes, by resource and position in its array.
+    handles: FxHashMap<(GlobalId, u32), llvm::Value>,
+    handle_type: Type,
+    non_uniform: SecondaryMap<InstId, bool>,
+}
+
+pub fn translate(
+    module: &Module,
+    config: &Config,
+    interface: &Interface,
+    llvm: &mut llvm::Module,
+    diagnostics: &mut Diagnostics,
+) -> Translation {
+    let mut shared = Shared::default();
+    for id in interface.usage.functions.iter().map(|function| function.id) {
+        let entry = module.entry_points.iter().find(|entry| entry.function == id);
+        let (function, parameters) =
+            shared.declare_function(&module.context, config, llvm, &module.functions[id], entry);
+        shared.functions[id] = Some(llvm::Value::Function(function));
+        let body = &module.functions[id].body;
+        let Some((first, inst)) = body.insts().next() else { continue };
+        let mut generator = Generator {
+            context: &module.context,
+            config,
+            interface,
+            diagnostics,
+            handle_type: llvm.handle_type(),
+            llvm,
+            shared: &mut shared,
+            body,
+            id: first,
+            inst,
+            code: llvm::Body::with_capacity(body.len()),
+            parameters,
+            lanes: Lanes::new(&module.context, body),
+            flow: Flow::new(body),
+            handles: FxHashMap::default(),
+            non_uniform: handles::non_uniform_values(body),
+        };
+        generator.begin();
+        entry.inspect(|entry| generator.receive_payloads(entry));
+        generator.run();
+        llvm.functions[function].body = Some(generator.code);
+    }
+    Translation { functions: shared.functions }
+}
+
+impl<'a> Generator<'a> {
+    fn run(&mut self) {
+        // Memory must be allocated in the first block, and a handle that is made there serves every later use.
+        for (id, inst) in self.body.insts() {
+            (self.id, self.inst) = (id, inst);
+            match inst.op {
+                Op::Variable => self.allocate(),
+                Op::Load => self.make_fixed_handle(),
+                _ => {}
+            }
+        }
+        let mut next = self.body.ids().next();
+        while let Some(id) = next.filter(|&id| id != self.body.next_id()) {
+            (self.id, self.inst) = (id, &self.body[id]);
+            self.instruction();
+            // Translating a region's bracket takes in the instructions that follow it.
+            next = Some(self.id.next());
+        }
+    }
+
+    fn instruction(&mut self) {
+        use Op::*;
+        let operands = self.body.operands(self.id);
+        match self.inst.op {
+            Open(region) => self.open(region, operands),
+            Else(_) | Case(_) => self.next_arm(operands),
+            End(region) => self.end(region),
+            Exit(region) => self.exit(region, operands),
+            Repeat(_) => self.repeat(operands),
+            Return => self.ret(operands[0]),
+            Result(_) | Parameter(_) | Variable | Nop => {}
+            Argument(index) => self.define_whole(llvm::Value::Argument(index)),
+            Call(callee) => self.call_function(callee, operands),
+            Alias | Precise | NonUniform | Construct => self.define_as(operands),
+            Extract(index) => self.define_part(operands[0], index),
+
+            Load if self.context.types.resource(self.inst.ty).is_some() => self.bound_handle(),
+            HeapHandle(coherent) => self.heap_handle(operands[0], coherent),
+            Access => self.access(),
+            Load | Store | Atomic(_) | CompareExchange => self.use_memory(operands),
+            Barrier(_) | ScopedBarrier => self.barrier(operands),
+
+            Sample(_) | Gather(_) | GatherRaw | Fetch | QueryLod(_) | WriteFeedback(_) => self.read_texture(operands),
+            StoreTexel => self.store_texel(operands),
+            Status | IsMapped | Size | SampleCount | SamplePosition => self.query_resource(operands),
+            UpdateCounter(step) => self.update_counter(operands[0], step),
+            Dxil(DxilOp::ConstantRow) => self.constant_row(operands),
+            Dxil(DxilOp::BufferLoad) => self.buffer_load(operands),
+            Dxil(DxilOp::BufferStore) => self.buffer_store(operands),
+            Dxil(DxilOp::BufferAtomic(_) | DxilOp::BufferCompareExchange) => self.buffer_atomic(operands),
+
+            Dxil(DxilOp::LoadInput) => self.load_input(operands),
+            Dxil(DxilOp::Evaluate(at)) => self.evaluate(at, operands),
+            Dxil(DxilOp::StoreOutput) => self.store_output(operands),
+            op => {
+                let is_known = self.arithmetic(op, operands)
+                    || self.wave(op, operands)
+                    || self.stage_operation(op, operands)
+                    || self.ray(op, operands);
+                if !is_known {
+                    self.error("this operation does not exist in DXIL");
+                    self.define_zero();
+                }
+            }
+        }
+    }
+
+    fn emit(&mut self, operation: Operation, ty: Type, operands: &[llvm::Value]) -> llvm::Value {
+        self.enter_block();
+        self.code.push(operation, ty, operands)
+    }
+
+    fn error(&mut self, message: impl Into<String>) {
+        let (span, message) = (self.inst.span, message.into());
+        // Each lane of a vector has the same fault.
+        if self.diagnostics.as_slice().last().is_none_or(|last| last.span != span || last.message != message) {
+            self.diagnostics.error(span, message);
+        }
+    }
+
+    /// Whether the shader model is at least 6.`minor`.
+    fn has_model(&self, minor: u8) -> bool {
+        self.config.profile.model >= ShaderModel(minor)
+    }
+
+    fn is_library(&self) -> bool {
+        self.config.profile.stage == Stage::Library
+    }
+
+    fn ty(&self, value: Value) -> hilsa_ir::Type {
+        self.body.ty(self.context, value)
+    }
+
+    fn type_of(&self, value: llvm::Value) -> Type {
+        match value {
+            llvm::Value::Instruction(index) => self.code.instructions()[index as usize].ty,
+            llvm::Value::Argument(index) => self.parameters[index as usize],
+            _ => self.llvm.type_of(value),
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Textures and typed buffers, and questions about any resource.
+
+use std::ops::RangeInclusive;
+
+use hilsa_ir::{Constant, Lod, Op, ResourceShape, Scalar, TextureOperands, Value};
+use smallvec::{SmallVec, smallvec};
+
+use super::Generator;
+use super::operations::Argument::{self, All, Bool, Byte, Made, One, Padded, Word};
+use super::operations::{self as dx, Opcode, Results};
+use crate::llvm::{Operation, Type};
+
+type Arguments = SmallVec<[Argument; 12]>;
+
+/// The offsets that an instruction can hold, which are the only ones before shader model 6.7.
+const IMMEDIATE_OFFSETS: RangeInclusive<f64> = -8.0..=7.0;
+const BIASES: RangeInclusive<f64> = -16.0..=15.99;
+const STATUS_FIELD: u8 = 4;
+
+fn undefined_words(count: u8) -> Argument {
+    Padded(Value::ABSENT, count, Type::I32)
+}
+
+/// What says which level of detail to use, and how low it may go.
+fn level_arguments(lod: Lod, operands: &TextureOperands, arguments: &mut Arguments) {
+    let clamp = Padded(operands.clamp, 1, Type::FLOAT);
+    match lod {
+        Lod::Implicit => arguments.push(clamp),
+        Lod::Bias => arguments.extend([One(operands.level), clamp]),
+        Lod::Level => arguments.push(All(operands.level)),
+        Lod::Gradient => {
+            arguments.extend([
+                Padded(operands.level, 3, Type::FLOAT),
+                Padded(operands.gradient_y, 3, Type::FLOAT),
+                clamp,
+            ]);
+        }
+    }
+}
+
+impl Generator<'_> {
+    pub(super) fn read_texture(&mut self, all: &[Value]) {
+        let mut operands = TextureOperands::from_slice(all);
+        let shape = self.resource_type(operands.texture).kind.shape;
+        let mut arguments: Arguments =
+            smallvec![One(operands.texture), One(operands.sampler), Padded(operands.coordinate, 4, Type::FLOAT)];
+        let opcode = match self.inst.op {
+            Op::Sample(lod) => {
+                self.check_sample(lod, &operands);
+                if operands.compare != Value::ABSENT && lod == Lod::Level && !self.has_model(7) {
+                    operands.level = Value::ABSENT;
+                }
+                push_offset(shape, operands.offset, 3, &mut arguments);
+                arguments.push(All(operands.compare));
+                level_arguments(lod, &operands, &mut arguments);
+                sample_operation(lod, &operands)
+            }
+            Op::Gather(channel) => {
+                push_offset(shape, operands.offset, 2, &mut arguments);
+                arguments.extend([Word(channel.into()), All(operands.compare)]);
+                if operands.compare == Value::ABSENT { dx::GATHER } else { dx::GATHER_COMPARE }
+            }
+            Op::GatherRaw => {
+                push_offset(shape, operands.offset, 2, &mut arguments);
+                dx::GATHER_RAW
+            }
+            Op::QueryLod(clamped) => {
+                let dimensions = shape.dimensions();
+                arguments[2] = Padded(operands.coordinate, dimensions, Type::FLOAT);
+                arguments.extend([Padded(Value::ABSENT, 3 - dimensions, Type::FLOAT), Bool(clamped)]);
+                let level = self.call(dx::QUERY_LOD, Type::FLOAT, &arguments);
+                return self.define(level);
+            }
+            Op::WriteFeedback(lod) => {
+                arguments.insert(0, One(all[8]));
+                level_arguments(lod, &operands, &mut arguments);
+                let opcodes = [dx::FEEDBACK, dx::FEEDBACK_BIAS, dx::FEEDBACK_LEVEL, dx::FEEDBACK_GRADIENT];
+                self.call(opcodes[lod as usize], Type::VOID, &arguments);
+                return;
+            }
+            _ => self.fetch(&operands, &mut arguments),
+        };
+        self.call_for_lanes(opcode, Results::Texel(self.scalar_type()), &arguments);
+    }
+
+    fn fetch(&mut self, operands: &TextureOperands, arguments: &mut Arguments) -> Opcode {
+        let kind = self.resource_type(operands.texture).kind;
+        arguments.truncate(1);
+        if matches!(kind.shape, ResourceShape::TypedBuffer | ResourceShape::TextureBuffer) {
+            arguments.push(Padded(operands.coordinate, 2, Type::I32));
+            return dx::BUFFER_LOAD;
+        }
+        self.check_offset(operands.offset);
+        let level = match operands.level.present() {
+            _ if kind.is_writable() && !kind.shape.is_multisampled() => undefined_words(1),
+            Some(level) => One(level),
+            None => Word(0),
+        };
+        arguments.extend([level, Padded(operands.coordinate, 3, Type::I32), Padded(operands.offset, 3, Type::I32)]);
+        dx::TEXTURE_LOAD
+    }
+
+    /// Whether each lane of `value` is a constant in `range`, as an undefined one is.
+    fn is_within(&self, value: Value, range: &RangeInclusive<f64>) -> bool {
+        match self.context.constant(value) {
+            Some(Constant::Composite(lanes)) => lanes.iter().all(|&lane| self.is_within(lane, range)),
+            Some(&Constant::Bits(bits)) => range.contains(&self.ty(value).scalar().decode(bits)),
+            other => other.is_some(),
+        }
+    }
+
+    fn check_offset(&mut self, offset: Value) {
+        if !self.has_model(7) && !self.is_within(offset, &IMMEDIATE_OFFSETS) {
+            self.error("before shader model 6.7, a texture offset must be a constant from -8 to 7");
+        }
+    }
+
+    fn check_sample(&mut self, lod: Lod, operands: &TextureOperands) {
+        self.check_offset(operands.offset);
+        if lod == Lod::Bias && operands.level.is_constant() && !self.is_within(operands.level, &BIASES) {
+            self.error("a constant bias must be from -16 to 15.99");
+        }
+    }
+
+    pub(super) fn store_texel(&mut self, operands: &[Value]) {
+        let &[handle, coordinate, texel, sample] = operands else { return };
+        let (shape, ty) = (self.resource_type(handle).kind.shape, self.ty(texel));
+        let (opcode, coordinates) = match shape {
+            ResourceShape::TypedBuffer => (dx::BUFFER_STORE, 2),
+            _ if shape.is_multisampled() => (dx::TEXTURE_STORE_SAMPLE, 3),
+            _ => (dx::TEXTURE_STORE, 3),
+        };
+        // A typed store writes all four channels.
+        let mut arguments: Arguments = smallvec![One(handle), Padded(coordinate, coordinates, Type::I32), All(texel)];
+        arguments.extend(std::iter::repeat_n(Made(self.scalar(texel)), usize::from(4 - ty.lanes())));
+        arguments.push(Byte(0b1111));
+        if shape.is_multisampled() {
+            arguments.push(sample.present().map_or(Word(0), One));
+        }
+        self.call_overload(opcode, Type::of(ty.scalar()), Type::VOID, &arguments);
+    }
+
+    pub(super) fn query_resource(&mut self, operands: &[Value]) {
+        let value = match (self.inst.op, operands) {
+            // A status may only be tested, and only where it is read. So it is kept as the outcome of that test.
+            (Op::Status, &[read]) => {
+                let results = self.struct_behind(read);
+                let status = self.emit(Operation::ExtractValue(STATUS_FIELD), Type::I32, &[results]);
+                let is_mapped = self.call_overload(dx::IS_MAPPED, Type::I32, Type::I1, &[Made(status)]);
+                self.convert(is_mapped, Scalar::Bool, Scalar::U32)
+            }
+            (Op::IsMapped, &[status]) => {
+                let status = self.scalar(status);
+                self.convert(status, Scalar::U32, Scalar::Bool)
+            }
+            (Op::SampleCount, _) => self.call(dx::TARGET_SAMPLE_COUNT, Type::I32, &[]),
+            (op, &[handle, index]) => {
+                let (opcode, results) = match op {
+                    Op::Size => (dx::DIMENSIONS, Results::Dimensions),
+                    _ if handle == Value::ABSENT => (dx::TARGET_SAMPLE_POSITION, Results::SamplePosition),
+                    _ => (dx::SAMPLE_POSITION, Results::SamplePosition),
+                };
+                return self.call_for_lanes(opcode, results, &[All(handle), Padded(index, 1, Type::I32)]);
+            }
+            _ => return,
+        };
+        self.define(value);
+    }
+}
+
+/// `count` arguments, with zeros for an absent offset. A cube has none.
+fn push_offset(shape: ResourceShape, offset: Value, count: u8, arguments: &mut Arguments) {
+    if offset != Value::ABSENT {
+        return arguments.push(Padded(offset, count, Type::I32));
+    }
+    let zeros = if shape.is_cube() { 0 } else { shape.dimensions().min(count) };
+    arguments.extend(std::iter::repeat_n(Word(0), zeros.into()));
+    arguments.push(undefined_words(count - zeros));
+}
+
+fn sample_operation(lod: Lod, operands: &TextureOperands) -> Opcode {
+    match (lod, operands.compare.present()) {
+        (Lod::Implicit, None) => dx::SAMPLE,
+        (Lod::Bias, None) => dx::SAMPLE_BIAS,
+        (Lod::Level, None) => dx::SAMPLE_LEVEL,
+        (Lod::Gradient, None) => dx::SAMPLE_GRADIENT,
+        (Lod::Implicit, Some(_)) => dx::COMPARE,
+        (Lod::Bias, Some(_)) => dx::COMPARE_BIAS,
+        (Lod::Level, Some(_)) if operands.level == Value::ABSENT => dx::COMPARE_LEVEL_ZERO,
+        (Lod::Level, Some(_)) => dx::COMPARE_LEVEL,
+        (Lod::Gradient, Some(_)) => dx::COMPARE_GRADIENT,
+    }
+}

@@ -1,0 +1,207 @@
+//! What stands for each value of the IR: one LLVM value for each of its scalars.
+//!
+//! So `Construct`, `Extract` and a change of sign cost no instruction.
+
+use cranelift_entity::EntityRef;
+use half::f16;
+use hilsa_ir::{Body, Constant, Context, Op, RegionKind, Scalar, TypeKind, Value};
+
+use super::Generator;
+use super::flow::negation;
+use crate::llvm::{self, Operation, Type};
+
+/// In a mask of used scalars, the bit that stands for a read's status.
+const STATUS: u16 = 1 << 15;
+
+pub struct Lanes {
+    /// Where each instruction's scalars start in `values`. A matrix lies row by row.
+    starts: Vec<u32>,
+    values: Vec<llvm::Value>,
+    /// A bit for each of an instruction's scalars that is used. An `Access` does not use the pointer that it extends.
+    used: Vec<u16>,
+}
+
+impl Lanes {
+    pub fn new(context: &Context, body: &Body) -> Lanes {
+        let mut used = vec![0u16; body.len()];
+        for (id, inst) in body.insts().rev() {
+            let operands = body.operands(id);
+            let (mask, operands) = match inst.op {
+                Op::Extract(index) => {
+                    let width = width_of(context, inst.ty);
+                    ((used[id.index()] & ((1 << width) - 1)) << (index * width), operands)
+                }
+                Op::Status => (STATUS, operands),
+                // The negation itself marks its operand.
+                Op::Open(region) if body[region].kind == RegionKind::If && negation(body, operands[0]).is_some() => {
+                    continue;
+                }
+                Op::Access => (!STATUS, &operands[1..]),
+                _ => (!STATUS, operands),
+            };
+            operands.iter().filter_map(|operand| operand.as_inst()).for_each(|operand| used[operand.index()] |= mask);
+        }
+        Lanes { starts: vec![0; body.len()], values: Vec::with_capacity(2 * body.len()), used }
+    }
+}
+
+/// How many LLVM values stand for a value of the type.
+fn width_of(context: &Context, ty: hilsa_ir::Type) -> u32 {
+    if ty.is_numeric() {
+        return u32::from(ty.lanes() * ty.rows().max(1));
+    }
+    match context.types.kind(ty) {
+        TypeKind::Void => 0,
+        TypeKind::Array(_, length) => length.unwrap_or(0),
+        _ => 1,
+    }
+}
+
+/// A scalar constant's bits in the type that DXIL computes it in.
+pub fn machine_bits(scalar: Scalar, bits: u64) -> u64 {
+    if scalar == Scalar::MinF16 { f16::from_f32(f32::from_bits(bits as u32)).to_bits().into() } else { bits }
+}
+
+pub fn scalar_constant(llvm: &mut llvm::Module, scalar: Scalar, bits: u64) -> llvm::Value {
+    if scalar.is_float() {
+        llvm.constant(Type::of(scalar), llvm::Constant::Float(machine_bits(scalar, bits)))
+    } else {
+        llvm.integer(Type::of(scalar), bits)
+    }
+}
+
+impl Generator<'_> {
+    pub(super) fn width(&self, value: Value) -> u32 {
+        width_of(self.context, self.ty(value))
+    }
+
+    /// A scalar, handle or pointer.
+    pub(super) fn scalar(&mut self, value: Value) -> llvm::Value {
+        self.lane(value, 0)
+    }
+
+    pub(super) fn lane(&mut self, value: Value, lane: u32) -> llvm::Value {
+        let Some(id) = value.as_constant() else {
+            let start = value.as_inst().map_or(0, |id| self.lanes.starts[id.index()]);
+            return self.lanes.values[(start + lane) as usize];
+        };
+        if let Some(known) = self.shared.constants[id] {
+            return known;
+        }
+        let ty = self.context.constant_type(id);
+        let made = match self.context.constant(value) {
+            Some(Constant::Composite(parts)) => {
+                let width = self.width(parts[0]);
+                return self.lane(parts[(lane / width) as usize], lane % width);
+            }
+            Some(&Constant::Global(global)) => return self.global(global),
+            Some(&Constant::Bits(bits)) => scalar_constant(self.llvm, ty.scalar(), bits),
+            // Zero is a valid choice for an undefined number, and the validator refuses most uses of `undef`.
+            _ if ty.is_numeric() => scalar_constant(self.llvm, ty.scalar(), 0),
+            _ => {
+                self.error("the object is used before anything is assigned to it");
+                let ty = if self.context.types.resource(ty).is_some() { self.handle_type } else { Type::I32 };
+                return self.llvm.undefined(ty);
+            }
+        };
+        self.shared.constants[id] = Some(made);
+        made
+    }
+
+    /// The type of the current instruction's scalars.
+    pub(super) fn scalar_type(&self) -> Type {
+        match self.context.types.flatten_arrays(self.inst.ty).0 {
+            element if element.is_numeric() => Type::of(element.scalar()),
+            _ => Type::VOID,
+        }
+    }
+
+    /// A bit for each of the current instruction's scalars that is used.
+    pub(super) fn used_lanes(&self) -> u16 {
+        self.lanes.used[self.id.index()] & ((1u32 << self.width(self.id.into())) - 1) as u16
+    }
+
+    /// Gives the current instruction its one value.
+    pub(super) fn define(&mut self, value: llvm::Value) {
+        self.define_at(self.id, value);
+    }
+
+    pub(super) fn define_at(&mut self, id: hilsa_ir::InstId, value: llvm::Value) {
+        self.lanes.starts[id.index()] = self.lanes.values.len() as u32;
+        self.lanes.values.push(value);
+    }
+
+    /// Gives the current instruction a value for each scalar that is used.
+    pub(super) fn define_lanes(&mut self, mut make: impl FnMut(&mut Self, u32) -> llvm::Value) {
+        let used = self.used_lanes();
+        self.lanes.starts[self.id.index()] = self.lanes.values.len() as u32;
+        for lane in 0..self.width(self.id.into()) {
+            // Nothing reads what stands for an unused scalar.
+            let value = if used >> lane & 1 != 0 { make(self, lane) } else { llvm::Value::Constant(0) };
+            self.lanes.values.push(value);
+        }
+    }
+
+    /// Defines the current instruction by the first fields of a struct, and keeps the struct for its status.
+    pub(super) fn define_fields(&mut self, whole: llvm::Value) {
+        let ty = self.scalar_type();
+        self.define_lanes(|this, lane| this.emit(Operation::ExtractValue(lane as u8), ty, &[whole]));
+        self.lanes.values.push(whole);
+    }
+
+    /// The struct that [`define_fields`](Self::define_fields) took a value from.
+    pub(super) fn struct_behind(&mut self, value: Value) -> llvm::Value {
+        self.lane(value, self.width(value))
+    }
+
+    pub(super) fn define_zero(&mut self) {
+        let ty = Some(self.scalar_type()).filter(|&ty| ty != Type::VOID).unwrap_or(Type::I32);
+        let zero = self.llvm.constant(ty, llvm::Constant::Null);
+        self.define_lanes(|_, _| zero);
+    }
+
+    /// Makes the current instruction the scalars of `parts`, in order.
+    pub(super) fn define_as(&mut self, parts: &[Value]) {
+        self.lanes.starts[self.id.index()] = self.lanes.values.len() as u32;
+        for &part in parts {
+            for lane in 0..self.width(part) {
+                let value = self.lane(part, lane);
+                self.lanes.values.push(value);
+            }
+        }
+    }
+
+    pub(super) fn define_part(&mut self, composite: Value, index: u32) {
+        let first = index * self.width(self.id.into());
+        match composite.as_inst() {
+            Some(id) => self.lanes.starts[self.id.index()] = self.lanes.starts[id.index()] + first,
+            None => self.define_lanes(|this, lane| this.lane(composite, first + lane)),
+        }
+    }
+
+    /// Defines the current instruction by a value that crosses a call, where a vector is one LLVM value.
+    pub(super) fn define_whole(&mut self, whole: llvm::Value) {
+        if !self.inst.ty.is_vector() {
+            return self.define(whole);
+        }
+        let ty = self.scalar_type();
+        self.define_lanes(|this, lane| {
+            let index = this.llvm.i32(lane);
+            this.emit(Operation::ExtractElement, ty, &[whole, index])
+        });
+    }
+
+    /// A value as it crosses a call.
+    pub(super) fn whole(&mut self, value: Value) -> llvm::Value {
+        let ty = self.ty(value);
+        if !ty.is_vector() {
+            return self.scalar(value);
+        }
+        let vector = self.llvm.vector(Type::of(ty.scalar()), ty.lanes().into());
+        let empty = self.llvm.undefined(vector);
+        (0..ty.lanes().into()).fold(empty, |so_far, lane| {
+            let operands = [so_far, self.lane(value, lane), self.llvm.i32(lane)];
+            self.emit(Operation::InsertElement, vector, &operands)
+        })
+    }
+}

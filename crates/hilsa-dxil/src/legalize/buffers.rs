@@ -1,0 +1,246 @@
+//! Buffers: cbuffers and tbuffers by row, and structured and raw ones by runs of up to four scalars.
+
+use hilsa_base::config::MatrixOrder;
+use hilsa_ir::layout::{ROW, Rule};
+use hilsa_ir::{DxilOp, Op, ResourceShape, Scalar, TextureOperands, Type, Types, Value, Values};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Legalizer;
+use super::places::{Matrices, Step, StepKind, Sum};
+
+/// The layouts that have been asked for.
+#[derive(Default)]
+pub struct Layouts {
+    offsets: FxHashMap<(Rule, Type), Vec<u32>>,
+    strides: FxHashMap<(Rule, Type, MatrixOrder), u32>,
+}
+
+impl Layouts {
+    /// The offset of a step's field, or the distance between the things that it chooses among.
+    fn distance(&mut self, types: &Types, rule: Rule, step: &Step) -> u32 {
+        match step.kind {
+            StepKind::Lane => step.whole.scalar().bytes(),
+            StepKind::Element => {
+                let stride = || rule.layout(types, step.whole, step.order).stride;
+                *self.strides.entry((rule, step.whole, step.order)).or_insert_with(stride)
+            }
+            StepKind::Field(index) => {
+                let offsets = || rule.offsets(types, types.as_struct(step.whole).map_or(&[], |whole| &whole.fields));
+                self.offsets.entry((rule, step.whole)).or_insert_with(offsets)[index as usize]
+            }
+        }
+    }
+}
+
+/// The scalar that `steps` reach from a `root`.
+fn scalar_at(types: &Types, root: Type, steps: &[Step]) -> Scalar {
+    match steps.last() {
+        Some(&Step { kind: StepKind::Field(index), whole, .. }) => types.element(whole, index).scalar(),
+        Some(last) => types.flatten_arrays(last.whole).0.scalar(),
+        None => root.scalar(),
+    }
+}
+
+/// The type that moves a scalar to and from a buffer. Integers of either sign share their reads.
+fn carrier(scalar: Scalar) -> Scalar {
+    if scalar.is_float() { scalar.full_precision() } else { scalar.full_precision().to_unsigned() }
+}
+
+/// Consecutive scalars of one type in a structured or raw buffer.
+struct Run {
+    offset: Sum,
+    scalar: Scalar,
+    /// The position of each among the scalars of the value.
+    members: SmallVec<[usize; 4]>,
+}
+
+impl Legalizer<'_> {
+    pub(super) fn load_constants(&mut self, handle: Value, pointer: Value) -> Values {
+        let (matrices, root) = (Matrices::Declared(MatrixOrder::default()), self.pointee(pointer));
+        let load = |this: &mut Self, steps: &[Step]| {
+            let scalar = scalar_at(&this.builder.context.types, root, steps);
+            this.for_chosen_lane(steps, |this, steps| this.load_constant(handle, scalar, steps))
+        };
+        self.scalars(pointer, matrices).iter().map(|steps| load(self, steps)).collect()
+    }
+
+    /// Reads a scalar by `read`, which needs a constant lane.
+    pub(super) fn for_chosen_lane(
+        &mut self,
+        steps: &[Step],
+        mut read: impl FnMut(&mut Self, &[Step]) -> Value,
+    ) -> Value {
+        let is_unknown = |step: &&Step| self.builder.context.as_index(step.index).is_none_or(|lane| lane >= step.count);
+        let Some(&last) = steps.last().filter(|step| step.kind == StepKind::Lane).filter(is_unknown) else {
+            return read(self, steps);
+        };
+        let mut fixed = super::places::Steps::from_slice(steps);
+        let candidate = |lane| {
+            fixed[steps.len() - 1].index = self.builder.context.uint(lane);
+            read(self, &fixed)
+        };
+        let candidates: Values = (0..last.count).map(candidate).collect();
+        self.builder.choose(last.index, &candidates)
+    }
+
+    fn load_constant(&mut self, handle: Value, scalar: Scalar, steps: &[Step]) -> Value {
+        let (mut row, mut byte) = (Sum::default(), 0u32);
+        for step in steps {
+            let distance = self.shared.layouts.distance(&self.builder.context.types, Rule::ConstantBuffer, step);
+            match (step.kind, self.builder.context.as_index(step.index)) {
+                (StepKind::Field(_), _) => byte = byte.saturating_add(distance),
+                (_, Some(index)) => byte = byte.saturating_add(distance.saturating_mul(index)),
+                (_, None) => row.add(&mut self.builder, step.index, distance / ROW),
+            }
+        }
+        row.fixed = row.fixed.wrapping_add(byte / ROW);
+        let (row, carrier) = (row.total(&mut self.builder), carrier(scalar));
+        let bits = if self.resource(handle).kind.shape == ResourceShape::TextureBuffer {
+            self.texture_buffer_scalar(handle, row, byte % ROW, carrier)
+        } else {
+            let ty = match ROW / carrier.bytes() {
+                count @ ..=4 => Type::vector(carrier, count as u8),
+                count => self.builder.context.types.array(Type::of(carrier), count),
+            };
+            let scalars = self.builder.emit(Op::Dxil(DxilOp::ConstantRow), ty, &[handle, row]);
+            self.builder.extract(scalars, byte % ROW / carrier.bytes())
+        };
+        self.builder.convert(bits, scalar)
+    }
+
+    /// A tbuffer is a typed buffer of `uint4`s.
+    fn texture_buffer_scalar(&mut self, texture: Value, row: Value, byte: u32, scalar: Scalar) -> Value {
+        let operands = TextureOperands { texture, coordinate: row, ..TextureOperands::default() };
+        let words = self.builder.emit(Op::Fetch, Type::vector(Scalar::U32, 4), &operands.to_array());
+        let word = self.builder.extract(words, byte / 4);
+        if scalar.bytes() == 8 {
+            let high = self.builder.extract(words, byte / 4 + 1);
+            return self.join_words(word, high, scalar);
+        }
+        let shift = self.builder.context.uint(byte % 4 * 8);
+        let shifted = self.builder.shr(word, shift);
+        let bits = self.builder.convert(shifted, scalar.to_unsigned());
+        self.builder.bitcast(bits, scalar)
+    }
+
+    fn offset(&mut self, steps: &[Step]) -> Sum {
+        let mut offset = Sum::default();
+        for step in steps {
+            let distance = self.shared.layouts.distance(&self.builder.context.types, Rule::Structured, step);
+            match step.kind {
+                StepKind::Field(_) => offset.fixed = offset.fixed.wrapping_add(distance),
+                _ => offset.add(&mut self.builder, step.index, distance),
+            }
+        }
+        offset
+    }
+
+    /// Whether a scalar moves as two words.
+    fn moves_in_words(&self, scalar: Scalar) -> bool {
+        scalar.bytes() == 8 && !self.has_model(3)
+    }
+
+    fn runs(&mut self, handle: Value, pointer: Value) -> SmallVec<[Run; 4]> {
+        let (scalars, root) =
+            (self.scalars(pointer, Matrices::Declared(self.resource(handle).order)), self.pointee(pointer));
+        let mut placed: SmallVec<[_; 4]> = scalars.iter().map(|steps| self.offset(steps)).enumerate().collect();
+        placed.sort_by_key(|(_, offset)| offset.fixed);
+        let mut runs = SmallVec::<[Run; 4]>::new();
+        for (member, offset) in placed {
+            let scalar = scalar_at(&self.builder.context.types, root, &scalars[member]);
+            let room = if self.moves_in_words(scalar) { 2 } else { 4 };
+            let follows = |run: &Run| {
+                let end = run.offset.fixed.wrapping_add(run.members.len() as u32 * scalar.bytes());
+                run.scalar == scalar && run.offset.variable == offset.variable && end == offset.fixed
+            };
+            match runs.last_mut() {
+                Some(run) if run.members.len() < room && follows(run) => run.members.push(member),
+                _ => runs.push(Run { offset, scalar, members: SmallVec::from_elem(member, 1) }),
+            }
+        }
+        runs
+    }
+
+    /// The operands that name a place, given the index of [`Op::Element`] and an offset from there.
+    fn buffer_place(&mut self, handle: Value, index: Value, mut offset: Sum) -> Values {
+        let place = match self.resource(handle).kind.shape {
+            ResourceShape::StructuredBuffer => [handle, index, offset.total(&mut self.builder)],
+            ResourceShape::RawBuffer => {
+                let index = self.builder.convert(index, Scalar::U32);
+                offset.add(&mut self.builder, index, 1);
+                [handle, offset.total(&mut self.builder), Value::ABSENT]
+            }
+            _ => [handle, index, Value::ABSENT],
+        };
+        Values::from_slice(&place)
+    }
+
+    fn load_run(&mut self, handle: Value, index: Value, run: &Run) -> Value {
+        let count = run.members.len() as u8;
+        let ty = match self.moves_in_words(run.scalar) {
+            true => Type::vector(Scalar::U32, 2 * count),
+            false => Type::vector(carrier(run.scalar), count),
+        };
+        let place = self.buffer_place(handle, index, run.offset);
+        self.builder.emit(Op::Dxil(DxilOp::BufferLoad), ty, &place)
+    }
+
+    /// A read whose status is that of the value behind `pointer`.
+    pub(super) fn first_buffer_load(&mut self, handle: Value, index: Value, pointer: Value) -> Value {
+        let empty = Run { offset: Sum::default(), scalar: Scalar::U32, members: SmallVec::from_elem(0, 1) };
+        let run = self.runs(handle, pointer).into_iter().next().unwrap_or(empty);
+        self.load_run(handle, index, &run)
+    }
+
+    pub(super) fn load_buffer(&mut self, handle: Value, index: Value, pointer: Value) -> Values {
+        let runs = self.runs(handle, pointer);
+        let mut scalars = Values::from_elem(Value::ABSENT, runs.iter().map(|run| run.members.len()).sum());
+        for run in &runs {
+            let loaded = self.load_run(handle, index, run);
+            let lanes = match self.moves_in_words(run.scalar) {
+                true => self.join_all_words(loaded, run.scalar),
+                false => self.builder.parts(loaded),
+            };
+            run.members.iter().zip(lanes).for_each(|(&member, lane)| scalars[member] = lane);
+        }
+        scalars
+    }
+
+    pub(super) fn store_buffer(&mut self, handle: Value, index: Value, pointer: Value, scalars: &[Value]) {
+        for run in self.runs(handle, pointer) {
+            let mut lanes: Values = run.members.iter().map(|&member| scalars[member]).collect();
+            if self.moves_in_words(run.scalar) {
+                lanes = self.split_all_words(&lanes);
+            } else {
+                let stored = super::variables::stored_scalar(run.scalar.full_precision());
+                lanes.iter_mut().for_each(|lane| *lane = self.builder.convert(*lane, stored));
+            }
+            let mut operands = self.buffer_place(handle, index, run.offset);
+            operands.push(self.builder.vector(&lanes));
+            self.builder.emit(Op::Dxil(DxilOp::BufferStore), Type::VOID, &operands);
+        }
+    }
+
+    /// DXIL's atomics take integers, so a float goes by its bits.
+    pub(super) fn buffer_atomic(
+        &mut self,
+        op: Op,
+        handle: Value,
+        index: Value,
+        pointer: Value,
+        values: &[Value],
+    ) -> Value {
+        let (offset, scalar) = (self.runs(handle, pointer)[0].offset, self.pointee(pointer).scalar());
+        let integer = if scalar.is_integer() { scalar.full_precision() } else { scalar.full_precision().to_unsigned() };
+        let mut operands = self.buffer_place(handle, index, offset);
+        operands.extend(values.iter().map(|&value| self.builder.bitcast(value, integer)));
+        let op = if let Op::Atomic(operation) = op {
+            DxilOp::BufferAtomic(operation)
+        } else {
+            DxilOp::BufferCompareExchange
+        };
+        let before = self.builder.emit(Op::Dxil(op), Type::of(integer), &operands);
+        self.builder.bitcast(before, scalar)
+    }
+}

@@ -1,0 +1,134 @@
+//! Rewrites the IR in DXIL's terms, so that the shared passes can number, fold and remove what that takes.
+//!
+//! Afterwards arithmetic is on scalars and is what DXIL has; resources and stage variables are reached by
+//! [`DxilOp`](hilsa_ir::DxilOp)s; and every other load and store is of a scalar that is not a `bool`.
+
+mod arithmetic;
+mod buffers;
+mod calls;
+mod places;
+mod stage;
+mod storage;
+mod texels;
+mod variables;
+
+use hilsa_base::{Config, Diagnostics, ShaderModel, Span};
+use hilsa_ir::{Body, Builder, Copier, FloatMode, InstId, Linkage, Module, Op, Root, Type, Value};
+use rustc_hash::FxHashMap;
+
+use self::buffers::Layouts;
+use self::storage::Storage;
+use self::variables::Variables;
+
+pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnostics) {
+    let live = module.live_functions();
+    let mut shared = Shared::default();
+    for &id in &live {
+        shared.variables.survey(&module.context, id, &module.functions[id].body);
+    }
+    shared.retype_whole_globals(module);
+    for id in live {
+        let stage = module.entry_points.iter().find(|entry| entry.function == id).map(|entry| entry.stage);
+        let function = &mut module.functions[id];
+        let result = function.result;
+        shared.storage.retype_function(&mut module.context.types, function);
+        if function.linkage == Linkage::Import {
+            continue;
+        }
+        let source = &function.body;
+        let mut legalizer = Legalizer {
+            config,
+            diagnostics,
+            shared: &mut shared,
+            builder: Builder::with_capacity(&mut module.context, FloatMode::Fast, 2 * source.len()),
+            copier: Copier::new(source),
+            source,
+            function: id,
+            parameters: &function.parameters,
+            result,
+            reads: FxHashMap::default(),
+            helper_flag: None,
+        };
+        legalizer.track_helper_lanes(stage);
+        source.ids().for_each(|id| legalizer.instruction(id));
+        function.body = legalizer.builder.finish();
+    }
+    hilsa_opt::scalarize(module);
+}
+
+/// What outlives the legalising of one function.
+#[derive(Default)]
+struct Shared {
+    variables: Variables,
+    storage: Storage,
+    layouts: Layouts,
+}
+
+struct Legalizer<'a> {
+    config: &'a Config,
+    diagnostics: &'a mut Diagnostics,
+    shared: &'a mut Shared,
+    builder: Builder<'a>,
+    copier: Copier<'a>,
+    source: &'a Body,
+    function: hilsa_ir::FunctionId,
+    /// The function's new parameters.
+    parameters: &'a [Type],
+    /// The function's old result.
+    result: Type,
+    /// The operation that gives the status of a fetch that was rewritten.
+    reads: FxHashMap<InstId, Value>,
+    /// Where a pixel shader that cannot ask keeps whether this lane is a helper.
+    helper_flag: Option<Value>,
+}
+
+impl Legalizer<'_> {
+    fn instruction(&mut self, id: InstId) {
+        let (op, ty, old) = (self.source[id].op, self.source[id].ty, self.source.operands(id));
+        self.copier.locate(&mut self.builder, id);
+        let value = match op {
+            // A pointer is followed from the operation that uses it.
+            Op::Access | Op::Element => return,
+            Op::Variable => self.variable(id),
+            Op::Load => self.load(old[0], ty),
+            Op::Store => self.store(old[0], self.copier.value(old[1])),
+            Op::Atomic(_) | Op::CompareExchange => self.atomic(op, ty, old[0], &self.copier.operands(id)[1..]),
+            Op::Interpolate(at) => self.interpolate(at, ty, old[0], self.copier.value(old[1])),
+            Op::Status => self.status(old[0]),
+            Op::Fetch | Op::StoreTexel | Op::Size | Op::MipLevels | Op::SampleCount => self.texel_operation(id),
+            Op::Argument(index) => self.argument(index, ty),
+            Op::Return => self.ret(self.copier.value(old[0])),
+            Op::Call(_) => self.call(op, ty, old),
+            Op::TraceRay | Op::CallShader | Op::ReportHit | Op::DispatchMesh => self.pass_payload(op, ty, old),
+            Op::Discard | Op::IsHelperLane if !self.has_model(6) => {
+                self.helper_operation(op, &self.copier.operands(id))
+            }
+            _ => {
+                let operands = self.copier.operands(id);
+                let Some(value) = self.arithmetic(op, ty, &operands) else {
+                    return self.copier.copy_with(&mut self.builder, id, &operands);
+                };
+                value
+            }
+        };
+        self.copier.replace(id, value);
+    }
+
+    /// Whether the shader model is at least 6.`minor`.
+    fn has_model(&self, minor: u8) -> bool {
+        self.config.profile.model >= ShaderModel(minor)
+    }
+
+    /// Reports an error at the current instruction, and gives a value to go on with.
+    fn error(&mut self, ty: Type, message: &str) -> Value {
+        let span: Span = self.builder.span;
+        if self.diagnostics.as_slice().last().is_none_or(|last| last.span != span || last.message != message) {
+            self.diagnostics.error(span, message);
+        }
+        self.builder.context.undefined(ty)
+    }
+
+    fn root(&self, pointer: Value) -> Root {
+        self.source.root(self.builder.context, pointer)
+    }
+}

@@ -1,0 +1,297 @@
+//! Following a pointer to the scalars behind it, and sending each access to the kind of memory that it is in.
+
+use hilsa_base::config::MatrixOrder;
+use hilsa_ir::{
+    Builder, Context, GlobalId, GlobalKind, Op, ResourceShape, Root, Scalar, Type, TypeKind, Value, Values,
+};
+use smallvec::SmallVec;
+
+use super::Legalizer;
+
+/// One move inwards from a composite.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub kind: StepKind,
+    pub whole: Type,
+    /// Of the matrices that `whole` is, or is an array of.
+    pub order: MatrixOrder,
+    /// A `uint`.
+    pub index: Value,
+    pub count: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StepKind {
+    Field(u32),
+    /// To an element of an array, or to one of the vectors in which a matrix is stored.
+    Element,
+    Lane,
+}
+
+pub type Steps = SmallVec<[Step; 4]>;
+
+/// How matrices lie in some memory.
+#[derive(Clone, Copy)]
+pub enum Matrices {
+    /// As their fields declare, and in this order outside any struct.
+    Declared(MatrixOrder),
+    ByRows,
+}
+
+/// The kinds of memory.
+#[derive(Clone, Copy)]
+enum Memory {
+    Handles,
+    Stage(GlobalId),
+    Constants(Value),
+    /// A handle, and the index of [`Op::Element`].
+    Buffer(Value, Value),
+    /// Memory that stays in one piece.
+    Whole,
+    Split,
+}
+
+impl Legalizer<'_> {
+    fn memory(&self, root: Root) -> Memory {
+        let context = &*self.builder.context;
+        match root {
+            Root::Element { handle, index } => {
+                let (handle, index) = (self.copier.value(handle), self.copier.value(index));
+                match self.resource(handle).kind.shape {
+                    ResourceShape::ConstantBuffer | ResourceShape::TextureBuffer => Memory::Constants(handle),
+                    _ => Memory::Buffer(handle, index),
+                }
+            }
+            Root::Global(global) if matches!(context.globals[global].kind, GlobalKind::Resource(_)) => Memory::Handles,
+            Root::Global(global)
+                if matches!(context.globals[global].kind, GlobalKind::Input(_) | GlobalKind::Output(_)) =>
+            {
+                Memory::Stage(global)
+            }
+            _ if self.shared.variables.is_whole(self.function, root) => Memory::Whole,
+            _ => Memory::Split,
+        }
+    }
+
+    pub(super) fn resource(&self, handle: Value) -> hilsa_ir::ResourceType {
+        self.builder.context.types.resource(self.builder.ty(handle)).expect("the value is a handle")
+    }
+
+    /// The type that a pointer of the source points to.
+    pub(super) fn pointee(&self, pointer: Value) -> Type {
+        let context = &*self.builder.context;
+        context.types.pointee(self.source.ty(context, pointer)).expect("the value is a pointer")
+    }
+
+    /// The type at the root of a pointer of the source, and the indices from there.
+    pub(super) fn follow(&mut self, pointer: Value) -> (Type, Values) {
+        let path = self.source.path(self.builder.context, pointer);
+        let index = |&index: &Value| self.builder.convert(self.copier.value(index), Scalar::U32);
+        let indices = path.indices.iter().map(index).collect();
+        (self.pointee(path.base), indices)
+    }
+
+    /// The steps to each scalar behind a pointer of the source, in the order of [`flatten`].
+    pub(super) fn scalars(&mut self, pointer: Value, matrices: Matrices) -> SmallVec<[Steps; 4]> {
+        let ((root, mut indices), ty) = (self.follow(pointer), self.pointee(pointer));
+        let mut scalars = SmallVec::new();
+        visit_scalars(self.builder.context, ty, &mut indices, &mut |context, indices| {
+            scalars.push(walk(context, root, matrices, indices));
+        });
+        scalars
+    }
+
+    pub(super) fn load(&mut self, pointer: Value, ty: Type) -> Value {
+        let root = self.root(pointer);
+        let scalars = match self.memory(root) {
+            Memory::Handles => {
+                let base = self.source.path(self.builder.context, pointer).base;
+                let element =
+                    self.follow(pointer).1.iter().fold(base, |array, &index| self.builder.access(array, index));
+                return self.builder.load(element);
+            }
+            Memory::Stage(global) => self.load_stage_variable(global, pointer, None),
+            Memory::Constants(handle) => self.load_constants(handle, pointer),
+            Memory::Buffer(handle, index) => self.load_buffer(handle, index, pointer),
+            Memory::Whole | Memory::Split => {
+                self.scalar_pointers(root, pointer).iter().map(|&scalar| self.builder.load(scalar)).collect()
+            }
+        };
+        assemble(&mut self.builder, ty, &mut scalars.into_iter())
+    }
+
+    pub(super) fn store(&mut self, pointer: Value, value: Value) -> Value {
+        let (root, scalars) = (self.root(pointer), flatten(&mut self.builder, value));
+        match self.memory(root) {
+            Memory::Handles | Memory::Constants(_) => return self.error(Type::VOID, "this cannot be written"),
+            Memory::Stage(global) => self.store_stage_variable(global, pointer, &scalars),
+            Memory::Buffer(handle, index) => self.store_buffer(handle, index, pointer, &scalars),
+            Memory::Whole | Memory::Split => {
+                let pointers = self.scalar_pointers(root, pointer);
+                self.store_scalars(&pointers, &scalars);
+            }
+        }
+        Value::ABSENT
+    }
+
+    pub(super) fn store_scalars(&mut self, pointers: &[Value], scalars: &[Value]) {
+        for (&pointer, &scalar) in pointers.iter().zip(scalars) {
+            let stored = self.builder.convert(scalar, self.builder.pointee(pointer).scalar());
+            self.builder.store(pointer, stored);
+        }
+    }
+
+    pub(super) fn atomic(&mut self, op: Op, ty: Type, pointer: Value, values: &[Value]) -> Value {
+        let root = self.root(pointer);
+        match self.memory(root) {
+            Memory::Buffer(handle, index) => self.buffer_atomic(op, handle, index, pointer, values),
+            Memory::Whole | Memory::Split if ty != Type::BOOL => {
+                let mut operands = self.scalar_pointers(root, pointer);
+                operands.extend_from_slice(values);
+                self.builder.emit(op, ty, &operands)
+            }
+            _ => self.error(ty, "an atomic operation needs a number in group-shared memory or in a writable resource"),
+        }
+    }
+
+    pub(super) fn status(&mut self, read: Value) -> Value {
+        let read = match self.root(read) {
+            Root::Element { handle, index } => {
+                self.first_buffer_load(self.copier.value(handle), self.copier.value(index), read)
+            }
+            _ => read.as_inst().and_then(|id| self.reads.get(&id).copied()).unwrap_or(self.copier.value(read)),
+        };
+        self.builder.emit(Op::Status, Type::U32, &[read])
+    }
+
+    fn scalar_pointers(&mut self, root: Root, pointer: Value) -> Values {
+        if !matches!(self.memory(root), Memory::Whole) {
+            return self
+                .scalars(pointer, Matrices::ByRows)
+                .iter()
+                .map(|steps| self.piece_pointer(root, steps))
+                .collect();
+        }
+        let base = self.whole_root(pointer);
+        let scalars = self.scalars(pointer, Matrices::Declared(MatrixOrder::default()));
+        scalars.iter().map(|steps| self.descend(base, steps)).collect()
+    }
+
+    /// A pointer of the source as the operand of an operation that takes the memory as a whole.
+    pub(super) fn whole_pointer(&mut self, pointer: Value) -> Option<Value> {
+        if !matches!(self.memory(self.root(pointer)), Memory::Whole) {
+            return None;
+        }
+        let (base, (root, indices)) = (self.whole_root(pointer), self.follow(pointer));
+        let steps = walk(self.builder.context, root, Matrices::Declared(MatrixOrder::default()), &indices);
+        let (reached, pointee) = (self.descend(base, &steps), self.pointee(pointer));
+        let expected = self.shared.storage.of(&mut self.builder.context.types, pointee, MatrixOrder::default());
+        (self.builder.pointee(reached) == expected).then_some(reached)
+    }
+}
+
+/// Calls `visit` with `indices` extended to each scalar of a `ty`.
+pub fn visit_scalars(
+    context: &mut Context,
+    ty: Type,
+    indices: &mut Values,
+    visit: &mut impl FnMut(&mut Context, &[Value]),
+) {
+    let Some(count) = context.types.count(ty) else { return visit(context, indices) };
+    for index in 0..count {
+        indices.push(context.uint(index));
+        visit_scalars(context, context.types.element(ty, index), indices, visit);
+        indices.pop();
+    }
+}
+
+/// The steps that `indices` take from a `ty`. They stop before a matrix unless they reach a scalar of it.
+pub fn walk(context: &mut Context, mut ty: Type, matrices: Matrices, mut indices: &[Value]) -> Steps {
+    let zero = context.uint(0);
+    let mut order = if let Matrices::Declared(order) = matrices { order } else { MatrixOrder::RowMajor };
+    let mut steps = Steps::new();
+    while let Some(&index) = indices.split_off_first() {
+        let mut step = |kind, index, count| {
+            steps.push(Step { kind, whole: ty, order, index: if count == 1 { zero } else { index }, count });
+        };
+        let position = context.as_index(index).unwrap_or(0);
+        match context.types.kind(ty) {
+            TypeKind::Matrix(_, rows, columns) => {
+                let column = if columns == 1 { Some(&zero) } else { indices.split_off_first() };
+                let Some(&column) = column else { break };
+                let (row, column) = ((index, rows), (column, columns));
+                let (major, minor) = if order == MatrixOrder::RowMajor { (row, column) } else { (column, row) };
+                step(StepKind::Element, major.0, major.1.into());
+                if minor.1 > 1 {
+                    step(StepKind::Lane, minor.0, minor.1.into());
+                }
+                break;
+            }
+            TypeKind::Struct(id) => {
+                let fields = &context.types.structs[id].fields;
+                step(StepKind::Field(position), index, fields.len() as u32);
+                if let Matrices::Declared(_) = matrices {
+                    order = fields[position as usize].order;
+                }
+            }
+            TypeKind::Vector(_, lanes) => step(StepKind::Lane, index, lanes.into()),
+            _ => step(StepKind::Element, index, context.types.count(ty).unwrap_or(0)),
+        }
+        ty = context.types.element(ty, position);
+    }
+    steps
+}
+
+/// The position that `steps` reach in one array of everything that they range over.
+pub fn flat_index<'s>(builder: &mut Builder, steps: impl DoubleEndedIterator<Item = &'s Step>) -> Value {
+    let (mut sum, mut stride) = (Sum::default(), 1u32);
+    for step in steps.rev() {
+        sum.add(builder, step.index, stride);
+        stride = stride.wrapping_mul(step.count);
+    }
+    sum.total(builder)
+}
+
+/// A sum of multiples of indices, with the constant part kept for last so that neighbours share the rest.
+#[derive(Clone, Copy, Default)]
+pub struct Sum {
+    pub variable: Option<Value>,
+    pub fixed: u32,
+}
+
+impl Sum {
+    pub fn add(&mut self, builder: &mut Builder, index: Value, factor: u32) {
+        if let Some(bits) = builder.context.as_bits(index) {
+            self.fixed = self.fixed.wrapping_add((bits as u32).wrapping_mul(factor));
+            return;
+        }
+        let factor = builder.context.uint(factor);
+        let term = builder.mul(index, factor);
+        self.variable = Some(self.variable.map_or(term, |sum| builder.add(sum, term)));
+    }
+
+    pub fn total(self, builder: &mut Builder) -> Value {
+        let fixed = builder.context.uint(self.fixed);
+        self.variable.map_or(fixed, |variable| builder.add(variable, fixed))
+    }
+}
+
+/// The scalars of a value, with those of a matrix row by row.
+pub fn flatten(builder: &mut Builder, value: Value) -> Values {
+    if builder.context.types.count(builder.ty(value)).is_none() {
+        return Values::from_elem(value, 1);
+    }
+    builder.parts(value).into_iter().flat_map(|part| flatten(builder, part)).collect()
+}
+
+/// A `ty` of the next of `scalars`, each converted to the type that it has there.
+pub fn assemble(builder: &mut Builder, ty: Type, scalars: &mut impl Iterator<Item = Value>) -> Value {
+    if builder.context.types.count(ty).is_some() {
+        return builder
+            .build(ty, |builder, index| assemble(builder, builder.context.types.element(ty, index), scalars));
+    }
+    match scalars.next() {
+        Some(scalar) if ty.is_scalar() => builder.convert(scalar, ty.scalar()),
+        _ => builder.context.undefined(ty),
+    }
+}

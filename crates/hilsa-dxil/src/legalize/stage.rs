@@ -1,0 +1,177 @@
+//! A stage's inputs and outputs by row and column, and helper lanes before shader model 6.6.
+
+use hilsa_base::Stage;
+use hilsa_base::config::FlowHint;
+use hilsa_ir::interface::{Interpretation, SignaturePoint, SystemValue};
+use hilsa_ir::{DxilOp, GlobalId, GlobalKind, InterpolateAt, Op, Root, Scalar, Type, Value, Values};
+
+use super::Legalizer;
+use super::places::{Matrices, Step, StepKind, assemble, flat_index};
+use super::variables::stored_scalar;
+
+/// The vertices of the triangle whose attributes a pixel shader can read.
+const TRIANGLE_VERTICES: u32 = 3;
+
+/// What matters here of a stage variable.
+#[derive(Clone, Copy)]
+struct Variable {
+    address: Value,
+    point: SignaturePoint,
+    is_output: bool,
+    is_target: bool,
+    has_outer_index: bool,
+    matrices: Matrices,
+    /// The type in which DXIL moves its scalars.
+    carrier: Scalar,
+}
+
+/// The operands of a place, and the vertex, control point or primitive that it belongs to.
+struct Place {
+    row: Value,
+    column: Value,
+    outer: Value,
+}
+
+impl Legalizer<'_> {
+    fn stage_variable(&mut self, id: GlobalId) -> Variable {
+        let address = self.builder.context.address(id);
+        let global = &self.builder.context.globals[id];
+        let (GlobalKind::Input(variable) | GlobalKind::Output(variable)) = &global.kind else {
+            panic!("'{}' is no stage variable", global.name)
+        };
+        let carrier = match variable.interpretation() {
+            Interpretation::NotInSignature if variable.system_value == Some(SystemValue::DomainLocation) => Scalar::F32,
+            Interpretation::NotInSignature | Interpretation::Shadow => Scalar::U32,
+            _ => stored_scalar(self.builder.context.types.flatten_arrays(global.ty).0.scalar()),
+        };
+        Variable {
+            address,
+            point: variable.point,
+            is_output: matches!(global.kind, GlobalKind::Output(_)),
+            is_target: variable.interpretation() == Interpretation::Target,
+            has_outer_index: variable.outer_length.is_some(),
+            matrices: Matrices::Declared(variable.order),
+            carrier,
+        }
+    }
+
+    fn stage_place(&mut self, variable: Variable, steps: &[Step]) -> Place {
+        let (outer, steps) = steps.split_at(variable.has_outer_index.into());
+        let lane = steps.last().filter(|step| step.kind == StepKind::Lane);
+        Place {
+            row: flat_index(&mut self.builder, steps.iter().filter(|step| step.kind == StepKind::Element)),
+            column: lane.map_or_else(|| self.builder.context.uint(0), |step| step.index),
+            outer: outer.first().map_or(Value::ABSENT, |step| step.index),
+        }
+    }
+
+    /// Reads the scalars behind `pointer`, perhaps at another place in the pixel or the triangle.
+    pub(super) fn load_stage_variable(
+        &mut self,
+        global: GlobalId,
+        pointer: Value,
+        at: Option<(InterpolateAt, Value)>,
+    ) -> Values {
+        let variable = self.stage_variable(global);
+        if variable.is_output && variable.point != SignaturePoint::HullControlPointOut {
+            self.error(Type::VOID, "an output of this stage cannot be read");
+            return Values::new();
+        }
+        let read = |this: &mut Self, steps: &[Step]| {
+            let Place { row, column, outer } = this.stage_place(variable, steps);
+            let (op, last) = at.map_or((DxilOp::LoadInput, outer), |(at, place)| (DxilOp::Evaluate(at), place));
+            this.builder.emit(Op::Dxil(op), Type::of(variable.carrier), &[variable.address, row, column, last])
+        };
+        self.scalars(pointer, variable.matrices).iter().map(|steps| self.for_chosen_lane(steps, read)).collect()
+    }
+
+    pub(super) fn interpolate(&mut self, at: InterpolateAt, ty: Type, pointer: Value, place: Value) -> Value {
+        let Root::Global(global) = self.root(pointer) else {
+            return self.error(ty, "only an input of the pixel shader can be evaluated");
+        };
+        let read = |this: &mut Self, place| {
+            let scalars = this.load_stage_variable(global, pointer, Some((at, place)));
+            assemble(&mut this.builder, ty, &mut scalars.into_iter())
+        };
+        if at != InterpolateAt::Vertex || self.builder.context.as_index(place).is_some_and(|v| v < TRIANGLE_VERTICES) {
+            return read(self, place);
+        }
+        let vertices = [0, 1, 2].map(|vertex| self.builder.context.uint(vertex)).map(|vertex| read(self, vertex));
+        self.builder.choose(place, &vertices)
+    }
+
+    pub(super) fn store_stage_variable(&mut self, global: GlobalId, pointer: Value, scalars: &[Value]) {
+        let variable = self.stage_variable(global);
+        let places = self.scalars(pointer, variable.matrices);
+        let scalars: Values = scalars.iter().map(|&scalar| self.builder.convert(scalar, variable.carrier)).collect();
+        if !variable.is_output {
+            self.error(Type::VOID, "an input of this stage cannot be written");
+        } else if variable.point == SignaturePoint::MeshIndicesOut {
+            self.store_indices(variable, &places[0], &scalars);
+        } else {
+            for (steps, scalar) in places.iter().zip(scalars) {
+                self.store_output(variable, steps, scalar);
+            }
+        }
+    }
+
+    fn store_indices(&mut self, variable: Variable, first: &[Step], indices: &[Value]) {
+        if first.last().map(|lane| lane.count as usize) != Some(indices.len()) {
+            self.error(Type::VOID, "the indices of a primitive must be written all at once");
+            return;
+        }
+        let operands = [variable.address, first[0].index, self.builder.vector(indices)];
+        self.builder.emit(Op::Dxil(DxilOp::StoreIndices), Type::VOID, &operands);
+    }
+
+    /// A column must be a constant, and so must the row of a render target. Others become a choice among stores.
+    fn store_output(&mut self, variable: Variable, steps: &[Step], scalar: Value) {
+        let must_be_known = |step: &Step| step.kind == StepKind::Lane || variable.is_target;
+        let is_known = |step: &Step| self.builder.context.as_index(step.index).is_some_and(|index| index < step.count);
+        let Some(open) = steps.iter().position(|step| must_be_known(step) && !is_known(step)) else {
+            let Place { row, column, outer } = self.stage_place(variable, steps);
+            let outer = if variable.point == SignaturePoint::HullControlPointOut { Value::ABSENT } else { outer };
+            self.builder.emit(
+                Op::Dxil(DxilOp::StoreOutput),
+                Type::VOID,
+                &[variable.address, row, column, outer, scalar],
+            );
+            return;
+        };
+        let mut known = steps.to_vec();
+        for index in 0..steps[open].count {
+            known[open].index = self.builder.context.uint(index);
+            let is_chosen = self.builder.is_index(steps[open].index, index);
+            self.builder.open_if(is_chosen, FlowHint::None);
+            self.store_output(variable, &known, scalar);
+            self.builder.close();
+        }
+    }
+
+    /// Before shader model 6.6, a helper is a lane that covers no sample or that has been discarded.
+    pub(super) fn track_helper_lanes(&mut self, stage: Option<Stage>) {
+        let asks = || self.source.insts().any(|(_, inst)| inst.op == Op::IsHelperLane);
+        if stage == Some(Stage::Pixel) && !self.has_model(6) && asks() {
+            let (coverage, zero) =
+                (self.builder.emit(Op::Dxil(DxilOp::Coverage), Type::U32, &[]), self.builder.context.uint(0));
+            let (flag, is_helper) = (self.builder.variable(Type::U32), self.builder.eq(coverage, zero));
+            self.store_scalars(&[flag], &[is_helper]);
+            self.helper_flag = Some(flag);
+        }
+    }
+
+    pub(super) fn helper_operation(&mut self, op: Op, operands: &[Value]) -> Value {
+        let is_helper = self.helper_flag.map_or(Value::FALSE, |flag| {
+            let stored = self.builder.load(flag);
+            self.builder.convert(stored, Scalar::Bool)
+        });
+        if op == Op::IsHelperLane {
+            return is_helper;
+        }
+        if let Some(flag) = self.helper_flag {
+            let is_helper = self.builder.or(is_helper, operands[0]);
+            self.store_scalars(&[flag], &[is_helper]);
+        }
+        self.builder.emit(op, Type::VOID, operands)
+    }
+}
