@@ -13,7 +13,7 @@ use crate::resources::Resources;
 use crate::resources::symbols::{self, SymbolKind, Symbols};
 use crate::signature::{EntrySignatures, Signatures};
 use crate::usage::Usage;
-use crate::{codegen, llvm, parts};
+use crate::{codegen, llvm, parts, rules};
 
 /// What an application sees of a shader, settled before its code is translated.
 pub struct Interface<'m> {
@@ -83,6 +83,8 @@ impl<'m> Shader<'m> {
         let functions = translation.functions;
         let mut shader =
             Shader { module, config, interface, functions, requirements, dependence: Dependence::default() };
+        rules::check(&shader, code, diagnostics);
+        diagnostics.check()?;
         if let Some((entry, signatures)) = shader.sole_entry_point() {
             shader.dependence = Dependence::new(module, entry, signatures);
         }

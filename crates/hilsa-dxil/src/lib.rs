@@ -10,6 +10,7 @@ mod metadata;
 mod parts;
 mod requirements;
 mod resources;
+mod rules;
 mod signature;
 mod stage;
 mod usage;

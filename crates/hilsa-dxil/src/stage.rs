@@ -5,6 +5,8 @@ use hilsa_ir::interface::{EntryPoint, OutputTopology};
 use hilsa_ir::layout::Rule;
 use hilsa_ir::{Context, Type};
 
+use crate::llvm;
+
 /// Sizes in bytes, and zero for what the stage lacks.
 pub struct Payloads {
     pub payload: u32,
@@ -41,4 +43,12 @@ pub fn output_topology(entry: &EntryPoint) -> u32 {
 /// The least and greatest lanes in a wave, where the entry point says.
 pub fn wave_lanes(entry: &EntryPoint) -> Option<[u32; 2]> {
     entry.wave_size.map(|size| [size.min, size.max.unwrap_or(size.min)])
+}
+
+pub fn group_shared_bytes(code: &llvm::Module) -> u32 {
+    let globals = code.globals.values().map(|global| code.pointee(global.pointer));
+    globals
+        .filter(|&(_, space)| space == llvm::AddressSpace::GroupShared)
+        .map(|(ty, _)| code.size_of(ty))
+        .fold(0, u32::saturating_add)
 }

@@ -60,14 +60,11 @@ fn stage_settings(shader: &Shader, entry: &EntryPoint, signatures: &EntrySignatu
         }
         (_, Some(hull), ..) => [entry.input_control_points, hull.output_control_points, domain, topology],
         (_, _, Some(geometry), _) => [geometry.input as u32, topology, geometry.stream_mask.max(1).into(), position],
-        (.., Some(mesh)) => [group_shared_bytes(code), 0, payload, mesh.max_vertices | mesh.max_primitives << 16],
+        (.., Some(mesh)) => {
+            [stage::group_shared_bytes(code), 0, payload, mesh.max_vertices | mesh.max_primitives << 16]
+        }
         _ => [0; 4],
     }
-}
-
-fn group_shared_bytes(code: &llvm::Module) -> u32 {
-    let globals = code.globals.values().map(|global| code.pointee(global.pointer));
-    globals.filter(|&(_, space)| space == llvm::AddressSpace::GroupShared).map(|(ty, _)| code.size_of(ty)).sum()
 }
 
 fn resource_record(resource: &Resource) -> [u32; 6] {

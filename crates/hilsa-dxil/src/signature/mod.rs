@@ -9,8 +9,9 @@ use hilsa_base::{Config, Diagnostics, Stage};
 use hilsa_ir::interface::{EntryPoint, Interpretation, SystemValue};
 use hilsa_ir::{Context, GlobalId, GlobalKind, Module};
 
-pub use self::element::Element;
 use self::element::Start;
+pub use self::element::{Element, InterpolationMode};
+use self::grid::{Block, Grid};
 use crate::usage::Usage;
 
 /// The registers of one signature, or of one stream.
@@ -33,6 +34,17 @@ impl Signature<'_> {
         self.elements
             .iter()
             .any(|element| element.interpolation.is_per_sample() || element.is(SystemValue::SampleIndex))
+    }
+
+    /// A driver may pass `SV_ViewID` to a pixel shader as one more input.
+    pub fn has_room_for_view(&self) -> bool {
+        let mut grid = Grid::new(ROWS);
+        for element in &self.elements {
+            element.start.into_iter().for_each(|start| grid.occupy(Block::of(element), start));
+        }
+        let format = (InterpolationMode::Constant, false);
+        grid.find(Block { rows: 1, columns: 1, interpretation: Interpretation::Generated, format }, 0..ROWS, 0)
+            .is_some()
     }
 
     /// How many scalars lie up to the end of a stream's last element, with four in each row.

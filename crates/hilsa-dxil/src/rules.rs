@@ -1,0 +1,218 @@
+//! Direct3D 12's rules for an entry point that only the optimised code can be held to. Microsoft's validator would
+//! refuse a container that broke one, so each is an error here, at its place in the source.
+
+use hilsa_base::{Diagnostics, Span, Stage, Stages};
+use hilsa_ir::interface::{EntryPoint, Interpretation, SystemValue};
+use hilsa_ir::{Body, DxilOp, GlobalKind, InstId, InterpolateAt, Op, RegionKind};
+
+use crate::requirements::Flags;
+use crate::signature::{EntrySignatures, InterpolationMode, ROWS, Signature};
+use crate::stage::Payloads;
+use crate::{Shader, llvm};
+
+const KIB: u32 = 1024;
+const GEOMETRY_SCALARS: u32 = 1024;
+
+pub fn check(shader: &Shader, code: &llvm::Module, diagnostics: &mut Diagnostics) {
+    group_memory(shader, code, diagnostics);
+    for (entry, signatures) in shader.module.entry_points.iter().zip(&shader.interface.signatures.entries) {
+        let body = &shader.module.functions[entry.function].body;
+        let mut rules = Rules { shader, entry, signatures, body, diagnostics };
+        rules.system_values_are_written();
+        rules.thread_group();
+        match entry.stage {
+            Stage::Pixel => rules.pixel(),
+            Stage::Geometry => rules.geometry(),
+            Stage::Mesh => rules.mesh(),
+            Stage::Amplification => rules.amplification(),
+            _ => {}
+        }
+    }
+}
+
+fn group_memory(shader: &Shader, code: &llvm::Module, diagnostics: &mut Diagnostics) {
+    let most = if shader.config.profile.stage == Stage::Mesh { 28 * KIB } else { 32 * KIB };
+    let bytes = crate::stage::group_shared_bytes(code);
+    if bytes > most {
+        let mut globals = shader.module.context.globals.iter();
+        let last = globals.rfind(|&(id, global)| {
+            matches!(global.kind, GlobalKind::GroupShared) && !shader.interface.usage.of(id).is_empty()
+        });
+        let message = format!("the groupshared variables take {bytes} bytes, and the most is {most}");
+        diagnostics.error(last.map_or(Span::NONE, |(_, global)| global.span), message);
+    }
+}
+
+struct Rules<'a> {
+    shader: &'a Shader<'a>,
+    entry: &'a EntryPoint,
+    signatures: &'a EntrySignatures<'a>,
+    body: &'a Body,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Rules<'_> {
+    fn limit(&mut self, what: &str, amount: u32, unit: &str, most: u32) {
+        if amount > most {
+            self.diagnostics.error(self.entry.span, format!("{what} {amount} {unit}, and the most is {most}"));
+        }
+    }
+
+    fn positions(&self, wanted: impl Fn(Op) -> bool) -> Vec<InstId> {
+        self.body.insts().filter(|(_, inst)| wanted(inst.op)).map(|(id, _)| id).collect()
+    }
+
+    fn system_values_are_written(&mut self) {
+        let EntrySignatures { output, patch_or_primitive, .. } = self.signatures;
+        let signature = if self.entry.stage == Stage::Hull { patch_or_primitive } else { output };
+        for element in &signature.elements {
+            let required = element.system_value.is_some() && element.interpretation != Interpretation::Target;
+            if required && u32::from(element.usage.used).count_ones() < element.columns {
+                let span = self.shader.module.context.globals[element.global].span;
+                self.diagnostics.error(span, format!("the shader must write every component of {}", element.name));
+            }
+        }
+    }
+
+    fn thread_group(&mut self) {
+        let flags = self.shader.requirements.functions[self.entry.function].flags;
+        if !Stages::GROUPED.contains(self.entry.stage) {
+            if flags.contains(Flags::NEEDS_GROUP) {
+                let message =
+                    format!("a {} shader has no thread group to share memory or to wait for", self.entry.stage);
+                self.diagnostics.error(self.first_use_of_group().unwrap_or(self.entry.span), message);
+            }
+        } else if let Some([x, y, z]) = self.entry.threads.filter(|_| flags.contains(Flags::DERIVATIVES))
+            && !if [y, z] == [1, 1] { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 }
+        {
+            let message = "derivatives need threads in quads: a multiple of 4 in x alone, or even numbers in x and y";
+            self.diagnostics.error(self.entry.span, message);
+        }
+    }
+
+    fn first_use_of_group(&self) -> Option<Span> {
+        let context = &self.shader.module.context;
+        let is_shared = |&operand: &_| {
+            context
+                .as_global(operand)
+                .is_some_and(|global| matches!(context.globals[global].kind, GlobalKind::GroupShared))
+        };
+        self.body.ids().find(|&id| self.body.operands(id).iter().any(is_shared)).map(|id| self.body[id].span)
+    }
+
+    fn pixel(&mut self) {
+        let EntrySignatures { input, output, .. } = self.signatures;
+        let context = &self.shader.module.context;
+        let bounds_depth = output.has(SystemValue::DepthLessEqual) || output.has(SystemValue::DepthGreaterEqual);
+        if let Some(position) = input.elements.iter().find(|element| element.is(SystemValue::Position))
+            && bounds_depth
+            && position.interpolation == InterpolationMode::NoPerspective
+            && !input.is_per_sample()
+        {
+            let message = "a shader that writes a conservative depth must take SV_Position as 'centroid' or 'sample'";
+            self.diagnostics.error(context.globals[position.global].span, message);
+        }
+        if self.shader.requirements.functions[self.entry.function].flags.contains(Flags::VIEW_ID)
+            && !input.has_room_for_view()
+        {
+            self.diagnostics.error(self.entry.span, "the inputs leave no room for SV_ViewID");
+        }
+        for (id, inst) in self.body.insts() {
+            let Op::Dxil(DxilOp::Evaluate(at)) = inst.op else { continue };
+            let global = context.as_global(self.body.operands(id)[0]);
+            let Some(element) = input.elements.iter().find(|element| Some(element.global) == global) else { continue };
+            let message = match (at == InterpolateAt::Vertex, element.interpolation == InterpolationMode::Constant) {
+                (true, false) => "only a 'nointerpolation' input can be read at a vertex",
+                (false, true) => "an input that is not interpolated cannot be evaluated",
+                _ if element.is(SystemValue::Position) => "SV_Position cannot be evaluated at another place",
+                _ => continue,
+            };
+            self.diagnostics.error(inst.span, message);
+        }
+    }
+
+    fn geometry(&mut self) {
+        let vertices = self.entry.geometry.map_or(0, |geometry| geometry.max_vertex_count);
+        self.limit(
+            "the vertices may take",
+            vertices * components(&self.signatures.output),
+            "scalars",
+            GEOMETRY_SCALARS,
+        );
+    }
+
+    /// Gives its size.
+    fn mesh_payload(&mut self) -> u32 {
+        let bytes = Payloads::of(&self.shader.module.context, self.entry).payload;
+        self.limit("the payload takes", bytes, "bytes", 16 * KIB);
+        bytes
+    }
+
+    fn mesh(&mut self) {
+        let Some(mesh) = self.entry.mesh else { return };
+        let EntrySignatures { output, patch_or_primitive, .. } = self.signatures;
+        self.limit("a vertex and a primitive take", output.rows(0) + patch_or_primitive.rows(0), "registers", ROWS);
+        let bytes = |signature, count: u32| 4 * components(signature) * count.next_multiple_of(32);
+        let outputs = bytes(output, mesh.max_vertices) + bytes(patch_or_primitive, mesh.max_primitives);
+        self.limit("the outputs take", outputs, "bytes", 32 * KIB);
+        let payload = self.mesh_payload();
+        self.limit("the payload and the outputs take", outputs.saturating_add(payload), "bytes", 47 * KIB);
+
+        let counts = self.sole_call(Op::SetMeshOutputCounts);
+        let covered = counts.map(|call| call..self.end_of_dominance(call));
+        let stores = self.positions(|op| matches!(op, Op::Dxil(DxilOp::StoreOutput | DxilOp::StoreIndices)));
+        if let Some(&store) =
+            stores.iter().find(|store| !covered.as_ref().is_some_and(|covered| covered.contains(store)))
+        {
+            self.diagnostics
+                .error(self.body[store].span, "SetMeshOutputCounts must be called on every path to this output");
+        }
+    }
+
+    fn amplification(&mut self) {
+        self.mesh_payload();
+        let Some(call) = self.sole_call(Op::DispatchMesh) else { return };
+        let is_skipped = InstId::from_u32(0).until(call).any(|id| match self.body[id].op {
+            Op::Return => true,
+            Op::Exit(region) => self.body[region].end > call,
+            Op::Open(region) => self.body[region].end > call && self.has_arms(region),
+            _ => false,
+        });
+        if is_skipped {
+            self.diagnostics
+                .error(self.body[call].span, "DispatchMesh must be called on every path through the shader");
+        }
+    }
+
+    fn has_arms(&self, region: hilsa_ir::RegionId) -> bool {
+        matches!(self.body[region].kind, RegionKind::If | RegionKind::Switch)
+    }
+
+    /// The first call of an operation that may appear only once.
+    fn sole_call(&mut self, op: Op) -> Option<InstId> {
+        let calls = self.positions(|other| other == op);
+        if let Some(&second) = calls.get(1) {
+            let name = if op == Op::DispatchMesh { "DispatchMesh" } else { "SetMeshOutputCounts" };
+            self.diagnostics.error(self.body[second].span, format!("{name} can be called in only one place"));
+        }
+        calls.first().copied()
+    }
+
+    /// Where the instructions end that can be reached only through `start`. They run on past the end of a region
+    /// if all its exits lie among them.
+    fn end_of_dominance(&self, start: InstId) -> InstId {
+        let mut end = self.body.end_of_arm(start);
+        while (end.as_u32() as usize) < self.body.len()
+            && let Op::Else(region) | Op::Case(region) | Op::End(region) = self.body[end].op
+            && start.until(end).filter(|&id| self.body[id].op == Op::Exit(region)).count()
+                == self.body[region].exits as usize
+        {
+            end = self.body.end_of_arm(self.body[region].end.next());
+        }
+        end
+    }
+}
+
+fn components(signature: &Signature) -> u32 {
+    signature.elements.iter().map(|element| element.rows() * element.columns).sum()
+}
