@@ -145,7 +145,7 @@ impl<'a> Checker<'a, '_> {
                 Object::Literal(ty, value)
             }
             BuiltinType::ExtResultId => Object::ExtResultId(self.next_type(arguments, None)?.ty),
-            BuiltinType::ExtType => Object::ExtType,
+            BuiltinType::ExtType => Object::ExtType(self.next_number(arguments, None)?),
             _ => Object::Subobject(name),
         })
     }
@@ -176,6 +176,9 @@ impl<'a> Checker<'a, '_> {
             _ => {
                 let has_default = !kind.is_writable() && !matches!(kind.shape, Texture2DMs | Texture2DMsArray);
                 resource.element = self.next_element(arguments, has_default.then_some(FLOAT4))?;
+                if self.is_vulkan() && kind.is_writable() && self.program.types.is_aggregate(resource.element.ty) {
+                    return Err(self.unfit_element(arguments, resource.element.ty, "scalars or vectors on Vulkan"));
+                }
                 if matches!(kind.shape, Texture2DMs | Texture2DMsArray) {
                     resource.parameter = self.next_number(arguments, Some(0))?;
                 }

@@ -143,14 +143,12 @@ impl<'a> Checker<'a, '_> {
             match visits[id] {
                 Visit::Done => {}
                 Visit::OnPath => {
-                    let root = self.program.functions[root];
-                    let (root_name, name) = (self.quote(root.name), self.quote(callee.name));
+                    let (root, name) = (self.quote(self.program.functions[root].name), self.quote(callee.name));
                     self.error(
-                        root.span,
-                        format!("HLSL has no recursion, but {root_name} reaches {name}, which calls itself"),
+                        callee.span,
+                        format!("HLSL has no recursion, but {root} reaches {name}, which calls itself"),
                     );
-                    self.diagnostics.note(callee.span, "the recursive function is here");
-                    return path.iter().for_each(|&(caller, _)| visits[caller] = Visit::NotYet);
+                    visits[id] = Visit::Done;
                 }
                 Visit::NotYet => {
                     if callee.body.is_none()

@@ -61,6 +61,7 @@ pub fn check<'a>(
         waiting_methods: Vec::new(),
         buffer: None,
         just_defined: TypeId::ERROR,
+        uses_vulkan_namespace: false,
         instantiation_depth: 0,
         lasting_diagnostics: 0,
     };
@@ -101,6 +102,8 @@ struct Checker<'a, 'c> {
     /// The `cbuffer` being declared, and its members so far.
     buffer: Option<(BufferId, Vec<GlobalId>)>,
     just_defined: TypeId,
+    /// `using namespace vk;` has been seen.
+    uses_vulkan_namespace: bool,
     instantiation_depth: u32,
     /// How many diagnostics no failed attempt may take back.
     lasting_diagnostics: usize,

@@ -167,6 +167,10 @@ impl<'a> Scopes<'a> {
         self.outwards(scope).find(|&scope| self[scope].kind != ScopeKind::Auxiliary).unwrap_or_default()
     }
 
+    pub fn namespace(&self, scope: ScopeId) -> ScopeId {
+        self.outwards(scope).find(|&scope| self[scope].kind == ScopeKind::Namespace).unwrap_or_default()
+    }
+
     pub fn record(&self, scope: ScopeId) -> Option<StructId> {
         if let ScopeKind::Record(id) = self[self.owner(scope)].kind { Some(id) } else { None }
     }

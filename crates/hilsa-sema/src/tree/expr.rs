@@ -15,7 +15,7 @@ pub struct Expr<'a> {
 }
 
 /// A place stands for what it holds wherever a value is due: there are no load nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Category {
     Value,
     ReadOnlyPlace,
@@ -100,7 +100,7 @@ pub enum ExprKind<'a> {
         operand: &'a Expr<'a>,
         gives_old_value: bool,
     },
-    /// Runs each in turn and gives the last.
+    /// Runs each in turn and gives the last, which may be a place.
     Sequence(&'a [&'a Expr<'a>]),
     Call(&'a Call<'a>),
     Builtin(&'a BuiltinCall<'a>),
@@ -137,8 +137,8 @@ pub enum Conversion {
     Submatrix,
     /// The first leaves, in order: truncation, reshaping, and casts of arrays and structs.
     Flatten,
-    /// An object as a type that differs only in its element's modifiers; or a `vk::BufferPointer` from or to a
-    /// `uint64_t` or another pointer.
+    /// An object as a type that differs only in its element's modifiers; an array of resources to or from its
+    /// unbounded form; or a `vk::BufferPointer` from or to a `uint64_t` or another pointer.
     Object,
     /// To `void`.
     Discard,

@@ -62,7 +62,7 @@ impl TypeDisplay<'_> {
             Object::RayQuery { flags } => write!(f, "RayQuery<{flags}>"),
             Object::Spirv(spirv) => write!(f, "SpirvType<{}, …>", spirv.opcode),
             Object::IntegralConstant(ty, value) => write!(f, "integral_constant<{}, {value}>", self.of(ty)),
-            Object::ExtType => f.write_str("ext_type"),
+            Object::ExtType(id) => write!(f, "ext_type<{id}>"),
             Object::Heap { .. } => f.write_str("descriptor heap"),
             Object::HeapElement => f.write_str("element of a descriptor heap"),
             Object::Subobject(name) => f.write_str(name.name()),

@@ -223,7 +223,9 @@ impl<'a> Types<'a> {
     pub fn holds_objects(&self, id: TypeId) -> bool {
         match self.get(self.innermost(id)) {
             Type::Struct(id) => self.structs[id].holds_objects,
-            Type::Object(object) => !matches!(object, Object::BufferPointer { .. } | Object::Spirv(_)),
+            Type::Object(object) => {
+                !matches!(object, Object::BufferPointer { .. } | Object::Spirv(_) | Object::ExtType(_))
+            }
             _ => false,
         }
     }

@@ -25,8 +25,8 @@ pub enum Object<'a> {
     Literal(TypeId, i64),
     /// `vk::ext_result_id<T>`.
     ExtResultId(TypeId),
-    /// `vk::ext_type`.
-    ExtType,
+    /// `vk::ext_type<id>`.
+    ExtType(u32),
     /// A descriptor heap. No finished tree holds one, nor either of the next two.
     Heap {
         samplers: bool,
@@ -62,9 +62,13 @@ pub fn resource_kind(name: BuiltinType) -> Option<ResourceKind> {
     use {ResourceAccess as Access, ResourceShape as Shape};
     let shape = match name {
         Texture1D | RWTexture1D | RasterizerOrderedTexture1D | SampledTexture1D => Shape::Texture1D,
-        Texture1DArray | RWTexture1DArray | RasterizerOrderedTexture1DArray | SampledTexture1DArray => Shape::Texture1DArray,
+        Texture1DArray | RWTexture1DArray | RasterizerOrderedTexture1DArray | SampledTexture1DArray => {
+            Shape::Texture1DArray
+        }
         Texture2D | RWTexture2D | RasterizerOrderedTexture2D | SampledTexture2D => Shape::Texture2D,
-        Texture2DArray | RWTexture2DArray | RasterizerOrderedTexture2DArray | SampledTexture2DArray => Shape::Texture2DArray,
+        Texture2DArray | RWTexture2DArray | RasterizerOrderedTexture2DArray | SampledTexture2DArray => {
+            Shape::Texture2DArray
+        }
         Texture2DMS | RWTexture2DMS | SampledTexture2DMS => Shape::Texture2DMs,
         Texture2DMSArray | RWTexture2DMSArray | SampledTexture2DMSArray => Shape::Texture2DMsArray,
         Texture3D | RWTexture3D | RasterizerOrderedTexture3D | SampledTexture3D => Shape::Texture3D,

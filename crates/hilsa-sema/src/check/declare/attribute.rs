@@ -31,7 +31,6 @@ enum Form {
     Instruction,
     /// Accepted, and of no effect.
     Ignored,
-    WorkGraph,
 }
 
 use Form::*;
@@ -70,7 +69,6 @@ const HLSL: &[(&str, Subject, Form)] = &[
     ("raypayload", Subject::STRUCT, Bare(Kind::RayPayload)),
     ("experimental", FUNCTION, Ignored),
     ("maybe_unused", ANYWHERE, Ignored),
-    ("nodelaunch", ANYWHERE, WorkGraph),
 ];
 
 const VULKAN: &[(&str, Subject, Form)] = &[
@@ -162,6 +160,17 @@ fn wave_size(sizes: &[u32]) -> Kind<'static> {
     Kind::WaveSize { min: sizes[0], max: sizes.get(1).copied(), preferred: sizes.get(2).copied() }
 }
 
+fn contradicts(first: Kind, second: Kind) -> bool {
+    match (first, second) {
+        (Kind::Shader(first), Kind::Shader(second)) => first != second,
+        (Kind::NumThreads(first), Kind::NumThreads(second)) => first != second,
+        (Kind::WaveSize { min, max, preferred }, Kind::WaveSize { min: least, max: most, preferred: best }) => {
+            (min, max, preferred) != (least, most, best)
+        }
+        _ => false,
+    }
+}
+
 /// The kinds of statement that take different hints.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hinted {
@@ -198,6 +207,14 @@ impl<'a> Checker<'a, '_> {
         let mut attributes = SmallVec::<[Attribute; 4]>::new();
         for attribute in written {
             let kind = self.attribute(attribute, subject, ty).unwrap_or_default();
+            if let Some(kind) = kind
+                && attributes.iter().any(|earlier| contradicts(earlier.kind, kind))
+            {
+                self.error(
+                    attribute.name.span,
+                    format!("{} is given twice, with different values", self.quote(attribute.name.symbol)),
+                );
+            }
             attributes.extend(kind.map(|kind| Attribute { span: attribute.name.span, kind }));
         }
         self.annotations(annotations, subject, ty, &mut attributes);
@@ -299,7 +316,7 @@ impl<'a> Checker<'a, '_> {
     fn attribute_kind(&mut self, form: Form, written: &ast::Attribute<'a>) -> Checked<Option<Kind<'a>>> {
         let (least, most) = match form {
             Ignored => return Ok(None),
-            WorkGraph => return self.fail(written.name.span, "work graphs are not supported"),
+
             Bare(_) => (0, 0),
             Numbers(least, most, _) => (least, most),
             ClipPlanes => (0, 6),
@@ -402,12 +419,12 @@ impl<'a> Checker<'a, '_> {
         match HINTS.iter().find(|row| row.0.eq_ignore_ascii_case(&self.names[written.name.symbol])) {
             Some(&(_, FlowHint::Unroll(_), _)) if statement == Hinted::Loop => {
                 self.argument_count(written, 0, 1)?;
-                match self.each(written.arguments, Self::number)?.first() {
-                    Some(&count) if (count as i32) < 0 => {
-                        return self.fail(span, "a loop cannot be unrolled a negative number of times");
-                    }
-                    count => return Ok(FlowHint::Unroll(count.copied())),
+                let count = written.arguments.first().map(|count| self.expression(count)).transpose()?;
+                if count.is_some_and(|count| self.leaves_of(count).is_some() && self.integer_of(count).is_none()) {
+                    self.ignore_attribute(written, "ignored-attributes", "its count is not an integer");
+                    return Ok(FlowHint::None);
                 }
+                return Ok(FlowHint::Unroll(self.each(written.arguments, Self::number)?.first().copied()));
             }
             Some(&(_, hint, statements)) if statements.contains(&statement) => return Ok(hint),
             Some(_) => self.ignore_attribute(written, "ignored-attributes", "it is for another kind of statement"),

@@ -159,6 +159,8 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn function(&mut self, written: &'a ast::Function<'a>) -> Checked<()> {
         let name = written.name.last.name;
         let scope = if written.name.is_qualified() { self.member_scope(&written.name)? } else { self.frame.scope };
+        // A function that is declared inside another belongs to the namespace around both.
+        let scope = if self.frame.function.is_some() { self.scopes.namespace(scope) } else { scope };
         let owner = self.scopes.owner(scope);
         let (function, signature) = self.in_scope(scope, |checker| checker.function_head(written));
         let earlier = self.overloads_in(owner, name).find_map(|overload| match overload {

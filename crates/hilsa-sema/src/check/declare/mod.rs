@@ -64,6 +64,7 @@ impl<'a> Checker<'a, '_> {
 
     fn using_namespace(&mut self, path: &'a ast::Path<'a>) -> Checked<()> {
         let name = path.last.name;
+        self.uses_vulkan_namespace |= name.symbol == sym::VK && self.is_vulkan();
         if matches!(name.symbol, sym::HLSL | sym::VK) && self.find(Key::Type(name.symbol)).is_none() {
             return Ok(());
         }

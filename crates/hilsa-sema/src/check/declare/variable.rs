@@ -2,17 +2,17 @@
 
 use cranelift_entity::EntityRef;
 use hilsa_base::config::{FlowHint, HlslVersion};
-use hilsa_base::{Reported, Span, sym};
+use hilsa_base::{Reported, ShaderModel, Span, sym};
 use hilsa_syntax::ast;
 
 use super::modifiers::Subject;
-use crate::check::scope::{Entity, Key};
+use crate::check::scope::{Entity, Key, ScopeId};
 use crate::check::{Checked, Checker, Node};
 use crate::tree::{
     AttributeKind, Attributes, Category, ExprKind, Global, GlobalId, IfArm, LocalId, StmtKind, Storage, UnaryOp,
     Variable,
 };
-use crate::types::{Modifiers, Object, Qualified, Type, TypeId};
+use crate::types::{Modifiers, Object, Qualified, Scalar, Type, TypeId};
 
 impl<'a> Variable<'a> {
     fn qualified(&self) -> Qualified {
@@ -61,7 +61,16 @@ impl<'a> Checker<'a, '_> {
         written: &'a ast::Variable<'a>,
         variable: &mut Variable<'a>,
     ) -> Checked<Option<Node<'a>>> {
-        let value = written.initializer.map(|value| self.initializer(value, variable.qualified())).transpose();
+        // A ray query starts the same, whether or not it is given `RayQuery<flags>()`.
+        let is_query = matches!(self.program.types.as_object(variable.ty), Some(Object::RayQuery { .. }));
+        let is_default = |value: &ast::Expression| {
+            is_query && matches!(value.kind, ast::ExpressionKind::Construct { arguments: [], .. })
+        };
+        let value = written
+            .initializer
+            .filter(|value| !is_default(value))
+            .map(|value| self.initializer(value, variable.qualified()))
+            .transpose();
         if let Type::Array(_, None) = self.program.types.get(variable.ty) {
             variable.ty = value.ok().flatten().map_or(TypeId::ERROR, |value| value.ty);
             if let Ok(None) = value {
@@ -173,6 +182,7 @@ impl<'a> Checker<'a, '_> {
             Type::Object(Object::Subobject(kind)) => return self.subobject_declaration(kind, written),
             _ => {}
         }
+        self.check_global(&variable)?;
         let storage = self.storage(&variable)?;
         let may_be_unbounded =
             !matches!(storage, Storage::Static | Storage::GroupShared) && self.program.types.holds_objects(variable.ty);
@@ -196,6 +206,22 @@ impl<'a> Checker<'a, '_> {
         };
         let id = self.add_global(variable, storage, initializer);
         Ok(Entity::Global(self.writable_copy(id)?))
+    }
+
+    fn check_global(&mut self, variable: &Variable<'a>) -> Checked<()> {
+        let types = &self.program.types;
+        let element = types.innermost(variable.ty);
+        if element != variable.ty && self.contents_type(element).is_some_and(|contents| types.holds_objects(contents)) {
+            return self.fail(variable.span, "the constant buffers in an array cannot hold resources");
+        }
+        let is_heap = |name| matches!(&self.names[name], "ResourceDescriptorHeap" | "SamplerDescriptorHeap");
+        if self.config.profile.model >= ShaderModel(6)
+            && self.frame.scope == ScopeId::GLOBAL
+            && variable.name.is_some_and(is_heap)
+        {
+            return self.fail(variable.span, "from shader model 6.6 on, this is the name of a descriptor heap");
+        }
+        Ok(())
     }
 
     /// With `-Gec`, HLSL 2016 lets a shader write to a uniform, which changes only its own copy.
@@ -229,6 +255,9 @@ impl<'a> Checker<'a, '_> {
             let (asked, objection) = match attribute.kind {
                 AttributeKind::PushConstant => (Storage::PushConstant, None),
                 AttributeKind::ShaderRecordExt | AttributeKind::ShaderRecordNv => (Storage::ShaderRecord, None),
+                AttributeKind::ConstantId(_) if variable.ty == TypeId::scalar(Scalar::Double) => {
+                    (Storage::SpecializationConstant, Some("a specialisation constant cannot be a 'double'"))
+                }
                 AttributeKind::ConstantId(_) => (
                     Storage::SpecializationConstant,
                     is_static.then_some("a specialisation constant cannot be 'static'"),
@@ -251,8 +280,8 @@ impl<'a> Checker<'a, '_> {
         }
         let binding = variable.attributes.find(|kind| matches!(kind, AttributeKind::Binding { .. }).then_some(()));
         match (storage, binding) {
-            (Storage::PushConstant | Storage::ShaderRecord, Some(_)) => {
-                self.fail(variable.span, "push constants and shader records take no 'vk::binding'")
+            (Storage::PushConstant | Storage::ShaderRecord, Some(((), span))) => {
+                self.fail(span, "push constants and shader records take no 'vk::binding'")
             }
             (Storage::Uniform, Some(_)) if !self.program.types.holds_objects(variable.ty) => {
                 self.fail(variable.span, "this variable goes in $Globals, so it takes no 'vk::binding'")

@@ -10,23 +10,19 @@ use crate::check::lookup::Qualifier;
 use crate::check::scope::{Entity, Key};
 use crate::check::{Checked, Checker, Node};
 use crate::tree::{Category, Constant, ExprKind, Swizzle};
-use crate::types::{Field, Numeric, Object, Qualified, Scalar, Shape, StructId, Type, TypeId};
+use crate::types::{Field, Numeric, Object, Scalar, Shape, StructId, Type, TypeId};
+
+/// What a constant index that is out of bounds brings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bounds {
+    Strict,
+    /// Only a warning, where DXC lets it pass.
+    Lenient,
+}
 
 impl<'a> Checker<'a, '_> {
     pub(in crate::check) fn fields(&self, ty: TypeId) -> &'a [Field<'a>] {
         self.program.types.as_struct(ty).map_or(&[], |id| self.program.types.structs[id].fields)
-    }
-
-    /// A place's type with the modifiers of the variable or field that it lies in.
-    pub(super) fn declared_type(&self, place: Node<'a>) -> Qualified {
-        let modifiers = match place.kind {
-            ExprKind::Local(id) => self.local(id).modifiers,
-            ExprKind::Global(id) => self.program.globals[id].variable.modifiers,
-            ExprKind::Field { base, index } => self.fields(base.ty)[index as usize].variable.modifiers,
-            ExprKind::Index { base, .. } => self.declared_type(base).modifiers,
-            _ => Default::default(),
-        };
-        Qualified { ty: place.ty, modifiers }
     }
 
     /// The fields that lead from `derived` to a base or an anonymous member, innermost first.
@@ -84,6 +80,13 @@ impl<'a> Checker<'a, '_> {
         self.find_after(qualifier, key).ok_or_else(|| self.undeclared(qualifier, key, path.last.name))
     }
 
+    pub(super) fn member_base(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
+        match written.kind {
+            ExpressionKind::Index { base, index } => self.index(base, index, Bounds::Lenient, written.span),
+            _ => self.expression(written),
+        }
+    }
+
     pub(super) fn member(&mut self, base: Node<'a>, path: &ast::Path<'a>) -> Checked<Node<'a>> {
         let name = path.last.name;
         if let Some(numeric) = base.ty.as_numeric() {
@@ -135,13 +138,14 @@ impl<'a> Checker<'a, '_> {
         &mut self,
         base: &ast::Expression<'a>,
         index: &ast::Expression<'a>,
+        bounds: Bounds,
         span: Span,
     ) -> Checked<Node<'a>> {
         if let Some(element) = self.element_at_level(base, index, span) {
             return element;
         }
         let (base, index) = (self.expression(base), self.expression(index));
-        self.subscript(base?, index?, span)
+        self.subscript(base?, index?, bounds, span)
     }
 
     /// `texture.mips[level][index]` and `texture.sample[level][index]`.
@@ -165,8 +169,8 @@ impl<'a> Checker<'a, '_> {
                 return self.resource_element(owner, kind, index, Some(level), span);
             }
             let field = self.member(owner, member)?;
-            let row = self.subscript(field, level, base.span)?;
-            self.subscript(row, index, span)
+            let row = self.subscript(field, level, Bounds::Strict, base.span)?;
+            self.subscript(row, index, Bounds::Strict, span)
         };
         Some(check())
     }
@@ -189,16 +193,26 @@ impl<'a> Checker<'a, '_> {
         Ok(self.node(ExprKind::ResourceElement { resource, index, level }, subscript.element, category, span))
     }
 
-    fn subscript(&mut self, base: Node<'a>, index: Node<'a>, span: Span) -> Checked<Node<'a>> {
+    fn subscript(&mut self, base: Node<'a>, index: Node<'a>, mut bounds: Bounds, span: Span) -> Checked<Node<'a>> {
+        let mut category = base.category;
         let (element, length) = match self.program.types.get(base.ty) {
-            Type::Array(element, length) => (element, length),
+            Type::Array(element, length) => {
+                let may_trail_off = length == Some(1) && matches!(base.kind, ExprKind::Field { .. });
+                if may_trail_off || self.config.version == HlslVersion::V2016 {
+                    bounds = Bounds::Lenient;
+                }
+                (element, length)
+            }
             Type::Numeric(Numeric { scalar, shape: Shape::Vector(length) }) => {
                 (TypeId::scalar(scalar), Some(length.into()))
             }
             Type::Numeric(Numeric { scalar, shape: Shape::Matrix { rows, columns } }) => {
                 (TypeId::vector(scalar, columns), Some(rows.into()))
             }
-            Type::Object(Object::InputPatch(point, _) | Object::OutputPatch(point, _)) => (point.ty, None),
+            Type::Object(Object::InputPatch(point, _) | Object::OutputPatch(point, _)) => {
+                category = category.min(Category::ReadOnlyPlace);
+                (point.ty, None)
+            }
             Type::Object(Object::Resource(_)) if self.contents_type(base.ty).is_none() => {
                 return self.resource_element(base, SubscriptKind::Plain, index, None, span);
             }
@@ -216,16 +230,16 @@ impl<'a> Checker<'a, '_> {
                 return call.unwrap_or_else(|| self.fail(span, format!("{} cannot be indexed", self.show(base.ty))));
             }
         };
-        let index = self.position(index, length)?;
+        let index = self.position(index, length, bounds)?;
         let stride = self.program.types.leaf_count(element);
         let start = |position| move || stride.saturating_mul(position as u64);
         let folded =
             self.integer_of(index).and_then(|position| self.constant_part(base, start(position), element, span));
-        Ok(folded.unwrap_or_else(|| self.node(ExprKind::Index { base, index }, element, base.category, span)))
+        Ok(folded.unwrap_or_else(|| self.node(ExprKind::Index { base, index }, element, category, span)))
     }
 
     /// An index as an integer scalar. A constant must be below `length` wherever it can run.
-    fn position(&mut self, index: Node<'a>, length: Option<u32>) -> Checked<Node<'a>> {
+    fn position(&mut self, index: Node<'a>, length: Option<u32>, bounds: Bounds) -> Checked<Node<'a>> {
         let index = match self.program.types.arithmetic(index.ty) {
             Some(Numeric { scalar, shape }) if scalar.is_integer() && shape.components() == 1 => {
                 let index = self.coerce(index, TypeId::scalar(scalar));
@@ -236,10 +250,13 @@ impl<'a> Checker<'a, '_> {
         };
         match self.integer_of(index) {
             Some(position) if position < 0 || length.is_some_and(|length| position >= length.into()) => {
-                if self.frame.flow.is_unreachable {
-                    return Ok(self.integer(0, index.ty, index.span));
+                let message = format!("the index {position} is out of bounds");
+                match bounds {
+                    _ if self.frame.flow.is_unreachable => {}
+                    Bounds::Lenient => self.diagnostics.warning("array-bounds", index.span, message),
+                    Bounds::Strict => return self.fail(index.span, message),
                 }
-                self.fail(index.span, format!("the index {position} is out of bounds"))
+                Ok(self.integer(0, index.ty, index.span))
             }
             _ => Ok(index),
         }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::convert::{Context, Route};
 use super::overload::CallSite;
 use crate::check::lookup::Qualifier;
-use crate::check::scope::{Entity, Key, Overload, Overloads, ScopeId, ScopeKind};
+use crate::check::scope::{Entity, Key, Overload, Overloads};
 use crate::check::{Checked, Checker, Node};
 use crate::tree::{Argument, AttributeKind, Call, Conversion, ExprKind, FunctionId};
 use crate::types::{Modifiers, Qualified, StructId, Type, TypeId};
@@ -105,8 +105,8 @@ impl<'a> Checker<'a, '_> {
                 Type::Enum(id) => self.enum_scopes[id],
                 _ => return found,
             };
-            let namespace = self.scopes.outwards(scope).find(|&scope| self.scopes[scope].kind == ScopeKind::Namespace);
-            let beside = self.scopes.own(namespace.unwrap_or(ScopeId::GLOBAL), Key::Value(site.name.symbol));
+
+            let beside = self.scopes.own(self.scopes.namespace(scope), Key::Value(site.name.symbol));
             self.scopes.merge(found, beside.filter(|entity| matches!(entity, Entity::Functions(_))))
         })
     }
@@ -191,6 +191,14 @@ impl<'a> Checker<'a, '_> {
                 Some(&value) => value,
                 None => self.default_argument(id, position)?,
             };
+            if parameter.modifiers.contains(Modifiers::NOINTERPOLATION) {
+                self.require_per_vertex(value)?;
+            }
+            if self.leaves_of(value).is_none()
+                && parameter.attributes.any(|kind| matches!(kind, AttributeKind::ExtLiteral))
+            {
+                return self.fail(value.span, "an argument for a 'vk::ext_literal' parameter must be a constant");
+            }
             let declared = Qualified { ty: parameter.ty, modifiers: parameter.modifiers };
             arguments.push(if parameter.attributes.any(|kind| matches!(kind, AttributeKind::ExtReference)) {
                 Argument::Reference(self.concrete(value))

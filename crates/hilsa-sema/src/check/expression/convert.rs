@@ -58,6 +58,9 @@ impl<'a> Checker<'a, '_> {
             (Type::Struct(id), _) if let Some(function) = self.conversion_operator(id, to, context) => {
                 Some(Route::Operator(function))
             }
+            (Type::Array(given, None), Type::Array(wanted, _)) | (Type::Array(given, _), Type::Array(wanted, None)) => {
+                (given == wanted && types.holds_objects(given)).then_some(Route::Direct(Conversion::Object))
+            }
             (Type::Struct(_) | Type::Array(..), _) | (_, Type::Struct(_) | Type::Array(..)) => {
                 self.flat_conversion(from, to, context).map(Route::Direct)
             }

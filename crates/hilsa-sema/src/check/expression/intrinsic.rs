@@ -9,16 +9,23 @@ use crate::builtins::{self, ArgumentType, Mismatch, Namespace, Passing, Resolved
 use crate::check::lookup::Qualifier;
 use crate::check::scope::Key;
 use crate::check::{Checked, Checker, Node};
-use crate::tree::{Argument, BuiltinCall, Category, Constant, Conversion, Expr, ExprKind};
+use crate::tree::{Argument, AttributeKind, BuiltinCall, Category, Constant, Conversion, Expr, ExprKind};
 use crate::types::{Object, TemplateArgument, Type, TypeId};
 
 impl<'a> Checker<'a, '_> {
     /// The namespace of built-ins that `path` looks in.
-    fn built_in_namespace(path: &ast::Path) -> Option<Namespace> {
+    fn built_in_namespace(&self, path: &ast::Path) -> Option<Namespace> {
+        let is_vulkans = |name| {
+            builtins::find_function(name, Namespace::Vulkan).is_some()
+                || builtins::constant(name, Namespace::Vulkan).is_some()
+        };
         match path.qualifiers {
+            [] if self.uses_vulkan_namespace && is_vulkans(&self.names[path.last.name.symbol]) => {
+                Some(Namespace::Vulkan)
+            }
             [] => Some(Namespace::Global),
             [only] if only.name.symbol == sym::HLSL => Some(Namespace::Global),
-            [only] if only.name.symbol == sym::VK => Some(Namespace::Vulkan),
+            [only] if only.name.symbol == sym::VK && self.is_vulkan() => Some(Namespace::Vulkan),
             _ => None,
         }
     }
@@ -26,7 +33,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn built_in_value(&mut self, path: &ast::Path<'a>, qualifier: Qualifier) -> Checked<Node<'a>> {
         let name = path.last.name;
         let text = &self.names[name.symbol];
-        let namespace = Self::built_in_namespace(path);
+        let namespace = self.built_in_namespace(path);
         if let Some((ty, value)) = namespace.and_then(|namespace| builtins::constant(text, namespace)) {
             return Ok(self.integer(value, ty, name.span));
         }
@@ -59,7 +66,7 @@ impl<'a> Checker<'a, '_> {
         site: CallSite<'_, 'a>,
         span: Span,
     ) -> Option<Result<Checked<Node<'a>>, Mismatch>> {
-        let (name, namespace) = (&self.names[site.name.symbol], Self::built_in_namespace(path)?);
+        let (name, namespace) = (&self.names[site.name.symbol], self.built_in_namespace(path)?);
         if namespace == Namespace::Vulkan && matches!(name, "static_pointer_cast" | "reinterpret_pointer_cast") {
             return Some(Ok(self.pointer_cast(name == "static_pointer_cast", site, span)));
         }
@@ -138,12 +145,20 @@ impl<'a> Checker<'a, '_> {
         if callee.result != TypeId::VOID {
             self.require_complete(callee.result, span)?;
         }
+        match (callee.builtin.name, site.arguments) {
+            ("GetAttributeAtVertex", &[attribute, ..]) => self.require_per_vertex(attribute)?,
+            ("TraceRay", &[.., payload]) => self.require_ray_payload(payload)?,
+            _ => {}
+        }
         let mut arguments = SmallVec::<[Argument; 8]>::new();
         for (parameter, &argument) in callee.parameters.iter().zip(site.arguments) {
             arguments.push(match parameter.passing {
                 Passing::In => Argument::In(self.convert(argument, parameter.ty)?),
                 Passing::Out => self.out_argument(argument, parameter.ty, false)?,
                 Passing::InOut => self.out_argument(argument, parameter.ty, true)?,
+                Passing::Reference if self.is_bit_field(argument) => {
+                    return self.fail(argument.span, "a bit-field cannot be updated atomically");
+                }
                 Passing::Reference => Argument::Reference(self.as_writable(argument).unwrap_or(argument)),
             });
         }
@@ -152,6 +167,21 @@ impl<'a> Checker<'a, '_> {
         }
         let call = self.arena.alloc(BuiltinCall { callee, object: site.object, arguments: self.slice(&arguments) });
         Ok(self.value(ExprKind::Builtin(call), callee.result, span))
+    }
+
+    fn require_ray_payload(&mut self, payload: Node<'a>) -> Checked<()> {
+        let types = &self.program.types;
+        let is_marked = |id| types.structs[id].attributes.any(|kind| matches!(kind, AttributeKind::RayPayload));
+        let is_shader = |id| self.program.functions[id].attributes.any(|kind| matches!(kind, AttributeKind::Shader(_)));
+        let is_checked =
+            self.config.payload_qualifiers && !self.is_vulkan() && self.frame.function.is_some_and(is_shader);
+        if is_checked && types.as_struct(payload.ty).is_some_and(|id| !is_marked(id)) {
+            return self.fail(
+                if let ExprKind::Local(id) = payload.kind { self.local(id).span } else { payload.span },
+                format!("{} is used as a payload, so it needs [raypayload]", self.show(payload.ty)),
+            );
+        }
+        Ok(())
     }
 
     /// The intrinsics that DXC allows in a constant expression, on scalars.

@@ -8,10 +8,12 @@ mod intrinsic;
 mod literal;
 mod operator;
 mod overload;
+mod place;
 
 use hilsa_base::{Reported, Span};
 use hilsa_syntax::ast::{self, ExpressionKind, FloatSuffix, IntegerSuffix};
 
+use self::access::Bounds;
 use super::lookup::Qualifier;
 use super::scope::{Entity, Key};
 use super::{Checked, Checker, Node};
@@ -49,9 +51,9 @@ impl<'a> Checker<'a, '_> {
                 let (ty, operand) = (self.written_type(ty), self.expression(operand));
                 self.cast(operand?, ty?, span)
             }
-            ExpressionKind::Index { base, index } => self.index(base, index, span),
+            ExpressionKind::Index { base, index } => self.index(base, index, Bounds::Strict, span),
             ExpressionKind::Member { base, member } => {
-                let base = self.expression(base)?;
+                let base = self.member_base(base)?;
                 self.member(base, member)
             }
             ExpressionKind::SizeOfType(ty) => {
@@ -156,6 +158,14 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn path_value(&mut self, path: &'a ast::Path<'a>) -> Checked<Node<'a>> {
+        if let [namespace, ast::Segment { name, arguments: Some([first, second]) }] = path.qualifiers
+            && [namespace.name, *name, path.last.name].map(|name| &self.names[name.symbol])
+                == ["std", "is_same", "value"]
+            && self.find(Key::Type(namespace.name.symbol)).is_none()
+        {
+            let same = self.type_argument(first)?.ty == self.type_argument(second)?.ty;
+            return Ok(self.integer(same.into(), TypeId::BOOL, path.span()));
+        }
         let qualifier = self.qualifier(path)?;
         let entity = match self.find_after(qualifier, Key::Value(path.last.name.symbol)) {
             Some(Entity::Template(template)) => self.template_instance(template, &path.last)?,
@@ -209,9 +219,7 @@ impl<'a> Checker<'a, '_> {
 
     fn size_of_value(&mut self, operand: &ast::Expression<'a>, span: Span) -> Checked<Node<'a>> {
         let operand = self.unevaluated(operand)?;
-        if let ExprKind::Field { base, index } = operand.kind
-            && self.fields(base.ty)[index as usize].bits.is_some()
-        {
+        if self.is_bit_field(operand) {
             return self.fail(span, "a bit-field has no size in bytes");
         }
         self.size_of(operand.ty, span)

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::literal::natural_scalar;
 use crate::check::{Checked, Checker, Node};
-use crate::tree::{BinaryOp, Category, Constant, Conversion, ExprKind, Swizzle, UnaryOp};
+use crate::tree::{BinaryOp, Category, Constant, Conversion, ExprKind, UnaryOp};
 use crate::types::{Numeric, Scalar, Shape, Type, TypeId};
 
 fn binary_op(operator: BinaryOperator) -> BinaryOp {
@@ -177,7 +177,7 @@ impl<'a> Checker<'a, '_> {
         }
         let ty = TypeId::numeric(scalar, shape);
         let stays_enum =
-            left.ty == right.ty && is_bitwise(op) && !is_logical(operator) && left.ty.as_numeric().is_none();
+            left.ty == right.ty && !op.is_comparison() && !is_logical(operator) && left.ty.as_numeric().is_none();
         let result_type = match stays_enum {
             true => left.ty,
             false if op.is_comparison() => TypeId::numeric(Scalar::Bool, shape),
@@ -256,63 +256,12 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    /// The place that `target` names, if it can be written. A cast that only truncates names part of its operand.
-    pub(super) fn as_writable(&self, target: Node<'a>) -> Option<Node<'a>> {
-        if target.category == Category::Place {
-            return Some(target);
-        }
-        let ExprKind::Convert(Conversion::Flatten, base) = target.kind else { return None };
-        let (whole, part) = (base.ty.as_numeric()?, target.ty.as_numeric()?);
-        if whole.scalar != part.scalar || target.ty.is_matrix() || part.shape == Shape::Vector(1) {
-            return None;
-        }
-        let components = (0..part.shape.components()).try_fold(Swizzle::default(), Swizzle::push)?;
-        Some(self.node(
-            ExprKind::Swizzle { base: self.as_writable(base)?, components },
-            target.ty,
-            Category::Place,
-            target.span,
-        ))
-    }
-
-    fn writable(&mut self, target: Node<'a>, span: Span) -> Checked<Node<'a>> {
-        self.as_writable(target).ok_or_else(|| {
-            let reason = match (target.kind, target.category) {
-                (ExprKind::Constant(_), _) => "it is a constant",
-                (ExprKind::Swizzle { base, .. }, _) if base.category == Category::Place => {
-                    "its swizzle repeats a component"
-                }
-                (_, Category::ReadOnlyPlace) => "it is read-only",
-                _ => "it is a value, not a variable",
-            };
-            self.error(span, format!("this cannot be assigned to: {reason}"))
-        })
-    }
-
     pub(super) fn assignment(&mut self, written: &ast::Assignment<'a>) -> Checked<Node<'a>> {
         let (target, value) = (self.expression(&written.target), self.expression(&written.value));
         let (target, value, at) = (target?, value?, written.operator_span);
-        let span = target.span.to(value.span);
-        // `++a = b` and `(a = b) += c` write twice to a place whose name has no effects.
-        if let ExprKind::Assign { place, .. } | ExprKind::Update { place, gives_old_value: false, .. } = target.kind
-            && matches!(place.kind, ExprKind::Local(_) | ExprKind::Global(_))
-        {
-            let second = self.store(written.operator, place, value, at)?;
-            return Ok(self.value(ExprKind::Sequence(self.slice(&[target, second])), place.ty, span));
-        }
         let place = self.writable(target, at)?;
-        self.store(written.operator, place, value, at)
-    }
-
-    fn store(
-        &mut self,
-        operator: Option<BinaryOperator>,
-        place: Node<'a>,
-        value: Node<'a>,
-        at: Span,
-    ) -> Checked<Node<'a>> {
         let span = place.span.to(value.span);
-        let Some(operator) = operator else {
+        let Some(operator) = written.operator else {
             if self.route(value.ty, place.ty, super::convert::Context::Implicit).is_none() {
                 return Err(self.no_conversion(value.ty, place.ty, at));
             }
