@@ -47,7 +47,10 @@ impl Generator<'_> {
         let opcode = match self.inst.op {
             Op::Sample(lod) => {
                 self.check_sample(lod, &operands);
-                if operands.compare != Value::ABSENT && lod == Lod::Level && !self.has_model(7) {
+                if operands.compare != Value::ABSENT
+                    && lod == Lod::Level
+                    && self.context.as_bits(operands.level) == Some(0)
+                {
                     operands.level = Value::ABSENT;
                 }
                 push_offset(shape, operands.offset, 3, &mut arguments);
