@@ -1,9 +1,10 @@
 //! Functions of whole vectors and matrices.
 
 use hilsa_base::config::Target;
+use hilsa_ir::expand::expand;
 use hilsa_ir::{Builder, Op, Scalar, Type, Value, Values};
 
-use super::emit::{Call, reduce};
+use super::emit::{Call, leaves, reduce};
 use super::row::Action::{Checked, Expand, Whole};
 use super::row::{Builtin, function};
 use super::signature::Family::{Any, Float, Numeric};
@@ -22,8 +23,18 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     function("mul", Numeric, returns(FACTOR, &[input("x", FACTOR), input("y", FACTOR)]), Expand(multiply)),
     function("dot", Numeric, MEASURE_OF_TWO, Checked(checked_dot)),
     function("cross", Float, returns(THREE, &[input("x", THREE), input("y", THREE)]), Whole(Op::Cross)),
-    function("length", Float, returns(ONE, &[input("x", VECTOR)]), Expand(length)),
-    function("distance", Float, MEASURE_OF_TWO, Expand(distance)),
+    function(
+        "length",
+        Float,
+        returns(ONE, &[input("x", VECTOR)]),
+        Expand(|b, call| apply_whole(b, Op::Length, call.result, &[call[0]])),
+    ),
+    function(
+        "distance",
+        Float,
+        MEASURE_OF_TWO,
+        Expand(|b, call| apply_whole(b, Op::Distance, call.result, &[call[0], call[1]])),
+    ),
     function("normalize", Float, returns(VECTOR, &[input("x", VECTOR)]), Whole(Op::Normalize)),
     function("reflect", Float, returns(VECTOR, &[INCIDENT, NORMAL]), Whole(Op::Reflect)),
     function("refract", Float, returns(VECTOR, &[INCIDENT, NORMAL, input("ratio", ONE)]), Whole(Op::Refract)),
@@ -40,70 +51,50 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
         "transpose",
         Any,
         returns(chosen(Form::Transposed), &[input("x", chosen(Form::SharedMatrix))]),
-        Expand(|b, call| transpose(b, call[0])),
+        Expand(|b, call| apply_whole(b, Op::Transpose, call.result, &[call[0]])),
     ),
-    function("determinant", Float, returns(ONE, &[input("x", chosen(Form::Square))]), Expand(determinant)),
+    function(
+        "determinant",
+        Float,
+        returns(ONE, &[input("x", chosen(Form::Square))]),
+        Expand(|b, call| apply_whole(b, Op::Determinant, call.result, &[call[0]])),
+    ),
 ];
 
+/// Emits an operation on whole values if the IR has it for their types, and else its expansion.
+fn apply_whole(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Value {
+    let types = || operands.iter().map(|&operand| builder.ty(operand));
+    let is_native = match op {
+        Op::Dot => types().all(|ty| ty.is_vector() && ty.scalar() != Scalar::F64),
+        Op::Length | Op::Distance => types().all(Type::is_vector),
+        _ => types().any(Type::is_matrix) && types().all(|ty| ty.is_native_matrix() || !ty.is_matrix()),
+    };
+    let expansion = if is_native { None } else { expand(builder, op, ty, operands) };
+    expansion.unwrap_or_else(|| builder.emit(op, ty, operands))
+}
+
 fn multiply(builder: &mut Builder, call: &Call) -> Value {
-    let (left, right, result) = (call[0], call[1], call.result);
-    let (left_type, right_type) = (builder.ty(left), builder.ty(right));
-    let is_native = |ty: Type| ty.is_native_matrix() || !ty.is_matrix();
-    match (left_type.is_matrix(), right_type.is_matrix()) {
-        (true, _) | (_, true) if is_native(left_type) && is_native(right_type) => {
-            builder.emit(Op::MatrixProduct, result, &[left, right])
-        }
-        _ if left_type.is_scalar() && right_type == result => scale(builder, right, left),
-        _ if right_type.is_scalar() && left_type == result => scale(builder, left, right),
-        (false, false) => dot(builder, left, right),
-        (false, true) => combine_rows(builder, left, right),
-        (true, is_by_matrix) => builder.build(result, |builder, row| {
-            let row = builder.extract(left, row);
-            if is_by_matrix { combine_rows(builder, row, right) } else { dot(builder, row, right) }
-        }),
+    let mut factors = [call[0], call[1]];
+    let types = factors.map(|factor| builder.ty(factor));
+    if types.iter().all(|ty| ty.is_vector()) {
+        return apply_whole(builder, Op::Dot, call.result, &factors);
     }
-}
-
-fn scale(builder: &mut Builder, value: Value, factor: Value) -> Value {
-    let factor = builder.splat(builder.ty(value), factor);
-    builder.mul(value, factor)
-}
-
-/// The sum of the rows of a matrix, or of the lanes of a vector, each times its weight.
-fn combine_rows(builder: &mut Builder, weights: Value, rows: Value) -> Value {
-    let (weights, rows) = (builder.parts(weights), builder.parts(rows));
-    let first = scale(builder, rows[0], weights[0]);
-    weights.into_iter().zip(rows).skip(1).fold(first, |sum, (weight, row)| {
-        let weight = builder.splat(builder.ty(row), weight);
-        builder.apply(Op::Mad, &[weight, row, sum])
-    })
-}
-
-fn dot(builder: &mut Builder, left: Value, right: Value) -> Value {
-    match builder.ty(left) {
-        ty if ty.is_scalar() || ty.scalar() == Scalar::F64 => combine_rows(builder, left, right),
-        ty => builder.emit(Op::Dot, Type::of(ty.scalar()), &[left, right]),
+    // A vector of one is a scalar here, and the matrix that it multiplies is then a line like the result.
+    if !call.result.is_matrix()
+        && types.iter().any(|ty| ty.is_scalar())
+        && let Some(matrix) = types.iter().position(|ty| ty.is_matrix())
+    {
+        let line = leaves(builder, factors[matrix]);
+        factors[matrix] = builder.vector(&line);
     }
+    apply_whole(builder, Op::MatrixProduct, call.result, &factors)
 }
 
 fn checked_dot(builder: &mut Builder, call: &Call) -> Result<Value, String> {
     if call.result == Type::F64 && builder.ty(call[0]).is_vector() && call.config.target == Target::Dxil {
         return Err("has no form for vectors of double in DXIL; 'mul' gives the same sum".to_owned());
     }
-    Ok(dot(builder, call[0], call[1]))
-}
-
-fn length(builder: &mut Builder, call: &Call) -> Value {
-    let op = if builder.ty(call[0]).is_scalar() { Op::Abs } else { Op::Length };
-    builder.emit(op, call.result, &[call[0]])
-}
-
-fn distance(builder: &mut Builder, call: &Call) -> Value {
-    if builder.ty(call[0]).is_vector() {
-        return builder.emit(Op::Distance, call.result, &[call[0], call[1]]);
-    }
-    let difference = builder.sub(call[0], call[1]);
-    builder.apply(Op::Abs, &[difference])
+    Ok(apply_whole(builder, Op::Dot, call.result, &[call[0], call[1]]))
 }
 
 fn distance_vector(builder: &mut Builder, call: &Call) -> Value {
@@ -125,22 +116,4 @@ fn quantify(builder: &mut Builder, across_lanes: Op, across_rows: Op, value: Val
         truths = reduce(builder, across_rows, &rows);
     }
     if builder.ty(truths).is_scalar() { truths } else { builder.emit(across_lanes, Type::BOOL, &[truths]) }
-}
-
-pub(super) fn transpose(builder: &mut Builder, matrix: Value) -> Value {
-    let ty = builder.ty(matrix);
-    let transposed = Type::matrix(ty.scalar(), ty.lanes(), ty.rows());
-    if ty.is_native_matrix() {
-        return builder.emit(Op::Transpose, transposed, &[matrix]);
-    }
-    let rows = builder.parts(matrix);
-    builder.build(transposed, |builder, column| {
-        let lanes: Values = rows.iter().map(|&row| builder.extract(row, column)).collect();
-        builder.vector(&lanes)
-    })
-}
-
-fn determinant(builder: &mut Builder, call: &Call) -> Value {
-    let op = if builder.ty(call[0]).is_native_matrix() { Op::Determinant } else { Op::Extract(0) };
-    builder.emit(op, call.result, &[call[0]])
 }

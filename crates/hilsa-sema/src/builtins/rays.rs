@@ -7,7 +7,6 @@ use hilsa_ir::RayValue::{self, *};
 use hilsa_ir::{Builder, Hit, Op, Type, Value, Values};
 
 use super::emit::{Call, spill};
-use super::linear::transpose;
 use super::row::Action::{self, Expand, Whole};
 use super::row::{Builtin, Receiver, plain};
 use super::signature::{
@@ -180,5 +179,5 @@ fn report_hit(builder: &mut Builder, call: &Call) -> Value {
 
 fn transposed(builder: &mut Builder, op: Op, operands: &[Value]) -> Value {
     let transform = builder.emit(op, Type::matrix(hilsa_ir::Scalar::F32, 3, 4), operands);
-    transpose(builder, transform)
+    builder.emit(Op::Transpose, Type::matrix(hilsa_ir::Scalar::F32, 4, 3), &[transform])
 }
