@@ -83,6 +83,8 @@ pub enum HlslVersion {
     V2017 = 2017,
     V2018 = 2018,
     V2021 = 2021,
+    /// The next version, whose literals have the types that they have in C.
+    V202x = 2029,
 }
 
 /// How a matrix lies in memory, in HLSL's terms.

@@ -80,7 +80,7 @@ const FILES: &[Flag] = flags! { d, v;
 };
 
 const LANGUAGE: &[Flag] = flags! { d, v;
-    "HV" Either("YEAR") "HLSL 2016, 2017, 2018 or 2021 (the default)" => d.config.version = choice(v[0], VERSIONS)?,
+    "HV" Either("YEAR") "HLSL 2016, 2017, 2018, 2021 (the default) or 202x" => d.config.version = choice(v[0], VERSIONS)?,
     "enable-16bit-types" "Make half and int16_t 16 bits wide" => d.config.native_16bit_types = true,
     "Zpr" "Make matrices row-major by default" => d.config.matrix_order = MatrixOrder::RowMajor,
     "Zpc" "Make matrices column-major by default" => d.config.matrix_order = MatrixOrder::ColumnMajor,
@@ -205,6 +205,7 @@ const VERSIONS: &[(&str, HlslVersion)] = &[
     ("2017", HlslVersion::V2017),
     ("2018", HlslVersion::V2018),
     ("2021", HlslVersion::V2021),
+    ("202x", HlslVersion::V202x),
 ];
 
 const DENORMALS: &[(&str, Denormals)] =
