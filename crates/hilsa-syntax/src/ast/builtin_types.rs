@@ -6,7 +6,7 @@ pub enum ScalarName {
     Bool,
     /// `int`, `int32_t`
     Int,
-    /// `uint`, `dword`, `uint32_t`, `unsigned`
+    /// `uint`, `dword`, `uint32_t`, `unsigned`, and the types of flags, such as `RAY_FLAG`
     Uint,
     Half,
     /// `float`, `float32_t`
@@ -72,6 +72,17 @@ impl NumericType {
             "uint64_t" => ScalarName::Uint64,
             "int8_t4_packed" => ScalarName::PackedInt8,
             "uint8_t4_packed" => ScalarName::PackedUint8,
+            "RAY_FLAG"
+            | "COMMITTED_STATUS"
+            | "CANDIDATE_TYPE"
+            | "STATE_OBJECT_FLAGS"
+            | "RAYTRACING_PIPELINE_FLAG"
+            | "MEMORY_TYPE_FLAG"
+            | "BARRIER_SEMANTIC_FLAG"
+                if shape == Shape::Scalar =>
+            {
+                ScalarName::Uint
+            }
             _ => return None,
         };
         Some(NumericType { scalar, shape })
