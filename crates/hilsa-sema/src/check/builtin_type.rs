@@ -176,8 +176,10 @@ impl<'a> Checker<'a, '_> {
             _ => {
                 let has_default = !kind.is_writable() && !matches!(kind.shape, Texture2DMs | Texture2DMsArray);
                 resource.element = self.next_element(arguments, has_default.then_some(FLOAT4))?;
-                if self.is_vulkan() && kind.is_writable() && self.program.types.is_aggregate(resource.element.ty) {
-                    return Err(self.unfit_element(arguments, resource.element.ty, "scalars or vectors on Vulkan"));
+                let may_hold_more = kind.shape == TypedBuffer && !(self.is_vulkan() && kind.is_writable());
+                let texel = resource.element.ty;
+                if !may_hold_more && (self.program.types.is_aggregate(texel) || texel.is_matrix()) {
+                    return Err(self.unfit_element(arguments, texel, "scalars or vectors"));
                 }
                 if matches!(kind.shape, Texture2DMs | Texture2DMsArray) {
                     resource.parameter = self.next_number(arguments, Some(0))?;

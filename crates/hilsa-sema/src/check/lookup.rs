@@ -128,7 +128,10 @@ impl<'a> Checker<'a, '_> {
     /// Binds a name that must be new here.
     pub(super) fn declare(&mut self, key: fn(Symbol) -> Key, name: Identifier, entity: Entity<'a>) {
         let key = key(name.symbol);
-        match self.find_here(key) {
+        // A variable may share its name with a struct or an enum, and with no other type or namespace.
+        let is_tag = |entity: &Entity| matches!(entity, Entity::Type(tagged) if tagged.ty.as_numeric().is_none());
+        let clashing_type = self.find_here(Key::Type(name.symbol)).filter(|other| !is_tag(other));
+        match self.find_here(key).or(clashing_type) {
             None | Some(Entity::Error) => self.bind_here(key, entity),
             Some(earlier) => drop(self.redefinition(name, earlier)),
         }

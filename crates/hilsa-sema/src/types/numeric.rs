@@ -136,8 +136,9 @@ impl Scalar {
             return Scalar::LiteralFloat;
         }
         match (self.is_float(), other.is_float()) {
+            (true, false) if self == Scalar::Half && other.rank_bits() != 0 => Scalar::Float,
             (true, false) => self.concrete(),
-            (false, true) => other.concrete(),
+            (false, true) => other.combine(self),
             // Floating-point types are declared from the least precise to the most.
             (true, true) if self.min(other) == Scalar::LiteralFloat => self.max(other),
             (true, true) if self.max(other) == Scalar::Half => Scalar::Float,

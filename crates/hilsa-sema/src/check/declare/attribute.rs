@@ -420,11 +420,11 @@ impl<'a> Checker<'a, '_> {
             Some(&(_, FlowHint::Unroll(_), _)) if statement == Hinted::Loop => {
                 self.argument_count(written, 0, 1)?;
                 let count = written.arguments.first().map(|count| self.expression(count)).transpose()?;
-                if count.is_some_and(|count| self.leaves_of(count).is_some() && self.integer_of(count).is_none()) {
-                    self.ignore_attribute(written, "ignored-attributes", "its count is not an integer");
+                if count.is_some_and(|count| self.integer_of(count).is_none()) {
+                    self.ignore_attribute(written, "ignored-attributes", "its count is not an integer constant");
                     return Ok(FlowHint::None);
                 }
-                return Ok(FlowHint::Unroll(self.each(written.arguments, Self::number)?.first().copied()));
+                return Ok(FlowHint::Unroll(count.and_then(|count| self.integer_of(count)).map(|count| count as u32)));
             }
             Some(&(_, hint, statements)) if statements.contains(&statement) => return Ok(hint),
             Some(_) => self.ignore_attribute(written, "ignored-attributes", "it is for another kind of statement"),

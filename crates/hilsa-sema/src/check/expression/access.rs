@@ -188,7 +188,7 @@ impl<'a> Checker<'a, '_> {
         let Some(subscript) = found else {
             return self.fail(span, format!("{} cannot be indexed in this way", self.show(resource.ty)));
         };
-        let index = self.convert(index, subscript.index)?;
+        let index = self.whole_index(index, subscript.index)?;
         let category = if subscript.is_writable { Category::Place } else { Category::ReadOnlyPlace };
         Ok(self.node(ExprKind::ResourceElement { resource, index, level }, subscript.element, category, span))
     }
@@ -238,6 +238,16 @@ impl<'a> Checker<'a, '_> {
         Ok(folded.unwrap_or_else(|| self.node(ExprKind::Index { base, index }, element, category, span)))
     }
 
+    /// An index converts as an argument does, but is never truncated.
+    fn whole_index(&mut self, index: Node<'a>, ty: TypeId) -> Checked<Node<'a>> {
+        if index.ty.as_numeric().is_some()
+            && self.program.types.leaf_count(index.ty) > self.program.types.leaf_count(ty)
+        {
+            return self.fail(index.span, format!("this index must be {}, not {}", self.show(ty), self.show(index.ty)));
+        }
+        self.convert(index, ty)
+    }
+
     /// An index as an integer scalar. A constant must be below `length` wherever it can run.
     fn position(&mut self, index: Node<'a>, length: Option<u32>, bounds: Bounds) -> Checked<Node<'a>> {
         let index = match self.program.types.arithmetic(index.ty) {
@@ -246,7 +256,7 @@ impl<'a> Checker<'a, '_> {
                 self.concrete(index)
             }
             Some(Numeric { scalar: Scalar::Bool, .. }) => self.convert(index, TypeId::INT)?,
-            _ => self.convert(index, TypeId::UINT)?,
+            _ => self.whole_index(index, TypeId::UINT)?,
         };
         match self.integer_of(index) {
             Some(position) if position < 0 || length.is_some_and(|length| position >= length.into()) => {

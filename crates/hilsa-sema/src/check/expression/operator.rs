@@ -81,6 +81,7 @@ impl<'a> Checker<'a, '_> {
             }
         };
         let ty = TypeId::numeric(scalar, shape);
+        let result_type = if op != UnaryOp::Not && operand.ty.as_numeric().is_none() { operand.ty } else { ty };
         let operand = self.coerce(operand, ty);
         let kind = match operand.kind {
             ExprKind::Constant(leaves) => {
@@ -88,7 +89,7 @@ impl<'a> Checker<'a, '_> {
             }
             _ => ExprKind::Unary(op, operand),
         };
-        Ok(self.value(kind, ty, span))
+        Ok(self.coerce(self.value(kind, ty, span), result_type))
     }
 
     fn needs_integers<T>(&mut self, spelling: &str, found: TypeId, span: Span) -> Checked<T> {
@@ -164,6 +165,18 @@ impl<'a> Checker<'a, '_> {
         let right_type = self.operand_type(right, operator.spelling(), at)?;
         if is_logical(operator) && self.is_2021() {
             return self.short_circuit(operator, left, right, at);
+        }
+        let is_scoped =
+            |ty| matches!(self.program.types.get(ty), Type::Enum(id) if self.program.types.enums[id].is_scoped);
+        if left.ty != right.ty
+            && (is_scoped(left.ty) || is_scoped(right.ty))
+            && !op.is_shift()
+            && self.frame.function.is_some()
+        {
+            return self.fail(
+                at,
+                format!("{} and {} cannot be mixed without a cast", self.show(left.ty), self.show(right.ty)),
+            );
         }
         let mut scalar = self.computation_scalar(operator, left_type, right_type, at)?;
         let Some(shape) = left_type.shape.combine(right_type.shape) else {

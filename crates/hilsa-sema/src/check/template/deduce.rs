@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Partial, TemplateId};
 use crate::check::Checker;
-use crate::check::scope::ScopeId;
+use crate::check::scope::{Entity, Key, ScopeId};
 use crate::types::{BuiltinType, Modifiers, Numeric, Object, Qualified, Shape, TemplateArgument, Type, TypeId};
 
 /// The parameters of a template, as the variables of a pattern.
@@ -119,6 +119,8 @@ fn same_head(first: &ast::TemplateArgument, second: &ast::TemplateArgument) -> b
 
 pub struct Deduction<'a> {
     pattern: Pattern<'a>,
+    /// Where the names in the pattern are declared.
+    scope: ScopeId,
     pub slots: SmallVec<[Option<TemplateArgument>; 4]>,
     /// The arguments that were given outright, which nothing conflicts with.
     explicit: usize,
@@ -126,10 +128,10 @@ pub struct Deduction<'a> {
 }
 
 impl<'a> Deduction<'a> {
-    pub fn new(parameters: &'a [ast::TemplateParameter<'a>], explicit: &[TemplateArgument]) -> Self {
+    pub fn new(parameters: &'a [ast::TemplateParameter<'a>], scope: ScopeId, explicit: &[TemplateArgument]) -> Self {
         let mut slots: SmallVec<_> = explicit.iter().copied().map(Some).collect();
         slots.resize(parameters.len().max(explicit.len()), None);
-        Deduction { pattern: Pattern(parameters), slots, explicit: explicit.len(), has_conflict: false }
+        Deduction { pattern: Pattern(parameters), scope, slots, explicit: explicit.len(), has_conflict: false }
     }
 
     fn assign(&mut self, position: usize, argument: TemplateArgument) {
@@ -195,6 +197,9 @@ impl<'a> Checker<'a, '_> {
                 Object::IntegralConstant(of, constant) => smallvec![ty(of), TemplateArgument::Value(constant)],
                 _ => Parts::new(),
             },
+            (TypeKind::Named(path), _) if let Some(parts) = self.alias_arguments(deduction.scope, path, actual) => {
+                parts
+            }
             (TypeKind::Named(path), Type::Struct(id)) => {
                 let (name, definition) = (path.last.name.symbol, &self.program.types.structs[id]);
                 match (deduction.pattern.position(name), self.records[id].template, definition.fields.first()) {
@@ -207,6 +212,25 @@ impl<'a> Checker<'a, '_> {
             }
             _ => Parts::new(),
         }
+    }
+
+    /// If `path` names the template of an alias, the arguments with which that gives `actual`.
+    fn alias_arguments(&self, scope: ScopeId, path: &ast::Path<'a>, actual: TypeId) -> Option<Parts> {
+        let mut found = Entity::Namespace(scope);
+        for (position, segment) in path.qualifiers.iter().chain([&path.last]).enumerate() {
+            let (Entity::Namespace(scope), key) = (found, Key::Type(segment.name.symbol)) else { return None };
+            found = if position == 0 { self.scopes.find(scope, key) } else { self.scopes.member(scope, key) }?;
+        }
+        let Entity::Template(id) = found else { return None };
+        let template = &self.templates[id];
+        let ast::Declaration::Alias(alias) = template.written.declaration else { return None };
+        let names_itself =
+            matches!(alias.ty.kind, TypeKind::Named(aliased) if aliased.last.name.symbol == alias.name.symbol);
+        let mut inner = Deduction::new(template.written.parameters, template.scope, &[]);
+        if !names_itself {
+            self.deduce(&mut inner, &ast::TemplateArgument::Type(alias.ty), TemplateArgument::Type(actual.into()));
+        }
+        Some(inner.slots.into_iter().map_while(|slot| slot).collect())
     }
 
     /// Deduces from the types of a call's arguments. A literal decides only what nothing else does.
@@ -233,7 +257,7 @@ impl<'a> Checker<'a, '_> {
         partial: Partial<'a>,
         arguments: &[TemplateArgument],
     ) -> Option<ScopeId> {
-        let mut deduction = Deduction::new(partial.written.parameters, &[]);
+        let mut deduction = Deduction::new(partial.written.parameters, partial.scope, &[]);
         for (written, &actual) in partial.arguments.iter().zip(arguments) {
             self.deduce(&mut deduction, written, actual);
         }

@@ -25,6 +25,10 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    fn deduction(&self, id: TemplateId, explicit: &[TemplateArgument]) -> Deduction<'a> {
+        Deduction::new(self.templates[id].written.parameters, self.templates[id].scope, explicit)
+    }
+
     pub(in crate::check) fn narrowness(&self, id: TemplateId) -> u32 {
         Pattern(self.templates[id].written.parameters).narrowness(&parameter_types(self.template_function(id)))
     }
@@ -81,7 +85,7 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Option<FunctionId> {
         let written = self.template_function(id);
-        let mut deduction = Deduction::new(self.templates[id].written.parameters, explicit);
+        let mut deduction = self.deduction(id, explicit);
         self.deduce_from_call(&mut deduction, written.parameters, arguments);
         if deduction.has_conflict || arguments.len() > written.parameters.len() {
             return None;
@@ -141,7 +145,7 @@ impl<'a> Checker<'a, '_> {
         let (function, signature) = self.in_scope(scope, |checker| checker.function_head(written));
         let types: SmallVec<[TypeId; 8]> = function.parameters().iter().map(|parameter| parameter.ty).collect();
         for template in templates {
-            let mut deduction = Deduction::new(self.templates[template].written.parameters, &explicit);
+            let mut deduction = self.deduction(template, &explicit);
             let general = self.template_function(template);
             self.deduce_from_call(&mut deduction, general.parameters, &types);
             self.deduce(

@@ -186,14 +186,12 @@ impl<'a> Checker<'a, '_> {
     /// The struct, type or variable that a template makes from the arguments of `segment`.
     pub(super) fn template_instance(&mut self, id: TemplateId, segment: &ast::Segment<'a>) -> Checked<Entity<'a>> {
         let name = segment.name;
-        let Some(written) = segment.arguments else {
-            let current = self.enclosing_instance(id).map(|record| self.program.types.intern(Type::Struct(record)));
-            let missing = |checker: &mut Self| {
-                checker.error(name.span, format!("{} needs template arguments", checker.quote(name.symbol)))
-            };
-            return current.map(|ty| Entity::Type(ty.into())).ok_or_else(|| missing(self));
-        };
-        let given = self.template_arguments(written)?;
+        if segment.arguments.is_none()
+            && let Some(current) = self.enclosing_instance(id)
+        {
+            return Ok(Entity::Type(self.program.types.intern(Type::Struct(current)).into()));
+        }
+        let given = self.template_arguments(segment.arguments.unwrap_or_default())?;
         if let Some(&known) = self.instances.get(&(id, &given[..])) {
             return Ok(known);
         }
