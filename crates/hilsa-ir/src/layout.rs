@@ -18,7 +18,7 @@ pub enum Rule {
     Scalar,
     Std140,
     Std430,
-    /// As `Std140`, but a vector needs only its scalar's alignment, if it does not straddle a row.
+    /// As `Std140`, but a vector of 16 or 32 bits needs only its scalar's alignment, if it does not straddle a row.
     RelaxedStd140,
     RelaxedStd430,
 }
@@ -127,7 +127,8 @@ impl Rule {
     }
 
     fn first_fit(self, next: u32, ty: Type, layout: Layout) -> u32 {
-        let packs_vectors = matches!(self, Rule::ConstantBuffer | Rule::RelaxedStd140 | Rule::RelaxedStd430);
+        let is_relaxed = matches!(self, Rule::RelaxedStd140 | Rule::RelaxedStd430);
+        let packs_vectors = self == Rule::ConstantBuffer || is_relaxed && layout.stride <= 4;
         let is_one_vector = ty.is_numeric() && layout.stride == ty.scalar().bytes();
         if !(packs_vectors && is_one_vector) {
             return align(next, layout.alignment);

@@ -1,1 +1,14 @@
-//! Internal to hilsa: the SPIR-V back end.
+//! Internal to hilsa: the SPIR-V back end, for Vulkan 1.0 to 1.3.
+//!
+//! [`legalize`] rewrites the IR until each operation has a direct spelling in SPIR-V, and leaves the optimiser to
+//! tidy up after it. [`emit`] then writes words in one pass: `module` declares types, constants and variables as
+//! they are first needed, and `function` writes the code.
+
+mod features;
+mod function;
+mod legalize;
+mod module;
+mod words;
+
+pub use legalize::legalize;
+pub use module::emit;

@@ -74,7 +74,7 @@ impl Session {
         diagnostics.check()?;
 
         let mut module = hilsa_lower::lower(&program, names, config, diagnostics);
-        let legalize: Pass = if config.target == Target::Dxil { hilsa_dxil::legalize } else { |_, _, _| {} };
+        let legalize: Pass = if config.target == Target::Dxil { hilsa_dxil::legalize } else { hilsa_spirv::legalize };
         let passes: [(Step, Pass); 4] = [
             (Step::Lower, |_, _, _| {}),
             (Step::Prepare, hilsa_opt::prepare),
@@ -95,7 +95,7 @@ impl Session {
         hilsa_lower::check_restrictions(&module, diagnostics);
         diagnostics.check()?;
         if config.target == Target::Spirv {
-            return Err(diagnostics.error(Span::NONE, "SPIR-V is not supported"));
+            return Ok(hilsa_spirv::emit(&module, config, diagnostics));
         }
         let root_signature = shader_root_signature(&module, directives, config, diagnostics)?;
         Ok(hilsa_dxil::emit(&module, config, diagnostics, root_signature.as_ref()))

@@ -8,13 +8,31 @@ pub enum SpirvOp {
     ReadClock,
     /// `(address)`: a pointer to the memory at a `uint64_t` address, which has the given alignment.
     BufferAddress { alignment: u16 },
+    /// `(operands…)`: a `vk::ext_instruction`, of the core set or of GLSL.std.450. `literals` has a bit for each
+    /// operand that is a `vk::ext_literal`, and a `vk::ext_reference` is a pointer.
+    Inline { opcode: u16, literals: u16, extended: bool },
+    /// `(arguments…, words of the format…)`: `printf`. The format is UTF-8, padded with zeros to whole `uint`s.
+    Print { arguments: u16 },
+
+    // Only the legaliser makes the rest.
+    /// `(handle, index)`: a pointer to an integer of a raw buffer, seen as an array of integers of that size.
+    Word,
+    /// `(x)`: the same bits, in another number of lanes.
+    Reinterpret,
+    /// `(float2)`: a `uint` of two halves.
+    PackHalves,
+    /// `(uint)`: a `float2`.
+    UnpackHalves,
 }
 
 impl SpirvOp {
     pub(super) fn row(self) -> (Effect, Shape) {
+        use SpirvOp::*;
         match self {
-            SpirvOp::ReadClock => (Effect::Write, Shape::Fixed(1)),
-            SpirvOp::BufferAddress { .. } => (Effect::Pure, Shape::Fixed(1)),
+            ReadClock => (Effect::Write, Shape::Fixed(1)),
+            Inline { .. } | Print { .. } => (Effect::Write, Shape::Variadic),
+            Word => (Effect::Pure, Shape::Fixed(2)),
+            BufferAddress { .. } | Reinterpret | PackHalves | UnpackHalves => (Effect::Pure, Shape::Fixed(1)),
         }
     }
 }

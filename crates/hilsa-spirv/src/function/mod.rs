@@ -1,0 +1,235 @@
+//! A function's code, in one pass over its body.
+//!
+//! Some instructions are *deferred*: they are written only when an operand asks for them, because their users can
+//! often absorb them. An `Extract` vanishes into a shuffle, a splat into `OpVectorTimesScalar`, a change of sign into
+//! the addition that reads it, and a chain of `Access`es into one `OpAccessChain`.
+
+mod arithmetic;
+mod composite;
+mod control;
+mod exits;
+mod handles;
+mod image;
+mod memory;
+mod ray;
+mod stage;
+mod survey;
+mod wave;
+
+use cranelift_entity::EntityRef;
+use hilsa_ir::{Body, Context, Function, GlobalId, InstId, Op, SpirvOp, Type, Value};
+use rustc_hash::FxHashMap;
+use spirv::{Decoration, FunctionControl, Op as Sp, StorageClass};
+
+use self::control::Flow;
+use self::survey::Survey;
+use crate::module::Emitter;
+use crate::words::{Id, Section, Words};
+
+/// Writes a function, whose stage has the given inputs, and gives its id.
+pub fn emit<'a>(module: &mut Emitter<'a>, function: &'a Function, inputs: &[GlobalId]) -> Id {
+    let mut signature: Words = [function.result].iter().chain(&function.parameters).map(|&ty| module.ty(ty)).collect();
+    let (id, function_type) = (module.fresh(), module.declare_type(Sp::TypeFunction, &signature));
+    let head = [signature.remove(0), id, FunctionControl::NONE.bits(), function_type];
+    module.sections.code.add(Sp::Function, &head);
+    let parameter = |ty| {
+        let parameter = module.fresh();
+        module.sections.code.add(Sp::FunctionParameter, &[ty, parameter]);
+        parameter
+    };
+    let arguments = signature.into_iter().map(parameter).collect();
+    let first_block = module.fresh();
+    module.sections.code.add(Sp::Label, &[first_block]);
+
+    let body = &function.body;
+    let mut writer = Writer {
+        context: module.context,
+        survey: Survey::of(module, body, inputs),
+        module,
+        body,
+        arguments,
+        ids: vec![0; body.len()],
+        written_late: Vec::new(),
+        residency: FxHashMap::default(),
+        is_interlocked: false,
+        flow: Flow::new(body, first_block),
+        variables: Section::default(),
+        code: Section { words: Vec::with_capacity(6 * body.len()), overflowed: false },
+    };
+    let mut next = InstId::new(0);
+    while next.index() < body.len() {
+        next = writer.step(next);
+    }
+    let Writer { variables, code, .. } = writer;
+    let all = &mut module.sections.code;
+    all.words.extend_from_slice(&variables.words);
+    all.words.extend_from_slice(&code.words);
+    all.overflowed |= code.overflowed;
+    all.add(Sp::FunctionEnd, &[]);
+    id
+}
+
+struct Writer<'e, 'a> {
+    module: &'e mut Emitter<'a>,
+    context: &'a Context,
+    body: &'a Body,
+    survey: Survey,
+    arguments: Words,
+    /// For each instruction. Zero while it is deferred.
+    ids: Vec<Id>,
+    /// The deferred instructions that have been written, to be forgotten at the end of the arm that asked for them.
+    written_late: Vec<InstId>,
+    /// For each read whose status is wanted, the struct of the status and the texel.
+    residency: FxHashMap<Value, Id>,
+    is_interlocked: bool,
+    flow: Flow,
+    /// These must open the first block.
+    variables: Section,
+    code: Section,
+}
+
+impl<'a> Writer<'_, 'a> {
+    /// Writes an instruction, and gives the next one to write.
+    fn step(&mut self, id: InstId) -> InstId {
+        let inst = &self.body[id];
+        self.module.span = inst.span;
+        self.begin_interlock_at(id);
+        match inst.op {
+            Op::Open(region) => return self.open(region),
+            Op::Else(region) | Op::Case(region) => return self.next_arm(region, id),
+            Op::End(region) => self.close(region),
+            Op::Exit(region) => self.exit(region, id),
+            Op::Repeat(_) => self.repeat(None),
+            Op::Return => self.ret(self.body.operands(id)[0]),
+            Op::Discard => return self.discard(id),
+            Op::DispatchMesh => return self.dispatch_mesh(id),
+            Op::Result(_) | Op::Parameter(_) => {}
+            _ if self.is_deferred(id) => {}
+            _ => self.ids[id.index()] = self.instruction(id),
+        }
+        id.next()
+    }
+
+    /// What several instructions need whole is written where it is defined, lest each of several arms write it.
+    fn is_deferred(&self, id: InstId) -> bool {
+        let inst = &self.body[id];
+        match inst.op {
+            Op::Access | Op::Element | Op::HeapHandle(_) | Op::Spirv(SpirvOp::Word) => true,
+            Op::Load => !inst.ty.is_numeric() && self.context.types.resource(inst.ty).is_some(),
+            Op::Convert => self.changes_only_sign(id),
+            Op::Not => inst.ty == Type::BOOL && !self.survey.is_shared(id),
+            Op::Extract(_) | Op::Construct => !self.survey.is_shared(id),
+            _ => false,
+        }
+    }
+
+    /// Anything but control flow. Gives zero if there is no result.
+    fn instruction(&mut self, id: InstId) -> Id {
+        let (inst, operands) = (&self.body[id], self.body.operands(id));
+        let result = self.arithmetic(id).or_else(|| self.memory(id)).or_else(|| self.image(id));
+        let result = result.or_else(|| self.wave(id)).or_else(|| self.stage_operation(id)).or_else(|| self.ray(id));
+        result.unwrap_or_else(|| match inst.op {
+            Op::Argument(index) => self.arguments[index as usize],
+            Op::Spirv(SpirvOp::Inline { opcode, literals, extended }) => {
+                self.inline(inst.ty, opcode.into(), literals, extended, operands)
+            }
+            Op::Call(_) => self.module.error("on Vulkan every function that is called needs a definition"),
+            _ => self.module.error("Vulkan has no equivalent of this operation"),
+        })
+    }
+
+    fn inline(&mut self, ty: Type, opcode: u32, literals: u16, extended: bool, operands: &[Value]) -> Id {
+        let mut words = Words::new();
+        if extended {
+            words.extend([self.glsl_set(), opcode]);
+        }
+        for (index, &operand) in (0..).zip(operands) {
+            match (literals.unbounded_shr(index) & 1 != 0, self.context.as_scalar(operand)) {
+                (false, _) => words.push(self.value(operand)),
+                (true, Some((scalar, bits))) => words.extend(Emitter::literal(scalar, bits)),
+                (true, None) => words.push(self.module.error("a vk::ext_literal argument must be a constant")),
+            }
+        }
+        let opcode = if extended { Sp::ExtInst as u32 } else { opcode };
+        let head = [self.module.ty(ty), self.module.fresh()];
+        self.code.add_joined(opcode, if ty == Type::VOID && !extended { &[] } else { &head }, &words);
+        head[1]
+    }
+
+    /// The id of an operand, which is written now if it was deferred.
+    #[inline]
+    fn value(&mut self, value: Value) -> Id {
+        match value.as_inst() {
+            None => self.module.constant(value),
+            Some(id) if self.ids[id.index()] == 0 => self.write_late(id),
+            Some(id) => self.ids[id.index()],
+        }
+    }
+
+    fn write_late(&mut self, id: InstId) -> Id {
+        self.ids[id.index()] = self.instruction(id);
+        self.written_late.push(id);
+        self.ids[id.index()]
+    }
+
+    fn values(&mut self, values: &[Value]) -> Words {
+        values.iter().map(|&value| self.value(value)).collect()
+    }
+
+    /// The definition of a value that has not been written.
+    fn deferred(&self, value: Value) -> Option<(Op, &'a [Value])> {
+        value.as_inst().filter(|id| self.ids[id.index()] == 0).and(self.body.definition(value))
+    }
+
+    fn ty(&self, value: Value) -> Type {
+        self.body.ty(self.context, value)
+    }
+
+    /// An instruction whose result has a SPIR-V type.
+    #[inline]
+    fn typed(&mut self, op: Sp, ty: Id, operands: &[u32]) -> Id {
+        let id = self.module.fresh();
+        self.code.add_joined(op as u32, &[ty, id], operands);
+        id
+    }
+
+    /// An instruction whose result has an IR type.
+    #[inline]
+    fn op(&mut self, op: Sp, ty: Type, operands: &[u32]) -> Id {
+        let result_type = self.module.ty(ty);
+        let id = self.typed(op, result_type, operands);
+        if ty.is_numeric() && ty.scalar().is_min_precision() {
+            self.module.decorate(id, Decoration::RelaxedPrecision, &[]);
+        }
+        id
+    }
+
+    /// An instruction on the values of IR operands.
+    fn apply(&mut self, op: Sp, ty: Type, operands: &[Value]) -> Id {
+        let operands = self.values(operands);
+        self.op(op, ty, &operands)
+    }
+
+    /// An instruction with no result.
+    fn statement(&mut self, op: Sp, operands: &[u32]) -> Id {
+        self.code.add(op, operands);
+        0
+    }
+
+    fn glsl_set(&mut self) -> Id {
+        self.module.import("GLSL.std.450")
+    }
+
+    fn glsl(&mut self, op: spirv::GlslStd450Op, ty: Type, operands: &[Id]) -> Id {
+        let mut words = Words::from_slice(&[self.glsl_set(), op as u32]);
+        words.extend_from_slice(operands);
+        self.op(Sp::ExtInst, ty, &words)
+    }
+
+    fn local_variable(&mut self, ty: Type) -> Id {
+        let pointee = self.module.ty(ty);
+        let (pointer, id) = (self.module.pointer_type(StorageClass::Function, pointee), self.module.fresh());
+        self.variables.add(Sp::Variable, &[pointer, id, StorageClass::Function as u32]);
+        id
+    }
+}

@@ -1,0 +1,153 @@
+//! Operations that belong to the pixel, geometry and mesh stages, and Vulkan's aids to debugging.
+
+use hilsa_base::{Stage, Stages};
+use hilsa_ir::{InstId, InterpolateAt, Op, SpirvOp, Type, Value};
+use spirv::{BuiltIn, Capability, ExecutionMode, GlslStd450Op as Gl, NonsemanticDebugprintfOp, Op as Sp, StorageClass};
+
+use super::Writer;
+use crate::features;
+use crate::words::{Id, Words};
+
+impl Writer<'_, '_> {
+    pub(super) fn stage_operation(&mut self, id: InstId) -> Option<Id> {
+        let (inst, operands) = (&self.body[id], self.body.operands(id));
+        Some(match inst.op {
+            Op::Interpolate(at) => self.interpolate(inst.ty, at, operands)?,
+            Op::IsHelperLane if self.module.stage != Stage::Pixel => self.module.boolean(false),
+            Op::IsHelperLane if self.module.dialect.demotes => {
+                self.module.require(Capability::DemoteToHelperInvocation);
+                self.module.require_extension(features::HELPER_QUERY);
+                self.op(Sp::IsHelperInvocationEXT, Type::BOOL, &[])
+            }
+            Op::IsHelperLane => self.load_built_in(BuiltIn::HelperInvocation, Type::BOOL),
+            Op::EmitVertex(stream) => self.on_stream(stream, Sp::EmitVertex, Sp::EmitStreamVertex),
+            Op::CutStream(stream) => self.on_stream(stream, Sp::EndPrimitive, Sp::EndStreamPrimitive),
+            Op::SetMeshOutputCounts => self.apply_statement(Sp::SetMeshOutputsEXT, operands),
+            Op::Spirv(SpirvOp::ReadClock) => {
+                self.module.require(Capability::ShaderClockKHR);
+                self.apply(Sp::ReadClockKHR, inst.ty, operands)
+            }
+            Op::Spirv(SpirvOp::Print { arguments }) => self.print(operands.split_at(arguments.into())),
+            _ => return None,
+        })
+    }
+
+    pub(super) fn apply_statement(&mut self, op: Sp, operands: &[Value]) -> Id {
+        let operands = self.values(operands);
+        self.statement(op, &operands)
+    }
+
+    pub(super) fn load_built_in(&mut self, built_in: BuiltIn, ty: Type) -> Id {
+        let variable = self.module.built_in_input(built_in, ty);
+        self.op(Sp::Load, ty, &[variable])
+    }
+
+    pub(super) fn require_derivatives(&mut self) {
+        let (stage, options) = (self.module.stage, self.module.options());
+        if Stages::GROUPED.contains(stage) {
+            let is_khronos = stage != Stage::Compute || !features::NV_DERIVATIVES.is_allowed(options);
+            self.module.require_extension(if is_khronos {
+                features::KHR_DERIVATIVES
+            } else {
+                features::NV_DERIVATIVES
+            });
+            self.module.require_mode(ExecutionMode::DerivativeGroupQuadsKHR);
+        } else if !matches!(stage, Stage::Pixel | Stage::Library) {
+            self.module.error(format!("this needs derivatives, which a {stage} shader does not have"));
+        }
+    }
+
+    fn interpolate(&mut self, ty: Type, at: InterpolateAt, operands: &[Value]) -> Option<Id> {
+        let (op, count) = match at {
+            InterpolateAt::Centroid => (Gl::InterpolateAtCentroid, 1),
+            InterpolateAt::Sample => (Gl::InterpolateAtSample, 2),
+            InterpolateAt::Offset => (Gl::InterpolateAtOffset, 2),
+            InterpolateAt::Vertex => return None,
+        };
+        self.module.require(Capability::InterpolationFunction);
+        let operands = self.values(&operands[..count]);
+        Some(self.glsl(op, ty, &operands))
+    }
+
+    /// Gives the next instruction to write.
+    pub(super) fn discard(&mut self, id: InstId) -> InstId {
+        let condition = self.body.operands(id)[0];
+        if self.module.dialect.demotes {
+            self.module.require(Capability::DemoteToHelperInvocation);
+        }
+        match (self.module.dialect.demotes, condition) {
+            (true, Value::TRUE) => self.code.add(Sp::DemoteToHelperInvocation, &[]),
+            (true, _) => self.discard_if(condition, Sp::DemoteToHelperInvocation),
+            (false, Value::TRUE) if self.returns_after(id) => return self.end_invocation(id, Sp::Kill, &[]),
+            (false, _) => self.discard_if(condition, Sp::Kill),
+        }
+        id.next()
+    }
+
+    fn returns_after(&self, id: InstId) -> bool {
+        self.body[id.next()].op == Op::Return
+    }
+
+    /// Writes a terminator for an instruction that is none in the IR. Gives the next instruction to write.
+    fn end_invocation(&mut self, id: InstId, op: Sp, operands: &[u32]) -> InstId {
+        self.terminate(op, operands);
+        if self.returns_after(id) {
+            return id.next().next();
+        }
+        let unreachable = self.module.fresh();
+        self.label(unreachable);
+        id.next()
+    }
+
+    /// Rasterizer-ordered resources may be used from here until the function returns.
+    pub(super) fn begin_interlock_at(&mut self, id: InstId) {
+        if self.survey.interlock == Some(id) {
+            self.is_interlocked = true;
+            self.code.add(Sp::BeginInvocationInterlockEXT, &[]);
+        }
+    }
+
+    pub(super) fn end_interlock(&mut self) {
+        if self.is_interlocked {
+            self.code.add(Sp::EndInvocationInterlockEXT, &[]);
+        }
+    }
+
+    fn on_stream(&mut self, stream: u8, first: Sp, other: Sp) -> Id {
+        if stream == 0 {
+            return self.statement(first, &[]);
+        }
+        self.module.require(Capability::GeometryStreams);
+        let stream = self.module.uint(stream.into());
+        self.statement(other, &[stream])
+    }
+
+    /// Gives the next instruction to write.
+    pub(super) fn dispatch_mesh(&mut self, id: InstId) -> InstId {
+        let (groups, payload) = (&self.body.operands(id)[..3], self.body.operands(id)[3]);
+        let class = StorageClass::TaskPayloadWorkgroupEXT;
+        let mut operands = self.values(groups);
+        operands.push(match self.context.as_global(payload).map(|global| self.module.variable(global)) {
+            Some(variable) if variable.class == class => variable.id,
+            _ => self.send(class, payload).0,
+        });
+        self.end_invocation(id, Sp::EmitMeshTasksEXT, &operands)
+    }
+
+    /// Copies what a pointer names to a variable of a class that another shader sees. Gives that and its location.
+    pub(super) fn send(&mut self, class: StorageClass, pointer: Value) -> (Id, u32) {
+        let (variable, location) = self.module.outgoing_variable(class, self.pointee(pointer));
+        let source = self.value(pointer);
+        self.code.add(Sp::CopyMemory, &[variable.id, source]);
+        (variable.id, location)
+    }
+
+    fn print(&mut self, (arguments, format): (&[Value], &[Value])) -> Id {
+        self.module.require_extension(features::NON_SEMANTIC_INFO);
+        let format: Words = format.iter().map(|&word| self.context.as_index(word).unwrap_or(0)).collect();
+        let (set, format) = (self.module.import("NonSemantic.DebugPrintf"), self.module.string(&format));
+        let mut operands = Words::from_slice(&[set, NonsemanticDebugprintfOp::DebugPrintf as u32, format]);
+        operands.extend(self.values(arguments));
+        self.op(Sp::ExtInst, Type::VOID, &operands)
+    }
+}

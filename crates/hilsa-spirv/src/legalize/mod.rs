@@ -1,0 +1,92 @@
+//! Rewriting the IR until SPIR-V can spell each of its operations and variables.
+
+mod built_ins;
+mod locations;
+mod numeric;
+mod raw;
+mod relocation;
+mod texture;
+
+use hilsa_base::{Config, Diagnostics};
+use hilsa_ir::{Body, Builder, Copier, FloatMode, InstId, Module, Op, Scalar, TypeKind, Value};
+
+use self::relocation::Relocations;
+use self::texture::Textures;
+use crate::features::Dialect;
+
+/// Places the stage variables, and expands what SPIR-V lacks.
+pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnostics) {
+    let Module { context, functions, entry_points, .. } = module;
+    let mut relocations = Relocations::default();
+    for entry in entry_points {
+        built_ins::place(context, entry, &functions[entry.function].body, config, &mut relocations, diagnostics);
+        locations::assign(context, entry, config, diagnostics);
+    }
+    let (dialect, mut textures) = (Dialect::of(&config.spirv), Textures::default());
+    for function in module.live_functions() {
+        let body = &mut module.functions[function].body;
+        let builder = Builder::with_capacity(&mut module.context, FloatMode::Fast, body.len());
+        let pass =
+            Pass { builder, copier: Copier::new(body), dialect, relocations: &relocations, textures: &mut textures };
+        *body = pass.run();
+    }
+}
+
+struct Pass<'a> {
+    builder: Builder<'a>,
+    copier: Copier<'a>,
+    dialect: Dialect,
+    relocations: &'a Relocations,
+    textures: &'a mut Textures,
+}
+
+impl Pass<'_> {
+    fn run(mut self) -> Body {
+        self.textures.begin_function();
+        for id in self.copier.source.ids() {
+            let operands = self.copier.operands(id);
+            self.copier.locate(&mut self.builder, id);
+            match self.builder.is_reachable().then(|| self.rewrite(id, &operands)).flatten() {
+                Some(value) => self.copier.replace(id, value),
+                None => self.copier.copy_with(&mut self.builder, id, &operands),
+            }
+        }
+        self.builder.finish()
+    }
+
+    /// `None` keeps the instruction as it is.
+    fn rewrite(&mut self, id: InstId, operands: &[Value]) -> Option<Value> {
+        let (source, builder) = (self.copier.source, &mut self.builder);
+        let (op, ty) = (source[id].op, source[id].ty);
+        match (op, operands) {
+            (Op::Load | Op::Store | Op::Atomic(_) | Op::CompareExchange, _) => {
+                self.relocations.access(builder, op, operands).or_else(|| raw::access(builder, op, ty, operands))
+            }
+            (Op::Interpolate(at), &[pointer, place]) => self.relocations.interpolate(builder, at, ty, pointer, place),
+            (Op::Sample(_) | Op::Gather(_) | Op::Fetch, _) => Some(self.textures.read(builder, id, op, ty, operands)),
+            (Op::Status, _) => self.textures.status(builder, source.operands(id)[0]),
+            (Op::StoreTexel, _) => Some(texture::store(builder, operands)),
+            (Op::SamplePosition, &[handle, index]) => self.textures.sample_position(builder, handle.present()?, index),
+            (Op::Discard, [Value::TRUE]) if !self.dialect.demotes => Some(last_act(builder, op, operands)),
+            (Op::DispatchMesh, _) => Some(last_act(builder, op, operands)),
+            (Op::QueryTrace, &[query, _, flags, ..]) => {
+                let TypeKind::RayQuery(constant_flags) = builder.context.types.kind(builder.ty(query)) else {
+                    return None;
+                };
+                let (flags, constant_flags) =
+                    (builder.convert(flags, Scalar::U32), builder.context.uint(constant_flags));
+                let mut operands = operands.to_vec();
+                operands[2] = builder.or(flags, constant_flags);
+                Some(builder.emit(op, ty, &operands))
+            }
+            _ => numeric::rewrite(builder, op, ty, operands),
+        }
+    }
+}
+
+/// An operation that ends the invocation in SPIR-V, so that what follows it is dead.
+fn last_act(builder: &mut Builder, op: Op, operands: &[Value]) -> Value {
+    let act = builder.emit(op, hilsa_ir::Type::VOID, operands);
+    builder.ret(Value::ABSENT);
+    act
+}

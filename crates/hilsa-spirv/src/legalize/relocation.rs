@@ -1,0 +1,185 @@
+//! Loads and stores of stage variables whose values Vulkan keeps elsewhere, or in another form.
+
+use hilsa_ir::{Builder, Context, GlobalId, InterpolateAt, Op, Path, Root, Scalar, Type, Value, Values};
+use rustc_hash::FxHashMap;
+
+use super::built_ins::variable;
+
+#[derive(Clone, Copy)]
+pub enum Relocation {
+    /// The variable's scalars, in order, are those of `target` from `first` on. Both have the same outer array.
+    Scalars { target: GlobalId, first: u32, adjustment: Adjustment },
+    /// The variable is the first of an array of three, one for each vertex.
+    PerVertex(GlobalId),
+    /// The variable says whether the lane is a helper.
+    HelperLane,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Adjustment {
+    None,
+    /// `-fvk-invert-y`.
+    NegateY,
+    /// `-fvk-use-dx-position-w`.
+    InvertW,
+    /// Direct3D counts vertices and instances from the first of the draw, which this input holds.
+    Less(GlobalId),
+}
+
+#[derive(Default)]
+pub struct Relocations(FxHashMap<GlobalId, Relocation>);
+
+pub fn scalar_count(context: &Context, ty: Type) -> u32 {
+    let (leaf, elements) = context.types.flatten_arrays(ty);
+    elements.unwrap_or(1).saturating_mul(u32::from(leaf.rows().max(1) * leaf.lanes()))
+}
+
+impl Relocations {
+    pub fn add(&mut self, global: GlobalId, relocation: Relocation) {
+        self.0.insert(global, relocation);
+    }
+
+    fn find(&self, builder: &Builder, pointer: Value) -> Option<(Relocation, Path)> {
+        let Root::Global(global) = builder.body().root(builder.context, pointer) else { return None };
+        Some((*self.0.get(&global)?, builder.body().path(builder.context, pointer)))
+    }
+
+    /// Rewrites a load or store. `None` if its variable stays where it is.
+    pub fn access(&self, builder: &mut Builder, op: Op, operands: &[Value]) -> Option<Value> {
+        let (relocation, path) = self.find(builder, operands[0])?;
+        let ty = builder.pointee(operands[0]);
+        Some(match relocation {
+            Relocation::HelperLane => builder.emit(Op::IsHelperLane, ty, &[]),
+            Relocation::PerVertex(target) => {
+                let provoking = builder.context.uint(0);
+                load_at_vertex(builder, target, provoking, &path)
+            }
+            Relocation::Scalars { target, first, adjustment } => {
+                let run = Run::find(builder, target, first, adjustment, &path);
+                if op == Op::Load { run.load(builder, ty) } else { run.store(builder, operands[1]) }
+            }
+        })
+    }
+
+    pub fn interpolate(
+        &self,
+        builder: &mut Builder,
+        at: InterpolateAt,
+        ty: Type,
+        pointer: Value,
+        place: Value,
+    ) -> Option<Value> {
+        match (at, self.find(builder, pointer)) {
+            (InterpolateAt::Vertex, Some((Relocation::PerVertex(target), path))) => {
+                Some(load_at_vertex(builder, target, place, &path))
+            }
+            (InterpolateAt::Offset, _) => {
+                let sixteenths = builder.convert(place, Scalar::F32);
+                let sixteenth = builder.number_like(sixteenths, 1.0 / 16.0);
+                let offset = builder.mul(sixteenths, sixteenth);
+                Some(builder.emit(Op::Interpolate(at), ty, &[pointer, offset]))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn load_at_vertex(builder: &mut Builder, target: GlobalId, vertex: Value, path: &Path) -> Value {
+    let array = builder.context.address(target);
+    let pointer = [vertex].iter().chain(&path.indices).fold(array, |pointer, &index| builder.access(pointer, index));
+    builder.load(pointer)
+}
+
+/// Consecutive scalars of a built-in.
+struct Run {
+    /// Points to the built-in: a scalar, a vector or an array of scalars.
+    whole: Value,
+    first: Value,
+    adjustment: Adjustment,
+}
+
+impl Run {
+    fn find(builder: &mut Builder, target: GlobalId, first: u32, adjustment: Adjustment, path: &Path) -> Run {
+        let (mut whole, mut first) = (builder.context.address(target), builder.context.uint(first));
+        let (mut ty, mut has_outer) =
+            (builder.pointee(path.base), variable(builder.context, target).outer_length.is_some());
+        for &index in &path.indices {
+            ty = builder.context.types.element(ty, 0);
+            if std::mem::take(&mut has_outer) {
+                whole = builder.access(whole, index);
+                continue;
+            }
+            let (index, step) =
+                (builder.convert(index, Scalar::U32), builder.context.uint(scalar_count(builder.context, ty)));
+            let distance = builder.mul(index, step);
+            first = builder.add(first, distance);
+        }
+        Run { whole, first, adjustment }
+    }
+
+    fn index(&self, builder: &mut Builder, lane: u32) -> Value {
+        let lane = builder.context.uint(lane);
+        builder.add(self.first, lane)
+    }
+
+    /// Changes the scalar at `index` between Direct3D's meaning and Vulkan's.
+    fn adjust(&self, builder: &mut Builder, index: Value, scalar: Value) -> Value {
+        let (lane, changed) = match self.adjustment {
+            Adjustment::None => return scalar,
+            Adjustment::NegateY => (1, builder.neg(scalar)),
+            Adjustment::InvertW => {
+                let one = builder.number_like(scalar, 1.0);
+                (3, builder.div(one, scalar))
+            }
+            Adjustment::Less(base) => {
+                let base = builder.context.address(base);
+                let base = builder.load(base);
+                let base = builder.convert(base, builder.ty(scalar).scalar());
+                (0, builder.sub(scalar, base))
+            }
+        };
+        let is_changed = builder.is_index(index, lane);
+        builder.select(is_changed, changed, scalar)
+    }
+
+    fn load(&self, builder: &mut Builder, ty: Type) -> Value {
+        let held = builder.pointee(self.whole);
+        let vector = (held.is_numeric() && self.first.is_constant()).then(|| builder.load(self.whole));
+        let lanes: Values = (0..scalar_count(builder.context, ty))
+            .map(|lane| {
+                let index = self.index(builder, lane);
+                let scalar = match vector.zip(builder.context.as_index(index)) {
+                    Some((vector, index)) => builder.extract(vector, index.min(u32::from(held.lanes()) - 1)),
+                    None => {
+                        let pointer = builder.access(self.whole, index);
+                        builder.load(pointer)
+                    }
+                };
+                self.adjust(builder, index, scalar)
+            })
+            .collect();
+        let rows: Values = lanes.chunks(ty.lanes().into()).map(|row| builder.vector(row)).collect();
+        let rows: Values = rows.into_iter().map(|row| builder.convert(row, ty.scalar())).collect();
+        if ty.is_matrix() { builder.construct(ty, &rows) } else { rows[0] }
+    }
+
+    fn store(&self, builder: &mut Builder, value: Value) -> Value {
+        let held = builder.pointee(self.whole);
+        let value = builder.convert(value, builder.context.types.flatten_arrays(held).0.scalar());
+        let mut lanes: Values = builder.parts(value).into_iter().flat_map(|part| builder.parts(part)).collect();
+        let indices: Values = (0..lanes.len() as u32).map(|lane| self.index(builder, lane)).collect();
+        for (lane, &index) in lanes.iter_mut().zip(&indices) {
+            *lane = self.adjust(builder, index, *lane);
+        }
+        if held.is_numeric() && usize::from(held.lanes()) == lanes.len() {
+            let vector = builder.vector(&lanes);
+            builder.store(self.whole, vector);
+        } else {
+            for (lane, index) in lanes.into_iter().zip(indices) {
+                let pointer = builder.access(self.whole, index);
+                builder.store(pointer, lane);
+            }
+        }
+        Value::ABSENT
+    }
+}

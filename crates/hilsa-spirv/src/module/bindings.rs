@@ -1,0 +1,242 @@
+//! Descriptor sets and bindings, by DXC's rules. Every declared resource takes part, used or not, so that shaders
+//! which share a header agree: first those with `vk::binding`, then those with a register, then the rest in order.
+
+use std::collections::BTreeMap;
+
+use hilsa_base::Span;
+use hilsa_base::config::{DescriptorBinding, RegisterClass};
+use hilsa_ir::{Binding, GlobalId, ResourceAccess, ResourceType};
+use rustc_hash::FxHashMap;
+use spirv::{Decoration, Op};
+
+use super::resources::View;
+use super::{Emitter, Source};
+
+/// What has a binding of its own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Slot {
+    Resource(GlobalId),
+    Counter(GlobalId),
+    ResourceHeap,
+    SamplerHeap,
+    CounterHeap,
+}
+
+impl Slot {
+    /// The slot of a variable, and how far past the slot's binding the variable lies.
+    fn of(source: Source, view: View) -> (Slot, u32) {
+        let slot = if view == View::Counter { Slot::Counter } else { Slot::Resource };
+        match source {
+            Source::Global(global) => (slot(global), 0),
+            Source::Element(global, index) => (slot(global), index),
+            Source::Heap { .. } if view == View::Counter => (Slot::CounterHeap, 0),
+            Source::Heap { resource, .. } if resource.kind.shape.is_sampler() => (Slot::SamplerHeap, 0),
+            Source::Heap { .. } => (Slot::ResourceHeap, 0),
+        }
+    }
+}
+
+struct Request {
+    slot: Slot,
+    set: u32,
+    /// `None` takes the first free bindings from `least` on.
+    binding: Option<u32>,
+    least: u32,
+    count: u32,
+}
+
+/// The bindings taken in one set, as disjoint ranges by their starts.
+#[derive(Default)]
+struct Taken(BTreeMap<u32, u32>);
+
+impl Taken {
+    fn take(&mut self, mut start: u32, count: u32) {
+        let mut end = start.saturating_add(count);
+        while let Some((&first, &last)) = self.0.range(..=end).next_back().filter(|range| *range.1 >= start) {
+            self.0.remove(&first);
+            (start, end) = (start.min(first), end.max(last));
+        }
+        self.0.insert(start, end);
+    }
+
+    fn take_free(&mut self, least: u32, count: u32) -> u32 {
+        let mut start = least;
+        for (&first, &end) in &self.0 {
+            if first >= start.saturating_add(count) {
+                break;
+            }
+            start = start.max(end);
+        }
+        self.take(start, count);
+        start
+    }
+}
+
+impl<'a> Emitter<'a> {
+    pub(super) fn bind_resources(&mut self) {
+        if self.options().preserve_bindings {
+            self.declare_unused_resources();
+        }
+        let requests = self.requests();
+        let mut sets: BTreeMap<u32, Taken> = BTreeMap::new();
+        for request in &requests {
+            if let Some(binding) = request.binding {
+                sets.entry(request.set).or_default().take(binding, request.count);
+            }
+        }
+        let place = |Request { slot, set, binding, least, count }| {
+            let binding = binding.unwrap_or_else(|| sets.entry(set).or_default().take_free(least, count));
+            (slot, DescriptorBinding { binding, set })
+        };
+        let places: FxHashMap<Slot, DescriptorBinding> = requests.into_iter().map(place).collect();
+        self.check_combined_samplers(&places);
+
+        let descriptors = std::mem::take(&mut self.resources.descriptors);
+        for (&(source, view), descriptor) in &descriptors {
+            let ((slot, offset), id) = (Slot::of(source, view), descriptor.variable.id);
+            let Some(&DescriptorBinding { binding, set }) = places.get(&slot) else { continue };
+            self.decorate(id, Decoration::DescriptorSet, &[set]);
+            self.decorate(id, Decoration::Binding, &[binding.saturating_add(offset)]);
+            if let (View::Counter, true, Some(buffer)) =
+                (view, self.options().reflect, descriptors.get(&(source, View::Declared)))
+            {
+                let operands = [buffer.variable.id, Decoration::CounterBuffer as u32, id];
+                self.sections.annotations.add(Op::DecorateId, &operands);
+            }
+        }
+    }
+
+    fn declared_resources(&self) -> Vec<(GlobalId, &'a Binding, ResourceType)> {
+        let resource = |global| Some((global, self.binding(Source::Global(global))?, self.resources_in(global).0));
+        let is_empty_block = |binding: &Binding, resource: ResourceType| {
+            binding.is_block && self.context.types.count(resource.element) == Some(0)
+        };
+        self.context.globals.keys().filter_map(resource).filter(|found| !is_empty_block(found.1, found.2)).collect()
+    }
+
+    fn declare_unused_resources(&mut self) {
+        for (global, binding, resource) in self.declared_resources() {
+            self.span = self.context.globals[global].span;
+            if !(binding.combined_sampler && resource.kind.shape.is_sampler()) {
+                self.descriptor(Source::Global(global));
+            }
+            if always_has_counter(resource) {
+                self.counter_descriptor(Source::Global(global));
+            }
+        }
+    }
+
+    /// In the order in which free bindings are given out.
+    fn requests(&mut self) -> Vec<Request> {
+        let mut requests = Vec::new();
+        for (global, binding, resource) in self.declared_resources() {
+            requests.push(self.resource_request(global, binding));
+            requests.extend(always_has_counter(resource).then(|| self.counter_request(global)));
+        }
+        let used: Vec<Slot> =
+            self.resources.descriptors.keys().map(|&(source, view)| Slot::of(source, view).0).collect();
+        for &slot in &used {
+            if let Slot::Counter(global) = slot
+                && !requests.iter().any(|request| request.slot == slot)
+            {
+                requests.push(self.counter_request(global));
+            }
+        }
+        let options = self.options();
+        let heaps = [
+            (Slot::ResourceHeap, options.resource_heap_binding),
+            (Slot::SamplerHeap, options.sampler_heap_binding),
+            (Slot::CounterHeap, options.counter_heap_binding),
+        ];
+        for (slot, place) in heaps.into_iter().filter(|heap| used.contains(&heap.0)) {
+            let (set, binding) = (place.map_or(0, |place| place.set), place.map(|place| place.binding));
+            requests.push(Request { slot, set, binding, least: 0, count: 1 });
+        }
+        requests
+    }
+
+    /// Asks for any free binding in the resource's set.
+    fn open_request(&self, slot: Slot, global: GlobalId, binding: &Binding) -> Request {
+        let (resource, count) = self.resources_in(global);
+        let named_set = binding.vulkan.and_then(|(_, set)| set).or(binding.space);
+        let set = named_set.or(self.config.auto_binding_space).unwrap_or(0);
+        let least = if self.options().auto_shift_bindings { self.shift(resource.kind.class(), set) } else { 0 };
+        let count = count.filter(|_| self.options().flatten_resource_arrays).unwrap_or(1);
+        Request { slot, set, binding: None, least, count }
+    }
+
+    fn counter_request(&self, global: GlobalId) -> Request {
+        let binding = self.binding(Source::Global(global)).expect("a counter belongs to a resource");
+        Request { binding: binding.counter_binding, ..self.open_request(Slot::Counter(global), global, binding) }
+    }
+
+    fn resource_request(&mut self, global: GlobalId, binding: &Binding) -> Request {
+        let mut request = self.open_request(Slot::Resource(global), global, binding);
+        let (options, declaration) = (self.options(), &self.context.globals[global]);
+        let class = match binding.letter {
+            _ if binding.combined_sampler => Some(RegisterClass::ShaderResource),
+            Some(letter) => RegisterClass::from_letter(letter),
+            None => Some(self.resources_in(global).0.kind.class()),
+        };
+        let mut place = options.globals_binding.filter(|_| declaration.name == "$Globals");
+        if place.is_none() && !options.register_bindings.is_empty() {
+            let register = (class, binding.register, request.set);
+            let mut listed = options.register_bindings.iter();
+            place = listed
+                .rfind(|row| (Some(row.class), Some(row.register), row.space) == register)
+                .map(|row| row.descriptor);
+            if place.is_none() {
+                self.error_at(
+                    declaration.span,
+                    format!("no -fvk-bind-register or -fvk-bind-globals places '{}'", declaration.name),
+                );
+            }
+        }
+        request.binding = match (place, binding.vulkan, binding.register) {
+            (Some(place), ..) => {
+                request.set = place.set;
+                Some(place.binding)
+            }
+            (None, Some((number, _)), _) => Some(number),
+            (None, None, register) => {
+                register.map(|register| register.wrapping_add(class.map_or(0, |class| self.shift(class, request.set))))
+            }
+        };
+        request
+    }
+
+    fn shift(&self, class: RegisterClass, set: u32) -> u32 {
+        let mut shifts = self.options().shifts.iter();
+        shifts.rfind(|row| row.class == class && row.space.is_none_or(|space| space == set)).map_or(0, |row| row.shift)
+    }
+
+    fn check_combined_samplers(&mut self, places: &FxHashMap<Slot, DescriptorBinding>) {
+        let combined = self.declared_resources().into_iter().filter(|found| found.1.combined_sampler);
+        let (samplers, textures): (Vec<_>, Vec<_>) = combined.partition(|found| found.2.kind.shape.is_sampler());
+        for (sampler, ..) in samplers {
+            let place = places[&Slot::Resource(sampler)];
+            if !textures.iter().any(|texture| places[&Slot::Resource(texture.0)] == place) {
+                let message = "no texture with vk::combinedImageSampler shares this sampler's set and binding";
+                self.error_at(self.context.globals[sampler].span, message);
+            }
+        }
+    }
+
+    fn error_at(&mut self, span: Span, message: impl Into<String>) {
+        self.span = span;
+        self.error(message);
+    }
+}
+
+/// Any other structured buffer has a counter only if it is used.
+fn always_has_counter(resource: ResourceType) -> bool {
+    matches!(resource.kind.access, ResourceAccess::Append | ResourceAccess::Consume)
+}
+
+#[test]
+fn free_bindings_fill_the_first_gap_that_fits() {
+    let mut taken = Taken::default();
+    taken.take(1, 2);
+    taken.take(5, 1);
+    assert_eq!([(0, 2), (0, 1), (0, 1), (20, 1)].map(|(least, count)| taken.take_free(least, count)), [3, 0, 6, 20]);
+}

@@ -1,0 +1,185 @@
+//! Entry points, with their execution models and modes.
+
+use hilsa_base::Stage;
+use hilsa_base::config::Denormals;
+use hilsa_ir::interface::{Domain, EntryPoint, Hull, InputPrimitive, OutputTopology, Partitioning, SystemValue};
+use hilsa_ir::{Function, GlobalId, GlobalKind};
+use spirv::{Capability, ExecutionMode as Mode, ExecutionModel, Op, StorageClass};
+
+use super::Emitter;
+use crate::features;
+use crate::words::{Id, text_words};
+
+impl<'a> Emitter<'a> {
+    pub(super) fn entry_point(&mut self, entry: &'a EntryPoint, function: &'a Function) {
+        (self.span, self.stage) = (entry.span, entry.stage);
+        self.interface.clear();
+        let model = self.execution_model();
+        let kept_inputs = if self.options().preserve_interface { &entry.inputs[..] } else { &[] };
+        for &global in kept_inputs.iter().chain(&entry.outputs) {
+            self.span = self.context.globals[global].span;
+            self.variable(global);
+        }
+        let id = crate::function::emit(self, function, &entry.inputs);
+        self.span = entry.span;
+        self.name(id, &entry.name);
+        self.decorate_inline(id, &entry.decorations);
+        self.execution_modes(id, entry);
+
+        let lists_all = self.dialect.version >= 4;
+        let is_listed = |class| lists_all || matches!(class, StorageClass::Input | StorageClass::Output);
+        let mut operands = text_words(self.options().entry_name.as_ref().unwrap_or(&entry.name));
+        operands.extend(self.interface.iter().filter(|variable| is_listed(variable.class)).map(|variable| variable.id));
+        self.sections.entry_points.add_joined(Op::EntryPoint as u32, &[model as u32, id], &operands);
+    }
+
+    fn execution_model(&mut self) -> ExecutionModel {
+        use ExecutionModel::*;
+        let rays = if self.dialect.nvidia_rays { Capability::RayTracingNV } else { Capability::RayTracingKHR };
+        let (model, capability) = match self.stage {
+            Stage::Vertex => (Vertex, Capability::Shader),
+            Stage::Hull => (TessellationControl, Capability::Tessellation),
+            Stage::Domain => (TessellationEvaluation, Capability::Tessellation),
+            Stage::Geometry => (Geometry, Capability::Geometry),
+            Stage::Pixel => (Fragment, Capability::Shader),
+            Stage::Compute | Stage::Library => (GLCompute, Capability::Shader),
+            Stage::Mesh if self.dialect.nvidia_meshes => (MeshNV, Capability::MeshShadingNV),
+            Stage::Mesh => (MeshEXT, Capability::MeshShadingEXT),
+            Stage::Amplification if self.dialect.nvidia_meshes => (TaskNV, Capability::MeshShadingNV),
+            Stage::Amplification => (TaskEXT, Capability::MeshShadingEXT),
+            Stage::RayGeneration => (RayGenerationKHR, rays),
+            Stage::Intersection => (IntersectionKHR, rays),
+            Stage::AnyHit => (AnyHitKHR, rays),
+            Stage::ClosestHit => (ClosestHitKHR, rays),
+            Stage::Miss => (MissKHR, rays),
+            Stage::Callable => (CallableKHR, rays),
+        };
+        self.require(capability);
+        model
+    }
+
+    fn execution_modes(&mut self, id: Id, entry: &EntryPoint) {
+        if let Some(threads) = entry.threads {
+            self.add_mode(id, Mode::LocalSize, &threads);
+        }
+        if entry.stage == Stage::Pixel {
+            self.pixel_modes(entry);
+        }
+        self.primitive_modes(id, entry);
+        if let Some(hull) = entry.hull {
+            self.hull_modes(id, hull);
+        }
+        if self.options().maximal_reconvergence {
+            self.require_mode(Mode::MaximallyReconvergesKHR);
+        }
+        match self.config.dxil.denormals {
+            Denormals::Any => {}
+            Denormals::Preserve => self.add_mode(id, Mode::DenormPreserve, &[32]),
+            Denormals::FlushToZero => self.add_mode(id, Mode::DenormFlushToZero, &[32]),
+        }
+        for &number in &entry.execution_modes {
+            match Mode::from_u32(number) {
+                Some(mode) => self.require_mode(mode),
+                None => self.sections.execution_modes.add(Op::ExecutionMode, &[id, number]),
+            }
+        }
+        for mode in std::mem::take(&mut self.modes) {
+            // Code asks for quads, which a group that is one row cannot form.
+            let is_linear = mode == Mode::DerivativeGroupQuadsKHR && matches!(entry.threads, Some([_, 1, 1]));
+            self.add_mode(id, if is_linear { Mode::DerivativeGroupLinearKHR } else { mode }, &[]);
+        }
+    }
+
+    /// Whether one of the inputs or outputs has the semantic.
+    pub fn has_system_value(&self, globals: &[GlobalId], value: SystemValue) -> bool {
+        globals.iter().any(|&global| match &self.context.globals[global].kind {
+            GlobalKind::Input(variable) | GlobalKind::Output(variable) => variable.system_value == Some(value),
+            _ => false,
+        })
+    }
+
+    fn pixel_modes(&mut self, entry: &EntryPoint) {
+        let modes = [
+            (true, Mode::OriginUpperLeft),
+            (entry.early_depth_stencil, Mode::EarlyFragmentTests),
+            (self.has_system_value(&entry.outputs, SystemValue::DepthGreaterEqual), Mode::DepthGreater),
+            (self.has_system_value(&entry.outputs, SystemValue::DepthLessEqual), Mode::DepthLess),
+        ];
+        modes.into_iter().filter(|row| row.0).for_each(|row| self.require_mode(row.1));
+    }
+
+    /// The primitives that a stage takes and makes.
+    fn primitive_modes(&mut self, id: Id, entry: &EntryPoint) {
+        if let Some(domain) = entry.domain {
+            self.require_mode(match domain {
+                Domain::Isoline => Mode::Isolines,
+                Domain::Triangle => Mode::Triangles,
+                Domain::Quad => Mode::Quads,
+            });
+        }
+        if let Some(geometry) = entry.geometry {
+            self.add_mode(id, Mode::OutputVertices, &[geometry.max_vertex_count]);
+            self.add_mode(id, Mode::Invocations, &[geometry.instances.max(1)]);
+            self.require_mode(match geometry.input {
+                InputPrimitive::Point => Mode::InputPoints,
+                InputPrimitive::Line => Mode::InputLines,
+                InputPrimitive::Triangle => Mode::Triangles,
+                InputPrimitive::LineAdjacency => Mode::InputLinesAdjacency,
+                InputPrimitive::TriangleAdjacency => Mode::InputTrianglesAdjacency,
+            });
+            self.require_topology(geometry.output, Mode::OutputLineStrip, Mode::OutputTriangleStrip);
+        }
+        if let Some(mesh) = entry.mesh {
+            self.add_mode(id, Mode::OutputVertices, &[mesh.max_vertices]);
+            self.add_mode(id, Mode::OutputPrimitivesEXT, &[mesh.max_primitives]);
+            self.require_topology(mesh.topology, Mode::OutputLinesEXT, Mode::OutputTrianglesEXT);
+        }
+    }
+
+    fn require_topology(&mut self, topology: OutputTopology, lines: Mode, triangles: Mode) {
+        self.require_mode(match topology {
+            OutputTopology::Point => Mode::OutputPoints,
+            OutputTopology::Line => lines,
+            _ => triangles,
+        });
+    }
+
+    fn hull_modes(&mut self, id: Id, hull: Hull) {
+        self.add_mode(id, Mode::OutputVertices, &[hull.output_control_points]);
+        match hull.partitioning {
+            Partitioning::Integer => self.require_mode(Mode::SpacingEqual),
+            Partitioning::FractionalOdd => self.require_mode(Mode::SpacingFractionalOdd),
+            Partitioning::FractionalEven => self.require_mode(Mode::SpacingFractionalEven),
+            Partitioning::PowerOfTwo => drop(self.error("Vulkan has no 'pow2' partitioning")),
+        }
+        match hull.topology {
+            OutputTopology::Point => self.require_mode(Mode::PointMode),
+            OutputTopology::TriangleClockwise => self.require_mode(Mode::VertexOrderCw),
+            OutputTopology::TriangleCounterClockwise => self.require_mode(Mode::VertexOrderCcw),
+            OutputTopology::Line | OutputTopology::Triangle => {}
+        }
+    }
+
+    fn add_mode(&mut self, id: Id, mode: Mode, operands: &[u32]) {
+        self.sections.execution_modes.add_joined(Op::ExecutionMode as u32, &[id, mode as u32], operands);
+        match mode {
+            Mode::DenormPreserve => self.require(Capability::DenormPreserve),
+            Mode::DenormFlushToZero => self.require(Capability::DenormFlushToZero),
+            Mode::PostDepthCoverage => self.require(Capability::SampleMaskPostDepthCoverage),
+            Mode::DerivativeGroupQuadsKHR => self.require(Capability::ComputeDerivativeGroupQuadsKHR),
+            Mode::DerivativeGroupLinearKHR => self.require(Capability::ComputeDerivativeGroupLinearKHR),
+            Mode::MaximallyReconvergesKHR => self.require_extension(features::MAXIMAL_RECONVERGENCE),
+            Mode::EarlyAndLateFragmentTestsAMD => self.require_extension(features::EARLY_AND_LATE_TESTS),
+            Mode::StencilRefUnchangedFrontAMD
+            | Mode::StencilRefGreaterFrontAMD
+            | Mode::StencilRefLessFrontAMD
+            | Mode::StencilRefUnchangedBackAMD
+            | Mode::StencilRefGreaterBackAMD
+            | Mode::StencilRefLessBackAMD => {
+                self.require(Capability::StencilExportEXT);
+                self.require_extension(features::EARLY_AND_LATE_TESTS);
+            }
+            _ => {}
+        }
+    }
+}

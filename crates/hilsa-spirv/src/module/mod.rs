@@ -1,0 +1,271 @@
+//! The module around the functions. Types, constants and variables are declared when code first names them, so
+//! whatever the optimiser left unused is absent.
+
+mod bindings;
+mod constants;
+mod entry;
+mod resources;
+mod stage_variables;
+mod types;
+mod variables;
+
+use hilsa_base::config::SpirvConfig;
+use hilsa_base::{Config, Diagnostics, Span, Stage};
+use hilsa_ir::{Context, Linkage, Module};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use spirv::{AddressingModel, Capability, Decoration, ExecutionMode, MemoryModel, Op, SourceLanguage};
+
+pub use self::resources::{Descriptor, Source, texel_scalar};
+pub use self::types::{MatrixForm, Storage};
+pub use self::variables::Variable;
+use crate::features::{self, Dialect, Extension};
+use crate::function;
+use crate::words::{Id, Section, Words};
+
+/// Writes a module that [`legalize`](crate::legalize) has prepared. The bytes mean nothing if an error is reported.
+pub fn emit(module: &Module, config: &Config, diagnostics: &mut Diagnostics) -> Vec<u8> {
+    let mut emitter = Emitter::new(&module.context, config, diagnostics);
+    emitter.require(Capability::Shader);
+    for entry in &module.entry_points {
+        emitter.entry_point(entry, &module.functions[entry.function]);
+    }
+    for export in module.functions.values().filter(|function| function.linkage == Linkage::Export) {
+        emitter.export(export);
+    }
+    if module.entry_points.is_empty() {
+        emitter.require(Capability::Linkage);
+    }
+    emitter.bind_resources();
+    emitter.finish()
+}
+
+/// In the order in which a module holds them, after its memory model.
+#[derive(Default)]
+pub struct Sections {
+    entry_points: Section,
+    execution_modes: Section,
+    strings: Section,
+    names: Section,
+    annotations: Section,
+    declarations: Section,
+    pub code: Section,
+}
+
+pub struct Emitter<'a> {
+    pub context: &'a Context,
+    pub config: &'a Config,
+    pub dialect: Dialect,
+    /// Where errors are reported.
+    pub span: Span,
+    /// Of the function being written.
+    pub stage: Stage,
+    /// The execution modes that its code has asked for.
+    pub modes: Vec<ExecutionMode>,
+    /// The variables that it names.
+    interface: IndexSet<Variable, FxBuildHasher>,
+    pub sections: Sections,
+    diagnostics: &'a mut Diagnostics,
+    next_id: Id,
+    capabilities: Vec<u32>,
+    extensions: Vec<&'a str>,
+    imports: Vec<(&'static str, Id)>,
+    /// Types and constants, by their opcode and operands.
+    declared: FxHashMap<Words, Id>,
+    types: types::Cache,
+    constants: Vec<Id>,
+    variables: variables::Cache,
+    resources: resources::Cache,
+}
+
+impl<'a> Emitter<'a> {
+    fn new(context: &'a Context, config: &'a Config, diagnostics: &'a mut Diagnostics) -> Emitter<'a> {
+        Emitter {
+            context,
+            config,
+            dialect: Dialect::of(&config.spirv),
+            span: Span::NONE,
+            stage: Stage::Library,
+            modes: Vec::new(),
+            interface: IndexSet::default(),
+            sections: Sections::default(),
+            diagnostics,
+            next_id: 1,
+            capabilities: Vec::new(),
+            extensions: Vec::new(),
+            imports: Vec::new(),
+            declared: FxHashMap::with_capacity_and_hasher(128, FxBuildHasher),
+            types: types::Cache::default(),
+            constants: vec![0; context.constant_count()],
+            variables: variables::Cache::default(),
+            resources: resources::Cache::default(),
+        }
+    }
+
+    pub fn options(&self) -> &'a SpirvConfig {
+        &self.config.spirv
+    }
+
+    pub fn fresh(&mut self) -> Id {
+        self.next_id += 1;
+        self.next_id - 1
+    }
+
+    /// Reports an error once for each place, and gives an id with which to carry on.
+    pub fn error(&mut self, message: impl Into<String>) -> Id {
+        if self.diagnostics.as_slice().last().is_none_or(|last| last.span != self.span) {
+            self.diagnostics.error(self.span, message);
+        }
+        self.fresh()
+    }
+
+    pub fn require(&mut self, capability: Capability) {
+        if !self.add_capability(capability as u32) {
+            return;
+        }
+        if let Some((version, feature, environment)) = features::least_version(capability)
+            && self.dialect.version < version
+        {
+            self.error(format!("{feature} need -fspv-target-env={environment} or later"));
+        }
+        if let Some(extension) = Extension::of(capability) {
+            self.require_extension(extension);
+        }
+    }
+
+    /// Whether it is new.
+    fn add_capability(&mut self, capability: u32) -> bool {
+        let is_new = !self.has_capability(capability);
+        if is_new {
+            self.capabilities.push(capability);
+        }
+        is_new
+    }
+
+    fn has_capability(&self, capability: u32) -> bool {
+        self.capabilities.contains(&capability)
+    }
+
+    pub fn require_extension(&mut self, extension: Extension) {
+        let Extension(name, absorbed) = extension;
+        if self.dialect.version < absorbed && self.add_extension(name) && !extension.is_allowed(self.options()) {
+            self.error(format!("this needs the extension {name}, which -fspv-extension does not list"));
+        }
+    }
+
+    /// Whether it is new.
+    fn add_extension(&mut self, name: &'a str) -> bool {
+        let is_new = !self.extensions.contains(&name);
+        if is_new {
+            self.extensions.push(name);
+        }
+        is_new
+    }
+
+    pub fn require_mode(&mut self, mode: ExecutionMode) {
+        if !self.modes.contains(&mode) {
+            self.modes.push(mode);
+        }
+    }
+
+    /// An extended instruction set.
+    pub fn import(&mut self, name: &'static str) -> Id {
+        if let Some(&(_, id)) = self.imports.iter().find(|import| import.0 == name) {
+            return id;
+        }
+        let id = self.fresh();
+        self.imports.push((name, id));
+        id
+    }
+
+    /// An `OpString` of words that end with a zero byte.
+    pub fn string(&mut self, text: &[u32]) -> Id {
+        let id = self.fresh();
+        self.sections.strings.add_joined(Op::String as u32, &[id], text);
+        id
+    }
+
+    pub fn name(&mut self, target: Id, name: &str) {
+        self.sections.names.add_text(Op::Name, &[target], name);
+    }
+
+    pub fn decorate(&mut self, target: Id, decoration: Decoration, operands: &[u32]) {
+        self.sections.annotations.add_joined(Op::Decorate as u32, &[target, decoration as u32], operands);
+    }
+
+    fn decorate_member(&mut self, target: Id, member: u32, decoration: Decoration, operands: &[u32]) {
+        self.sections.annotations.add_joined(Op::MemberDecorate as u32, &[target, member, decoration as u32], operands);
+    }
+
+    /// What `-fspv-reflect` adds.
+    fn decorate_with_text(&mut self, target: Id, decoration: Decoration, text: &str) {
+        self.require_extension(features::HLSL_FUNCTIONALITY);
+        self.sections.annotations.add_text(Op::DecorateString, &[target, decoration as u32], text);
+    }
+
+    /// Applies what inline SPIR-V attaches to a declaration.
+    fn decorate_inline(&mut self, target: Id, decorations: &'a [hilsa_ir::Decoration]) {
+        use hilsa_ir::Decoration::*;
+        for decoration in decorations {
+            let (op, kind, operands): (Op, u32, Words) = match decoration {
+                Literals(kind, words) => (Op::Decorate, *kind, words[..].into()),
+                Ids(kind, values) => (Op::DecorateId, *kind, values.iter().map(|&id| self.constant(id)).collect()),
+                Strings(kind, texts) => {
+                    (Op::DecorateString, *kind, texts.iter().flat_map(|text| crate::words::text_words(text)).collect())
+                }
+                Capability(capability) => {
+                    self.add_capability(*capability);
+                    continue;
+                }
+                Extension(name) => {
+                    self.add_extension(name);
+                    continue;
+                }
+                StorageClass(_) => continue,
+            };
+            self.sections.annotations.add_joined(op as u32, &[target, kind], &operands);
+        }
+    }
+
+    fn export(&mut self, export: &'a hilsa_ir::Function) {
+        (self.span, self.stage) = (export.span, Stage::Library);
+        self.require(Capability::Linkage);
+        let id = function::emit(self, export, &[]);
+        let mut operands = crate::words::text_words(&export.name);
+        operands.push(spirv::LinkageType::Export as u32);
+        self.decorate(id, Decoration::LinkageAttributes, &operands);
+        self.name(id, &export.name);
+    }
+
+    fn preamble(&self) -> Section {
+        const UNREGISTERED_GENERATOR: u32 = 0;
+        let version = 1 << 16 | u32::from(self.dialect.version) << 8;
+        let words = vec![spirv::MAGIC_NUMBER, version, UNREGISTERED_GENERATOR, self.next_id, 0];
+        let mut preamble = Section { words, overflowed: false };
+        self.capabilities.iter().for_each(|&capability| preamble.add(Op::Capability, &[capability]));
+        self.extensions.iter().for_each(|name| preamble.add_text(Op::Extension, &[], name));
+        self.imports.iter().for_each(|&(name, id)| preamble.add_text(Op::ExtInstImport, &[id], name));
+        let has_addresses = self.has_capability(Capability::PhysicalStorageBufferAddresses as u32);
+        let addressing =
+            if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+        preamble.add(Op::MemoryModel, &[addressing as u32, MemoryModel::GLSL450 as u32]);
+        preamble
+    }
+
+    fn finish(mut self) -> Vec<u8> {
+        let model = 600 + 10 * u32::from(self.config.profile.model.0);
+        self.sections.strings.add(Op::Source, &[SourceLanguage::HLSL as u32, model]);
+        let Sections { entry_points, execution_modes, strings, names, annotations, declarations, code } =
+            &self.sections;
+        let sections =
+            [&self.preamble(), entry_points, execution_modes, strings, names, annotations, declarations, code];
+        if sections.iter().any(|section| section.overflowed) {
+            self.diagnostics.error(self.span, "the shader needs an instruction longer than SPIR-V's 65,535 words");
+        }
+        let mut bytes = Vec::with_capacity(sections.iter().map(|section| 4 * section.words.len()).sum());
+        for section in sections {
+            bytes.extend(section.words.iter().flat_map(|word| word.to_le_bytes()));
+        }
+        bytes
+    }
+}

@@ -1,0 +1,366 @@
+//! The variables behind textures, buffers, samplers and counters. Vulkan has no arrays of arrays of them, so every
+//! array is declared with one dimension.
+
+use hilsa_base::Stages;
+use hilsa_ir::layout::Rule;
+use hilsa_ir::{Binding, Field, GlobalId, GlobalKind, ResourceAccess, ResourceShape, ResourceType, Scalar, Type};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
+
+use super::types::Member;
+use super::{Emitter, Storage, Variable};
+use crate::features;
+use crate::words::Id;
+
+/// Where a handle comes from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Source {
+    Global(GlobalId),
+    /// One resource of an array, under `-fspv-flatten-resource-arrays`.
+    Element(GlobalId, u32),
+    Heap {
+        resource: ResourceType,
+        coherent: bool,
+    },
+}
+
+/// Each view of a resource is a variable of its own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum View {
+    Declared,
+    /// A raw buffer as 64-bit integers, for atomics, at the same binding.
+    Wide,
+    /// A structured buffer's counter, at a binding of its own.
+    Counter,
+}
+
+#[derive(Clone, Copy)]
+pub struct Descriptor {
+    pub variable: Variable,
+    /// The type of one descriptor: an image, sampled image, sampler, block or acceleration structure.
+    pub ty: Id,
+    /// The image type inside a combined image and sampler.
+    pub combined_image: Option<Id>,
+    pub format: ImageFormat,
+}
+
+#[derive(Default)]
+pub struct Cache {
+    pub descriptors: IndexMap<(Source, View), Descriptor, FxBuildHasher>,
+    blocks: FxHashMap<(ResourceType, View), Id>,
+}
+
+/// The scalar in which Vulkan reads and writes texels of a type.
+pub fn texel_scalar(scalar: Scalar) -> Scalar {
+    match scalar {
+        _ if scalar.bytes() == 8 => scalar,
+        _ if scalar.is_float() => Scalar::F32,
+        _ if scalar.is_signed() => Scalar::I32,
+        _ => Scalar::U32,
+    }
+}
+
+impl<'a> Emitter<'a> {
+    /// The variable for a resource, which the current function names.
+    pub fn descriptor(&mut self, source: Source) -> Descriptor {
+        self.view(source, View::Declared)
+    }
+
+    pub fn wide_descriptor(&mut self, source: Source) -> Descriptor {
+        self.view(source, View::Wide)
+    }
+
+    pub fn counter_descriptor(&mut self, source: Source) -> Descriptor {
+        self.view(source, View::Counter)
+    }
+
+    fn view(&mut self, source: Source, view: View) -> Descriptor {
+        let descriptor = self.resources.descriptors.get(&(source, view)).copied().unwrap_or_else(|| {
+            let descriptor = self.declare_descriptor(source, view);
+            self.resources.descriptors.insert((source, view), descriptor);
+            descriptor
+        });
+        self.named(descriptor.variable);
+        descriptor
+    }
+
+    pub fn binding(&self, source: Source) -> Option<&'a Binding> {
+        let (Source::Global(global) | Source::Element(global, _)) = source else { return None };
+        if let GlobalKind::Resource(binding) = &self.context.globals[global].kind { Some(binding) } else { None }
+    }
+
+    /// The resource in a global, beneath any arrays, and how many there are unless they are unbounded.
+    pub fn resources_in(&self, global: GlobalId) -> (ResourceType, Option<u32>) {
+        let (leaf, count) = self.context.types.flatten_arrays(self.context.globals[global].ty);
+        (self.context.types.resource(leaf).expect("the global holds resources"), count)
+    }
+
+    fn declare_descriptor(&mut self, source: Source, view: View) -> Descriptor {
+        let globals = &self.context.globals;
+        let (resource, array_length, name) = match source {
+            Source::Global(global) => {
+                let (resource, count) = self.resources_in(global);
+                let is_array = self.context.types.resource(globals[global].ty).is_none();
+                (resource, is_array.then_some(count), globals[global].name.clone())
+            }
+            Source::Element(global, index) => {
+                (self.resources_in(global).0, None, format!("{}[{index}]", globals[global].name))
+            }
+            Source::Heap { resource, .. } => {
+                let heap = if resource.kind.shape.is_sampler() { "Sampler" } else { "Resource" };
+                (resource, Some(None), format!("{heap}DescriptorHeap"))
+            }
+        };
+        let binding = self.binding(source);
+        let mut descriptor = self.descriptor_type(resource, binding, &name, view);
+        if array_length == Some(None) {
+            self.require(Capability::RuntimeDescriptorArray);
+        }
+        let ty = array_length.map_or(descriptor.ty, |length| self.array_type(descriptor.ty, length, None));
+        let id = self.new_variable(descriptor.variable.class, ty, None);
+        descriptor.variable.id = id;
+        self.name(id, &if view == View::Counter { format!("counter.var.{name}") } else { name });
+        if binding.map_or(matches!(source, Source::Heap { coherent: true, .. }), |binding| binding.coherent) {
+            self.decorate(id, Decoration::Coherent, &[]);
+        }
+        if let (Some(binding), View::Declared) = (binding, view) {
+            self.decorate_resource(id, resource, binding);
+        }
+        descriptor
+    }
+
+    fn decorate_resource(&mut self, id: Id, resource: ResourceType, binding: &'a Binding) {
+        if let Some(index) = binding.input_attachment {
+            self.decorate(id, Decoration::InputAttachmentIndex, &[index]);
+        }
+        if resource.kind.shape.is_typed() && resource.element.scalar().is_min_precision() {
+            self.decorate(id, Decoration::RelaxedPrecision, &[]);
+        }
+        if self.options().reflect && !resource.kind.shape.is_sampler() {
+            self.require_extension(features::USER_TYPE);
+            self.decorate_with_text(id, Decoration::UserTypeGOOGLE, &self.user_type(resource, binding));
+        }
+        self.decorate_inline(id, &binding.decorations);
+    }
+
+    /// A descriptor that lacks its variable's id.
+    fn descriptor_type(
+        &mut self,
+        resource: ResourceType,
+        binding: Option<&Binding>,
+        name: &str,
+        view: View,
+    ) -> Descriptor {
+        use ResourceShape::*;
+        let mut variable = Variable { id: 0, class: StorageClass::UniformConstant, storage: Storage::Plain };
+        let (mut combined_image, mut format) = (None, ImageFormat::Unknown);
+        let ty = match resource.kind.shape {
+            Sampler | ComparisonSampler => self.declare_type(Op::TypeSampler, &[]),
+            AccelerationStructure => {
+                if !Stages::RAY_TRACING.contains(self.stage) {
+                    self.require(Capability::RayQueryKHR);
+                }
+                self.declare_type(Op::TypeAccelerationStructureKHR, &[])
+            }
+            FeedbackTexture2D | FeedbackTexture2DArray => self.error("Vulkan has no sampler feedback"),
+            shape @ (RawBuffer | StructuredBuffer | ConstantBuffer | TextureBuffer) => {
+                let has_own_class = shape != ConstantBuffer && self.dialect.version >= 4;
+                variable.class = if has_own_class { StorageClass::StorageBuffer } else { StorageClass::Uniform };
+                variable.storage = Storage::Buffer(Rule::of(self.config, shape));
+                self.block_type(resource, binding.is_some_and(|binding| binding.is_block).then_some(name), view)
+            }
+            _ => {
+                let written = binding.and_then(|binding| ImageFormat::from_u32(binding.image_format?));
+                format = written.unwrap_or_else(|| implied_format(resource));
+                let image = self.image_type(resource, format);
+                combined_image = binding.is_some_and(|binding| binding.combined_sampler).then_some(image);
+                combined_image.map_or(image, |image| self.declare_type(Op::TypeSampledImage, &[image]))
+            }
+        };
+        Descriptor { variable, ty, combined_image, format }
+    }
+
+    fn image_type(&mut self, resource: ResourceType, format: ImageFormat) -> Id {
+        use ResourceShape::*;
+        const DEPTH_UNKNOWN: u32 = 2;
+        let (shape, is_writable) = (resource.kind.shape, resource.kind.is_writable());
+        let (dimension, capability) = match (shape, is_writable) {
+            (Texture1D | Texture1DArray, false) => (Dim::Dim1D, Capability::Sampled1D),
+            (Texture1D | Texture1DArray, true) => (Dim::Dim1D, Capability::Image1D),
+            (Texture2DMs, true) => (Dim::Dim2D, Capability::StorageImageMultisample),
+            (Texture2DMsArray, true) => {
+                self.require(Capability::StorageImageMultisample);
+                (Dim::Dim2D, Capability::ImageMSArray)
+            }
+            (Texture3D, _) => (Dim::Dim3D, Capability::Shader),
+            (TextureCube, _) => (Dim::DimCube, Capability::Shader),
+            (TextureCubeArray, _) => (Dim::DimCube, Capability::SampledCubeArray),
+            (TypedBuffer, false) => (Dim::DimBuffer, Capability::SampledBuffer),
+            (TypedBuffer, true) => (Dim::DimBuffer, Capability::ImageBuffer),
+            (SubpassInput | SubpassInputMs, _) => (Dim::DimSubpassData, Capability::InputAttachment),
+            _ => (Dim::Dim2D, Capability::Shader),
+        };
+        self.require(capability);
+        if is_extended(format) {
+            self.require(Capability::StorageImageExtendedFormats);
+        }
+        let scalar = texel_scalar(resource.element.scalar());
+        match scalar {
+            Scalar::I64 | Scalar::U64 => self.require(Capability::Int64ImageEXT),
+            Scalar::F64 => drop(self.error("Vulkan has no textures or typed buffers of doubles")),
+            _ => {}
+        }
+        if format_scalar(format).is_some_and(|held| held != scalar) {
+            self.error(format!("the image format {format:?} does not hold texels of type '{}'", scalar.name()));
+        }
+        let texel = self.ty(Type::of(scalar));
+        let sampled = if is_writable || dimension == Dim::DimSubpassData { 2 } else { 1 };
+        let (arrayed, multisampled) = (shape.is_arrayed().into(), shape.is_multisampled().into());
+        let operands = [texel, dimension as u32, DEPTH_UNKNOWN, arrayed, multisampled, sampled, format as u32];
+        self.declare_type(Op::TypeImage, &operands)
+    }
+
+    /// `block_name` is that of a `cbuffer` or `tbuffer`, or `$Globals`.
+    fn block_type(&mut self, mut resource: ResourceType, block_name: Option<&str>, view: View) -> Id {
+        if view == View::Counter {
+            resource = ResourceType::new(resource.kind, Type::I32);
+        }
+        if let Some(&id) = self.resources.blocks.get(&(resource, view)) {
+            return id;
+        }
+        let shape = resource.kind.shape;
+        let rule = Rule::of(self.config, shape);
+        let name = block_name.map_or_else(|| self.block_name(resource), |name| format!("type.{name}"));
+        let id = match (shape, view) {
+            (_, View::Counter) => {
+                let counter = [Field::new("counter", Type::I32)];
+                self.new_struct_type("type.ACSBuffer.counter", &counter, Storage::Buffer(rule))
+            }
+            (_, View::Wide) => self.array_block(&name, ResourceType { element: Type::U64, ..resource }, rule),
+            (ResourceShape::RawBuffer, _) => {
+                self.array_block(&name, ResourceType { element: Type::U32, ..resource }, rule)
+            }
+            (ResourceShape::StructuredBuffer, _) => self.array_block(&name, resource, rule),
+            _ => self.fields_block(&name, resource, rule, block_name == Some("$Globals")),
+        };
+        let is_uniform = shape == ResourceShape::ConstantBuffer;
+        let is_block = is_uniform || self.dialect.version >= 4;
+        self.decorate(id, if is_block { Decoration::Block } else { Decoration::BufferBlock }, &[]);
+        let narrow = if is_uniform {
+            Capability::UniformAndStorageBuffer16BitAccess
+        } else {
+            Capability::StorageBuffer16BitAccess
+        };
+        self.require_for_16_bits(resource.element, narrow);
+        self.resources.blocks.insert((resource, view), id);
+        id
+    }
+
+    fn array_block(&mut self, name: &str, resource: ResourceType, rule: Rule) -> Id {
+        let (ResourceType { element, order, .. }, storage) = (resource, Storage::Buffer(rule));
+        let stride = rule.stride(&self.context.types, element, order).max(1);
+        let stored = self.stored_type(element, storage, order);
+        let ty = self.array_type(stored, None, Some(stride));
+        let field = &Field { order, ..Field::new("", element) };
+        let id = self.struct_of(name, &[Member { field, ty, offset: 0 }], storage);
+        if !resource.kind.is_writable() {
+            self.decorate_member(id, 0, Decoration::NonWritable, &[]);
+        }
+        id
+    }
+
+    /// In `$Globals`, the variables that have a register go before all the others.
+    fn fields_block(&mut self, name: &str, resource: ResourceType, rule: Rule, registers_first: bool) -> Id {
+        let (types, fields) = (&self.context.types, self.definition(resource.element).1);
+        let mut offsets = rule.offsets(types, fields);
+        if registers_first && fields.iter().any(|field| field.offset.is_some()) {
+            let mut order: Vec<usize> = (0..fields.len()).collect();
+            order.sort_by_key(|&index| fields[index].offset.unwrap_or(u32::MAX));
+            let sorted: Vec<Field> = order.iter().map(|&index| fields[index].clone()).collect();
+            order.into_iter().zip(rule.offsets(types, &sorted)).for_each(|(index, offset)| offsets[index] = offset);
+        }
+        let id = self.struct_type_at(name, fields, &offsets, Storage::Buffer(rule));
+        if resource.kind.shape == ResourceShape::TextureBuffer {
+            (0..fields.len() as u32).for_each(|index| self.decorate_member(id, index, Decoration::NonWritable, &[]));
+        }
+        id
+    }
+
+    fn block_name(&self, resource: ResourceType) -> String {
+        let (name, element) = (resource_name(resource), resource.element);
+        let scalar = || element.scalar().full_precision().name();
+        match self.context.types.as_struct(element) {
+            Some(definition) => format!("type.{name}.{}", definition.name),
+            None if element.is_matrix() => format!("type.{name}.mat{}v{}{}", element.rows(), element.lanes(), scalar()),
+            None if element.is_vector() => format!("type.{name}.v{}{}", element.lanes(), scalar()),
+            None if element.is_scalar() => format!("type.{name}.{}", scalar()),
+            None => format!("type.{name}"),
+        }
+    }
+
+    /// The type as `-fspv-reflect` spells it.
+    fn user_type(&self, resource: ResourceType, binding: &Binding) -> String {
+        let name = resource_name(resource).to_ascii_lowercase();
+        match self.context.types.as_struct(resource.element) {
+            _ if binding.is_block => format!("{}buffer", &name[..1]),
+            Some(definition) => format!("{name}:<{}>", definition.name),
+            None if resource.element.is_numeric() => format!("{name}:<{:?}>", resource.element),
+            None => name,
+        }
+    }
+}
+
+/// The name of a resource's type in HLSL, without its element.
+fn resource_name(resource: ResourceType) -> String {
+    let access = match resource.kind.access {
+        ResourceAccess::Read => "",
+        ResourceAccess::ReadWrite => "RW",
+        ResourceAccess::RasterizerOrdered => "RasterizerOrdered",
+        ResourceAccess::Append => "Append",
+        ResourceAccess::Consume => "Consume",
+    };
+    match resource.kind.shape {
+        ResourceShape::TypedBuffer => format!("{access}Buffer"),
+        ResourceShape::RawBuffer => format!("{access}ByteAddressBuffer"),
+        ResourceShape::AccelerationStructure => "RaytracingAccelerationStructure".to_owned(),
+        shape => format!("{access}{shape:?}"),
+    }
+}
+
+/// The format that DXC gives a writable texture or a typed buffer which names none.
+fn implied_format(resource: ResourceType) -> ImageFormat {
+    use ImageFormat::*;
+    if !resource.kind.is_writable() && resource.kind.shape != ResourceShape::TypedBuffer {
+        return Unknown;
+    }
+    let by_lanes = match resource.element.scalar() {
+        Scalar::F32 => [R32f, Rg32f, Unknown, Rgba32f],
+        Scalar::I32 => [R32i, Rg32i, Unknown, Rgba32i],
+        Scalar::U32 => [R32ui, Rg32ui, Unknown, Rgba32ui],
+        Scalar::MinF16 => [R16f, Rg16f, Unknown, Rgba16f],
+        Scalar::MinI16 => [R16i, Rg16i, Unknown, Rgba16i],
+        Scalar::MinU16 => [R16ui, Rg16ui, Unknown, Rgba16ui],
+        Scalar::I64 => [R64i, Unknown, Unknown, Unknown],
+        Scalar::U64 => [R64ui, Unknown, Unknown, Unknown],
+        _ => return Unknown,
+    };
+    by_lanes[usize::from(resource.element.lanes() - 1)]
+}
+
+/// Formats are numbered by the scalar in which they are read.
+fn format_scalar(format: ImageFormat) -> Option<Scalar> {
+    match format {
+        ImageFormat::Unknown => None,
+        ImageFormat::R64i => Some(Scalar::I64),
+        ImageFormat::R64ui => Some(Scalar::U64),
+        _ if format >= ImageFormat::Rgba32ui => Some(Scalar::U32),
+        _ if format >= ImageFormat::Rgba32i => Some(Scalar::I32),
+        _ => Some(Scalar::F32),
+    }
+}
+
+fn is_extended(format: ImageFormat) -> bool {
+    use ImageFormat::*;
+    [Rg32f..=R8Snorm, Rg32i..=R8i, Rgb10a2ui..=R8ui].iter().any(|range| range.contains(&format))
+}

@@ -1,0 +1,147 @@
+//! Inputs and outputs. The legaliser has given each a location or a built-in, and a type that Vulkan accepts.
+
+use hilsa_base::config::MatrixOrder;
+use hilsa_base::{Stage, Stages};
+use hilsa_ir::interface::{InterpolationKind, Sampling, SignaturePoint, StageVariable};
+use hilsa_ir::{Global, Scalar, Type};
+use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, StorageClass};
+
+use super::{Emitter, Storage, Variable};
+use crate::words::Id;
+
+impl<'a> Emitter<'a> {
+    pub(super) fn stage_variable(
+        &mut self,
+        global: &Global,
+        stage: &'a StageVariable,
+        class: StorageClass,
+    ) -> Variable {
+        let placement = &stage.vulkan;
+        let storage = if placement.builtin_number.is_some() { Storage::Plain } else { Storage::Varying };
+        let ty = self.stored_type(global.ty, storage, MatrixOrder::default());
+        let id = self.new_variable(class, ty, None);
+        self.require_for_16_bits(global.ty, Capability::StorageInputOutput16);
+        let built_in = placement.builtin_number.and_then(BuiltIn::from_u32);
+        match (placement.builtin_number, placement.location) {
+            (Some(number), _) => self.decorate(id, Decoration::BuiltIn, &[number]),
+            (None, Some(location)) => self.decorate(id, Decoration::Location, &[location]),
+            (None, None) if !placement.decorations.is_empty() => {}
+            (None, None) => drop(self.error(format!("on Vulkan '{}' can only be read and written", stage.semantic))),
+        }
+        match built_in {
+            Some(built_in) => self.require_for_built_in(built_in),
+            None => self.name(id, &global.name),
+        }
+        if let Some(index) = placement.index {
+            self.decorate(id, Decoration::Index, &[index]);
+        }
+        if self.options().reflect && !stage.semantic.is_empty() {
+            let written = global.name.splitn(3, '.').last().unwrap_or_default();
+            self.decorate_with_text(id, Decoration::UserSemantic, written);
+        }
+        self.decorate_rate(id, stage, built_in);
+        self.decorate_interpolation(id, stage, stage.inner_type(&self.context.types, global.ty));
+        self.decorate_inline(id, &placement.decorations);
+        Variable { id, class, storage }
+    }
+
+    /// A built-in that an operation reads.
+    pub fn built_in_input(&mut self, built_in: BuiltIn, ty: Type) -> Id {
+        let key = (built_in, ty, self.stage);
+        if !self.variables.built_in_inputs.contains_key(&key) {
+            let pointee = self.ty(ty);
+            let id = self.new_variable(StorageClass::Input, pointee, None);
+            self.decorate(id, Decoration::BuiltIn, &[built_in as u32]);
+            self.require_for_built_in(built_in);
+            if self.stage == Stage::Pixel && ty.scalar().is_integer() {
+                self.decorate(id, Decoration::Flat, &[]);
+            }
+            let is_volatile = match built_in {
+                BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId => Stages::RAY_TRACING.contains(self.stage),
+                _ => built_in == BuiltIn::RayTmaxKHR && self.stage == Stage::Intersection,
+            };
+            if is_volatile {
+                self.decorate(id, Decoration::Volatile, &[]);
+            }
+            let variable = Variable { id, class: StorageClass::Input, storage: Storage::Plain };
+            self.variables.built_in_inputs.insert(key, variable);
+        }
+        self.named(self.variables.built_in_inputs[&key]).id
+    }
+
+    /// Says what there is one value for, where that is not a vertex or pixel of the first stream.
+    fn decorate_rate(&mut self, id: Id, stage: &StageVariable, built_in: Option<BuiltIn>) {
+        match stage.point {
+            SignaturePoint::PatchConstantOut | SignaturePoint::DomainIn
+                if matches!(built_in, None | Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner)) =>
+            {
+                self.decorate(id, Decoration::Patch, &[]);
+            }
+            SignaturePoint::MeshPrimitiveOut => self.decorate(id, Decoration::PerPrimitiveEXT, &[]),
+            SignaturePoint::PixelIn if stage.outer_length.is_some() => {
+                self.require(Capability::FragmentBarycentricKHR);
+                self.decorate(id, Decoration::PerVertexKHR, &[]);
+            }
+            SignaturePoint::GeometryOut if stage.stream != 0 => {
+                self.require(Capability::GeometryStreams);
+                self.decorate(id, Decoration::Stream, &[stage.stream.into()]);
+            }
+            _ => {}
+        }
+    }
+
+    fn decorate_interpolation(&mut self, id: Id, stage: &StageVariable, ty: Type) {
+        use SignaturePoint::*;
+        let leaf = self.context.types.flatten_arrays(ty).0;
+        let is_always_flat = match stage.point {
+            PixelIn | Other if self.stage == Stage::Pixel => !leaf.scalar().is_float() || leaf.scalar() == Scalar::F64,
+            VertexOut | MeshVertexOut | MeshPrimitiveOut => ty.is_numeric() && !ty.scalar().is_float(),
+            _ => return,
+        };
+        if stage.point == Other && stage.vulkan.builtin_number == Some(BuiltIn::FragStencilRefEXT as u32) {
+            return;
+        }
+        if is_always_flat || stage.interpolation.kind == InterpolationKind::Flat {
+            self.decorate(id, Decoration::Flat, &[]);
+        }
+        if stage.interpolation.kind == InterpolationKind::NoPerspective {
+            self.decorate(id, Decoration::NoPerspective, &[]);
+        }
+        match stage.interpolation.sampling {
+            Sampling::Center => {}
+            Sampling::Centroid => self.decorate(id, Decoration::Centroid, &[]),
+            Sampling::Sample => {
+                self.require(Capability::SampleRateShading);
+                self.decorate(id, Decoration::Sample, &[]);
+            }
+        }
+    }
+
+    fn require_for_built_in(&mut self, built_in: BuiltIn) {
+        let precedes_geometry = matches!(self.stage, Stage::Vertex | Stage::Hull | Stage::Domain);
+        let capability = match built_in {
+            BuiltIn::Layer | BuiltIn::ViewportIndex if precedes_geometry && self.dialect.version < 5 => {
+                Capability::ShaderViewportIndexLayerEXT
+            }
+            BuiltIn::Layer if precedes_geometry => Capability::ShaderLayer,
+            BuiltIn::ViewportIndex if precedes_geometry => Capability::ShaderViewportIndex,
+            BuiltIn::Layer | BuiltIn::PrimitiveId if self.stage == Stage::Pixel => Capability::Geometry,
+            BuiltIn::ViewportIndex => Capability::MultiViewport,
+            BuiltIn::ClipDistance => Capability::ClipDistance,
+            BuiltIn::CullDistance => Capability::CullDistance,
+            BuiltIn::SampleId | BuiltIn::SamplePosition => Capability::SampleRateShading,
+            BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId => Capability::GroupNonUniform,
+            BuiltIn::BaseVertex | BuiltIn::BaseInstance | BuiltIn::DrawIndex => Capability::DrawParameters,
+            BuiltIn::DeviceIndex => Capability::DeviceGroup,
+            BuiltIn::ViewIndex => Capability::MultiView,
+            BuiltIn::ViewportMaskNV if self.stage != Stage::Mesh => Capability::ShaderViewportMaskNV,
+            BuiltIn::FragStencilRefEXT => Capability::StencilExportEXT,
+            BuiltIn::FullyCoveredEXT => Capability::FragmentFullyCoveredEXT,
+            BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR => Capability::FragmentBarycentricKHR,
+            BuiltIn::ShadingRateKHR | BuiltIn::PrimitiveShadingRateKHR => Capability::FragmentShadingRateKHR,
+            BuiltIn::FragDepth => return self.require_mode(ExecutionMode::DepthReplacing),
+            _ => return,
+        };
+        self.require(capability);
+    }
+}

@@ -1,0 +1,275 @@
+//! Types. One IR type has a SPIR-V type for each way in which it is stored.
+//!
+//! HLSL's rows are SPIR-V's columns, so a `row_major` matrix is `ColMajor`.
+
+use hilsa_base::config::MatrixOrder;
+use hilsa_ir::layout::Rule;
+use hilsa_ir::{Field, Scalar, Type, TypeKind};
+use rustc_hash::FxHashMap;
+use spirv::{Capability, Decoration, Op, StorageClass};
+
+use super::Emitter;
+use crate::words::{Id, Words};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Storage {
+    /// As values are held.
+    Plain,
+    /// Between stages, where a `bool` is a `uint`.
+    Varying,
+    /// In a buffer, where a `bool` is a `uint` too, and everything has an offset.
+    Buffer(Rule),
+}
+
+/// What stands for a matrix, since SPIR-V's own are of floats and at least two by two.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MatrixForm {
+    Native,
+    /// A single row or column, as one vector or scalar.
+    Vector,
+    /// A single row or column, as an array of scalars that each start a row of a cbuffer.
+    Scalars,
+    /// An array of the rows.
+    Rows,
+    /// An array of the columns.
+    Columns,
+}
+
+impl MatrixForm {
+    pub fn of(matrix: Type, storage: Storage, order: MatrixOrder) -> MatrixForm {
+        let (rows, columns) = (matrix.rows(), matrix.lanes());
+        let stored_vectors = if order == MatrixOrder::RowMajor { rows } else { columns };
+        match storage {
+            _ if matrix.is_native_matrix() => MatrixForm::Native,
+            Storage::Buffer(Rule::ConstantBuffer) if rows.min(columns) == 1 && stored_vectors > 1 => {
+                MatrixForm::Scalars
+            }
+            _ if rows.min(columns) == 1 => MatrixForm::Vector,
+            Storage::Buffer(_) if order == MatrixOrder::ColumnMajor => MatrixForm::Columns,
+            _ => MatrixForm::Rows,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Cache {
+    /// By scalar, then by lanes less one.
+    vectors: [[Id; 4]; Scalar::ALL.len()],
+    /// By element, length and stride.
+    arrays: FxHashMap<(Id, Option<u32>, Option<u32>), Id>,
+    structs: FxHashMap<(Type, Storage), Id>,
+}
+
+/// A struct's member, as SPIR-V sees it.
+pub struct Member<'a> {
+    pub field: &'a Field,
+    pub ty: Id,
+    pub offset: u32,
+}
+
+impl<'a> Emitter<'a> {
+    /// The one type with this opcode and these operands.
+    pub fn declare_type(&mut self, op: Op, operands: &[u32]) -> Id {
+        self.declare(op, None, operands)
+    }
+
+    /// The one type, or constant of type `ty`, with this opcode and these operands.
+    pub(super) fn declare(&mut self, op: Op, ty: Option<Id>, operands: &[u32]) -> Id {
+        let mut key = Words::from_slice(&[op as u32, ty.unwrap_or(0)]);
+        key.extend_from_slice(operands);
+        *self.declared.entry(key).or_insert_with(|| {
+            let id = self.next_id;
+            self.next_id += 1;
+            let head = [ty.unwrap_or(0), id];
+            self.sections.declarations.add_joined(op as u32, &head[usize::from(ty.is_none())..], operands);
+            id
+        })
+    }
+
+    /// A type distinct from every other, which can have decorations of its own.
+    pub(super) fn distinct_type(&mut self, op: Op, operands: &[u32]) -> Id {
+        let id = self.fresh();
+        self.sections.declarations.add_joined(op as u32, &[id], operands);
+        id
+    }
+
+    /// The type of a value.
+    #[inline]
+    pub fn ty(&mut self, ty: Type) -> Id {
+        if !ty.is_numeric() || ty.is_matrix() {
+            return self.stored_type(ty, Storage::Plain, MatrixOrder::default());
+        }
+        match self.types.vectors[ty.scalar() as usize][usize::from(ty.lanes() - 1)] {
+            0 => self.new_vector_type(ty.scalar(), ty.lanes()),
+            id => id,
+        }
+    }
+
+    fn new_vector_type(&mut self, scalar: Scalar, lanes: u8) -> Id {
+        let id = if lanes == 1 {
+            self.scalar_type(scalar)
+        } else {
+            let lane = self.ty(Type::of(scalar));
+            self.declare_type(Op::TypeVector, &[lane, lanes.into()])
+        };
+        self.types.vectors[scalar as usize][usize::from(lanes - 1)] = id;
+        id
+    }
+
+    fn scalar_type(&mut self, scalar: Scalar) -> Id {
+        match scalar {
+            Scalar::F16 => self.require(Capability::Float16),
+            Scalar::F64 => self.require(Capability::Float64),
+            Scalar::I16 | Scalar::U16 => self.require(Capability::Int16),
+            Scalar::I64 | Scalar::U64 => self.require(Capability::Int64),
+            _ => {}
+        }
+        match scalar {
+            Scalar::Bool => self.declare_type(Op::TypeBool, &[]),
+            _ if scalar.is_float() => self.declare_type(Op::TypeFloat, &[scalar.bits()]),
+            _ => self.declare_type(Op::TypeInt, &[scalar.bits(), scalar.is_signed().into()]),
+        }
+    }
+
+    pub fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
+        self.declare_type(Op::TypePointer, &[class as u32, pointee])
+    }
+
+    /// `order` matters only to a matrix, or an array of them.
+    pub fn stored_type(&mut self, ty: Type, storage: Storage, order: MatrixOrder) -> Id {
+        let types = &self.context.types;
+        let stride = || match storage {
+            Storage::Buffer(rule) => {
+                // SPIR-V forbids a stride of zero, which an array of empty structs would have.
+                let layout = rule.layout(types, ty, order);
+                Some(layout.stride.max(layout.alignment))
+            }
+            _ => None,
+        };
+        match types.kind(ty) {
+            TypeKind::Void => self.declare_type(Op::TypeVoid, &[]),
+            TypeKind::Scalar(Scalar::Bool) | TypeKind::Vector(Scalar::Bool, _) if storage != Storage::Plain => {
+                self.ty(ty.with_scalar(Scalar::U32))
+            }
+            TypeKind::Scalar(_) | TypeKind::Vector(..) => self.ty(ty),
+            TypeKind::Matrix(scalar, rows, columns) => {
+                let form = MatrixForm::of(ty, storage, order);
+                let (count, lanes) = match form {
+                    MatrixForm::Native | MatrixForm::Rows => (rows, columns),
+                    MatrixForm::Columns => (columns, rows),
+                    MatrixForm::Vector => (1, rows * columns),
+                    MatrixForm::Scalars => (rows * columns, 1),
+                };
+                let vector = self.stored_type(Type::vector(scalar, lanes), storage, order);
+                match form {
+                    MatrixForm::Native => self.declare_type(Op::TypeMatrix, &[vector, count.into()]),
+                    MatrixForm::Vector => vector,
+                    _ => self.array_type(vector, Some(count.into()), stride()),
+                }
+            }
+            TypeKind::Array(element, length) => {
+                let element = self.stored_type(element, storage, order);
+                self.array_type(element, length, stride())
+            }
+            TypeKind::Struct(_) => self.struct_type(ty, storage),
+            TypeKind::Pointer(pointee) => {
+                let pointee = self.ty(pointee);
+                self.pointer_type(StorageClass::Function, pointee)
+            }
+            TypeKind::RayQuery(_) => {
+                self.require(Capability::RayQueryKHR);
+                self.declare_type(Op::TypeRayQueryKHR, &[])
+            }
+            TypeKind::Resource(_) => self.error("on Vulkan a resource cannot be held in memory or passed out of line"),
+        }
+    }
+
+    pub(super) fn array_type(&mut self, element: Id, length: Option<u32>, stride: Option<u32>) -> Id {
+        if let Some(&id) = self.types.arrays.get(&(element, length, stride)) {
+            return id;
+        }
+        let id = match length.map(|length| self.uint(length)) {
+            Some(length) => self.distinct_type(Op::TypeArray, &[element, length]),
+            None => self.distinct_type(Op::TypeRuntimeArray, &[element]),
+        };
+        if let Some(stride) = stride {
+            self.decorate(id, Decoration::ArrayStride, &[stride]);
+        }
+        self.types.arrays.insert((element, length, stride), id);
+        id
+    }
+
+    fn struct_type(&mut self, ty: Type, storage: Storage) -> Id {
+        if let Some(&id) = self.types.structs.get(&(ty, storage)) {
+            return id;
+        }
+        let (name, fields) = self.definition(ty);
+        let id = self.new_struct_type(name, fields, storage);
+        self.types.structs.insert((ty, storage), id);
+        id
+    }
+
+    /// A struct's name and fields.
+    pub(super) fn definition(&self, ty: Type) -> (&'a str, &'a [Field]) {
+        let definition = self.context.types.as_struct(ty).expect("the type is a struct");
+        (&definition.name, &definition.fields)
+    }
+
+    pub(super) fn new_struct_type(&mut self, name: &str, fields: &[Field], storage: Storage) -> Id {
+        let offsets = match storage {
+            Storage::Buffer(rule) => rule.offsets(&self.context.types, fields),
+            _ => vec![0; fields.len()],
+        };
+        self.struct_type_at(name, fields, &offsets, storage)
+    }
+
+    pub(super) fn struct_type_at(&mut self, name: &str, fields: &[Field], offsets: &[u32], storage: Storage) -> Id {
+        let member = |(field, &offset)| self.member(field, offset, storage);
+        let members: Vec<Member> = fields.iter().zip(offsets).map(member).collect();
+        self.struct_of(name, &members, storage)
+    }
+
+    fn member<'f>(&mut self, field: &'f Field, offset: u32, storage: Storage) -> Member<'f> {
+        Member { field, ty: self.stored_type(field.ty, storage, field.order), offset }
+    }
+
+    pub(super) fn struct_of(&mut self, name: &str, members: &[Member], storage: Storage) -> Id {
+        let types = &self.context.types;
+        let id = self.distinct_type(Op::TypeStruct, &members.iter().map(|member| member.ty).collect::<Words>());
+        self.name(id, name);
+        for (index, &Member { field, offset, .. }) in (0..).zip(members) {
+            if !field.name.is_empty() {
+                self.sections.names.add_text(Op::MemberName, &[id, index], &field.name);
+            }
+            let leaf = types.flatten_arrays(field.ty).0;
+            if leaf.is_numeric() && leaf.scalar().is_min_precision() {
+                self.decorate_member(id, index, Decoration::RelaxedPrecision, &[]);
+            }
+            let Storage::Buffer(rule) = storage else { continue };
+            self.decorate_member(id, index, Decoration::Offset, &[offset]);
+            if leaf.is_native_matrix() {
+                let stride = rule.layout(types, leaf, field.order).stride;
+                self.decorate_member(id, index, Decoration::MatrixStride, &[stride]);
+                let order =
+                    if field.order == MatrixOrder::RowMajor { Decoration::ColMajor } else { Decoration::RowMajor };
+                self.decorate_member(id, index, order, &[]);
+            }
+        }
+        id
+    }
+
+    /// Requires `capability` if a 16-bit number lies anywhere in `ty`.
+    pub(super) fn require_for_16_bits(&mut self, ty: Type, capability: Capability) {
+        if self.config.native_16bit_types && self.holds_16_bits(ty) {
+            self.require(capability);
+        }
+    }
+
+    fn holds_16_bits(&self, ty: Type) -> bool {
+        let leaf = self.context.types.flatten_arrays(ty).0;
+        match self.context.types.as_struct(leaf) {
+            Some(definition) => definition.fields.iter().any(|field| self.holds_16_bits(field.ty)),
+            None => leaf.is_numeric() && leaf.scalar().bytes() == 2,
+        }
+    }
+}
