@@ -241,7 +241,8 @@ impl<'a> Types<'a> {
             Type::Object(Object::BufferPointer { .. }) => (8, 8),
             Type::Object(Object::Spirv(spirv)) => (spirv.size.into(), spirv.alignment.max(1).into()),
             _ => self.arithmetic(id).map_or((0, 1), |Numeric { scalar, shape }| {
-                (u64::from(scalar.size()) * u64::from(shape.components()), scalar.size().into())
+                let size = if scalar.is_min_precision() { 2 } else { scalar.size().into() };
+                (size * u64::from(shape.components()), size)
             }),
         }
     }

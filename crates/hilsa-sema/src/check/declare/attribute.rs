@@ -208,10 +208,10 @@ impl<'a> Checker<'a, '_> {
         for attribute in written {
             let kind = self.attribute(attribute, subject, ty).unwrap_or_default();
             if let Some(kind) = kind
-                && attributes.iter().any(|earlier| contradicts(earlier.kind, kind))
+                && let Some(earlier) = attributes.iter().find(|earlier| contradicts(earlier.kind, kind))
             {
                 self.error(
-                    attribute.name.span,
+                    earlier.span,
                     format!("{} is given twice, with different values", self.quote(attribute.name.symbol)),
                 );
             }
@@ -424,7 +424,12 @@ impl<'a> Checker<'a, '_> {
                     self.ignore_attribute(written, "ignored-attributes", "its count is not an integer constant");
                     return Ok(FlowHint::None);
                 }
-                return Ok(FlowHint::Unroll(count.and_then(|count| self.integer_of(count)).map(|count| count as u32)));
+                return Ok(FlowHint::Unroll(
+                    count
+                        .and_then(|count| self.integer_of(count))
+                        .map(|count| count as u32)
+                        .filter(|&count| count != 0),
+                ));
             }
             Some(&(_, hint, statements)) if statements.contains(&statement) => return Ok(hint),
             Some(_) => self.ignore_attribute(written, "ignored-attributes", "it is for another kind of statement"),

@@ -142,7 +142,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Converts implicitly, with a warning where components are dropped.
+    /// Converts implicitly, with a warning where something may be lost.
     #[inline]
     pub(in crate::check) fn convert(&mut self, expr: Node<'a>, to: TypeId) -> Checked<Node<'a>> {
         if expr.ty == to { Ok(expr) } else { self.convert_to(expr, to.into()) }
@@ -156,12 +156,24 @@ impl<'a> Checker<'a, '_> {
         let Some(route) = self.route(expr.ty, to.ty, Context::Implicit) else {
             return Err(self.no_conversion(expr.ty, to.ty, expr.span));
         };
-        if let (Some(from), Some(kept)) = (expr.ty.as_numeric(), to.ty.as_numeric())
-            && kept.shape.components() < from.shape.components()
-        {
-            self.diagnostics.warning("conversion", expr.span, format!("{from} is implicitly truncated to {kept}"));
-        }
+        self.warn_of_loss(expr, to.ty);
         self.follow(route, expr, to)
+    }
+
+    fn warn_of_loss(&mut self, expr: Node<'a>, to: TypeId) {
+        let (Some(from), Some(to)) = (expr.ty.as_numeric(), to.as_numeric()) else { return };
+        let (name, loss) = match expr.kind {
+            _ if to.shape.components() < from.shape.components() => ("conversion", "drops components"),
+            ExprKind::Constant(&[Constant::Float(value)])
+                if from.scalar.is_literal() && to.scalar.is_integer() && value.fract() != 0.0 =>
+            {
+                ("literal-conversion", "drops the fraction")
+            }
+            ExprKind::Constant(_) => return,
+            _ if (1..from.scalar.rank_bits()).contains(&to.scalar.rank_bits()) => ("conversion", "may lose precision"),
+            _ => return,
+        };
+        self.diagnostics.warning(name, expr.span, format!("the implicit conversion from '{from}' to '{to}' {loss}"));
     }
 
     #[cold]

@@ -22,6 +22,14 @@ impl<'a> Checker<'a, '_> {
             _ => None,
         };
         let ExpressionKind::List(items) = written.kind else {
+            if let ExpressionKind::Parenthesized(inner) = written.kind
+                && let ExpressionKind::Binary { rest: [.., last], .. } = inner.kind
+                && last.operator == ast::BinaryOperator::Comma
+            {
+                let message =
+                    "the comma operator keeps only its last operand; is the name of a type missing before '('?";
+                self.diagnostics.warning("comma-in-init", last.operator_span, message);
+            }
             let value = self.expression(written)?;
             return match (unsized_element, self.program.types.get(value.ty)) {
                 (Some(element), Type::Array(given, Some(_))) if element == given => Ok(value),

@@ -10,6 +10,7 @@ mod operator;
 mod overload;
 mod place;
 
+use hilsa_base::config::HlslVersion;
 use hilsa_base::{Reported, Span};
 use hilsa_syntax::ast::{self, ExpressionKind, FloatSuffix, IntegerSuffix};
 
@@ -98,7 +99,18 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn integer_literal(&self, value: u64, suffix: IntegerSuffix, span: Span) -> Node<'a> {
+        let has_c_literals = self.config.version >= HlslVersion::V202x;
         let scalar = match suffix {
+            IntegerSuffix::None if has_c_literals && i32::try_from(value).is_ok() => Scalar::Int,
+            IntegerSuffix::None | IntegerSuffix::Long if has_c_literals && i64::try_from(value).is_ok() => {
+                Scalar::Int64
+            }
+            IntegerSuffix::Unsigned if u32::try_from(value).is_ok() => Scalar::Uint,
+            IntegerSuffix::None | IntegerSuffix::Long | IntegerSuffix::Unsigned | IntegerSuffix::UnsignedLong
+                if has_c_literals =>
+            {
+                Scalar::Uint64
+            }
             IntegerSuffix::None => Scalar::LiteralInt,
             IntegerSuffix::Long => Scalar::Int,
             IntegerSuffix::Unsigned | IntegerSuffix::UnsignedLong => Scalar::Uint,
@@ -110,9 +122,9 @@ impl<'a> Checker<'a, '_> {
 
     fn float_literal(&self, value: f64, suffix: FloatSuffix, span: Span) -> Node<'a> {
         let scalar = match suffix {
-            FloatSuffix::None => Scalar::LiteralFloat,
+            FloatSuffix::None if self.config.version < HlslVersion::V202x => Scalar::LiteralFloat,
             FloatSuffix::Half if self.config.native_16bit_types => Scalar::Float16,
-            FloatSuffix::Half | FloatSuffix::Float => Scalar::Float,
+            FloatSuffix::None | FloatSuffix::Half | FloatSuffix::Float => Scalar::Float,
             FloatSuffix::Double => Scalar::Double,
         };
         self.constant(&[Constant::Float(value).fitted(scalar)], TypeId::scalar(scalar), span)

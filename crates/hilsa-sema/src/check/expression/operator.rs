@@ -196,6 +196,7 @@ impl<'a> Checker<'a, '_> {
             false if op.is_comparison() => TypeId::numeric(Scalar::Bool, shape),
             false => ty,
         };
+        let right = if op.is_shift() { self.with_scalar(right, scalar) } else { right };
         let (left, right) = (self.operand_as(left, ty)?, self.operand_as(right, ty)?);
         let result = match self.folded_binary(op, left, right, scalar) {
             Some(leaves) => ExprKind::Constant(leaves),
@@ -288,6 +289,7 @@ impl<'a> Checker<'a, '_> {
         if held.scalar == Scalar::Bool && !is_bitwise(op) {
             return self.fail(at, format!("'{}=' cannot update a 'bool'", operator.spelling()));
         }
+        let value = if op.is_shift() { self.with_scalar(value, scalar) } else { value };
         let operand = self.operand_as(value, TypeId::numeric(scalar, held.shape))?;
         Ok(self.value(ExprKind::Update { op, place, operand, gives_old_value: false }, place.ty, span))
     }
