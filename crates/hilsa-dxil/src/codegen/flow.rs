@@ -256,7 +256,7 @@ impl Generator<'_> {
     }
 
     fn junction_type(&self, junction: InstId) -> Type {
-        Type::of(self.body[junction].ty.scalar())
+        self.scalar_type_of(self.body[junction].ty)
     }
 
     pub(super) fn repeat(&mut self, next_values: &[Value]) {

@@ -1,11 +1,9 @@
-//! Variables and globals: their types, their addresses, and loads, stores, atomics and barriers.
+//! Variables and globals: their types, their addresses, and loads, stores and atomics.
 
 use hilsa_base::{Config, Stage};
 use hilsa_ir::{Atomic, Constant, Context, GlobalId, GlobalKind, Op, Root, Scalar, TypeKind, Value};
 use smallvec::{SmallVec, smallvec};
 
-use super::operations::Argument::{One, Word};
-use super::operations::{self as dx};
 use super::values::{machine_bits, scalar_constant};
 use super::{Generator, Shared};
 use crate::llvm::{self, AddressSpace, Cast, Linkage, Operation, Type};
@@ -202,18 +200,5 @@ impl Generator<'_> {
             self.emit(Operation::ExtractValue(0), integer, &[outcome])
         };
         as_type(self, before, Type::of(scalar))
-    }
-
-    pub(super) fn barrier(&mut self, operands: &[Value]) {
-        if let Op::Barrier(mode) = self.inst.op {
-            self.call(dx::BARRIER_BY_MODE, Type::VOID, &[Word(mode.bits().into())]);
-            return;
-        }
-        let has_handle = self.context.types.resource(self.ty(operands[0])).is_some();
-        if !operands[usize::from(has_handle)..].iter().all(|flags| flags.is_constant()) {
-            self.error("the flags of a barrier must be constants");
-        }
-        let opcode = if has_handle { dx::BARRIER_BY_HANDLE } else { dx::BARRIER_BY_MEMORY };
-        self.call(opcode, Type::VOID, &[One(operands[0]), One(operands[1])]);
     }
 }

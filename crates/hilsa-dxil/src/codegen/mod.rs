@@ -3,6 +3,7 @@
 //! What the validator would refuse is made valid here, or reported at its place in the source.
 
 mod arithmetic;
+mod barriers;
 mod buffers;
 mod flow;
 mod functions;
@@ -57,6 +58,8 @@ struct Generator<'a> {
     diagnostics: &'a mut Diagnostics,
     llvm: &'a mut llvm::Module,
     shared: &'a mut Shared,
+    /// `None` unless the function is an entry point.
+    stage: Option<Stage>,
     body: &'a Body,
     /// The instruction being translated.
     id: InstId,
@@ -95,6 +98,7 @@ pub fn translate(
             llvm,
             shared: &mut shared,
             body,
+            stage: entry.map(|entry| entry.stage),
             id: first,
             inst,
             code: llvm::Body::with_capacity(body.len()),

@@ -98,10 +98,10 @@ impl Generator<'_> {
             Some(&Constant::Bits(bits)) => scalar_constant(self.llvm, ty.scalar(), bits),
             // Zero is a valid choice for an undefined number, and the validator refuses most uses of `undef`.
             _ if ty.is_numeric() => scalar_constant(self.llvm, ty.scalar(), 0),
+            _ if self.context.types.resource(ty).is_none() => self.llvm.i32(0),
             _ => {
-                self.error("the object is used before anything is assigned to it");
-                let ty = if self.context.types.resource(ty).is_some() { self.handle_type } else { Type::I32 };
-                return self.llvm.undefined(ty);
+                self.error("the resource is used before anything is assigned to it");
+                return self.llvm.undefined(self.handle_type);
             }
         };
         self.shared.constants[id] = Some(made);
@@ -110,9 +110,16 @@ impl Generator<'_> {
 
     /// The type of the current instruction's scalars.
     pub(super) fn scalar_type(&self) -> Type {
-        match self.context.types.flatten_arrays(self.inst.ty).0 {
-            element if element.is_numeric() => Type::of(element.scalar()),
-            _ => Type::VOID,
+        self.scalar_type_of(self.inst.ty)
+    }
+
+    /// A ray query is an integer.
+    pub(super) fn scalar_type_of(&self, ty: hilsa_ir::Type) -> Type {
+        match ty {
+            hilsa_ir::Type::VOID => Type::VOID,
+            _ if ty.is_numeric() => Type::of(ty.scalar()),
+            _ if let TypeKind::Array(element, _) = self.context.types.kind(ty) => self.scalar_type_of(element),
+            _ => Type::I32,
         }
     }
 

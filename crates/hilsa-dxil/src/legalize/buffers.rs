@@ -71,10 +71,12 @@ impl Legalizer<'_> {
         steps: &[Step],
         mut read: impl FnMut(&mut Self, &[Step]) -> Value,
     ) -> Value {
-        let is_unknown = |step: &&Step| self.builder.context.as_index(step.index).is_none_or(|lane| lane >= step.count);
-        let Some(&last) = steps.last().filter(|step| step.kind == StepKind::Lane).filter(is_unknown) else {
-            return read(self, steps);
-        };
+        let Some(&last) = steps.last().filter(|step| step.kind == StepKind::Lane) else { return read(self, steps) };
+        match self.builder.context.as_index(last.index) {
+            Some(lane) if lane < last.count => return read(self, steps),
+            Some(_) => return self.error(Type::U32, "the index is outside the vector or matrix"),
+            None => {}
+        }
         let mut fixed = super::places::Steps::from_slice(steps);
         let candidate = |lane| {
             fixed[steps.len() - 1].index = self.builder.context.uint(lane);

@@ -124,6 +124,8 @@ impl Legalizer<'_> {
         let (root, scalars) = (self.root(pointer), flatten(&mut self.builder, value));
         match self.memory(root) {
             Memory::Handles | Memory::Constants(_) => return self.error(Type::VOID, "this cannot be written"),
+            // Every load of a handle has been traced to its resource, so nothing reads this one.
+            _ if self.builder.context.types.resource(self.builder.ty(value)).is_some() => {}
             Memory::Stage(global) => self.store_stage_variable(global, pointer, &scalars),
             Memory::Buffer(handle, index) => self.store_buffer(handle, index, pointer, &scalars),
             Memory::Whole | Memory::Split => {
@@ -136,7 +138,8 @@ impl Legalizer<'_> {
 
     pub(super) fn store_scalars(&mut self, pointers: &[Value], scalars: &[Value]) {
         for (&pointer, &scalar) in pointers.iter().zip(scalars) {
-            let stored = self.builder.convert(scalar, self.builder.pointee(pointer).scalar());
+            let ty = self.builder.pointee(pointer);
+            let stored = convert_scalar(&mut self.builder, scalar, ty);
             self.builder.store(pointer, stored);
         }
     }
@@ -291,7 +294,12 @@ pub fn assemble(builder: &mut Builder, ty: Type, scalars: &mut impl Iterator<Ite
             .build(ty, |builder, index| assemble(builder, builder.context.types.element(ty, index), scalars));
     }
     match scalars.next() {
-        Some(scalar) if ty.is_scalar() => builder.convert(scalar, ty.scalar()),
-        _ => builder.context.undefined(ty),
+        Some(scalar) => convert_scalar(builder, scalar, ty),
+        None => builder.context.undefined(ty),
     }
+}
+
+/// A ray query lies in memory as a scalar does, and needs no conversion.
+fn convert_scalar(builder: &mut Builder, value: Value, ty: Type) -> Value {
+    if ty.is_scalar() { builder.convert(value, ty.scalar()) } else { value }
 }

@@ -131,8 +131,8 @@ impl Legalizer<'_> {
         let context = &mut *self.builder.context;
         let count = context.types.count(column.ty).unwrap_or(0);
         match context.types.kind(column.ty) {
-            TypeKind::Scalar(scalar) => {
-                let piece = self.new_piece(owner.1, stored_scalar(scalar), column);
+            TypeKind::Scalar(_) | TypeKind::RayQuery(_) => {
+                let piece = self.new_piece(owner.1, column);
                 self.shared.variables.pieces.insert((owner, choices.clone()), piece);
             }
             TypeKind::Array(..) | TypeKind::Matrix(..) => {
@@ -154,13 +154,14 @@ impl Legalizer<'_> {
         }
     }
 
-    fn new_piece(&mut self, root: Root, scalar: Scalar, column: &Column) -> Value {
-        let (context, element) = (&mut *self.builder.context, Type::of(scalar));
+    fn new_piece(&mut self, root: Root, column: &Column) -> Value {
+        let context = &mut *self.builder.context;
+        let element = if column.ty == Type::BOOL { Type::U32 } else { column.ty };
         let ty = if column.length > 1 { context.types.array(element, column.length) } else { element };
         let Root::Global(global) = root else { return self.builder.variable(ty) };
         let stored = |context: &mut Context, value| context.bits(element, context.as_bits(value).unwrap_or(0));
         let contents = match column.contents[..] {
-            [] => context.zero(ty),
+            _ if column.contents.is_empty() || !element.is_scalar() => context.zero(ty),
             [only] => stored(context, only),
             _ => {
                 let elements = column.contents.iter().map(|&value| stored(context, value)).collect();
@@ -203,7 +204,7 @@ impl Legalizer<'_> {
             self.split(owner, &mut Choices::new(), &Column { ty, length: 1, contents });
         }
         let Some(&piece) = self.shared.variables.pieces.get(&key) else {
-            self.error(Type::VOID, "a resource or ray query cannot be kept in a variable that is indexed at run time");
+            self.error(Type::VOID, "a resource cannot be kept in a variable that is indexed at run time");
             return self.builder.variable(Type::U32);
         };
         let index = flat_index(&mut self.builder, indexed.into_iter());
