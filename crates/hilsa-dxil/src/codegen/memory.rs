@@ -166,14 +166,16 @@ impl Generator<'_> {
         }
         let alignment = alignment(self.context, self.pointee(operands[0]));
         let value = match self.inst.op {
-            Op::Load => self.emit(Operation::Load { alignment }, self.scalar_type(), &[pointer]),
+            Op::Load => {
+                self.emit(Operation::Load { alignment }, self.llvm.pointee(self.type_of(pointer)).0, &[pointer])
+            }
             Op::Store => {
-                let operands = [pointer, self.scalar(operands[1])];
+                let operands = [pointer, self.whole(operands[1])];
                 self.emit(Operation::Store { alignment }, Type::VOID, &operands)
             }
             _ => self.shared_atomic(pointer, &operands[1..]),
         };
-        self.define(value);
+        self.define_whole(value);
     }
 
     /// LLVM's atomics take integers, so a float goes by its bits.

@@ -186,7 +186,7 @@ impl Generator<'_> {
         }
     }
 
-    /// Defines the current instruction by a value that crosses a call, where a vector is one LLVM value.
+    /// Defines the current instruction by a value from a call or from memory, where a vector is one LLVM value.
     pub(super) fn define_whole(&mut self, whole: llvm::Value) {
         if !self.inst.ty.is_vector() {
             return self.define(whole);
@@ -198,17 +198,26 @@ impl Generator<'_> {
         });
     }
 
-    /// A value as it crosses a call.
+    /// A value as it goes to a call or to memory.
     pub(super) fn whole(&mut self, value: Value) -> llvm::Value {
         let ty = self.ty(value);
         if !ty.is_vector() {
             return self.scalar(value);
         }
-        let vector = self.llvm.vector(Type::of(ty.scalar()), ty.lanes().into());
-        let empty = self.llvm.undefined(vector);
-        (0..ty.lanes().into()).fold(empty, |so_far, lane| {
-            let operands = [so_far, self.lane(value, lane), self.llvm.i32(lane)];
-            self.emit(Operation::InsertElement, vector, &operands)
+        let scalar = Type::of(ty.scalar());
+        let (vector, hole) = (self.llvm.vector(scalar, ty.lanes().into()), self.llvm.undefined(scalar));
+        let lanes: Vec<_> = (0..ty.lanes().into()).map(|lane| self.lane(value, lane)).collect();
+        let is_known = |lane: llvm::Value| matches!(lane, llvm::Value::Constant(_));
+        let known = lanes.iter().map(|&lane| if is_known(lane) { lane } else { hole }).collect();
+        let start = if lanes.iter().copied().any(is_known) {
+            llvm::Constant::Aggregate(known)
+        } else {
+            llvm::Constant::Undefined
+        };
+        let start = self.llvm.constant(vector, start);
+        (0..).zip(lanes).filter(|&(_, lane)| !is_known(lane)).fold(start, |so_far, (index, lane)| {
+            let index = self.llvm.i32(index);
+            self.emit(Operation::InsertElement, vector, &[so_far, lane, index])
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Following a pointer to the scalars behind it, and sending each access to the kind of memory that it is in.
 
+use hilsa_base::Stage;
 use hilsa_base::config::MatrixOrder;
 use hilsa_ir::{
     Builder, Context, GlobalId, GlobalKind, Op, ResourceShape, Root, Scalar, Type, TypeKind, Value, Values,
@@ -113,6 +114,10 @@ impl Legalizer<'_> {
             Memory::Stage(global) => self.load_stage_variable(global, pointer, None),
             Memory::Constants(handle) => self.load_constants(handle, pointer),
             Memory::Buffer(handle, index) => self.load_buffer(handle, index, pointer),
+            Memory::Whole if let Some(vector) = self.vector_pointer(pointer) => {
+                let stored = self.builder.load(vector);
+                self.builder.parts(stored)
+            }
             Memory::Whole | Memory::Split => {
                 self.scalar_pointers(root, pointer).iter().map(|&scalar| self.builder.load(scalar)).collect()
             }
@@ -128,6 +133,10 @@ impl Legalizer<'_> {
             _ if self.builder.context.types.resource(self.builder.ty(value)).is_some() => {}
             Memory::Stage(global) => self.store_stage_variable(global, pointer, &scalars),
             Memory::Buffer(handle, index) => self.store_buffer(handle, index, pointer, &scalars),
+            Memory::Whole if let Some(vector) = self.vector_pointer(pointer) => {
+                let stored = self.builder.convert(value, self.builder.pointee(vector).scalar());
+                self.builder.store(vector, stored);
+            }
             Memory::Whole | Memory::Split => {
                 let pointers = self.scalar_pointers(root, pointer);
                 self.store_scalars(&pointers, &scalars);
@@ -178,6 +187,12 @@ impl Legalizer<'_> {
         let base = self.whole_root(pointer);
         let scalars = self.scalars(pointer, Matrices::Declared(MatrixOrder::default()));
         scalars.iter().map(|steps| self.descend(base, steps)).collect()
+    }
+
+    /// Only in a library can a vector be loaded or stored at once.
+    fn vector_pointer(&mut self, pointer: Value) -> Option<Value> {
+        let is_possible = self.config.profile.stage == Stage::Library && self.pointee(pointer).is_vector();
+        if is_possible { self.whole_pointer(pointer) } else { None }
     }
 
     /// A pointer of the source as the operand of an operation that takes the memory as a whole.
