@@ -14,7 +14,7 @@ float loose : packoffset(c0); //@ error: only for the members of a constant buff
 static float open[]; //@ error: needs a length
 static float varying[twice]; //@ error: must be an integer constant
 struct Bits { uint wide : 33; }; //@ error: from 1 to 32
-static_assert(sizeof(int) == 2, "narrow"); //@ error: failed: narrow
+_Static_assert(sizeof(int) == 2, "narrow"); //@ error: failed: narrow
 
 template <int N> struct Endless { static const int value = Endless<N + 1>::value; }; //@ error: nest more than
 static const int never = Endless<0>::value;

@@ -1,6 +1,6 @@
 // The type in which an operator computes.
 //@ args: -T cs_6_0 -Wno-conversion
-#define GIVES(type, expression) static_assert(__is_same(__decltype(expression), type), #expression)
+#define GIVES(type, expression) _Static_assert(__is_same(__decltype(expression), type), #expression)
 
 enum Flags { A = 1, B = 2 };
 half h; min16float m; int i; uint u; bool b; int64_t wide; float3 f3; int2 i2; float2x2 square; float4 f4;
@@ -22,7 +22,7 @@ GIVES(float2x2, square + f4);
 GIVES(Flags, A | ~B);
 
 struct Padded { float a; double b; float3 c; };
-static_assert(sizeof(Padded) == 32, "");
+_Static_assert(sizeof(Padded) == 32, "");
 
 [numthreads(1, 1, 1)]
 void main() {}
