@@ -3,7 +3,7 @@
 
 use hilsa_base::{Diagnostics, Span, Stage, Stages};
 use hilsa_ir::interface::{EntryPoint, Interpretation, SystemValue};
-use hilsa_ir::{Body, DxilOp, GlobalKind, InstId, InterpolateAt, Op, RegionKind};
+use hilsa_ir::{Body, DxilOp, Effect, GlobalKind, InstId, InterpolateAt, Op, RegionKind};
 
 use crate::requirements::Flags;
 use crate::signature::{EntrySignatures, InterpolationMode, ROWS, Signature};
@@ -159,7 +159,7 @@ impl Rules<'_> {
         self.limit("the payload and the outputs take", outputs.saturating_add(payload), "bytes", 47 * KIB);
 
         let counts = self.sole_call(Op::SetMeshOutputCounts);
-        let covered = counts.map(|call| call..self.end_of_dominance(call));
+        let covered = counts.map(|call| self.start_of_block(call)..self.end_of_dominance(call));
         let stores = self.positions(|op| matches!(op, Op::Dxil(DxilOp::StoreOutput | DxilOp::StoreIndices)));
         if let Some(&store) =
             stores.iter().find(|store| !covered.as_ref().is_some_and(|covered| covered.contains(store)))
@@ -196,6 +196,12 @@ impl Rules<'_> {
             self.diagnostics.error(self.body[second].span, format!("{name} can be called in only one place"));
         }
         calls.first().copied()
+    }
+
+    /// The validator asks only that the basic block of the call dominates.
+    fn start_of_block(&self, id: InstId) -> InstId {
+        let first = InstId::from_u32(0);
+        first.until(id).rfind(|&id| self.body[id].op.effect() == Effect::Structure).unwrap_or(first)
     }
 
     /// Where the instructions end that can be reached only through `start`. They run on past the end of a region

@@ -22,6 +22,11 @@ impl Payloads {
     }
 }
 
+/// A hull shader with no `InputPatch` is said to take one.
+pub fn input_control_points(entry: &EntryPoint) -> u32 {
+    entry.input_control_points.max(entry.hull.is_some().into())
+}
+
 pub fn domain(entry: &EntryPoint) -> u32 {
     entry.domain.map_or(0, |domain| domain as u32)
 }

@@ -81,6 +81,7 @@ impl Usage {
             Op::Dxil(DxilOp::BufferAtomic(_) | DxilOp::BufferCompareExchange) if inst.ty.scalar().bytes() == 8 => {
                 GlobalUse::ATOMIC_64
             }
+            Op::Dxil(DxilOp::StoreOutput) if context.is_undefined(operands[4]) => return,
             Op::Dxil(DxilOp::LoadInput | DxilOp::Evaluate(_) | DxilOp::StoreOutput) => {
                 let Some(place) = StagePlace::new(context, operands) else { return };
                 let columns = &mut self.columns[place.global];

@@ -49,16 +49,17 @@ pub(super) fn write(shader: &Shader, entry: &EntryPoint, signatures: &EntrySigna
 fn stage_settings(shader: &Shader, entry: &EntryPoint, signatures: &EntrySignatures, code: &llvm::Module) -> [u32; 4] {
     let position = signatures.output.has(SystemValue::Position).into();
     let (domain, topology) = (stage::domain(entry), stage::output_topology(entry));
+    let control_points = stage::input_control_points(entry);
     let payload = Payloads::of(&shader.module.context, entry).payload;
     match (entry.stage, entry.hull, entry.geometry, entry.mesh) {
         (Stage::Vertex, ..) => [position, 0, 0, 0],
-        (Stage::Domain, ..) => [entry.input_control_points, position, domain, 0],
+        (Stage::Domain, ..) => [control_points, position, domain, 0],
         (Stage::Amplification, ..) => [payload, 0, 0, 0],
         (Stage::Pixel, ..) => {
             let depth = signatures.output.elements.iter().any(Element::is_depth);
             [u32::from(depth) | u32::from(signatures.input.is_per_sample()) << 8, 0, 0, 0]
         }
-        (_, Some(hull), ..) => [entry.input_control_points, hull.output_control_points, domain, topology],
+        (_, Some(hull), ..) => [control_points, hull.output_control_points, domain, topology],
         (_, _, Some(geometry), _) => [geometry.input as u32, topology, geometry.stream_mask.max(1).into(), position],
         (.., Some(mesh)) => {
             [stage::group_shared_bytes(code), 0, payload, mesh.max_vertices | mesh.max_primitives << 16]

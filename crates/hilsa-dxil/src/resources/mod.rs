@@ -66,16 +66,13 @@ impl Resource {
         self.count.map_or(u32::MAX, |count| self.first.wrapping_add(count).wrapping_sub(1).max(self.first))
     }
 
-    /// The order of the container's tables. Implicit registers follow it too.
-    fn rank(&self, context: &Context) -> u8 {
-        match self.class {
-            RegisterClass::ConstantBuffer if context.globals[self.global].name == GLOBALS => 0,
-            RegisterClass::ConstantBuffer => 1,
-            RegisterClass::Sampler => 2,
-            RegisterClass::ShaderResource if self.ty.kind.shape != ResourceShape::TextureBuffer => 3,
-            RegisterClass::ShaderResource => 4,
-            RegisterClass::UnorderedAccess => 5,
-        }
+    /// The order of the container's tables, which implicit registers follow too. Within a class, `$Globals` comes
+    /// first, and the members of structs and then tbuffers come last.
+    fn rank(&self, context: &Context) -> impl Ord + use<> {
+        use RegisterClass::*;
+        let class = [ConstantBuffer, Sampler, ShaderResource, UnorderedAccess].iter().position(|&it| it == self.class);
+        let name = &context.globals[self.global].name;
+        (class, name != GLOBALS, self.ty.kind.shape == ResourceShape::TextureBuffer, name.contains('.'))
     }
 }
 
@@ -88,7 +85,7 @@ impl Resources {
     pub fn new(context: &Context, config: &Config, usage: &Usage, diagnostics: &mut Diagnostics) -> Resources {
         let declared = context.globals.keys().filter_map(|global| Resource::new(context, global, usage.of(global)));
         let (mut list, unused): (Vec<_>, Vec<_>) = declared.partition(|resource| !usage.of(resource.global).is_empty());
-        list.sort_by_key(|resource| resource.rank(context));
+        list.sort_by_cached_key(|resource| resource.rank(context));
         list.iter().for_each(|resource| limits::check(context, resource, config.profile.stage, diagnostics));
         registers::assign(context, config, &mut list, &unused, diagnostics);
 
