@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use expect_test::expect_file;
-use hilsa::Command;
+use hilsa::command::Command;
 use hilsa_base::{Config, ShaderModel, Stages};
 use hilsa_sema::builtins;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use hilsa::{Includes, Source};
+use hilsa::Source;
 
 /// `-` is standard input.
 pub fn read(path: &str) -> io::Result<Source> {
@@ -15,17 +15,14 @@ pub fn read(path: &str) -> io::Result<Source> {
     }
 }
 
-pub struct Disk;
-
-impl Includes for Disk {
-    fn load(&mut self, path: &str) -> io::Result<Option<Source>> {
-        match fs::read(path) {
-            Ok(bytes) => Ok(Some(Source::decode(&bytes))),
-            Err(error) => match error.kind() {
-                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => Ok(None),
-                _ => Err(error),
-            },
-        }
+/// An included file, or `None` if there is no file at `path`.
+pub fn include(path: &str) -> io::Result<Option<Source>> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(Source::decode(&bytes))),
+        Err(error) => match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => Ok(None),
+            _ => Err(error),
+        },
     }
 }
 

@@ -34,6 +34,12 @@ pub enum Severity {
     Error,
 }
 
+impl Display for Severity {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(self.kind().word)
+    }
+}
+
 /// More about a [`Diagnostic`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -93,9 +99,8 @@ impl Diagnostic {
         for directive in &self.included_from {
             writeln!(f, "In file included from {}:{}:", directive.path, directive.line)?;
         }
-        let kind = if self.severity == Severity::Error { ERROR } else { WARNING };
         let flag = self.name.map(|name| format!(" [-W{name}]")).unwrap_or_default();
-        kind.write(f, palette, self.location.as_ref(), &format!("{}{flag}", self.message))?;
+        self.severity.kind().write(f, palette, self.location.as_ref(), &format!("{}{flag}", self.message))?;
         self.notes.iter().try_for_each(|note| {
             writeln!(f)?;
             NOTE.write(f, palette, note.location.as_ref(), &note.message)
@@ -108,6 +113,8 @@ impl Display for Diagnostic {
         self.write(f, Palette::Plain)
     }
 }
+
+impl std::error::Error for Diagnostic {}
 
 #[derive(Clone, Copy)]
 enum Palette {
@@ -124,6 +131,12 @@ struct Kind {
 const ERROR: Kind = Kind { word: "error", color: AnsiColor::BrightRed, level: Level::ERROR };
 const WARNING: Kind = Kind { word: "warning", color: AnsiColor::Yellow, level: Level::WARNING };
 const NOTE: Kind = Kind { word: "note", color: AnsiColor::BrightGreen, level: Level::NOTE };
+
+impl Severity {
+    fn kind(self) -> Kind {
+        if self == Severity::Error { ERROR } else { WARNING }
+    }
+}
 
 impl Kind {
     fn write(self, f: &mut Formatter<'_>, palette: Palette, place: Option<&Location>, message: &str) -> fmt::Result {

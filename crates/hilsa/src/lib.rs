@@ -12,17 +12,22 @@
 
 #![warn(missing_docs)]
 
-mod arguments;
+#[doc(hidden)]
+pub mod command;
+mod compiler;
 mod diagnostic;
 mod options;
 mod pipeline;
 mod report;
 mod source;
+mod stopwatch;
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
-pub use arguments::{ArgumentError, Command, Job};
+pub use command::ArgumentError;
+pub use compiler::Compiler;
 pub use diagnostic::{Diagnostic, Location, Note, Severity};
 pub use options::Options;
 pub use source::{Includes, NoIncludes, Source};
@@ -37,6 +42,8 @@ pub struct Output {
     pub warnings: Vec<Diagnostic>,
     /// The path of each file that was included, once, in the order in which they were first read.
     pub included: Vec<String>,
+    /// With `--time-passes`, how long each step took. The steps may change between releases.
+    pub times: Vec<(&'static str, Duration)>,
 }
 
 /// Why a compile failed.

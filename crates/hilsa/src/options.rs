@@ -4,7 +4,7 @@ use hilsa_base::Config;
 use hilsa_syntax::WarningLevel;
 
 use crate::ArgumentError;
-use crate::arguments::parse_options;
+use crate::command::parse_options;
 
 /// The settings of a compile.
 #[derive(Clone, Debug)]
@@ -12,6 +12,7 @@ pub struct Options {
     pub(crate) config: Config,
     pub(crate) product: Product,
     pub(crate) warnings: WarningFlags,
+    pub(crate) times_steps: bool,
 }
 
 impl Options {
@@ -41,6 +42,12 @@ pub(crate) enum Step {
     Finish,
 }
 
+impl Step {
+    pub fn name(self) -> &'static str {
+        ["lower", "prepare", "legalize", "finish"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct WarningFlags {
     /// `-no-warnings`.
@@ -51,10 +58,14 @@ pub(crate) struct WarningFlags {
     pub named: Vec<String>,
 }
 
+/// The warnings that are errors until a flag or pragma names them. `-no-warnings` leaves them on.
+const ERRORS_BY_DEFAULT: [&str; 1] = ["return-type"];
+
 impl WarningFlags {
     /// `pragma` is what `#pragma dxc diagnostic` says at the warning's place, which overrides the `-W…` flags.
     pub fn level(&self, name: &str, pragma: Option<WarningLevel>) -> WarningLevel {
-        let (mut is_on, mut is_error) = (true, self.are_errors);
+        let is_grave = ERRORS_BY_DEFAULT.contains(&name);
+        let (mut is_on, mut is_error) = (true, self.are_errors || is_grave);
         for flag in &self.named {
             let (is_set, flag) = flag.strip_prefix("no-").map_or((true, flag.as_str()), |rest| (false, rest));
             if flag == name || flag == "everything" {
@@ -64,7 +75,7 @@ impl WarningFlags {
             }
         }
         match pragma.unwrap_or(if is_on { WarningLevel::Warning } else { WarningLevel::Ignored }) {
-            WarningLevel::Warning if self.silent => WarningLevel::Ignored,
+            WarningLevel::Warning if self.silent && !(is_grave && is_error) => WarningLevel::Ignored,
             WarningLevel::Warning if is_error => WarningLevel::Error,
             level => level,
         }

@@ -10,6 +10,7 @@ use hilsa_syntax::{Directives, root_signature};
 use crate::options::{Product, Step};
 use crate::report::Reporter;
 use crate::source::Loader;
+use crate::stopwatch::Stopwatch;
 use crate::{Error, Includes, Options, Output, Severity, Source};
 
 /// What the stages build up, and what reporting needs afterwards.
@@ -19,6 +20,7 @@ struct Session {
     names: Names,
     diagnostics: Diagnostics,
     directives: Directives,
+    stopwatch: Stopwatch,
 }
 
 pub(crate) fn run(
@@ -28,14 +30,18 @@ pub(crate) fn run(
     includes: &mut dyn Includes,
 ) -> Result<Output, Error> {
     let mut session = Session::default();
+    if options.times_steps {
+        session.stopwatch.start();
+    }
     let object = session.translate(path, source, options, includes);
-    let Session { sources, names, diagnostics, directives } = &session;
+    session.stopwatch.lap("emit");
+    let Session { sources, names, diagnostics, directives, stopwatch } = &session;
     let reporter = Reporter { sources, names, flags: &options.warnings, pragmas: &directives.warnings };
     let diagnostics = reporter.report(diagnostics);
     match object {
         Ok(object) if diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error) => {
             let included = directives.included.iter().map(|&file| sources.file(file).path.clone()).collect();
-            Ok(Output { object, warnings: diagnostics, included })
+            Ok(Output { object, warnings: diagnostics, included, times: stopwatch.laps.clone() })
         }
         _ => Err(Error::Rejected(diagnostics)),
     }
@@ -51,7 +57,7 @@ impl Session {
         options: &Options,
         includes: &mut dyn Includes,
     ) -> Result<Vec<u8>, Reported> {
-        let Session { sources, names, diagnostics, directives } = self;
+        let Session { sources, names, diagnostics, directives, stopwatch } = self;
         let (config, product) = (&options.config, options.product);
         let context = hilsa_syntax::Context { config, includes: &mut Loader(includes), sources, names, diagnostics };
         if let Product::Preprocessed | Product::RootSignature = product {
@@ -66,11 +72,13 @@ impl Session {
 
         let arena = Bump::new();
         let unit = hilsa_syntax::parse(&arena, path, source.0.clone(), context);
+        stopwatch.lap("parse");
         *directives = unit.directives;
         if directives.halted {
             return Err(Reported);
         }
         let program = hilsa_sema::check(&arena, unit.declarations, config, names, diagnostics);
+        stopwatch.lap("check");
         diagnostics.check()?;
 
         let mut module = hilsa_lower::lower(&program, names, config, diagnostics);
@@ -83,6 +91,7 @@ impl Session {
         ];
         for (step, pass) in passes {
             pass(&mut module, config, diagnostics);
+            stopwatch.lap(step.name());
             diagnostics.check()?;
             if product == Product::Ir(step) {
                 return Ok(module.to_string().into_bytes());

@@ -73,7 +73,6 @@ impl Reporter<'_> {
 }
 
 fn too_many(severity: Severity) -> Diagnostic {
-    let kind = if severity == Severity::Error { "errors" } else { "warnings" };
-    let message = format!("more than {MOST_DIAGNOSTICS} {kind}; the rest are not shown");
+    let message = format!("more than {MOST_DIAGNOSTICS} {severity}s; the rest are not shown");
     Diagnostic { severity, name: None, message, location: None, included_from: Vec::new(), notes: Vec::new() }
 }

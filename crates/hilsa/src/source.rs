@@ -12,6 +12,11 @@ impl Source {
     pub fn decode(bytes: &[u8]) -> Source {
         Source(encoding_rs::UTF_8.decode(bytes).0.into())
     }
+
+    /// The text, without a byte-order mark.
+    pub fn text(&self) -> &str {
+        &self.0
+    }
 }
 
 impl From<&str> for Source {

@@ -1,9 +1,12 @@
 //! What the flags have said so far, and the rules between flags.
 
+use std::num::NonZeroUsize;
+use std::path::Path;
+
 use hilsa_base::config::{Denormals, HlslVersion, Target};
 use hilsa_base::{Config, Profile, ShaderModel};
 
-use super::{Command, Job};
+use super::{Command, Job, Outputs};
 use crate::options::{Options, Product, WarningFlags};
 
 #[derive(Default)]
@@ -14,9 +17,21 @@ pub struct Draft {
     pub product: Option<Product>,
     pub payload_qualifiers: Option<bool>,
     pub inputs: Vec<String>,
-    pub output: Option<String>,
+    pub outputs: Outputs,
+    /// What `-M` or `-MD` asks for, if `-MF` names no file.
+    pub default_depfile: Option<DefaultDepfile>,
+    pub times_steps: bool,
+    pub batch: Option<String>,
+    pub threads: Option<NonZeroUsize>,
     /// What `--help` or `--version` prints.
     pub reply: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub enum DefaultDepfile {
+    StandardOutput,
+    /// The object's name, or else the source's, with the extension `d`.
+    Beside,
 }
 
 impl Draft {
@@ -24,26 +39,57 @@ impl Draft {
         if let Some(text) = self.reply {
             return Ok(Command::Print(text));
         }
+        if let Some(file) = self.batch {
+            return Ok(Command::Batch { file, threads: self.threads });
+        }
         let input = match &mut self.inputs[..] {
             [] => return Err("no input file; '--help' shows the usage".to_owned()),
             [input] => std::mem::take(input),
             [first, second, ..] => return Err(format!("more than one input file: '{first}' and '{second}'")),
         };
-        let is_text = matches!(self.product, Some(Product::Preprocessed | Product::Ir(_)));
-        let output = self.output.take().or_else(|| is_text.then(|| "-".to_owned()));
-        Ok(Command::Compile(Box::new(Job { input, output, options: self.settle()? })))
+        let outputs = self.settle_outputs(&input)?;
+        Ok(Command::Compile(Box::new(Job { input, outputs, options: self.settle()? })))
     }
 
     pub fn into_options(self) -> Result<Options, String> {
-        match self.inputs.first().or(self.output.as_ref()) {
-            Some(file) => Err(format!("options name no files, but found '{file}'")),
-            None if self.reply.is_some() => Err("'--help' and '--version' are not options of a compile".to_owned()),
-            None => self.settle(),
+        match self.inputs.iter().chain(&self.batch).map(String::as_str).chain(self.outputs.files()).next() {
+            Some(file) => return Err(format!("options name no files, but found '{file}'")),
+            None if self.reply.is_some() || self.default_depfile.is_some() => {
+                return Err("'--help', '--version', '-M' and '-MD' are only for the command".to_owned());
+            }
+            None => {}
         }
+        self.settle()
+    }
+
+    fn settle_outputs(&mut self, input: &str) -> Result<Outputs, String> {
+        let mut outputs = std::mem::take(&mut self.outputs);
+        if matches!(self.product, Some(Product::Preprocessed | Product::Ir(_))) {
+            outputs.object.get_or_insert_with(|| "-".to_owned());
+        }
+        let named_after = outputs.products().find(|&name| name != "-").unwrap_or(input);
+        let default_depfile = self.default_depfile.map(|default| match default {
+            DefaultDepfile::StandardOutput => "-".to_owned(),
+            DefaultDepfile::Beside => Path::new(named_after).with_extension("d").to_string_lossy().into_owned(),
+        });
+        outputs.depfile = outputs.depfile.take().or(default_depfile);
+        if outputs.header_variable.is_empty() {
+            outputs.header_variable = format!("g_{}", self.config.entry.replace("::", "_"));
+        }
+        let is_word = |text: &str| text.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+        let variable = &outputs.header_variable;
+        if outputs.header.is_some() && (!is_word(variable) || variable.starts_with(char::is_numeric)) {
+            return Err(format!("'{variable}' cannot be the name of a variable in C"));
+        }
+        let files: Vec<_> = outputs.files().collect();
+        if let Some(index) = (0..files.len()).find(|&index| files[..index].contains(&files[index])) {
+            return Err(format!("two outputs would go to '{}'", files[index]));
+        }
+        Ok(outputs)
     }
 
     fn settle(self) -> Result<Options, String> {
-        let Draft { mut config, warnings, profile, product, payload_qualifiers, .. } = self;
+        let Draft { mut config, warnings, profile, product, payload_qualifiers, times_steps, .. } = self;
         let product = product.unwrap_or(Product::Shader);
         match (profile, product) {
             (Some(profile), _) => config.profile = profile,
@@ -56,7 +102,7 @@ impl Draft {
         config.payload_qualifiers = payload_qualifiers.unwrap_or(config.profile.model >= ShaderModel(7));
         match conflicts(&config, product).into_iter().find(|conflict| conflict.0) {
             Some((_, reason)) => Err(reason.to_owned()),
-            None => Ok(Options { config, product, warnings }),
+            None => Ok(Options { config, product, warnings, times_steps }),
         }
     }
 }

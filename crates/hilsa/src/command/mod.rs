@@ -1,36 +1,20 @@
 //! DXC's argument grammar: a flag starts with `-` or `/`, and its value is joined to it or follows it.
+//!
+//! This module is public only for hilsa's own command. It may change in any release.
+
+#![allow(missing_docs)]
 
 mod draft;
 mod flags;
+mod job;
 mod values;
 
 use std::fmt::{self, Write};
 
 use self::draft::Draft;
 use self::flags::{Flag, Form, REFUSED, SECTIONS};
+pub use self::job::{Command, DiagnosticsFormat, Job, Outputs};
 use crate::Options;
-
-/// What a command line asks for.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Command {
-    /// Compile a file.
-    Compile(Box<Job>),
-    /// Print this text: the help, or the version.
-    Print(String),
-}
-
-/// One file to compile, and where the result goes.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Job {
-    /// The source file.
-    pub input: String,
-    /// The file for the object, where `-` is standard output. With none, the source is only checked.
-    pub output: Option<String>,
-    /// How to compile.
-    pub options: Options,
-}
 
 /// What is wrong with a command line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,6 +78,12 @@ fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> R
     {
         draft.inputs.push(uses.remove(index).written.to_owned());
     }
+    let is_for_batch = |given: &&Use| matches!(given.flag.name, "batch" | "j");
+    if uses.iter().any(|given| given.flag.name == "batch")
+        && let Some(other) = uses.iter().find(|given| !is_for_batch(given)).map(|given| given.written).or(draft.inputs.first().map(String::as_str))
+    {
+        return Err(format!("'{other}' belongs in the lines of the batch, not beside '--batch'"));
+    }
     for Use { flag, values, .. } in uses {
         (flag.apply)(&mut draft, &values).map_err(|reason| format!("'{}': {reason}", flag.usage()))?;
     }
@@ -135,7 +125,7 @@ fn unknown(argument: &str, word: &str) -> String {
 }
 
 fn help() -> String {
-    let mut text = String::from("Usage: hilsa -T PROFILE [FLAGS] -Fo OUTPUT INPUT\n");
+    let mut text = String::from("Usage: hilsa -T PROFILE [FLAGS] -Fo OUTPUT INPUT\n       hilsa --batch FILE [-j COUNT]\n\n@FILE stands for the arguments in a file.\n");
     for (title, flags) in SECTIONS {
         let _ = writeln!(text, "\n{title}");
         for flag in *flags {

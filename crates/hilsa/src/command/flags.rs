@@ -4,7 +4,8 @@ use hilsa_base::config::{
     Denormals, Environment, FlowHint, HlslVersion, MatrixOrder, RegisterClass, Target, VulkanLayout,
 };
 
-use super::draft::Draft;
+use super::DiagnosticsFormat;
+use super::draft::{DefaultDepfile, Draft};
 use super::values::{self, choice, descriptor, number, shift};
 use crate::options::{Product, Step};
 
@@ -16,6 +17,9 @@ pub enum Form {
     Either,
     Joined,
 }
+
+/// The flags that are written with two hyphens, though one does as well.
+const LONG: [&str; 6] = ["batch", "diagnostics-format", "emit", "help", "time-passes", "version"];
 
 type Apply = fn(&mut Draft, &[&str]) -> Result<(), String>;
 
@@ -31,7 +35,7 @@ pub struct Flag {
 
 impl Flag {
     pub fn usage(&self) -> String {
-        let dashes = if matches!(self.name, "help" | "version" | "emit") { "--" } else { "-" };
+        let dashes = if LONG.contains(&self.name) { "--" } else { "-" };
         let gap = if self.form == Form::Joined || self.values.is_empty() { "" } else { " " };
         format!("{dashes}{}{gap}{}", self.name, self.values)
     }
@@ -58,7 +62,7 @@ pub const SECTIONS: &[(&str, &[Flag])] = &[
     ("Input and output", FILES),
     ("Language", LANGUAGE),
     ("Optimisation", OPTIMIZATION),
-    ("Warnings", WARNINGS),
+    ("Diagnostics", DIAGNOSTICS),
     ("Libraries", LIBRARIES),
     ("Direct3D", DIRECT3D),
     ("Vulkan", VULKAN),
@@ -70,11 +74,22 @@ const FILES: &[Flag] = flags! { d, v;
     "E" Either("NAME") "The entry point; main by default" => d.config.entry = v[0].to_owned(),
     "D" Either("NAME[=BODY]") "Define a macro" => d.config.defines.push(values::define(v[0])),
     "I" Either("DIRECTORY") "Look here for included files" => d.config.include_directories.push(v[0].to_owned()),
-    "Fo" Either("FILE") "Write the result here; - is standard output" => d.output = Some(v[0].to_owned()),
+    "Fo" Either("FILE") "Write the result here; - is standard output" => d.outputs.object = Some(v[0].to_owned()),
+    "Fh" Either("FILE") "Write the result here, as an array in C" => d.outputs.header = Some(v[0].to_owned()),
+    "Vn" Either("NAME") "Name that array; g_ and the entry point by default" => d.outputs.header_variable = v[0].to_owned(),
+    "M" "Print a depfile" => d.default_depfile = Some(DefaultDepfile::StandardOutput),
+    "MD" "Write a depfile beside the output, ending in .d" => d.default_depfile = Some(DefaultDepfile::Beside),
+    "MF" Either("FILE") "Write a depfile here" => d.outputs.depfile = Some(v[0].to_owned()),
+    "H" "List the included files on standard error" => d.outputs.lists_includes = true,
+    "Vi" "As -H" => d.outputs.lists_includes = true,
     "P" "Only preprocess" => d.product = Some(Product::Preprocessed),
-    "Fi" Either("FILE") "Write the preprocessed text here" => d.output = Some(v[0].to_owned()),
+    "Fi" Either("FILE") "Write the preprocessed text here" => d.outputs.object = Some(v[0].to_owned()),
     "emit" Separate("ir[=STEP]") "Print the IR: at the end, or after lower, prepare or legalize" =>
         d.product = Some(Product::Ir(choice(v[0], STEPS)?)),
+    "time-passes" "Show how long each step takes" => d.times_steps = true,
+    "batch" Separate("FILE") "Compile one job for each line of a file" => d.batch = Some(v[0].to_owned()),
+    "j" Either("COUNT") "Threads for a batch; one for each core by default" =>
+        d.threads = std::num::NonZeroUsize::new(number(v[0])? as usize),
     "help" "Print this list" => d.reply = Some(super::help()),
     "version" "Print the version" => d.reply = Some(format!("hilsa {}\n", env!("CARGO_PKG_VERSION"))),
 };
@@ -101,7 +116,10 @@ const OPTIMIZATION: &[Flag] = flags! { d, v;
     "res-may-alias" "Assume that resources may share memory" => d.config.resources_may_alias = true,
 };
 
-const WARNINGS: &[Flag] = flags! { d, v;
+const DIAGNOSTICS: &[Flag] = flags! { d, v;
+    "Fe" Either("FILE") "Write the diagnostics here" => d.outputs.diagnostics = Some(v[0].to_owned()),
+    "diagnostics-format" Separate("FORMAT") "clang (the default), msvc or json" => d.outputs.format = choice(v[0], FORMATS)?,
+    "fdiagnostics-format=" Joined("FORMAT") "As --diagnostics-format" => d.outputs.format = choice(v[0], FORMATS)?,
     "no-warnings" "Report no warnings" => d.warnings.silent = true,
     "w" "As -no-warnings" => d.warnings.silent = true,
     "WX" "Make warnings errors" => d.warnings.are_errors = true,
@@ -191,14 +209,17 @@ const INERT: &[Flag] = flags! { d, v;
 
 /// DXC's flags that are not implemented. They are known so that none is taken for a joined flag, or for a typing error.
 pub const REFUSED: &str = "\
-    Cc Fc Fd Fe Fh Fre Frs Fsh H Lx M MD MF Ni No Oconfig= Odump Qembed-debug Qkeep-reflect-in-dxil Qpdb-in-private \
-    Qsource-in-debug-module Qstrip-reflect Qstrip-reflect-from-dxil Qstrip-rootsignature Vi Vn Zi Zs Zsb Zss ast-dump \
+    Cc Fc Fd Fre Frs Fsh Lx Ni No Oconfig= Odump Qembed-debug Qkeep-reflect-in-dxil Qpdb-in-private \
+    Qsource-in-debug-module Qstrip-reflect Qstrip-reflect-from-dxil Qstrip-rootsignature Zi Zs Zsb Zss ast-dump \
     binding-table-define dumpbin encoding export-shaders-only extractrootsignature fcgl fspv-debug= fspv-print-all \
     ftime-report ftime-trace getprivate ignore-line-directives import-binding-table link no-legacy-cbuf-layout \
     not-use-legacy-cbuf-load precise-output recompile setprivate setrootsignature validator-version verifyrootsignature";
 
 const STEPS: &[(&str, Step)] =
     &[("ir", Step::Finish), ("ir=lower", Step::Lower), ("ir=prepare", Step::Prepare), ("ir=legalize", Step::Legalize)];
+
+const FORMATS: &[(&str, DiagnosticsFormat)] =
+    &[("clang", DiagnosticsFormat::Clang), ("msvc", DiagnosticsFormat::Msvc), ("json", DiagnosticsFormat::Json)];
 
 const VERSIONS: &[(&str, HlslVersion)] = &[
     ("2016", HlslVersion::V2016),

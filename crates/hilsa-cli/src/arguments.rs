@@ -1,0 +1,43 @@
+//! Arguments that come from files: `@response` files and the lines of a batch.
+
+use hilsa::command::Command;
+
+use crate::job::{self, Failure};
+
+/// Reads a command line, in which `@FILE` stands for the arguments in that file.
+pub fn parse(arguments: Vec<String>) -> Result<Command, Failure> {
+    let mut expanded = Vec::with_capacity(arguments.len());
+    for argument in arguments {
+        let Some(path) = argument.strip_prefix('@') else {
+            expanded.push(argument);
+            continue;
+        };
+        for (line, text) in (1..).zip(job::read(path)?.text().lines()) {
+            expanded.extend(split(text).map_err(|reason| Failure::refuse(format!("{path}:{line}: {reason}")))?);
+        }
+    }
+    Command::parse(expanded).map_err(Failure::refuse)
+}
+
+/// Splits a line at spaces outside double quotes. A backslash is itself, as in Windows's paths, except that `\"` is a
+/// quote. A line that starts with `#` is a comment.
+pub fn split(line: &str) -> Result<Vec<String>, &'static str> {
+    if line.trim_start().starts_with('#') {
+        return Ok(Vec::new());
+    }
+    let (mut words, mut word, mut is_quoted) = (Vec::new(), None::<String>, false);
+    let mut letters = line.chars().peekable();
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\\' if letters.next_if_eq(&'"').is_some() => word.get_or_insert_default().push('"'),
+            '"' => {
+                is_quoted = !is_quoted;
+                word.get_or_insert_default();
+            }
+            _ if letter.is_whitespace() && !is_quoted => words.extend(word.take()),
+            _ => word.get_or_insert_default().push(letter),
+        }
+    }
+    words.extend(word);
+    if is_quoted { Err("a quote is not closed") } else { Ok(words) }
+}

@@ -1,0 +1,145 @@
+//! `--batch`: many jobs in one process, on every core, reported in order.
+
+mod permutations;
+
+use std::collections::{BTreeMap, HashSet};
+use std::num::NonZeroUsize;
+use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, channel};
+use std::thread;
+use std::time::Instant;
+
+use hilsa::Compiler;
+use hilsa::command::{Command, Job};
+use indicatif::ProgressBar;
+
+use self::permutations::Line;
+use crate::job::{self, Failure, Report, Status};
+use crate::{arguments, terminal};
+
+/// What the main thread usually has, so that a job behaves as it does alone.
+const STACK_BYTES: usize = 8 << 20;
+
+/// A line that holds jobs: its number in the file, and how many.
+struct Entry {
+    number: usize,
+    line: Line,
+    count: u64,
+}
+
+pub fn run(compiler: &Compiler, file: &str, threads: Option<NonZeroUsize>) -> Result<Status, Failure> {
+    let started = Instant::now();
+    let source = job::read(file)?;
+    let mut tally = Tally::default();
+    // Lines are read twice, so that memory does not grow with their number.
+    let entries = || (1..).zip(source.text().lines()).filter_map(|(number, text)| entry(file, number, text).transpose());
+    let total = entries().map(|entry| entry.map_or(1, |entry| entry.count)).fold(0, u64::saturating_add);
+    let jobs = entries().flat_map(|entry| {
+        let (entry, failure) = entry.map_or_else(|failure| (None, Some(failure)), |entry| (Some(entry), None));
+        let permutations = |entry: Entry| (0..entry.count).map(move |at| Ok((entry.number, entry.line.permutation(at))));
+        entry.into_iter().flat_map(permutations).chain(failure.map(Err))
+    });
+    let queue = Mutex::new((0u64..).zip(jobs));
+    let (sender, reports) = channel();
+    thread::scope(|scope| {
+        for _ in 0..threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get) {
+            let (queue, sender) = (&queue, sender.clone());
+            let work = move || {
+                while let Some((index, job)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
+                    // The receiver lives until every worker has ended.
+                    let _ = sender.send((index, carry_out(compiler, file, job)));
+                }
+            };
+            let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+            worker.map_err(|error| Failure::refuse(format!("cannot start a thread: {error}")))?;
+        }
+        drop(sender);
+        tally.receive(reports, &ProgressBar::new(total));
+        Ok(())
+    })?;
+    let Tally { status, failed, folded, .. } = tally;
+    let (compiled, seconds) = (total - failed, started.elapsed().as_secs_f64());
+    let folded = if folded == 0 { String::new() } else { format!("; {folded} repeated messages are not shown") };
+    terminal::say(&format!("hilsa: {compiled} compiled and {failed} failed in {seconds:.2} s{folded}\n"));
+    Ok(status)
+}
+
+fn entry(file: &str, number: usize, text: &str) -> Result<Option<Entry>, Failure> {
+    let refuse = |reason: &str| Failure::refuse(format!("{file}:{number}: {reason}"));
+    let words = arguments::split(text).map_err(refuse)?;
+    if words.is_empty() {
+        return Ok(None);
+    }
+    let line = Line::new(words);
+    let count = line.count().ok_or_else(|| refuse("too many permutations"))?;
+    // A template that does not parse may still stand for jobs that do; those that do not are reported one by one.
+    if count > 1
+        && let Ok(Command::Compile(job)) = arguments::parse(line.template())
+        && let Some((name, missing)) = job.outputs.files().find_map(|name| Some((name, line.missing_from(name)?)))
+    {
+        return Err(refuse(&format!("several permutations would write '{name}'; put {missing} in its name")));
+    }
+    Ok(Some(Entry { number, line, count }))
+}
+
+fn carry_out(compiler: &Compiler, file: &str, job: Result<(usize, Vec<String>), Failure>) -> Report {
+    let mut report = Report::default();
+    let (number, words) = match job {
+        Ok(job) => job,
+        Err(failure) => {
+            report.add(failure);
+            return report;
+        }
+    };
+    let failed = format!("hilsa: {file}:{number}: failed: {}\n", words.join(" "));
+    match parse_job(words) {
+        Ok(job) => report = job::run(compiler, &job),
+        Err(failure) => report.add(failure),
+    }
+    report.messages.extend((report.status != Status::Success).then_some(failed));
+    report
+}
+
+fn parse_job(words: Vec<String>) -> Result<Box<Job>, Failure> {
+    match arguments::parse(words)? {
+        Command::Compile(job) if job.outputs.files().chain([job.input.as_str()]).all(|name| name != "-") => Ok(job),
+        _ => Err(Failure::refuse("a job of a batch compiles from a file to files")),
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    status: Status,
+    failed: u64,
+    folded: u64,
+    shown: HashSet<String>,
+}
+
+impl Tally {
+    /// Shows the reports in the order of their jobs, as soon as those before them are in.
+    fn receive(&mut self, reports: Receiver<(u64, Report)>, progress: &ProgressBar) {
+        let (mut early, mut next) = (BTreeMap::new(), 0);
+        for (index, report) in reports {
+            progress.inc(1);
+            early.insert(index, report);
+            while let Some(report) = early.remove(&next) {
+                next += 1;
+                let text = self.count(report);
+                if !text.is_empty() {
+                    progress.suspend(|| terminal::say(&text));
+                }
+            }
+        }
+        progress.finish_and_clear();
+    }
+
+    /// Gives the messages that have not been shown before.
+    fn count(&mut self, Report { status, mut messages }: Report) -> String {
+        self.status = self.status.max(status);
+        self.failed += u64::from(status != Status::Success);
+        let all = messages.len();
+        messages.retain(|message| self.shown.insert(message.clone()));
+        self.folded += (all - messages.len()) as u64;
+        messages.concat()
+    }
+}

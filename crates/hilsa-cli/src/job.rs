@@ -1,0 +1,115 @@
+//! Carrying out one job: reading its source, compiling, and writing what it asks for.
+
+use std::fmt::Display;
+
+use hilsa::command::Job;
+use hilsa::{Compiler, Diagnostic, Error, Output, Source};
+
+use crate::{files, formats};
+
+/// The exit statuses, from best to worst.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    #[default]
+    Success = 0,
+    BadInput = 1,
+    /// `EX_SOFTWARE`.
+    OurFault = 70,
+}
+
+/// A failure that is not at a place in a source.
+pub struct Failure {
+    pub status: Status,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn refuse(reason: impl Display) -> Failure {
+        Failure { status: Status::BadInput, message: format!("hilsa: error: {reason}\n") }
+    }
+
+    fn our_fault(fault: impl Display) -> Failure {
+        let advice = "This is a fault in hilsa. Please report it, with the arguments and the output of -P.";
+        Failure { status: Status::OurFault, message: format!("hilsa: {fault}\n{advice}\n") }
+    }
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub status: Status,
+    /// For standard error: one for each diagnostic, and each ends its last line.
+    pub messages: Vec<String>,
+}
+
+impl Report {
+    pub fn add(&mut self, failure: Failure) {
+        self.status = failure.status;
+        self.messages.push(failure.message);
+    }
+}
+
+pub fn run(compiler: &Compiler, job: &Job) -> Report {
+    let mut report = Report::default();
+    if let Err(failure) = compile(compiler, job, &mut report) {
+        report.add(failure);
+    }
+    report
+}
+
+fn compile(compiler: &Compiler, job: &Job, report: &mut Report) -> Result<(), Failure> {
+    match compiler.compile(&job.input, &read(&job.input)?, &job.options) {
+        Ok(output) => {
+            protect_sources(job, &output.included)?;
+            show(job, &output.warnings, report)?;
+            if job.outputs.lists_includes {
+                report.messages.extend(output.included.iter().map(|path| format!("Note: including file: {path}\n")));
+            }
+            report.messages.extend(formats::times(&output.times));
+            write_products(job, &output)
+        }
+        Err(Error::Rejected(diagnostics)) => {
+            report.status = Status::BadInput;
+            protect_sources(job, &[])?;
+            show(job, &diagnostics, report)
+        }
+        Err(fault) => Err(Failure::our_fault(fault)),
+    }
+}
+
+fn protect_sources(job: &Job, included: &[String]) -> Result<(), Failure> {
+    job.outputs.files().try_for_each(|output| match files::find_same(output, included.iter().chain([&job.input])) {
+        Some(source) => Err(Failure::refuse(format!("the output '{output}' would replace the source '{source}'"))),
+        None => Ok(()),
+    })
+}
+
+fn show(job: &Job, diagnostics: &[Diagnostic], report: &mut Report) -> Result<(), Failure> {
+    let messages = diagnostics.iter().map(|diagnostic| formats::diagnostic(diagnostic, job.outputs.format));
+    match &job.outputs.diagnostics {
+        Some(path) => write(path, anstream::adapter::strip_str(&messages.collect::<String>()).to_string().as_bytes()),
+        None => {
+            report.messages.extend(messages);
+            Ok(())
+        }
+    }
+}
+
+/// The object comes last: a build system takes a new one to mean that all went well.
+fn write_products(job: &Job, output: &Output) -> Result<(), Failure> {
+    let outputs = &job.outputs;
+    if let Some(path) = &outputs.depfile {
+        write(path, formats::depfile(job, &output.included).map_err(Failure::refuse)?.as_bytes())?;
+    }
+    if let Some(path) = &outputs.header {
+        write(path, formats::header(&outputs.header_variable, &output.object).as_bytes())?;
+    }
+    outputs.object.as_ref().map_or(Ok(()), |path| write(path, &output.object))
+}
+
+pub fn read(path: &str) -> Result<Source, Failure> {
+    files::read(path).map_err(|error| Failure::refuse(format!("cannot read '{path}': {error}")))
+}
+
+pub fn write(path: &str, bytes: &[u8]) -> Result<(), Failure> {
+    files::write(path, bytes).map_err(|error| Failure::refuse(format!("cannot write '{path}': {error}")))
+}

@@ -1,0 +1,15 @@
+//! Standard error.
+
+use std::io::{Write, stderr};
+
+use anstream::AutoStream;
+
+/// Writes text in one piece, with its colours only if the terminal takes them.
+pub fn say(text: &str) {
+    if text.is_empty() {
+        return;
+    }
+    let mut adapted = AutoStream::new(Vec::new(), AutoStream::choice(&stderr()));
+    // If standard error is closed, there is no one to tell.
+    let _ = adapted.write_all(text.as_bytes()).and_then(|()| stderr().write_all(&adapted.into_inner()));
+}
