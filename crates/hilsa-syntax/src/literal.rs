@@ -8,6 +8,21 @@ pub(crate) enum Number {
     Float(f64, FloatSuffix),
 }
 
+impl Number {
+    /// C's rule for a literal that is not decimal: it is unsigned if that saves widening it.
+    pub fn unsigned_if_needed(self) -> Number {
+        let Number::Integer(value, suffix) = self else { return self };
+        let suffix = match (suffix, value.checked_ilog2()) {
+            (IntegerSuffix::None, Some(31)) => IntegerSuffix::Unsigned,
+            (IntegerSuffix::None | IntegerSuffix::Long | IntegerSuffix::LongLong, Some(63)) => {
+                IntegerSuffix::UnsignedLongLong
+            }
+            _ => suffix,
+        };
+        Number::Integer(value, suffix)
+    }
+}
+
 /// Decodes a preprocessing number, or says what is wrong with it.
 pub(crate) fn number(text: &str) -> Result<Number, String> {
     let (radix, body) = match text.as_bytes() {

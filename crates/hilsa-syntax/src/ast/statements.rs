@@ -9,6 +9,7 @@ pub struct Statement<'a> {
     pub kind: StatementKind<'a>,
     /// `[unroll]`, `[branch]` and the like. A declaration's attributes are on what it declares.
     pub attributes: &'a [Attribute<'a>],
+    /// Without the attributes.
     pub span: Span,
 }
 

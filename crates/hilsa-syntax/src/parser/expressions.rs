@@ -1,5 +1,6 @@
 //! Expressions, by precedence climbing.
 
+use hilsa_base::config::HlslVersion;
 use hilsa_base::{Span, sym};
 use smallvec::SmallVec;
 
@@ -287,7 +288,10 @@ impl<'a> Parser<'a, '_> {
     #[inline(never)]
     fn number(&mut self) -> ExpressionKind<'a> {
         let text = self.text(self.token.symbol);
-        let number = literal::number(text);
+        let mut number = literal::number(text);
+        if self.config.version >= HlslVersion::V202x && text.starts_with('0') {
+            number = number.map(Number::unsigned_if_needed);
+        }
         if matches!(number, Ok(Number::Float(f64::INFINITY, _))) && !text.contains('#') {
             self.preprocessor.warning(
                 "literal-range",

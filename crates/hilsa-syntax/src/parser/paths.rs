@@ -93,7 +93,9 @@ impl<'a> Parser<'a, '_> {
     fn close_angle(&mut self) -> Parsed<()> {
         self.token.kind = match self.token.kind {
             Kind::ShiftRight => {
-                self.error(self.token.span, "HLSL needs a space between two closing angles: '> >'");
+                if self.config.version < HlslVersion::V202x {
+                    self.error(self.token.span, "HLSL needs a space between two closing angles: '> >'");
+                }
                 Kind::Greater
             }
             Kind::GreaterEqual => Kind::Equal,

@@ -1,6 +1,6 @@
 //! Statements.
 
-use hilsa_base::{Span, sym};
+use hilsa_base::sym;
 use smallvec::SmallVec;
 
 use super::declarations::Place;
@@ -41,12 +41,12 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn statement(&mut self) -> Statement<'a> {
-        let start = self.token.span;
         let attributes = self.attributes().unwrap_or_default();
-        self.statement_after(start, attributes)
+        self.statement_after(attributes)
     }
 
-    fn statement_after(&mut self, start: Span, attributes: &'a [Attribute<'a>]) -> Statement<'a> {
+    fn statement_after(&mut self, attributes: &'a [Attribute<'a>]) -> Statement<'a> {
+        let start = self.token.span;
         let kind = self.nested(|parser| parser.statement_kind(attributes)).unwrap_or_else(|_| {
             self.recover();
             StatementKind::Error
@@ -173,10 +173,9 @@ impl<'a> Parser<'a, '_> {
             if !self.eat_keyword(sym::ELSE) {
                 break None;
             }
-            let start = self.token.span;
             attributes = self.attributes()?;
             if self.token.symbol != sym::IF {
-                let last = self.scoped(ScopeKind::Block, |parser| parser.statement_after(start, attributes));
+                let last = self.scoped(ScopeKind::Block, |parser| parser.statement_after(attributes));
                 break Some(self.alloc(last));
             }
         };
