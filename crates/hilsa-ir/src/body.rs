@@ -194,6 +194,11 @@ impl Body {
         value.as_inst().map(|id| (self.insts[id].op, self.operands(id)))
     }
 
+    /// The first operand of `value`, if `op` defines it.
+    pub fn unary(&self, op: Op, value: Value) -> Option<Value> {
+        self.definition(value).filter(|&(found, _)| found == op).map(|(_, operands)| operands[0])
+    }
+
     pub fn ty(&self, context: &Context, value: Value) -> Type {
         match value.as_constant() {
             Some(constant) => context.constant_type(constant),

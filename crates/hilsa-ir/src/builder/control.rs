@@ -1,7 +1,8 @@
 //! Building regions, and folding those that decide nothing.
 //!
 //! An `if` or `switch` on a constant becomes a block around its one live arm, and so does a loop that never repeats.
-//! A block whose only exit is its last instruction dissolves. So inlining a function with one `return`, or unrolling
+//! A block whose only exit is its last instruction dissolves, and an `if` with empty arms becomes selects.
+//! So inlining a function with one `return`, or unrolling
 //! a loop with a known count, leaves straight code.
 
 use hilsa_base::config::FlowHint;
@@ -49,9 +50,7 @@ impl Builder<'_> {
 
     /// Forgets everything since the checkpoint.
     pub fn roll_back(&mut self, Checkpoint { next, operands, frames }: Checkpoint) {
-        self.leave_scope(next);
-        self.in_scope.truncate(next.as_u32() as usize);
-        self.body.truncate(next);
+        self.truncate(next);
         self.body.operands.truncate(operands);
         self.frames.clear();
         for (frame, exits) in frames {
@@ -209,7 +208,34 @@ impl Builder<'_> {
             }
             return frame.agreed;
         }
-        self.end(frame)
+        self.as_selects(&frame).unwrap_or_else(|| self.end(frame))
+    }
+
+    /// Replaces an `if` whose arms do nothing but exit it.
+    fn as_selects(&mut self, frame: &Frame) -> Option<Values> {
+        let Region { kind, hint, start, exits, .. } = self.body[frame.region];
+        let is_empty = kind == RegionKind::If && exits == 2 && start.until(self.body.next_id()).len() == 4;
+        let is_selectable = |ty: &Type| ty.is_scalar() || ty.is_vector();
+        if !is_empty || hint == FlowHint::Branch || !frame.result_types.iter().all(is_selectable) {
+            return None;
+        }
+        let condition = self.body.operands(start)[0];
+        let [if_true, if_false] =
+            [start.next(), self.body.next_id().previous()].map(|exit| Values::from_slice(self.body.operands(exit)));
+        self.truncate(start);
+        Some(
+            if_true
+                .into_iter()
+                .zip(if_false)
+                .map(|(if_true, if_false)| self.select(condition, if_true, if_false))
+                .collect(),
+        )
+    }
+
+    fn truncate(&mut self, end: InstId) {
+        self.leave_scope(end);
+        self.in_scope.truncate(end.as_u32() as usize);
+        self.body.truncate(end);
     }
 
     fn end(&mut self, Frame { region, agreed, result_types, .. }: Frame) -> Values {

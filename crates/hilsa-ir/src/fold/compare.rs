@@ -62,7 +62,9 @@ fn range(builder: &Builder, scalar: Scalar, value: Value) -> (i128, i128) {
     }
     let most = possible_bits(builder, value);
     let positive = i128::from(scalar.mask() >> 1);
-    if scalar.extend(most) < 0 { (-positive - 1, positive) } else { (0, most.into()) }
+    let (least, most) = if scalar.extend(most) < 0 { (-positive - 1, positive) } else { (0, most.into()) };
+    let bound = |op| builder.with_constant(op, value).and_then(|(_, bound)| builder.splat_bits(bound));
+    (bound(Op::Max).map_or(least, |bits| scalar.extend(bits)), bound(Op::Min).map_or(most, |bits| scalar.extend(bits)))
 }
 
 /// Two simpler values that are equal exactly when `a` equals the constant.

@@ -4,17 +4,20 @@ use crate::{Builder, Op, Type, Value, Values};
 
 pub(super) fn fold(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
     match *operands {
-        [x] => unary(builder, op, x),
+        [x] => unary(builder, op, ty, x),
         [a, b] => exact(builder, op, a, b).or_else(|| builder.is_fast().then(|| fast(builder, op, ty, a, b))?),
         [a, b, c] if builder.is_fast() => fast_ternary(builder, op, a, b, c),
         _ => None,
     }
 }
 
-fn unary(builder: &mut Builder, op: Op, x: Value) -> Option<Value> {
+fn unary(builder: &mut Builder, op: Op, ty: Type, x: Value) -> Option<Value> {
     let rounds = |op| matches!(op, Op::Floor | Op::Ceil | Op::Trunc | Op::Round);
     match (op, builder.definition(x)?) {
         (Op::Neg, (Op::Neg, &[original])) => Some(original),
+        (Op::UnpackHalf, (Op::And, &[word, mask])) if builder.splat_bits(mask) == Some(0xffff) => {
+            Some(builder.emit(op, ty, &[word]))
+        }
         (Op::Neg, (Op::Sub, &[a, b])) if builder.is_fast() => Some(builder.sub(b, a)),
         (Op::Neg, (Op::Mul, &[a, factor])) if factor.is_constant() => {
             let negated = builder.neg(factor);

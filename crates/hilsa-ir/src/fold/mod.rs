@@ -66,7 +66,7 @@ fn lanewise(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Opti
 impl Builder<'_> {
     /// The operand of `value`, if `op` defines it.
     pub fn unary(&self, op: Op, value: Value) -> Option<Value> {
-        self.definition(value).filter(|&(found, _)| found == op).map(|(_, operands)| operands[0])
+        self.body().unary(op, value)
     }
 
     /// The operands of `value`, if `op` defines it.

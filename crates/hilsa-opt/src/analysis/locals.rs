@@ -8,19 +8,23 @@ pub(crate) struct Local {
     pub id: InstId,
     /// Of what it holds.
     pub ty: Type,
-    pub is_read: bool,
+
     /// Whether a pointer into it goes to anything but a load or a store.
     pub escapes: bool,
     /// Whether an array in it has an index that is not a constant.
     pub is_indexed: bool,
     pub stores: u32,
     /// Each is the variable itself, if there is none.
-    pub first_use: InstId,
+    pub first_load: InstId,
     pub last_use: InstId,
     pub last_store: InstId,
 }
 
 impl Local {
+    pub fn is_read(&self) -> bool {
+        self.first_load != self.id
+    }
+
     /// Its one store, if that fills all of it and nothing else can write it.
     pub fn definition(&self, body: &Body) -> Option<InstId> {
         let is_defined = self.stores == 1 && !self.escapes && body.operands(self.last_store)[0] == self.id.into();
@@ -56,11 +60,11 @@ impl Locals {
         self.all.push(Local {
             id,
             ty: context.types.pointee(body[id].ty).expect("a variable is a pointer"),
-            is_read: false,
+
             escapes: false,
             is_indexed: false,
             stores: 0,
-            first_use: id,
+            first_load: id,
             last_use: id,
             last_store: id,
         });
@@ -69,12 +73,11 @@ impl Locals {
 
     fn note_use(&mut self, context: &Context, body: &Body, index: usize, user: InstId, position: usize) {
         let local = &mut self.all[index];
-        if local.first_use == local.id {
-            local.first_use = user;
-        }
+
         local.last_use = user;
         match (body[user].op, body.operands(user)) {
-            (Op::Load, _) => local.is_read = true,
+            (Op::Load, _) if local.is_read() => {}
+            (Op::Load, _) => local.first_load = user,
             (Op::Store, _) if position == 0 => (local.stores, local.last_store) = (local.stores + 1, user),
             (Op::Access, &[base, element]) => {
                 self.roots[user] = index as u32 + 1;

@@ -8,61 +8,65 @@
 //!
 //! Arrays pass by value, so without this a function that indexes its parameter would copy the whole array first.
 
-use hilsa_ir::{Body, Context, Copier, FloatMode, InstId, Op, Value};
-use smallvec::SmallVec;
+use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, Op, Value, Values};
 
 use super::tables::Tables;
 use crate::analysis::{Local, Locals};
 use crate::rewrite::rewrite;
 
-enum Original {
-    Table(Value),
-    /// A pointer of the source, and the fields or elements to take from it.
-    Memory(Value, SmallVec<[u32; 2]>),
+/// A pointer of the source, and the fields or elements to take from it.
+struct Original {
+    pointer: Value,
+    path: Values,
 }
 
 pub(super) fn run(context: &mut Context, body: &Body, tables: &mut Tables) -> Option<Body> {
     let locals = Locals::new(context, body)?;
-    let originals: Vec<_> = locals.all.iter().map(|local| original(context, body, &locals, local)).collect();
+    let originals: Vec<_> = locals.all.iter().map(|local| original(context, body, &locals, local, tables)).collect();
     originals.iter().flatten().next()?;
-    let of = |pointer: Value| locals.index(pointer).and_then(|index| originals[index].as_ref());
-    Some(rewrite(context, body, FloatMode::Exact, |copier: &mut Copier, builder, id| {
-        match (body[id].op, body.operands(id)) {
-            (Op::Variable, _) if of(id.into()).is_some() => {
-                if let Some(&Original::Table(contents)) = of(id.into()) {
-                    copier.replace(id, tables.address(builder.context, contents, body[id].span));
-                }
-            }
-            (Op::Store, &[variable, _]) if of(variable).is_some() => {
-                if let (Some(Original::Memory(base, path)), Some(variable)) = (of(variable), variable.as_inst()) {
-                    copier.locate(builder, id);
-                    let pointer = path.iter().fold(copier.value(*base), |whole, &index| builder.field(whole, index));
-                    copier.replace(variable, pointer);
-                }
-            }
-            _ => copier.copy(builder, id),
+    let original_of = |pointer: Value| locals.index(pointer).and_then(|index| originals[index].as_ref());
+    let redirect = |copier: &Copier, builder: &mut Builder, mut pointer: Value| {
+        let mut inwards = Values::new();
+        while let Some(original) = original_of(pointer) {
+            inwards.extend(original.path.iter().chain(&body.path(builder.context, pointer).indices).rev().copied());
+            pointer = original.pointer;
         }
+        inwards.iter().rev().fold(copier.value(pointer), |whole, &index| builder.access(whole, copier.value(index)))
+    };
+    Some(rewrite(context, body, FloatMode::Exact, |copier, builder, id| match (body[id].op, body.operands(id)) {
+        (Op::Access | Op::Store, &[pointer, _]) if original_of(pointer).is_some() => {}
+        (Op::Load, &[pointer]) if original_of(pointer).is_some() => {
+            copier.locate(builder, id);
+            let pointer = redirect(copier, builder, pointer);
+            copier.replace(id, builder.load(pointer));
+        }
+        _ => copier.copy(builder, id),
     }))
 }
 
-fn original(context: &Context, body: &Body, locals: &Locals, local: &Local) -> Option<Original> {
-    let store = local.definition(body)?;
-    let mut value = body.operands(store)[1];
-    if value.is_constant() {
-        return Tables::can_hold(context, local.ty).then_some(Original::Table(value));
-    }
-    if local.first_use != store || local.last_use > body.end_of_arm(store) {
+fn original(
+    context: &mut Context,
+    body: &Body,
+    locals: &Locals,
+    local: &Local,
+    tables: &mut Tables,
+) -> Option<Original> {
+    let &[filled, mut value] = body.operands(local.last_store) else { return None };
+    let reaches_every_load = local.first_load > local.last_store && local.last_use < body.end_of_arm(local.last_store);
+    let mut path = Values::new();
+    if local.escapes || filled != local.id.into() {
         return None;
     }
-    let mut path = SmallVec::new();
+    if value.is_constant() && (local.stores == 1 || reaches_every_load) && Tables::can_hold(context, local.ty) {
+        return Some(Original { pointer: tables.address(context, value, body[local.id].span), path });
+    }
     while let Some((Op::Extract(index), &[whole])) = body.definition(value) {
-        path.insert(0, index);
+        path.insert(0, context.uint(index));
         value = whole;
     }
-    let (Op::Load, &[pointer]) = body.definition(value)? else { return None };
-    let load: InstId = value.as_inst()?;
+    let (pointer, load) = (body.unary(Op::Load, value)?, value.as_inst()?);
     // The copy is made again before any use that follows a write to the original.
     let is_settled = |original: &Local| !original.escapes && original.last_store < load;
     let is_unchanging = body.is_read_only(context, pointer) || locals.get(pointer).is_some_and(is_settled);
-    is_unchanging.then_some(Original::Memory(pointer, path))
+    (reaches_every_load && is_unchanging).then_some(Original { pointer, path })
 }

@@ -12,7 +12,7 @@ use hilsa_base::Diagnostics;
 use hilsa_ir::{Body, Builder, Context, FloatMode, GlobalKind, InterpolateAt, Op, Root, Type, Types, Value, Values};
 
 use super::SIZE_LIMIT;
-use super::slots::{Sizes, is_aggregate};
+use super::leaves::{Sizes, is_aggregate};
 use crate::pieces::{self, Leaves};
 use crate::rewrite::rewrite;
 

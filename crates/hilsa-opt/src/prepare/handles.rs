@@ -7,8 +7,9 @@
 //! ```
 
 use hilsa_base::Diagnostics;
+use hilsa_base::config::Target;
 use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, GlobalId, GlobalKind, InstId, Op, Root, Scalar, Type};
-use hilsa_ir::{TypeKind, Value, Values};
+use hilsa_ir::{TypeKind, Types, Value, Values};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::Flow;
@@ -35,24 +36,36 @@ struct Resolved {
     is_non_uniform: bool,
 }
 
-fn is_handle(context: &Context, ty: Type) -> bool {
-    !ty.is_numeric() && matches!(context.types.kind(ty), TypeKind::Resource(_) | TypeKind::RayQuery(_))
+/// Whether a value of this type must be known as the shader compiles. DXIL's ray queries are plain numbers.
+pub(super) fn is_opaque(types: &Types, ty: Type, target: Target) -> bool {
+    !ty.is_numeric()
+        && match types.kind(ty) {
+            TypeKind::Resource(_) => true,
+            TypeKind::RayQuery(_) => target == Target::Spirv,
+            _ => false,
+        }
 }
 
 fn is_junction(op: Op) -> bool {
     matches!(op, Op::Select | Op::Result(_) | Op::Parameter(_))
 }
 
-pub(super) fn run(context: &mut Context, body: &Body, diagnostics: &mut Diagnostics) -> Option<Body> {
+pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostics: &mut Diagnostics) -> Option<Body> {
+    let is_handle = |ty| is_opaque(&context.types, ty, target);
     let mut junctions = Vec::new();
     for (id, inst) in body.insts() {
         let is_unset = |&operand: &Value| {
-            operand.is_constant() && context.is_undefined(operand) && is_handle(context, body.ty(context, operand))
+            operand.is_constant() && context.is_undefined(operand) && is_handle(body.ty(context, operand))
         };
         if is_junction(inst.op) {
-            junctions.extend(is_handle(context, inst.ty).then_some(id));
-        } else if inst.op == Op::Load && is_handle(context, inst.ty) && origin(context, body, id).is_none() {
+            junctions.extend(is_handle(inst.ty).then_some(id));
+        } else if inst.op == Op::Load && is_handle(inst.ty) && origin(context, body, id).is_none() {
             diagnostics.error(inst.span, "this resource cannot be traced to one that is declared");
+        } else if inst.op == Op::Store
+            && is_handle(body.ty(context, body.operands(id)[1]))
+            && !is_through_parameter(context, body, id)
+        {
+            diagnostics.error(inst.span, "a resource cannot be kept in this memory");
         } else if !matches!(inst.op, Op::Open(_) | Op::Exit(_) | Op::Repeat(_))
             && body.operands(id).iter().any(is_unset)
         {
@@ -78,6 +91,10 @@ pub(super) fn run(context: &mut Context, body: &Body, diagnostics: &mut Diagnost
         }
         pieces::copy(copier, builder, id, &resolved);
     }))
+}
+
+fn is_through_parameter(context: &Context, body: &Body, store: InstId) -> bool {
+    matches!(body.root(context, body.operands(store)[0]), Root::Other(_))
 }
 
 /// Of a handle that no junction defines.

@@ -25,6 +25,10 @@ pub(super) fn run(module: &mut Module, config: &Config, diagnostics: &mut Diagno
     let globals = module.context.globals.iter();
     let mut statics: Vec<GlobalId> =
         globals.filter(|(_, global)| matches!(global.kind, GlobalKind::Static(_))).map(|(id, _)| id).collect();
+    // Memory cannot hold a handle, and an export sets the statics before it reads them.
+    let types = &module.context.types;
+    let is_handle = |&id: &GlobalId| types.resource(types.flatten_arrays(module.context.globals[id].ty).0).is_some();
+    let handles: Vec<GlobalId> = statics.iter().copied().filter(is_handle).collect();
     let mut is_shared = SecondaryMap::<GlobalId, bool>::new();
     let (entries, others): (Vec<_>, Vec<_>) =
         module.live_functions().into_iter().partition(|&id| module.functions[id].linkage == Linkage::Entry);
@@ -32,7 +36,8 @@ pub(super) fn run(module: &mut Module, config: &Config, diagnostics: &mut Diagno
     for id in others {
         let linkage = module.functions[id].linkage;
         if linkage == Linkage::Export || linkage == Linkage::Internal && keeps_call(linkage) {
-            let body = inline_into(module, id, &[], &keeps_call, diagnostics)?;
+            let own: &[GlobalId] = if linkage == Linkage::Export { &handles } else { &[] };
+            let body = inline_into(module, id, own, &keeps_call, diagnostics)?;
             for global in body.ids().flat_map(|id| body.operands(id)).filter_map(|&used| module.context.as_global(used))
             {
                 is_shared[global] |= linkage == Linkage::Internal;

@@ -10,6 +10,7 @@ mod copies;
 mod flatten;
 mod handles;
 mod inline;
+mod leaves;
 mod precise;
 mod promote;
 mod slots;
@@ -21,6 +22,7 @@ use hilsa_base::{Config, Diagnostics};
 use hilsa_ir::{Linkage, Module};
 
 use self::promote::Arrays;
+use self::split::Structs;
 use crate::rewrite::Passes;
 
 /// The most instructions that inlining or unrolling may copy into one function.
@@ -48,13 +50,13 @@ pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnosti
                 break;
             }
         }
-        passes.run("promote", |context, body| promote::run(context, body, Arrays::OfHandles));
+        passes.run("promote", |context, body| promote::run(context, body, Arrays::OfHandles(config.target)));
         passes.run("tables", |context, body| tables.hoist(context, body, is_entry));
         passes.sweep();
         unroll::report_failures(passes.body(), config, diagnostics);
         passes.run("flatten", |context, body| flatten::run(context, body, diagnostics));
         passes.sweep();
-        passes.run("handles", |context, body| handles::run(context, body, diagnostics));
+        passes.run("handles", |context, body| handles::run(context, body, config.target, diagnostics));
         passes.edit("precise", |_, body| precise::run(body, config.ieee_strict));
         passes.sweep();
     }
@@ -66,10 +68,12 @@ fn remove_variables(passes: &mut Passes, tables: &mut tables::Tables) -> bool {
         |passes: &mut Passes| passes.run("promote", |context, body| promote::run(context, body, Arrays::Fixed));
     let mut promoted = promote(passes);
     passes.sweep();
-    promoted |= passes.run("copies", |context, body| copies::run(context, body, tables));
-    if passes.run("split", split::run) {
-        promoted |= promote(passes);
-        passes.run("copies", |context, body| copies::run(context, body, tables));
+    let mut forward = |passes: &mut Passes| passes.run("copies", |context, body| copies::run(context, body, tables));
+    promoted |= forward(passes);
+    for structs in [Structs::OutsideArrays, Structs::All] {
+        if passes.run("split", |context, body| split::run(context, body, structs)) {
+            promoted |= promote(passes) | forward(passes);
+        }
     }
     passes.sweep();
     promoted

@@ -12,9 +12,14 @@
 //! Regions are nested, so no dominance frontiers are needed: a region gains a result for each slot that it writes,
 //! and a loop gains a parameter too. Those that turn out to be needless are swept away.
 
-use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, InstId, Op, RegionId, RegionKind, Type, TypeKind, Value};
+use hilsa_base::config::Target;
+use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, InstId, Op, RegionId, RegionKind, Type, Value};
 
-use super::slots::{Place, Sizes, Slots, is_aggregate, pointee};
+use rustc_hash::FxHashSet;
+
+use super::handles::is_opaque;
+use super::leaves::Sizes;
+use super::slots::{Place, Slots, pointee};
 use crate::analysis::{Local, Locals};
 use crate::rewrite::rewrite;
 
@@ -27,21 +32,21 @@ pub(super) enum Arrays {
     /// Those whose indices are all constants.
     Fixed,
     /// Also those of handles, which memory cannot hold: an index becomes a chain of selects.
-    OfHandles,
+    OfHandles(Target),
 }
 
 pub(super) fn run(context: &mut Context, body: &Body, arrays: Arrays) -> Option<Body> {
     let locals = Locals::new(context, body)?;
-    let mut sizes = Sizes::default();
+    let mut sizes = Sizes::spreading_only(written_in_parts(context, body, &locals));
     let types = &context.types;
-    let holds_handles =
-        |ty| matches!(types.kind(types.flatten_arrays(ty).0), TypeKind::Resource(_) | TypeKind::RayQuery(_));
+    let holds_handles = |ty, target| is_opaque(types, types.flatten_arrays(ty).0, target);
     let promotes = |local: &Local| match local {
         Local { escapes: true, .. } => false,
-        Local { is_read: false, .. } => true,
+        _ if !local.is_read() => true,
         Local { is_indexed: false, .. } if local.definition(body).is_some() => true,
         _ => {
-            let is_fixed = !local.is_indexed || arrays == Arrays::OfHandles && holds_handles(local.ty);
+            let is_fixed =
+                !local.is_indexed || matches!(arrays, Arrays::OfHandles(target) if holds_handles(local.ty, target));
             is_fixed && sizes.of(types, local.ty) <= MOST_SLOTS
         }
     };
@@ -52,6 +57,19 @@ pub(super) fn run(context: &mut Context, body: &Body, arrays: Arrays) -> Option<
     let slots = Slots::new(context, body, &locals, &promotes, sizes);
     let mut promoter = Promoter { current: slots.undefined.clone(), slots, saved: Vec::new() };
     Some(rewrite(context, body, FloatMode::Exact, |copier, builder, id| promoter.visit(copier, builder, id)))
+}
+
+/// The arrays and structs that need a slot for each part. Any other is only ever replaced, and stays in one piece.
+fn written_in_parts(context: &Context, body: &Body, locals: &Locals) -> FxHashSet<Type> {
+    let mut types = FxHashSet::default();
+    for (id, _) in body.insts().filter(|(_, inst)| inst.op == Op::Store) {
+        let mut pointer = body.operands(id)[0];
+        while let Some(whole) = body.unary(Op::Access, pointer).filter(|&whole| locals.index(whole).is_some()) {
+            types.insert(pointee(context, body, whole));
+            pointer = whole;
+        }
+    }
+    types
 }
 
 struct Promoter {
@@ -142,7 +160,7 @@ impl Promoter {
     }
 
     fn gather(&self, builder: &mut Builder, ty: Type, next: &mut u32) -> Value {
-        if is_aggregate(&builder.context.types, ty) {
+        if self.slots.sizes.is_spread(&builder.context.types, ty) {
             return builder
                 .build(ty, |builder, index| self.gather(builder, builder.context.types.element(ty, index), next));
         }
@@ -151,7 +169,7 @@ impl Promoter {
     }
 
     fn scatter(&mut self, builder: &mut Builder, value: Value, next: &mut u32) {
-        if is_aggregate(&builder.context.types, builder.ty(value)) {
+        if self.slots.sizes.is_spread(&builder.context.types, builder.ty(value)) {
             return builder.parts(value).into_iter().for_each(|part| self.scatter(builder, part, next));
         }
         self.current[*next as usize] = value;

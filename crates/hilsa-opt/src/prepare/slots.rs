@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
-use hilsa_ir::{Body, Context, InstId, Op, RegionId, Type, TypeKind, Types, Value, Values};
-use rustc_hash::FxHashMap;
+use hilsa_ir::{Body, Context, InstId, Op, RegionId, Type, Value, Values};
 
+use super::leaves::Sizes;
 use crate::analysis::{Local, Locals, PerInst};
 
 /// What a pointer stands for.
@@ -20,39 +20,6 @@ pub(super) enum Place {
     Spread(u32),
     /// Part of what its base stands for: a lane, a row, or an element at an index that names no slot.
     Within,
-}
-
-/// Counts the values that are neither arrays nor structs in a type.
-#[derive(Default)]
-pub(super) struct Sizes {
-    /// Where each field starts, and then the total.
-    fields: FxHashMap<Type, Vec<u32>>,
-}
-
-impl Sizes {
-    pub fn of(&mut self, types: &Types, ty: Type) -> u32 {
-        match types.kind(ty) {
-            TypeKind::Array(element, length) => self.of(types, element).saturating_mul(length.unwrap_or(u32::MAX)),
-            TypeKind::Struct(id) => self.offset(types, ty, types.structs[id].fields.len() as u32),
-            _ => 1,
-        }
-    }
-
-    fn offset(&mut self, types: &Types, ty: Type, index: u32) -> u32 {
-        let Some(definition) = types.as_struct(ty) else { return self.of(types, types.element(ty, 0)) * index };
-        if let Some(offsets) = self.fields.get(&ty) {
-            return offsets[index as usize];
-        }
-        let mut offsets = vec![0u32];
-        for field in &definition.fields {
-            offsets.push(offsets[offsets.len() - 1].saturating_add(self.of(types, field.ty)));
-        }
-        self.fields.entry(ty).or_insert(offsets)[index as usize]
-    }
-}
-
-pub(super) fn is_aggregate(types: &Types, ty: Type) -> bool {
-    !ty.is_numeric() && matches!(types.kind(ty), TypeKind::Array(..) | TypeKind::Struct(_))
 }
 
 pub(super) struct Slots {
@@ -121,9 +88,9 @@ impl Slots {
 
     fn allocate(&mut self, context: &mut Context, body: &Body, local: &Local) -> Place {
         let first = self.undefined.len() as u32;
-        if !local.is_read {
+        if !local.is_read() {
             Place::Unread
-        } else if !is_aggregate(&context.types, local.ty) || local.definition(body).is_some() {
+        } else if !self.sizes.is_spread(&context.types, local.ty) || local.definition(body).is_some() {
             // An aggregate that is never changed stays in one piece, so that passing it on costs nothing.
             self.undefined.push(context.undefined(local.ty));
             Place::One(first)
@@ -134,7 +101,7 @@ impl Slots {
     }
 
     fn add_leaves(&mut self, context: &mut Context, ty: Type) {
-        if !is_aggregate(&context.types, ty) {
+        if !self.sizes.is_spread(&context.types, ty) {
             return self.undefined.push(context.undefined(ty));
         }
         for index in 0..context.types.count(ty).unwrap_or(0) {
@@ -153,7 +120,7 @@ impl Slots {
             return Place::Within;
         };
         let slot = first + self.sizes.offset(types, whole, index);
-        if is_aggregate(types, types.element(whole, index)) { Place::Spread(slot) } else { Place::One(slot) }
+        if self.sizes.is_spread(types, types.element(whole, index)) { Place::Spread(slot) } else { Place::One(slot) }
     }
 }
 

@@ -11,7 +11,7 @@ use hilsa_ir::{Body, Builder, Context, FloatMode, Op, Type, TypeKind, Value, Val
 use rustc_hash::FxHashMap;
 
 use super::SIZE_LIMIT;
-use super::slots::Sizes;
+use super::leaves::Sizes;
 use crate::analysis::Locals;
 use crate::rewrite::rewrite;
 
@@ -35,17 +35,35 @@ enum Part {
     Split(Cursor),
 }
 
-pub(super) fn run(context: &mut Context, body: &Body) -> Option<Body> {
+/// Which structs to split.
+#[derive(Clone, Copy)]
+pub(super) enum Structs {
+    /// An array of structs stays whole, and may yet turn out to be a copy.
+    OutsideArrays,
+    All,
+}
+
+impl Structs {
+    fn are_in(self, context: &Context, ty: Type) -> bool {
+        let element = match self {
+            Structs::OutsideArrays => ty,
+            Structs::All => context.types.flatten_arrays(ty).0,
+        };
+        context.types.as_struct(element).is_some()
+    }
+}
+
+pub(super) fn run(context: &mut Context, body: &Body, structs: Structs) -> Option<Body> {
     let locals = Locals::new(context, body)?;
     let mut sizes = Sizes::default();
     let is_small = |sizes: &mut Sizes, ty| sizes.of(&context.types, ty) as usize <= SIZE_LIMIT / 8;
-    let splits = locals.all.iter().filter(|local| !local.escapes && holds_struct(context, local.ty));
+    let splits = locals.all.iter().filter(|local| !local.escapes && structs.are_in(context, local.ty));
     let splits: FxHashMap<_, _> =
         splits.filter(|local| is_small(&mut sizes, local.ty)).map(|local| (local.id, local.ty)).collect();
     if splits.is_empty() {
         return None;
     }
-    let mut forest = Forest(Vec::new());
+    let mut forest = Forest { trees: Vec::new(), structs };
     let mut cursors = FxHashMap::<Value, Cursor>::default();
     Some(rewrite(context, body, FloatMode::Exact, |copier, builder, id| {
         copier.locate(builder, id);
@@ -68,18 +86,17 @@ pub(super) fn run(context: &mut Context, body: &Body) -> Option<Body> {
     }))
 }
 
-fn holds_struct(context: &Context, ty: Type) -> bool {
-    context.types.as_struct(context.types.flatten_arrays(ty).0).is_some()
+struct Forest {
+    trees: Vec<Tree>,
+    structs: Structs,
 }
-
-struct Forest(Vec<Tree>);
 
 impl Forest {
     /// `lengths` are those of the arrays around `ty`, from the outermost.
     fn plant(&mut self, builder: &mut Builder, ty: Type, lengths: &mut Vec<u32>) -> usize {
         let types = &builder.context.types;
         let tree = match types.kind(ty) {
-            _ if !holds_struct(builder.context, ty) => {
+            _ if !self.structs.are_in(builder.context, ty) => {
                 let ty = lengths.iter().rev().fold(ty, |element, &length| builder.context.types.array(element, length));
                 Tree::Variable(builder.variable(ty))
             }
@@ -98,19 +115,19 @@ impl Forest {
                 )
             }
         };
-        self.0.push(tree);
-        self.0.len() - 1
+        self.trees.push(tree);
+        self.trees.len() - 1
     }
 
     fn access(&self, builder: &mut Builder, whole: &Cursor, index: Value) -> Part {
         let mut part = whole.clone();
         let position = builder.context.as_index(index).unwrap_or(0);
         part.ty = builder.context.types.element(whole.ty, position);
-        match (builder.context.types.kind(whole.ty), &self.0[whole.tree]) {
+        match (builder.context.types.kind(whole.ty), &self.trees[whole.tree]) {
             (TypeKind::Struct(_), Tree::Fields(fields)) => part.tree = fields[position as usize],
             _ => part.indices.push(index),
         }
-        match self.0[part.tree] {
+        match self.trees[part.tree] {
             Tree::Variable(variable) => {
                 Part::Pointer(part.indices.iter().fold(variable, |pointer, &index| builder.access(pointer, index)))
             }

@@ -23,7 +23,7 @@ use crate::analysis::{Flow, PerInst};
 /// The most iterations that one loop is unrolled to.
 const MOST_ITERATIONS: u32 = 1 << 16;
 /// How many scalar operations a loop may become when nothing asks for it to be unrolled.
-const SMALL: usize = 150;
+const SMALL: usize = 48;
 /// The same, where unrolling frees an array from memory.
 const SMALL_WITH_ARRAY: usize = 300;
 
@@ -42,7 +42,9 @@ struct Attempt {
     region: RegionId,
     checkpoint: Checkpoint,
     iterations: u32,
-    /// Whether any of its tests has had a constant outcome in this iteration.
+    /// How many more iterations may pass in which none of its tests has a constant outcome.
+    patience: u32,
+    /// Whether any has had one in this iteration.
     is_counting: bool,
     /// How much it may yet grow, and how far that has been measured.
     allowance: usize,
@@ -69,7 +71,7 @@ pub(super) fn run(context: &mut Context, body: &Body, config: &Config) -> Option
         copier: Copier::new(body),
         tests: tests(body, &flow),
         attempts: Vec::new(),
-        honours_counts: config.target == Target::Dxil,
+        is_dxil: config.target == Target::Dxil,
         has_unrolled: false,
     };
     let mut id = InstId::from_u32(0);
@@ -105,7 +107,7 @@ struct Unroller<'a, 'c> {
     copier: Copier<'a>,
     tests: PerInst<Option<RegionId>>,
     attempts: Vec<Attempt>,
-    honours_counts: bool,
+    is_dxil: bool,
     has_unrolled: bool,
 }
 
@@ -118,7 +120,7 @@ impl Unroller<'_, '_> {
     fn begin(&mut self, region: RegionId, motive: Motive) -> InstId {
         let source = self.copier.source;
         let cutoff = match source[region].hint {
-            FlowHint::Unroll(Some(count)) if self.honours_counts && count > 0 => cutoff(source, region, count),
+            FlowHint::Unroll(Some(count)) if self.is_dxil && count > 0 => cutoff(source, region, count),
             _ => None,
         };
         let allowance = match motive {
@@ -126,11 +128,14 @@ impl Unroller<'_, '_> {
             Motive::LocalArray => SMALL_WITH_ARRAY,
             Motive::Size | Motive::None => SMALL,
         };
+        // A test can stay open for a while and still have a bound, as `i < min(n, 4)` has.
+        let patience = if motive == Motive::Required && self.is_dxil { 32 } else { 0 };
         let (checkpoint, measured) = (self.builder.checkpoint(), self.builder.body().next_id());
         self.attempts.push(Attempt {
             region,
             checkpoint,
             iterations: 0,
+            patience,
             is_counting: false,
             allowance,
             measured,
@@ -159,7 +164,8 @@ impl Unroller<'_, '_> {
         let growth =
             if attempt.allowance == usize::MAX { 0 } else { added.map(|id| cost(built, id)).sum::<usize>() + 1 };
         attempt.iterations += 1;
-        let is_bounded = std::mem::take(&mut attempt.is_counting) || attempt.cutoff.is_some();
+        let is_bounded = std::mem::take(&mut attempt.is_counting) || attempt.cutoff.is_some() || attempt.patience > 0;
+        attempt.patience = attempt.patience.saturating_sub(1);
         if has_fuel && is_bounded && attempt.iterations <= MOST_ITERATIONS && growth <= attempt.allowance {
             attempt.allowance -= growth;
             self.attempts.push(attempt);
