@@ -3,7 +3,7 @@
 //@ dxil 3: call i32 @dx.op.waveAllOp\(i32 135,
 //@ spirv 3: OpGroupNonUniformBallot %
 //@ spirv 3: OpGroupNonUniformBallotBitCount %\w+ %uint_3 Reduce
-//@ out u0 uint: 3*4  3*1 1*0  8*4
+//@ out u0 uint: 3*4  1*3 0  8*4
 RWStructuredBuffer<uint> Out : register(u0);
 
 [numthreads(4, 1, 1)]

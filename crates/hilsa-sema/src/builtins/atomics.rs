@@ -1,13 +1,12 @@
-//! Atomic operations, on places and on the bytes of raw buffers, and barriers.
+//! Atomic operations, on places and on the bytes of raw buffers.
 
-use hilsa_base::Stages;
 use hilsa_ir::Atomic::{Add, And, Exchange, Max, Min, Or, Xor};
-use hilsa_ir::{Atomic, Barrier, Builder, Op, Type, Value};
+use hilsa_ir::{Atomic, Builder, Op, Value};
 
 use super::buffers::{ADDRESS, WRITABLE_RAW};
 use super::emit::Call;
-use super::row::Action::{Expand, Whole};
-use super::row::{Action, Builtin, Receiver, function, method, plain};
+use super::row::Action::Expand;
+use super::row::{Action, Builtin, Receiver, function, method};
 use super::signature::Family::{Integer32, Integer64, OnlyAtomic, OnlyFloat32};
 use super::signature::*;
 use crate::types::Scalar;
@@ -59,14 +58,6 @@ const MAX: Action = Expand(|b, call| update(b, call, Max));
 const EXCHANGE: Action = Expand(|b, call| update(b, call, Exchange));
 const COMPARE_EXCHANGE: Action = Expand(|b, call| perform(b, call, Op::CompareExchange, &[call[1], call[2]]));
 
-const fn barrier(name: &'static str, mode: Barrier) -> Builtin {
-    let stages = if mode.bits() == Barrier::DEVICE_MEMORY.bits() { Stages::ALL } else { Stages::GROUPED };
-    plain(name, COMMAND, Whole(Op::Barrier(mode))).within(stages)
-}
-
-const ALL_MEMORY: Barrier = Barrier::DEVICE_MEMORY.union(Barrier::GROUP_MEMORY);
-const SEMANTICS: Slot = input("semantics", UINT);
-
 pub(super) const FUNCTIONS: &[Builtin] = &[
     function("InterlockedAdd", OnlyAtomic, PLACE.update, ADD),
     function("InterlockedAnd", OnlyAtomic, PLACE.update, AND),
@@ -80,19 +71,6 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     function("InterlockedCompareExchange", OnlyAtomic, PLACE.compare_exchange, COMPARE_EXCHANGE),
     function("InterlockedCompareStoreFloatBitwise", OnlyFloat32, PLACE.compare_store, COMPARE_EXCHANGE),
     function("InterlockedCompareExchangeFloatBitwise", OnlyFloat32, PLACE.compare_exchange, COMPARE_EXCHANGE),
-    barrier("GroupMemoryBarrier", Barrier::GROUP_MEMORY),
-    barrier("GroupMemoryBarrierWithGroupSync", Barrier::GROUP_MEMORY.union(Barrier::SYNC_GROUP)),
-    barrier("DeviceMemoryBarrier", Barrier::DEVICE_MEMORY),
-    barrier("DeviceMemoryBarrierWithGroupSync", Barrier::DEVICE_MEMORY.union(Barrier::SYNC_GROUP)),
-    barrier("AllMemoryBarrier", ALL_MEMORY),
-    barrier("AllMemoryBarrierWithGroupSync", ALL_MEMORY.union(Barrier::SYNC_GROUP)),
-    plain("Barrier", returns(VOID, &[input("memory", UINT), SEMANTICS]), Whole(Op::ScopedBarrier)).since(8),
-    plain(
-        "Barrier",
-        returns(VOID, &[input("resource", Pattern::Object(ObjectPattern::UnorderedAccessView)), SEMANTICS]),
-        Whole(Op::ScopedBarrier),
-    )
-    .since(8),
 ];
 
 const fn raw(name: &'static str, signature: Signature, action: Action) -> Builtin {
@@ -132,7 +110,7 @@ fn update(builder: &mut Builder, call: &Call, operation: Atomic) -> Value {
 }
 
 fn perform(builder: &mut Builder, call: &Call, op: Op, values: &[Value]) -> Value {
-    let ty: Type = builder.ty(values[0]);
+    let ty = builder.ty(values[0]);
     let pointer = call.find(DESTINATION).unwrap_or_else(|| builder.element(call.object, call[0], ty));
     let original = builder.emit(op, ty, &[&[pointer], values].concat());
     call.write(builder, ORIGINAL, |_| original);

@@ -1,6 +1,6 @@
 //! The named constants that every shader sees.
 
-use super::Namespace;
+use super::{Namespace, barriers};
 use crate::types::TypeId;
 
 /// The type and value of a built-in constant.
@@ -50,13 +50,13 @@ fn global(name: &str) -> Option<i64> {
         "SAMPLER_FEEDBACK_MIP_REGION_USED" => 1,
 
         "UAV_MEMORY" => 0x1,
-        "GROUP_SHARED_MEMORY" => 0x2,
+        "GROUP_SHARED_MEMORY" => barriers::GROUP_SHARED_MEMORY,
         "NODE_INPUT_MEMORY" => 0x4,
         "NODE_OUTPUT_MEMORY" => 0x8,
-        "ALL_MEMORY" => 0xf,
-        "GROUP_SYNC" => 0x1,
-        "GROUP_SCOPE" => 0x2,
-        "DEVICE_SCOPE" => 0x4,
+        "ALL_MEMORY" => barriers::ALL_MEMORY,
+        "GROUP_SYNC" => barriers::GROUP_SYNC,
+        "GROUP_SCOPE" => barriers::GROUP_SCOPE,
+        "DEVICE_SCOPE" => barriers::DEVICE_SCOPE,
         _ => return None,
     })
 }

@@ -5,6 +5,7 @@
 //! chooses its types; [`Emitter`] builds the call's IR.
 
 mod atomics;
+mod barriers;
 mod bits;
 mod buffers;
 mod constants;
@@ -45,13 +46,14 @@ pub struct Chapter {
     pub rows: &'static [Builtin],
 }
 
-static FUNCTIONS: [Chapter; 8] = [
+static FUNCTIONS: [Chapter; 9] = [
     Chapter { title: "Mathematics", rows: mathematics::FUNCTIONS },
     Chapter { title: "Vectors and matrices", rows: linear::FUNCTIONS },
     Chapter { title: "Bits and packing", rows: bits::FUNCTIONS },
     Chapter { title: "The pipeline", rows: pipeline::FUNCTIONS },
     Chapter { title: "Waves and quads", rows: waves::FUNCTIONS },
-    Chapter { title: "Atomics and barriers", rows: atomics::FUNCTIONS },
+    Chapter { title: "Atomics", rows: atomics::FUNCTIONS },
+    Chapter { title: "Barriers", rows: barriers::FUNCTIONS },
     Chapter { title: "Ray tracing", rows: rays::FUNCTIONS },
     Chapter { title: "Tessellation", rows: tessellation::FUNCTIONS },
 ];

@@ -1,6 +1,7 @@
 //! What pixel, geometry and mesh shaders ask of the stages around them.
 
 use hilsa_base::Stage;
+use hilsa_base::config::Target;
 use hilsa_ir::Axis::{X as AcrossX, Y as AcrossY};
 use hilsa_ir::{Axis, Builder, GlobalKind, Granularity, InterpolateAt, Op, Root, Type, Value};
 
@@ -59,13 +60,13 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     plain(
         "GetRenderTargetSampleCount",
         returns(UINT, &[]),
-        Expand(|b, call| b.emit(Op::SampleCount, call.result, &[Value::ABSENT])),
+        Checked(|b, call| ask_render_target(b, call, Op::SampleCount, &[Value::ABSENT])),
     )
     .only(Stage::Pixel),
     plain(
         "GetRenderTargetSamplePosition",
         returns(vector(Scalar::Float, 2), &[input("sample", INT)]),
-        Expand(|b, call| b.emit(Op::SamplePosition, call.result, &[Value::ABSENT, call[0]])),
+        Checked(|b, call| ask_render_target(b, call, Op::SamplePosition, &[Value::ABSENT, call[0]])),
     )
     .only(Stage::Pixel),
     function("NonUniformResourceIndex", Any, returns(T, &[input("index", T)]), Lanes(Op::NonUniform)),
@@ -108,6 +109,13 @@ fn filter_width(builder: &mut Builder, call: &Call) -> Value {
         builder.apply(Op::Abs, &[change])
     });
     builder.add(across, down)
+}
+
+fn ask_render_target(builder: &mut Builder, call: &Call, op: Op, operands: &[Value]) -> Result<Value, String> {
+    match call.config.target {
+        Target::Dxil => Ok(builder.emit(op, call.result, operands)),
+        Target::Spirv => Err("has no equivalent in Vulkan".to_owned()),
+    }
 }
 
 fn clip(builder: &mut Builder, call: &Call) -> Value {

@@ -2,10 +2,10 @@
 
 use bumpalo::Bump;
 use hilsa_base::config::MatrixOrder;
-use hilsa_base::{Config, Names};
+use hilsa_base::{Config, Names, Stages};
 use smallvec::SmallVec;
 
-use super::row::Builtin;
+use super::row::{Builtin, Scope};
 use super::signature::{Element, Family, Form, MOST_SLOTS, Measure, Passing, Pattern, Slot};
 use super::{Overloads, methods};
 use crate::types::{
@@ -19,6 +19,8 @@ pub struct ResolvedCall<'a> {
     /// One for each argument.
     pub parameters: &'a [Parameter],
     pub result: TypeId,
+    /// The stages that may make the call.
+    pub stages: Stages,
     /// A bit for each slot of the signature that has an argument.
     pub(super) filled: u8,
     /// The orientation that the template argument states.
@@ -187,7 +189,11 @@ impl<'a> Attempt<'_, 'a> {
         let filled = assignment.iter().fold(0, |filled, slot| filled | 1 << slot);
         let modifiers = template.map(|template| template.modifiers);
         let order = modifiers.filter(|modifiers| modifiers.intersects(ORIENTATION)).map(matrix_order);
-        Ok(ResolvedCall { builtin: self.row, parameters, result, filled, order })
+        let stages = match self.row.scope {
+            Scope::ByArguments(allow) => allow(self.site.arguments),
+            _ => self.row.stages(self.resolver.config),
+        };
+        Ok(ResolvedCall { builtin: self.row, parameters, result, stages, filled, order })
     }
 
     fn resource(&self) -> Option<Resource> {

@@ -5,6 +5,7 @@ use hilsa_base::{Config, ShaderModel, Stage, Stages};
 use hilsa_ir::{Builder, Op, ResourceKind, Value};
 
 use super::emit::Call;
+use super::resolve::ArgumentType;
 use super::signature::{Family, Signature};
 use crate::types::Object;
 
@@ -52,6 +53,8 @@ pub(super) enum Scope {
     Stages(Stages),
     /// The stages that have derivatives.
     Derivatives,
+    /// Every stage, less those that the arguments rule out.
+    ByArguments(fn(&[ArgumentType]) -> Stages),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -117,11 +120,16 @@ impl Builtin {
         Builtin { scope: Scope::Derivatives, ..self }
     }
 
-    /// The stages that may call it.
+    pub(super) const fn within_what(self, arguments_allow: fn(&[ArgumentType]) -> Stages) -> Builtin {
+        Builtin { scope: Scope::ByArguments(arguments_allow), ..self }
+    }
+
+    /// The stages that may call it with some arguments.
     pub fn stages(&self, config: &Config) -> Stages {
         let pixel = Stages::of(&[Stage::Pixel]);
         match self.scope {
             Scope::Stages(stages) => stages,
+            Scope::ByArguments(_) => Stages::ALL,
             Scope::Derivatives if config.target == Target::Dxil && config.profile.model < ShaderModel(6) => pixel,
             Scope::Derivatives => pixel.union(Stages::GROUPED),
         }
