@@ -36,10 +36,48 @@ pub(super) fn write(signature: &Signature, direction: Direction, entry: &EntryPo
             records.push([element.stream.into(), name, index, meaning, ty, register, masks, precision]);
         }
     }
-    records.sort_by_key(|&[stream, name, _, _, _, register, ..]| (stream, register, name));
+    partition(&mut records);
+    records.sort_by_key(order);
     let mut bytes = from_words([count, HEADER_BYTES].into_iter().chain(records.into_iter().flatten()));
     bytes.extend(strings);
     bytes
+}
+
+type Record = [u32; 8];
+
+fn order(&[stream, name, _, _, _, register, ..]: &Record) -> (u32, u32, u32) {
+    (stream, register, name)
+}
+
+/// Rows that share a register and a name tie, and the validator expects them as its unstable sort leaves them. That
+/// is a quicksort on the median of three, down to runs that it finishes stably. This is the quicksort.
+fn partition(records: &mut [Record]) {
+    const LONGEST_RUN: usize = 16;
+    if records.len() <= LONGEST_RUN {
+        return;
+    }
+    let places = [1, records.len() / 2, records.len() - 1];
+    let [a, b, c] = places.map(|place| order(&records[place]));
+    let median = match (a < b, b < c, a < c) {
+        (true, true, _) | (false, false, false) => 1,
+        (true, false, true) | (false, true, false) => 2,
+        _ => 0,
+    };
+    records.swap(0, places[median]);
+    let pivot = order(&records[0]);
+    let (mut low, mut high) = (1, records.len());
+    loop {
+        low += records[low..].iter().take_while(|record| order(record) < pivot).count();
+        high -= 1 + records[..high].iter().rev().take_while(|record| pivot < order(record)).count();
+        if low >= high {
+            break;
+        }
+        records.swap(low, high);
+        low += 1;
+    }
+    let (before, after) = records.split_at_mut(low);
+    partition(before);
+    partition(after);
 }
 
 /// `D3D_NAME`.

@@ -63,7 +63,12 @@ impl Resource {
     }
 
     pub fn last(&self) -> u32 {
-        self.count.map_or(u32::MAX, |count| self.first.wrapping_add(count).wrapping_sub(1).max(self.first))
+        match self.count {
+            Some(count) if self.is_bound() => self.first.saturating_add(count.saturating_sub(1)),
+            // What a library records for an array that has no register yet.
+            Some(count) => count.wrapping_sub(2),
+            None => u32::MAX,
+        }
     }
 
     /// The order of the container's tables, which implicit registers follow too. Within a class, `$Globals` comes
