@@ -39,6 +39,12 @@ pub struct Config {
     pub auto_binding_space: Option<u32>,
     /// `-res-may-alias`.
     pub resources_may_alias: bool,
+    /// `-Fc`: make a listing as well as the object.
+    pub listing: bool,
+    /// `-Zi`.
+    pub debug_info: bool,
+    /// With `-Zi`, the flags and their values as they were given, but for those that name outputs.
+    pub arguments: Vec<String>,
     pub dxil: DxilConfig,
     pub spirv: SpirvConfig,
 }
@@ -65,6 +71,9 @@ impl Default for Config {
             exports: Vec::new(),
             auto_binding_space: None,
             resources_may_alias: false,
+            listing: false,
+            debug_info: false,
+            arguments: Vec::new(),
             dxil: DxilConfig::default(),
             spirv: SpirvConfig::default(),
         }
@@ -112,6 +121,8 @@ pub enum FlowHint {
 pub struct DxilConfig {
     /// `-all-resources-bound`.
     pub all_resources_bound: bool,
+    /// `-Qembed_debug`.
+    pub embed_debug: bool,
     /// `-denorm`.
     pub denormals: Denormals,
     /// `-pack-optimized`; signatures are otherwise prefix-stable.

@@ -98,6 +98,11 @@ impl SourceMap {
         &self.files[file]
     }
 
+    /// In the order in which they were first read.
+    pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.values()
+    }
+
     /// Gives addresses to one inclusion of a file and returns the first, or `None` when they have run out.
     /// `directive` is [`Span::NONE`] for a file that nothing includes.
     pub fn add_inclusion(&mut self, file: FileId, directive: Span) -> Option<u32> {

@@ -100,6 +100,9 @@ fn write_products(job: &Job, output: &Output) -> Result<(), Failure> {
     if let Some(path) = &outputs.depfile {
         write(path, formats::depfile(job, &output.included).map_err(Failure::refuse)?.as_bytes())?;
     }
+    if let Some(path) = &outputs.listing {
+        write(path, output.listing.as_bytes())?;
+    }
     if let Some(path) = &outputs.header {
         write(path, formats::header(&outputs.header_variable, &output.object).as_bytes())?;
     }

@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use hilsa_base::root_signature::RootSignature;
-use hilsa_base::{Config, Diagnostics, Reported, Stage};
+use hilsa_base::{Config, Diagnostics, Reported, SourceMap, Stage};
 use hilsa_ir::interface::EntryPoint;
 use hilsa_ir::{FunctionId, Module};
 
@@ -13,7 +13,7 @@ use crate::resources::Resources;
 use crate::resources::symbols::{self, SymbolKind, Symbols};
 use crate::signature::{EntrySignatures, Signatures};
 use crate::usage::Usage;
-use crate::{codegen, llvm, parts, rules};
+use crate::{codegen, debug, listing, llvm, parts, rules};
 
 /// What an application sees of a shader, settled before its code is translated.
 pub struct Interface<'m> {
@@ -36,24 +36,36 @@ pub struct Shader<'m> {
     pub dependence: Dependence,
 }
 
-/// The bytes are empty if an error was reported.
+pub struct Emitted {
+    pub container: Vec<u8>,
+    /// Empty unless the settings ask for it.
+    pub listing: String,
+}
+
 pub fn emit(
     module: &Module,
     config: &Config,
+    sources: &SourceMap,
     diagnostics: &mut Diagnostics,
     root_signature: Option<&RootSignature>,
-) -> Vec<u8> {
+) -> Result<Emitted, Reported> {
     let mut code = llvm::Module::new(config.native_16bit_types);
-    let Ok(shader) = Shader::translate(module, config, root_signature, &mut code, diagnostics) else {
-        return Vec::new();
-    };
+    let shader = Shader::translate(module, config, root_signature, &mut code, diagnostics)?;
     metadata::describe(
         &shader,
         Referents { symbols: &shader.interface.symbols, functions: &shader.functions },
         &mut code,
     );
     let reflection = shader.reflection(&code);
-    parts::shader_container(&shader, &code, Some(&reflection), root_signature)
+    let bitcode = code.to_bitcode();
+    let debug_bitcode = config.debug_info.then(|| {
+        debug::describe(&shader, sources, &mut code);
+        code.to_bitcode()
+    });
+    let embedded = debug_bitcode.as_deref().filter(|_| config.dxil.embed_debug);
+    let container = parts::shader_container(&shader, &code, &bitcode, embedded, Some(&reflection), root_signature);
+    let listing = if config.listing { listing::write(&shader, &code) } else { String::new() };
+    Ok(Emitted { container, listing })
 }
 
 impl<'m> Shader<'m> {

@@ -2,9 +2,11 @@
 
 mod codegen;
 mod component;
+mod debug;
 mod dependence;
 mod emit;
 mod legalize;
+mod listing;
 mod llvm;
 mod metadata;
 mod parts;
@@ -15,7 +17,7 @@ mod signature;
 mod stage;
 mod usage;
 
-pub use emit::emit;
+pub use emit::{Emitted, emit};
 use emit::{Interface, Shader};
 pub use legalize::legalize;
 pub use parts::root_signature_container;

@@ -38,6 +38,8 @@ pub use source::{Includes, NoIncludes, Source};
 pub struct Output {
     /// A signed DXIL container or a SPIR-V module, or the text that `-P` or `--emit` asks for.
     pub object: Vec<u8>,
+    /// The object as assembly text, if `-Fc` asks for it.
+    pub listing: String,
     /// The warnings that are switched on.
     pub warnings: Vec<Diagnostic>,
     /// The path of each file that was included, once, in the order in which they were first read.

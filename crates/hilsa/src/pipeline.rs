@@ -21,6 +21,7 @@ struct Session {
     diagnostics: Diagnostics,
     directives: Directives,
     stopwatch: Stopwatch,
+    listing: String,
 }
 
 pub(crate) fn run(
@@ -35,13 +36,14 @@ pub(crate) fn run(
     }
     let object = session.translate(path, source, options, includes);
     session.stopwatch.lap("emit");
-    let Session { sources, names, diagnostics, directives, stopwatch } = &session;
+    let listing = std::mem::take(&mut session.listing);
+    let Session { sources, names, diagnostics, directives, stopwatch, .. } = &session;
     let reporter = Reporter { sources, names, flags: &options.warnings, pragmas: &directives.warnings };
     let diagnostics = reporter.report(diagnostics);
     match object {
         Ok(object) if diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error) => {
             let included = directives.included.iter().map(|&file| sources.file(file).path.clone()).collect();
-            Ok(Output { object, warnings: diagnostics, included, times: stopwatch.laps.clone() })
+            Ok(Output { object, listing, warnings: diagnostics, included, times: stopwatch.laps.clone() })
         }
         _ => Err(Error::Rejected(diagnostics)),
     }
@@ -57,7 +59,7 @@ impl Session {
         options: &Options,
         includes: &mut dyn Includes,
     ) -> Result<Vec<u8>, Reported> {
-        let Session { sources, names, diagnostics, directives, stopwatch } = self;
+        let Session { sources, names, diagnostics, directives, stopwatch, listing } = self;
         let (config, product) = (&options.config, options.product);
         let context = hilsa_syntax::Context { config, includes: &mut Loader(includes), sources, names, diagnostics };
         if let Product::Preprocessed | Product::RootSignature = product {
@@ -107,7 +109,9 @@ impl Session {
             return Ok(hilsa_spirv::emit(&module, config, diagnostics));
         }
         let root_signature = shader_root_signature(&module, directives, config, diagnostics)?;
-        Ok(hilsa_dxil::emit(&module, config, diagnostics, root_signature.as_ref()))
+        let emitted = hilsa_dxil::emit(&module, config, sources, diagnostics, root_signature.as_ref())?;
+        *listing = emitted.listing;
+        Ok(emitted.container)
     }
 }
 

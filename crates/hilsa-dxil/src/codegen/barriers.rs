@@ -48,7 +48,7 @@ impl Generator<'_> {
         let semantics = Semantics::from_bits(semantics).ok_or("the barrier has an unknown semantic flag")?;
         // All memory means all that the stage has, and an exported function may end up in any stage.
         let memory = if memory.is_all() { Memory::UNORDERED_ACCESS } else { memory };
-        let Some(stage) = self.stage else { return Ok(()) };
+        let Some(stage) = self.entry.map(|entry| entry.stage) else { return Ok(()) };
         if memory.intersects(Memory::NODE_INPUT | Memory::NODE_OUTPUT) {
             return Err("only a node shader has node memory");
         }

@@ -117,9 +117,6 @@ impl Generator<'_> {
 
     fn make_handle(&mut self, global: GlobalId, position: Position) -> llvm::Value {
         let resource = self.interface.resources.get(global);
-        if position.variable.is_none() && resource.count.is_some_and(|count| position.fixed >= count) {
-            self.error(format!("the index is outside the array '{}'", self.context.globals[global].name));
-        }
         let handle = if self.is_library() {
             self.library_handle(global, position)
         } else {

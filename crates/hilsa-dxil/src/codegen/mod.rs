@@ -18,6 +18,7 @@ mod waves;
 
 use cranelift_entity::SecondaryMap;
 use hilsa_base::{Config, Diagnostics, ShaderModel, Stage};
+use hilsa_ir::interface::EntryPoint;
 use hilsa_ir::{Body, ConstantId, Context, DxilOp, FunctionId, GlobalId, Inst, InstId, Module, Op, Value};
 use rustc_hash::FxHashMap;
 
@@ -58,8 +59,7 @@ struct Generator<'a> {
     diagnostics: &'a mut Diagnostics,
     llvm: &'a mut llvm::Module,
     shared: &'a mut Shared,
-    /// `None` unless the function is an entry point.
-    stage: Option<Stage>,
+    entry: Option<&'a EntryPoint>,
     body: &'a Body,
     /// The instruction being translated.
     id: InstId,
@@ -98,7 +98,7 @@ pub fn translate(
             llvm,
             shared: &mut shared,
             body,
-            stage: entry.map(|entry| entry.stage),
+            entry,
             id: first,
             inst,
             code: llvm::Body::with_capacity(body.len()),
@@ -120,7 +120,7 @@ impl<'a> Generator<'a> {
     fn run(&mut self) {
         // Memory must be allocated in the first block, and a handle that is made there serves every later use.
         for (id, inst) in self.body.insts() {
-            (self.id, self.inst) = (id, inst);
+            self.move_to(id);
             match inst.op {
                 Op::Variable => self.allocate(),
                 Op::Load => self.make_fixed_handle(),
@@ -129,11 +129,16 @@ impl<'a> Generator<'a> {
         }
         let mut next = self.body.ids().next();
         while let Some(id) = next.filter(|&id| id != self.body.next_id()) {
-            (self.id, self.inst) = (id, &self.body[id]);
+            self.move_to(id);
             self.instruction();
             // Translating a region's bracket takes in the instructions that follow it.
             next = Some(self.id.next());
         }
+    }
+
+    fn move_to(&mut self, id: InstId) {
+        (self.id, self.inst) = (id, &self.body[id]);
+        self.code.span = self.inst.span;
     }
 
     fn instruction(&mut self) {
@@ -210,10 +215,6 @@ impl<'a> Generator<'a> {
     }
 
     fn type_of(&self, value: llvm::Value) -> Type {
-        match value {
-            llvm::Value::Instruction(index) => self.code.instructions()[index as usize].ty,
-            llvm::Value::Argument(index) => self.parameters[index as usize],
-            _ => self.llvm.type_of(value),
-        }
+        self.code.type_of(self.llvm, &self.parameters, value)
     }
 }

@@ -1,6 +1,6 @@
 //! A stage's inputs and outputs, and the operations that belong to one stage.
 
-use hilsa_ir::interface::{Interpretation, SignaturePoint, StageVariable, SystemValue};
+use hilsa_ir::interface::{Domain, Interpretation, SignaturePoint, StageVariable, SystemValue};
 use hilsa_ir::{DxilOp, GlobalKind, InterpolateAt, Op, Value};
 
 use super::Generator;
@@ -64,6 +64,12 @@ impl<'a> Generator<'a> {
             SystemValue::GroupId => (dx::GROUP_ID, &[Word(column)]),
             SystemValue::GroupThreadId => (dx::THREAD_ID_IN_GROUP, &[Word(column)]),
             SystemValue::GroupIndex => (dx::GROUP_INDEX, &[]),
+            SystemValue::DomainLocation
+                if column == 2 && self.entry.and_then(|entry| entry.domain) != Some(Domain::Triangle) =>
+            {
+                self.error("only a location in a triangle has a third component");
+                return self.llvm.f32(0.0);
+            }
             SystemValue::DomainLocation => (dx::DOMAIN_LOCATION, &[Byte(column as u8)]),
             SystemValue::OutputControlPointId => (dx::OUTPUT_CONTROL_POINT_ID, &[]),
             SystemValue::PrimitiveId => (dx::PRIMITIVE_ID, &[]),

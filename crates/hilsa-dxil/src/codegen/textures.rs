@@ -14,28 +14,11 @@ type Arguments = SmallVec<[Argument; 12]>;
 
 /// The offsets that an instruction can hold, which are the only ones before shader model 6.7.
 const IMMEDIATE_OFFSETS: RangeInclusive<f64> = -8.0..=7.0;
-const BIASES: RangeInclusive<f64> = -16.0..=15.99;
+
 const STATUS_FIELD: u8 = 4;
 
 fn undefined_words(count: u8) -> Argument {
     Padded(Value::ABSENT, count, Type::I32)
-}
-
-/// What says which level of detail to use, and how low it may go.
-fn level_arguments(lod: Lod, operands: &TextureOperands, arguments: &mut Arguments) {
-    let clamp = Padded(operands.clamp, 1, Type::FLOAT);
-    match lod {
-        Lod::Implicit => arguments.push(clamp),
-        Lod::Bias => arguments.extend([One(operands.level), clamp]),
-        Lod::Level => arguments.push(All(operands.level)),
-        Lod::Gradient => {
-            arguments.extend([
-                Padded(operands.level, 3, Type::FLOAT),
-                Padded(operands.gradient_y, 3, Type::FLOAT),
-                clamp,
-            ]);
-        }
-    }
 }
 
 impl Generator<'_> {
@@ -46,7 +29,7 @@ impl Generator<'_> {
             smallvec![One(operands.texture), One(operands.sampler), Padded(operands.coordinate, 4, Type::FLOAT)];
         let opcode = match self.inst.op {
             Op::Sample(lod) => {
-                self.check_sample(lod, &operands);
+                self.check_offset(operands.offset);
                 if operands.compare != Value::ABSENT
                     && lod == Lod::Level
                     && self.context.as_bits(operands.level) == Some(0)
@@ -55,7 +38,7 @@ impl Generator<'_> {
                 }
                 push_offset(shape, operands.offset, 3, &mut arguments);
                 arguments.push(All(operands.compare));
-                level_arguments(lod, &operands, &mut arguments);
+                self.level_arguments(lod, &operands, &mut arguments);
                 sample_operation(lod, &operands)
             }
             Op::Gather(channel) => {
@@ -76,7 +59,7 @@ impl Generator<'_> {
             }
             Op::WriteFeedback(lod) => {
                 arguments.insert(0, One(all[8]));
-                level_arguments(lod, &operands, &mut arguments);
+                self.level_arguments(lod, &operands, &mut arguments);
                 let opcodes = [dx::FEEDBACK, dx::FEEDBACK_BIAS, dx::FEEDBACK_LEVEL, dx::FEEDBACK_GRADIENT];
                 self.call(opcodes[lod as usize], Type::VOID, &arguments);
                 return;
@@ -84,6 +67,31 @@ impl Generator<'_> {
             _ => self.fetch(&operands, &mut arguments),
         };
         self.call_for_lanes(opcode, Results::Texel(self.scalar_type()), &arguments);
+    }
+
+    /// What says which level of detail to use, and how low it may go.
+    fn level_arguments(&mut self, lod: Lod, operands: &TextureOperands, arguments: &mut Arguments) {
+        let clamp = Padded(operands.clamp, 1, Type::FLOAT);
+        match lod {
+            Lod::Implicit => arguments.push(clamp),
+            Lod::Bias => arguments.extend([self.bias(operands.level), clamp]),
+            Lod::Level => arguments.push(All(operands.level)),
+            Lod::Gradient => {
+                arguments.extend([
+                    Padded(operands.level, 3, Type::FLOAT),
+                    Padded(operands.gradient_y, 3, Type::FLOAT),
+                    clamp,
+                ]);
+            }
+        }
+    }
+
+    /// Hardware clamps a bias to its range, and the validator wants a constant one within it.
+    fn bias(&mut self, bias: Value) -> Argument {
+        match self.context.as_bits(bias) {
+            Some(bits) => Made(self.llvm.f32(f32::from_bits(bits as u32).clamp(-16.0, 15.99))),
+            None => One(bias),
+        }
     }
 
     fn fetch(&mut self, operands: &TextureOperands, arguments: &mut Arguments) -> Opcode {
@@ -103,25 +111,18 @@ impl Generator<'_> {
         dx::TEXTURE_LOAD
     }
 
-    /// Whether each lane of `value` is a constant in `range`, as an undefined one is.
-    fn is_within(&self, value: Value, range: &RangeInclusive<f64>) -> bool {
+    /// Whether each lane of an offset is a constant that an instruction can hold, as an undefined one is.
+    fn is_immediate(&self, value: Value) -> bool {
         match self.context.constant(value) {
-            Some(Constant::Composite(lanes)) => lanes.iter().all(|&lane| self.is_within(lane, range)),
-            Some(&Constant::Bits(bits)) => range.contains(&self.ty(value).scalar().decode(bits)),
+            Some(Constant::Composite(lanes)) => lanes.iter().all(|&lane| self.is_immediate(lane)),
+            Some(&Constant::Bits(bits)) => IMMEDIATE_OFFSETS.contains(&self.ty(value).scalar().decode(bits)),
             other => other.is_some(),
         }
     }
 
     fn check_offset(&mut self, offset: Value) {
-        if !self.has_model(7) && !self.is_within(offset, &IMMEDIATE_OFFSETS) {
+        if !self.has_model(7) && !self.is_immediate(offset) {
             self.error("before shader model 6.7, a texture offset must be a constant from -8 to 7");
-        }
-    }
-
-    fn check_sample(&mut self, lod: Lod, operands: &TextureOperands) {
-        self.check_offset(operands.offset);
-        if lod == Lod::Bias && operands.level.is_constant() && !self.is_within(operands.level, &BIASES) {
-            self.error("a constant bias must be from -16 to 15.99");
         }
     }
 

@@ -7,6 +7,7 @@
 mod arithmetic;
 mod buffers;
 mod calls;
+mod payloads;
 mod places;
 mod stage;
 mod storage;
@@ -25,11 +26,12 @@ pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnost
     let live = module.live_functions();
     let mut shared = Shared::default();
     for &id in &live {
+        payloads::separate(&mut module.context, &mut module.functions[id].body);
         shared.variables.survey(&module.context, id, &module.functions[id].body);
     }
     shared.retype_whole_globals(module);
     for id in live {
-        let stage = module.entry_points.iter().find(|entry| entry.function == id).map(|entry| entry.stage);
+        let entry = module.entry_points.iter().find(|entry| entry.function == id);
         let function = &mut module.functions[id];
         let result = function.result;
         shared.storage.retype_function(&mut module.context.types, function);
@@ -50,7 +52,7 @@ pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnost
             reads: FxHashMap::default(),
             helper_flag: None,
         };
-        legalizer.track_helper_lanes(stage);
+        legalizer.track_helper_lanes(entry);
         source.ids().for_each(|id| legalizer.instruction(id));
         function.body = legalizer.builder.finish();
     }

@@ -147,6 +147,9 @@ impl Legalizer<'_> {
 
     pub(super) fn store_scalars(&mut self, pointers: &[Value], scalars: &[Value]) {
         for (&pointer, &scalar) in pointers.iter().zip(scalars) {
+            if self.builder.context.is_undefined(scalar) {
+                continue;
+            }
             let ty = self.builder.pointee(pointer);
             let stored = convert_scalar(&mut self.builder, scalar, ty);
             self.builder.store(pointer, stored);

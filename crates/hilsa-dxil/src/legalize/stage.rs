@@ -2,7 +2,7 @@
 
 use hilsa_base::Stage;
 use hilsa_base::config::FlowHint;
-use hilsa_ir::interface::{Interpretation, SignaturePoint, SystemValue};
+use hilsa_ir::interface::{EntryPoint, Interpretation, SignaturePoint, SystemValue};
 use hilsa_ir::{DxilOp, GlobalId, GlobalKind, InterpolateAt, Op, Root, Scalar, Type, Value, Values};
 
 use super::Legalizer;
@@ -149,15 +149,19 @@ impl Legalizer<'_> {
     }
 
     /// Before shader model 6.6, a helper is a lane that covers no sample or that has been discarded.
-    pub(super) fn track_helper_lanes(&mut self, stage: Option<Stage>) {
-        let asks = || self.source.insts().any(|(_, inst)| inst.op == Op::IsHelperLane);
-        if stage == Some(Stage::Pixel) && !self.has_model(6) && asks() {
-            let (coverage, zero) =
-                (self.builder.emit(Op::Dxil(DxilOp::Coverage), Type::U32, &[]), self.builder.context.uint(0));
-            let (flag, is_helper) = (self.builder.variable(Type::U32), self.builder.eq(coverage, zero));
-            self.store_scalars(&[flag], &[is_helper]);
-            self.helper_flag = Some(flag);
+    pub(super) fn track_helper_lanes(&mut self, entry: Option<&EntryPoint>) {
+        let Some(entry) = entry.filter(|entry| entry.stage == Stage::Pixel && !self.has_model(6)) else { return };
+        let Some((_, question)) = self.source.insts().find(|(_, inst)| inst.op == Op::IsHelperLane) else { return };
+        self.builder.span = question.span;
+        let is_inner_coverage = |&input: &GlobalId| matches!(&self.builder.context.globals[input].kind, GlobalKind::Input(variable) if variable.system_value == Some(SystemValue::InnerCoverage));
+        if entry.inputs.iter().any(is_inner_coverage) {
+            self.error(Type::VOID, "before shader model 6.6, IsHelperLane cannot be used with SV_InnerCoverage");
         }
+        let (coverage, zero) =
+            (self.builder.emit(Op::Dxil(DxilOp::Coverage), Type::U32, &[]), self.builder.context.uint(0));
+        let (flag, is_helper) = (self.builder.variable(Type::U32), self.builder.eq(coverage, zero));
+        self.store_scalars(&[flag], &[is_helper]);
+        self.helper_flag = Some(flag);
     }
 
     pub(super) fn helper_operation(&mut self, op: Op, operands: &[Value]) -> Value {

@@ -1,9 +1,10 @@
 //! Functions, and the flat list of instructions that is a function's body.
 
 use cranelift_entity::entity_impl;
+use hilsa_base::Span;
 use hilsa_base::config::Denormals;
 
-use super::{Linkage, Metadata, Type, Value};
+use super::{Linkage, Metadata, Module, Type, Value};
 
 pub struct Function {
     pub name: String,
@@ -27,6 +28,32 @@ bitflags::bitflags! {
         const PRESERVE_DENORMALS = 1 << 6;
         const FLUSH_DENORMALS = 1 << 7;
         const WAVES_INCLUDE_HELPER_LANES = 1 << 8;
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Attribute {
+    /// Its keyword, and its number in bitcode.
+    Known(&'static str, u64),
+    /// A key and a value.
+    Text(&'static str, &'static str),
+}
+
+const ATTRIBUTES: [(Attributes, Attribute); 9] = [
+    (Attributes::NO_DUPLICATE, Attribute::Known("noduplicate", 12)),
+    (Attributes::NO_INLINE, Attribute::Known("noinline", 14)),
+    (Attributes::NO_RETURN, Attribute::Known("noreturn", 17)),
+    (Attributes::NO_UNWIND, Attribute::Known("nounwind", 18)),
+    (Attributes::READ_NONE, Attribute::Known("readnone", 20)),
+    (Attributes::READ_ONLY, Attribute::Known("readonly", 21)),
+    (Attributes::PRESERVE_DENORMALS, Attribute::Text("fp32-denorm-mode", "preserve")),
+    (Attributes::FLUSH_DENORMALS, Attribute::Text("fp32-denorm-mode", "ftz")),
+    (Attributes::WAVES_INCLUDE_HELPER_LANES, Attribute::Text("waveops-include-helper-lanes", "")),
+];
+
+impl Attributes {
+    pub(super) fn each(self) -> impl Iterator<Item = Attribute> {
+        ATTRIBUTES.iter().filter(move |row| self.contains(row.0)).map(|row| row.1)
     }
 }
 
@@ -167,18 +194,35 @@ pub enum Attachment {
     NonUniform,
 }
 
+impl Attachment {
+    /// In the order of the kinds.
+    pub(super) const NAMES: [&str; 4] = ["dx.precise", "dx.controlflow.hints", "llvm.loop", "dx.nonuniform"];
+}
+
 #[derive(Clone, Copy)]
 pub struct Instruction {
     pub operation: Operation,
     /// Void where there is no result.
     pub ty: Type,
+    pub span: Span,
     first_operand: u32,
     operand_count: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Location {
+    pub line: u32,
+    pub column: u32,
+    pub scope: Metadata,
 }
 
 /// Instructions in order. Each terminator ends a block, and the next begins at once.
 #[derive(Default)]
 pub struct Body {
+    /// Given to each new instruction.
+    pub span: Span,
+    /// Where each instruction comes from. Empty without debug information.
+    pub locations: Vec<Location>,
     pub(super) instructions: Vec<Instruction>,
     operands: Vec<Value>,
     pub(super) block_count: u32,
@@ -201,7 +245,7 @@ impl Body {
     pub fn push(&mut self, operation: Operation, ty: Type, operands: &[Value]) -> Value {
         let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
         self.operands.extend_from_slice(operands);
-        self.instructions.push(Instruction { operation, ty, first_operand, operand_count });
+        self.instructions.push(Instruction { operation, ty, span: self.span, first_operand, operand_count });
         Value::Instruction(self.instructions.len() as u32 - 1)
     }
 
@@ -230,6 +274,15 @@ impl Body {
 
     pub fn operation(&self, instruction: Value) -> Operation {
         self.instructions[position(instruction)].operation
+    }
+
+    /// The type of any value but a block, given the function's parameters.
+    pub fn type_of(&self, module: &Module, parameters: &[Type], value: Value) -> Type {
+        match value {
+            Value::Instruction(index) => self.instructions[index as usize].ty,
+            Value::Argument(index) => parameters[index as usize],
+            _ => module.type_of(value),
+        }
     }
 
     pub fn instructions(&self) -> &[Instruction] {

@@ -17,6 +17,36 @@ pub(super) enum MetadataKind {
     Node(Vec<Metadata>),
     /// A distinct node whose first operand is itself. The number keeps it apart from its equals.
     SelfReference(u32, Vec<Metadata>),
+    Debug(DebugNode),
+}
+
+/// What line tables need of LLVM's debug information. Names and paths are strings, and lists are nodes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum DebugNode {
+    File {
+        path: Metadata,
+        directory: Metadata,
+    },
+    FunctionType {
+        types: Metadata,
+    },
+    Function {
+        name: Metadata,
+        file: Metadata,
+        line: u32,
+        ty: Metadata,
+        function: Metadata,
+    },
+    /// The part of a function that comes from another file.
+    FunctionInFile {
+        function: Metadata,
+        file: Metadata,
+    },
+    Unit {
+        file: Metadata,
+        producer: Metadata,
+        functions: Metadata,
+    },
 }
 
 impl Module {
@@ -45,6 +75,10 @@ impl Module {
     /// `distinct !{itself, rest…}`, the form of a hint on a branch or loop.
     pub fn metadata_self_reference(&mut self, rest: &[Metadata]) -> Metadata {
         self.intern_metadata(MetadataKind::SelfReference(self.metadata.len() as u32, rest.to_vec()))
+    }
+
+    pub fn metadata_debug(&mut self, node: DebugNode) -> Metadata {
+        self.intern_metadata(MetadataKind::Debug(node))
     }
 
     /// `!name = !{nodes…}`.

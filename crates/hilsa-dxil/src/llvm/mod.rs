@@ -6,6 +6,7 @@
 mod bitcode;
 mod function;
 mod metadata;
+mod text;
 mod types;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -13,9 +14,11 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub use self::function::*;
-pub use self::metadata::Metadata;
 use self::metadata::MetadataKind;
+pub use self::metadata::{DebugNode, Metadata};
 pub use self::types::{AddressSpace, Type, TypeKind};
+
+const TRIPLE: &str = "dxil-ms-dx";
 
 pub struct Module {
     /// Whether 16-bit types take two bytes in memory, which the data layout states.
@@ -93,6 +96,19 @@ impl Module {
             globals: PrimaryMap::new(),
             functions: PrimaryMap::new(),
         }
+    }
+
+    fn data_layout(&self) -> &'static str {
+        if self.native_16bit_types {
+            "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
+        } else {
+            "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
+        }
+    }
+
+    /// The distinct sets that functions have, but for the empty one.
+    fn attribute_sets(&self) -> IndexSet<Attributes, FxBuildHasher> {
+        self.functions.values().map(|function| function.attributes).filter(|set| !set.is_empty()).collect()
     }
 
     pub fn constant(&mut self, ty: Type, constant: Constant) -> Value {

@@ -130,6 +130,12 @@ impl Module {
         }
     }
 
+    /// The result and the parameters of a function type.
+    pub fn signature(&self, function: Type) -> (Type, &[Type]) {
+        let TypeKind::Function(types) = self.kind(function) else { panic!("{function:?} is not a function") };
+        (types[0], &types[1..])
+    }
+
     /// What a pointer type points to, and where.
     pub fn pointee(&self, pointer: Type) -> (Type, AddressSpace) {
         let TypeKind::Pointer(pointee, space) = *self.kind(pointer) else { panic!("{pointer:?} is not a pointer") };

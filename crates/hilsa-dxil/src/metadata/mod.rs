@@ -15,6 +15,8 @@ use crate::resources::symbols::Symbols;
 /// The version of the validator whose rules, and layouts of parts, are followed.
 const VALIDATOR_VERSION: [u32; 2] = [1, 8];
 
+pub const PRODUCER: &str = concat!("hilsa ", env!("CARGO_PKG_VERSION"));
+
 /// What the metadata refers to in the module that it goes into.
 pub struct Referents<'a> {
     pub symbols: &'a Symbols,
@@ -25,8 +27,8 @@ pub fn describe(shader: &Shader, referents: Referents, module: &mut llvm::Module
     let profile = shader.config.profile;
     let minor = u32::from(profile.model.0);
     let mut writer = Writer { module, shader, referents };
-    let producer = concat!("hilsa ", env!("CARGO_PKG_VERSION"));
-    writer.named("llvm.ident", &[Item::Text(producer)]);
+
+    writer.named("llvm.ident", &[Item::Text(PRODUCER)]);
     writer.named("dx.version", &[1, minor].map(Item::I32));
     writer.named("dx.valver", &VALIDATOR_VERSION.map(Item::I32));
     let prefix = profile.stage.profile_prefix().unwrap_or_default();

@@ -43,6 +43,8 @@ impl Container {
 pub fn shader_container(
     shader: &Shader,
     code: &llvm::Module,
+    bitcode: &[u8],
+    debug_bitcode: Option<&[u8]>,
     reflection: Option<&llvm::Module>,
     root_signature: Option<&RootSignature>,
 ) -> Vec<u8> {
@@ -63,13 +65,16 @@ pub fn shader_container(
         container.add(b"RDAT", runtime_data::write(shader, code));
     }
     let profile = shader.config.profile;
+    if let Some(bitcode) = debug_bitcode {
+        container.add(b"ILDB", program(profile, bitcode));
+    }
     if let Some(reflection) = reflection {
         container.add(b"STAT", program(profile, &reflection.to_bitcode()));
     }
-    let bitcode = code.to_bitcode();
+
     const OF_THE_CODE_ALONE: [u8; 4] = [0; 4];
-    container.add(b"HASH", [&OF_THE_CODE_ALONE[..], &Md5::digest(&bitcode)].concat());
-    container.add(b"DXIL", program(profile, &bitcode));
+    container.add(b"HASH", [&OF_THE_CODE_ALONE[..], &Md5::digest(bitcode)].concat());
+    container.add(b"DXIL", program(profile, bitcode));
     container.sign()
 }
 

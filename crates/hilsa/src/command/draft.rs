@@ -67,6 +67,16 @@ impl Draft {
         if matches!(self.product, Some(Product::Preprocessed | Product::Ir(_))) {
             outputs.object.get_or_insert_with(|| "-".to_owned());
         }
+        if self.product.is_none()
+            && outputs.products().chain(outputs.depfile.as_deref()).next().is_none()
+            && self.default_depfile.is_none()
+        {
+            outputs.listing = Some("-".to_owned());
+        }
+        if outputs.listing.is_some() && self.product.is_some() {
+            return Err("only a shader or a library has a listing".to_owned());
+        }
+        self.config.listing = outputs.listing.is_some();
         let named_after = outputs.products().find(|&name| name != "-").unwrap_or(input);
         let default_depfile = self.default_depfile.map(|default| match default {
             DefaultDepfile::StandardOutput => "-".to_owned(),

@@ -75,6 +75,7 @@ const FILES: &[Flag] = flags! { d, v;
     "D" Either("NAME[=BODY]") "Define a macro" => d.config.defines.push(values::define(v[0])),
     "I" Either("DIRECTORY") "Look here for included files" => d.config.include_directories.push(v[0].to_owned()),
     "Fo" Either("FILE") "Write the result here; - is standard output" => d.outputs.object = Some(v[0].to_owned()),
+    "Fc" Either("FILE") "Write a listing here; it is printed if no output is named" => d.outputs.listing = Some(v[0].to_owned()),
     "Fh" Either("FILE") "Write the result here, as an array in C" => d.outputs.header = Some(v[0].to_owned()),
     "Vn" Either("NAME") "Name that array; g_ and the entry point by default" => d.outputs.header_variable = v[0].to_owned(),
     "M" "Print a depfile" => d.default_depfile = Some(DefaultDepfile::StandardOutput),
@@ -86,6 +87,7 @@ const FILES: &[Flag] = flags! { d, v;
     "Fi" Either("FILE") "Write the preprocessed text here" => d.outputs.object = Some(v[0].to_owned()),
     "emit" Separate("ir[=STEP]") "Print the IR: at the end, or after lower, prepare or legalize" =>
         d.product = Some(Product::Ir(choice(v[0], STEPS)?)),
+    "Zi" "Add line tables and the sources, as debug information" => d.config.debug_info = true,
     "time-passes" "Show how long each step takes" => d.times_steps = true,
     "batch" Separate("FILE") "Compile one job for each line of a file" => d.batch = Some(v[0].to_owned()),
     "j" Either("COUNT") "Threads for a batch; one for each core by default" =>
@@ -140,6 +142,7 @@ const DIRECT3D: &[Flag] = flags! { d, v;
         d.config.dxil.root_signature_macro = Some(v[0].to_owned()),
     "force-rootsig-ver" Either("VERSION") "rootsig_1_0, or rootsig_1_1 (the default)" =>
         d.config.dxil.root_signature_version = values::root_signature_version(v[0])?,
+    "Qembed-debug" "Put the debug information in the container" => d.config.dxil.embed_debug = true,
     "all-resources-bound" "Promise that every descriptor is valid" => d.config.dxil.all_resources_bound = true,
     "denorm" Either("MODE") "any, preserve or ftz, for 32-bit floats" => d.config.dxil.denormals = choice(v[0], DENORMALS)?,
     "pack-optimized" "Pack signatures tightly" => d.config.dxil.pack_optimized = true,
@@ -209,8 +212,8 @@ const INERT: &[Flag] = flags! { d, v;
 
 /// DXC's flags that are not implemented. They are known so that none is taken for a joined flag, or for a typing error.
 pub const REFUSED: &str = "\
-    Cc Fc Fd Fre Frs Fsh Lx Ni No Oconfig= Odump Qembed-debug Qkeep-reflect-in-dxil Qpdb-in-private \
-    Qsource-in-debug-module Qstrip-reflect Qstrip-reflect-from-dxil Qstrip-rootsignature Zi Zs Zsb Zss ast-dump \
+    Cc Fd Fre Frs Fsh Lx Ni No Oconfig= Odump Qkeep-reflect-in-dxil Qpdb-in-private \
+    Qsource-in-debug-module Qstrip-reflect Qstrip-reflect-from-dxil Qstrip-rootsignature Zs Zsb Zss ast-dump \
     binding-table-define dumpbin encoding export-shaders-only extractrootsignature fcgl fspv-debug= fspv-print-all \
     ftime-report ftime-trace getprivate ignore-line-directives import-binding-table link no-legacy-cbuf-layout \
     not-use-legacy-cbuf-load precise-output recompile setprivate setrootsignature validator-version verifyrootsignature";

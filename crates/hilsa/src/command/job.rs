@@ -8,7 +8,10 @@ use crate::Options;
 pub enum Command {
     Compile(Box<Job>),
     /// Compile the jobs in a file, on so many threads or else on every core.
-    Batch { file: String, threads: Option<NonZeroUsize> },
+    Batch {
+        file: String,
+        threads: Option<NonZeroUsize>,
+    },
     /// Print this text: the help, or the version.
     Print(String),
 }
@@ -26,6 +29,8 @@ pub struct Job {
 pub struct Outputs {
     /// `-Fo`.
     pub object: Option<String>,
+    /// `-Fc`, or standard output where no other output is named.
+    pub listing: Option<String>,
     /// `-Fh`.
     pub header: Option<String>,
     /// `-Vn`, or else `g_` and the entry point's name.
@@ -42,7 +47,7 @@ pub struct Outputs {
 impl Outputs {
     /// The files that hold what the compile makes, and so are the targets of the depfile's rule.
     pub fn products(&self) -> impl Iterator<Item = &str> {
-        [&self.object, &self.header].into_iter().flatten().map(String::as_str)
+        [&self.object, &self.listing, &self.header].into_iter().flatten().map(String::as_str)
     }
 
     pub fn files(&self) -> impl Iterator<Item = &str> {

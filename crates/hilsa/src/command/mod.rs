@@ -52,6 +52,15 @@ struct Use<'a> {
     values: Vec<&'a str>,
 }
 
+impl Use<'_> {
+    /// The flag as it was written, and the values that followed it.
+    fn words(&self) -> impl Iterator<Item = String> {
+        let is_joined = self.written.trim_start_matches(['-', '/']).len() > self.flag.name.len();
+        let values = if is_joined { &[] } else { &self.values[..] };
+        [&self.written].into_iter().chain(values).map(|&word| word.to_owned())
+    }
+}
+
 fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> Result<Draft, String> {
     let arguments: Vec<_> = arguments.into_iter().collect();
     let mut rest = arguments.iter().map(AsRef::as_ref);
@@ -80,12 +89,20 @@ fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> R
     }
     let is_for_batch = |given: &&Use| matches!(given.flag.name, "batch" | "j");
     if uses.iter().any(|given| given.flag.name == "batch")
-        && let Some(other) = uses.iter().find(|given| !is_for_batch(given)).map(|given| given.written).or(draft.inputs.first().map(String::as_str))
+        && let Some(other) = uses
+            .iter()
+            .find(|given| !is_for_batch(given))
+            .map(|given| given.written)
+            .or(draft.inputs.first().map(String::as_str))
     {
         return Err(format!("'{other}' belongs in the lines of the batch, not beside '--batch'"));
     }
-    for Use { flag, values, .. } in uses {
-        (flag.apply)(&mut draft, &values).map_err(|reason| format!("'{}': {reason}", flag.usage()))?;
+    for Use { flag, values, .. } in &uses {
+        (flag.apply)(&mut draft, values).map_err(|reason| format!("'{}': {reason}", flag.usage()))?;
+    }
+    if draft.config.debug_info {
+        let kept = uses.iter().filter(|given| !given.flag.values.contains("FILE"));
+        draft.config.arguments = kept.flat_map(Use::words).collect();
     }
     Ok(draft)
 }
@@ -125,7 +142,9 @@ fn unknown(argument: &str, word: &str) -> String {
 }
 
 fn help() -> String {
-    let mut text = String::from("Usage: hilsa -T PROFILE [FLAGS] -Fo OUTPUT INPUT\n       hilsa --batch FILE [-j COUNT]\n\n@FILE stands for the arguments in a file.\n");
+    let mut text = String::from(
+        "Usage: hilsa -T PROFILE [FLAGS] -Fo OUTPUT INPUT\n       hilsa --batch FILE [-j COUNT]\n\n@FILE stands for the arguments in a file.\n",
+    );
     for (title, flags) in SECTIONS {
         let _ = writeln!(text, "\n{title}");
         for flag in *flags {

@@ -2,7 +2,7 @@
 
 use super::stream::signed;
 use super::{Writer, alignment_field, block};
-use crate::llvm::{Body, FastMath, Instruction, Operation, Type, TypeKind, Value};
+use crate::llvm::{Body, FastMath, Instruction, Location, Operation, Type, Value};
 
 mod code {
     pub const BLOCK_COUNT: u32 = 1;
@@ -21,6 +21,7 @@ mod code {
     pub const COMPARE: u32 = 28;
     pub const SELECT: u32 = 29;
     pub const CALL: u32 = 34;
+    pub const LOCATION: u32 = 35;
     pub const ATOMIC: u32 = 38;
     pub const ELEMENT_POINTER: u32 = 43;
     pub const STORE: u32 = 44;
@@ -48,8 +49,7 @@ struct Numbering<'a> {
 
 impl Writer<'_> {
     pub(super) fn body(&mut self, function_type: Type, body: &Body) {
-        let TypeKind::Function(signature) = self.module.kind(function_type) else { panic!("not a function type") };
-        let parameters = &signature[1..];
+        let parameters = self.module.signature(function_type).1;
         let mut next = self.number(Value::Argument(parameters.len() as u32)) as u32;
         let number = |instruction: &Instruction| {
             let own = next;
@@ -61,11 +61,15 @@ impl Writer<'_> {
         self.stream.enter(block::FUNCTION);
         self.stream.record(code::BLOCK_COUNT, &[body.block_count.into()]);
         let mut fields = Vec::with_capacity(32);
+        let mut locations = body.locations.iter();
         for (instruction, &number) in body.instructions.iter().zip(&numbers) {
             fields.clear();
             let numbering = Numbering { writer: self, body, parameters, numbers: &numbers };
             let code = numbering.encode(instruction, number.into(), &mut fields);
             self.stream.record(code, &fields);
+            if let Some(&Location { line, column, scope }) = locations.next() {
+                self.stream.record(code::LOCATION, &[line, column, scope.0, 0].map(u64::from));
+            }
         }
         if !body.attachments.is_empty() {
             self.stream.enter(block::ATTACHMENTS);
@@ -88,11 +92,7 @@ impl Numbering<'_> {
     }
 
     fn type_of(&self, value: Value) -> Type {
-        match value {
-            Value::Instruction(index) => self.body.instructions[index as usize].ty,
-            Value::Argument(index) => self.parameters[index as usize],
-            _ => self.writer.module.type_of(value),
-        }
+        self.body.type_of(self.writer.module, self.parameters, value)
     }
 
     /// Fills in the fields of an instruction whose number is `own`, and gives the code of its record.

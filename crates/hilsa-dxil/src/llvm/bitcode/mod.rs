@@ -10,7 +10,7 @@ use cranelift_entity::EntityRef;
 
 use self::stream::{Stream, signed};
 use super::metadata::MetadataKind;
-use super::{Attachment, Attributes, Constant, Module, Type, TypeKind, Value};
+use super::{Attachment, Attribute, Constant, DebugNode, Module, TRIPLE, Type, TypeKind, Value};
 
 mod block {
     pub const MODULE: u32 = 8;
@@ -65,36 +65,14 @@ mod code {
     pub const DISTINCT_NODE: u32 = 5;
     pub const KIND: u32 = 6;
     pub const NAMED_NODE: u32 = 10;
+    pub const FILE: u32 = 16;
+    pub const SUBROUTINE_TYPE: u32 = 19;
+    pub const UNIT: u32 = 20;
+    pub const SUBPROGRAM: u32 = 21;
+    pub const BLOCK_IN_FILE: u32 = 23;
 
     pub const SYMBOL: u32 = 1;
 }
-
-const MIN_PRECISION_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
-const NATIVE_16BIT_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
-
-/// The attributes that LLVM knows by number.
-const NUMBERED_ATTRIBUTES: [(Attributes, u64); 6] = [
-    (Attributes::NO_DUPLICATE, 12),
-    (Attributes::NO_INLINE, 14),
-    (Attributes::NO_RETURN, 17),
-    (Attributes::NO_UNWIND, 18),
-    (Attributes::READ_NONE, 20),
-    (Attributes::READ_ONLY, 21),
-];
-
-/// The others, each as a key and a value that end with zeros.
-const TEXT_ATTRIBUTES: [(Attributes, &str); 3] = [
-    (Attributes::PRESERVE_DENORMALS, "fp32-denorm-mode\0preserve\0"),
-    (Attributes::FLUSH_DENORMALS, "fp32-denorm-mode\0ftz\0"),
-    (Attributes::WAVES_INCLUDE_HELPER_LANES, "waveops-include-helper-lanes\0\0"),
-];
-
-const ATTACHMENT_NAMES: [(Attachment, &str); 4] = [
-    (Attachment::Precise, "dx.precise"),
-    (Attachment::FlowHints, "dx.controlflow.hints"),
-    (Attachment::Loop, "llvm.loop"),
-    (Attachment::NonUniform, "dx.nonuniform"),
-];
 
 struct Writer<'a> {
     module: &'a Module,
@@ -109,9 +87,9 @@ impl Module {
         let mut writer = Writer { module: self, stream: Stream::new(4096 + 16 * instructions) };
         writer.stream.enter(block::MODULE);
         writer.stream.record(code::VERSION, &[1]);
-        let attribute_sets = writer.attributes();
+        writer.attributes();
         writer.types();
-        writer.declarations(&attribute_sets);
+        writer.declarations();
         writer.constants();
         writer.metadata();
         writer.symbols();
@@ -146,22 +124,21 @@ impl Writer<'_> {
         number as u64
     }
 
-    /// Gives the distinct sets, which records count from one.
-    fn attributes(&mut self) -> Vec<Attributes> {
+    /// Records count the sets from one.
+    fn attributes(&mut self) {
         const ON_THE_FUNCTION: u64 = u32::MAX as u64;
-        let mut sets = Vec::new();
-        for function in self.module.functions.values() {
-            if !function.attributes.is_empty() && !sets.contains(&function.attributes) {
-                sets.push(function.attributes);
-            }
-        }
+        let sets = self.module.attribute_sets();
         self.stream.enter(block::ATTRIBUTE_GROUPS);
         for (group, set) in (1..).zip(&sets) {
             let mut fields = vec![group, ON_THE_FUNCTION];
-            fields.extend(NUMBERED_ATTRIBUTES.iter().filter(|row| set.contains(row.0)).flat_map(|row| [0, row.1]));
-            for (_, text) in TEXT_ATTRIBUTES.iter().filter(|row| set.contains(row.0)) {
-                fields.push(4);
-                fields.extend(text.bytes().map(u64::from));
+            for attribute in set.each() {
+                match attribute {
+                    Attribute::Known(_, number) => fields.extend([0, number]),
+                    Attribute::Text(key, value) => {
+                        fields.push(4);
+                        fields.extend([key, value].iter().flat_map(|text| text.bytes().chain([0])).map(u64::from));
+                    }
+                }
             }
             self.stream.record(code::ATTRIBUTE_GROUP, &fields);
         }
@@ -169,7 +146,6 @@ impl Writer<'_> {
         self.stream.enter(block::ATTRIBUTES);
         (1..=sets.len() as u64).for_each(|group| self.stream.record(code::ATTRIBUTE_SET, &[group]));
         self.stream.leave();
-        sets
     }
 
     fn types(&mut self) {
@@ -200,12 +176,11 @@ impl Writer<'_> {
         stream.leave();
     }
 
-    fn declarations(&mut self, attribute_sets: &[Attributes]) {
+    fn declarations(&mut self) {
         const EXPLICIT_TYPE: u64 = 2;
         let module = self.module;
-        self.stream.text(code::TRIPLE, &[], "dxil-ms-dx");
-        let layout = if module.native_16bit_types { NATIVE_16BIT_LAYOUT } else { MIN_PRECISION_LAYOUT };
-        self.stream.text(code::DATA_LAYOUT, &[], layout);
+        self.stream.text(code::TRIPLE, &[], TRIPLE);
+        self.stream.text(code::DATA_LAYOUT, &[], module.data_layout());
         for global in module.globals.values() {
             let (ty, space) = module.pointee(global.pointer);
             let flags = (space as u64) << 2 | EXPLICIT_TYPE | u64::from(global.is_constant);
@@ -213,8 +188,9 @@ impl Writer<'_> {
             let fields = [ty.into(), flags, initializer, global.linkage as u64, alignment_field(global.alignment), 0];
             self.stream.record(code::GLOBAL, &fields);
         }
+        let sets = module.attribute_sets();
         for function in module.functions.values() {
-            let set = attribute_sets.iter().position(|&set| set == function.attributes).map_or(0, |index| index + 1);
+            let set = sets.get_index_of(&function.attributes).map_or(0, |index| index + 1);
             let fields = [function.ty.into(), 0, function.body.is_none().into(), function.linkage as u64, set as u64];
             self.stream.record_with(code::FUNCTION, &fields, std::iter::repeat_n(0, 10));
         }
@@ -261,6 +237,7 @@ impl Writer<'_> {
                 MetadataKind::Node(operands) => {
                     self.stream.record_with(code::NODE, &[], operands.iter().map(|node| node.0.into()));
                 }
+                &MetadataKind::Debug(node) => self.debug_node(node),
                 MetadataKind::SelfReference(_, rest) => {
                     self.stream.record_with(code::DISTINCT_NODE, &[own_number], rest.iter().map(|node| node.0.into()));
                 }
@@ -272,8 +249,28 @@ impl Writer<'_> {
         }
         self.stream.leave();
         self.stream.enter(block::METADATA);
-        ATTACHMENT_NAMES.iter().for_each(|&(kind, name)| self.stream.text(code::KIND, &[kind as u64], name));
+        (0..).zip(Attachment::NAMES).for_each(|(kind, name)| self.stream.text(code::KIND, &[kind], name));
         self.stream.leave();
+    }
+
+    /// The first field says whether the node is distinct. Zeros stand for what line tables have no use for.
+    fn debug_node(&mut self, node: DebugNode) {
+        const C_PLUS_PLUS: u32 = 4;
+        const FULL_EMISSION: u32 = 1;
+        let (code, fields): (_, &[u32]) = match node {
+            DebugNode::File { path, directory } => (code::FILE, &[0, path.0, directory.0]),
+            DebugNode::FunctionType { types } => (code::SUBROUTINE_TYPE, &[0, 0, types.0]),
+            DebugNode::Function { name, file, line, ty, function } => (
+                code::SUBPROGRAM,
+                &[0, file.0, name.0, 0, file.0, line, ty.0, 0, 1, line, 0, 0, 0, 0, 0, function.0, 0, 0, 0],
+            ),
+            DebugNode::FunctionInFile { function, file } => (code::BLOCK_IN_FILE, &[0, function.0, file.0, 0]),
+            DebugNode::Unit { file, producer, functions } => (
+                code::UNIT,
+                &[1, C_PLUS_PLUS, file.0, producer.0, 0, 0, 0, 0, FULL_EMISSION, 0, 0, functions.0, 0, 0, 0],
+            ),
+        };
+        self.stream.record_with(code, &[], fields.iter().map(|&field| field.into()));
     }
 
     fn symbols(&mut self) {

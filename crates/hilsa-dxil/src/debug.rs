@@ -1,0 +1,104 @@
+//! Debug information: the place in the source of each instruction, and the sources themselves.
+//!
+//! It is added to the module after the module's own bitcode has been written, so it cannot change the code.
+
+use hilsa_base::{SourceMap, Span};
+use rustc_hash::FxHashMap;
+
+use crate::Shader;
+use crate::llvm::{self, DebugNode, Location, Metadata};
+
+/// LLVM's module flags, each of which only warns where linked modules differ.
+const MODULE_FLAGS: [(&str, u32); 2] = [("Dwarf Version", 4), ("Debug Info Version", 3)];
+const WARN_IF_DIFFERENT: u32 = 2;
+
+struct Describer<'a> {
+    sources: &'a SourceMap,
+    module: &'a mut llvm::Module,
+    files: FxHashMap<&'a str, Metadata>,
+    main_path: &'a str,
+}
+
+pub fn describe(shader: &Shader, sources: &SourceMap, module: &mut llvm::Module) {
+    let main_path = sources.files().next().map_or("", |file| &file.path);
+    let mut describer = Describer { sources, module, files: FxHashMap::default(), main_path };
+    let ids = shader.interface.usage.functions.iter().map(|function| function.id);
+    let functions: Vec<_> =
+        ids.filter_map(|id| describer.function(&shader.module.functions[id], shader.functions[id]?)).collect();
+    describer.unit(&functions);
+
+    let contents: Vec<_> = sources.files().map(|file| describer.strings([&*file.path, &*file.text])).collect();
+    describer.module.add_named_metadata("dx.source.contents", &contents);
+    let defines: Vec<_> = shader.config.defines.iter().map(|(name, body)| format!("{name}={body}")).collect();
+    describer.name_strings("dx.source.defines", defines.iter().map(String::as_str));
+    describer.name_strings("dx.source.mainFileName", [main_path]);
+    describer.name_strings("dx.source.args", shader.config.arguments.iter().map(String::as_str));
+}
+
+impl<'a> Describer<'a> {
+    fn strings<'t>(&mut self, texts: impl IntoIterator<Item = &'t str>) -> Metadata {
+        let strings: Vec<_> = texts.into_iter().map(|text| self.module.metadata_string(text)).collect();
+        self.module.metadata_node(&strings)
+    }
+
+    fn name_strings<'t>(&mut self, name: &'static str, texts: impl IntoIterator<Item = &'t str>) {
+        let node = self.strings(texts);
+        self.module.add_named_metadata(name, &[node]);
+    }
+
+    fn file(&mut self, path: &'a str) -> Metadata {
+        *self.files.entry(path).or_insert_with(|| {
+            let (path, directory) = (self.module.metadata_string(path), self.module.metadata_string(""));
+            self.module.metadata_debug(DebugNode::File { path, directory })
+        })
+    }
+
+    fn unit(&mut self, functions: &[Metadata]) {
+        let (file, functions) = (self.file(self.main_path), self.module.metadata_node(functions));
+        let producer = self.module.metadata_string(crate::metadata::PRODUCER);
+        let unit = self.module.metadata_debug(DebugNode::Unit { file, producer, functions });
+        self.module.add_named_metadata("llvm.dbg.cu", &[unit]);
+        let module = &mut *self.module;
+        let flags = MODULE_FLAGS.map(|(name, number)| {
+            let operands =
+                [module.metadata_i32(WARN_IF_DIFFERENT), module.metadata_string(name), module.metadata_i32(number)];
+            module.metadata_node(&operands)
+        });
+        module.add_named_metadata("llvm.module.flags", &flags);
+    }
+
+    /// Describes a function and locates its instructions, if it has a body.
+    fn function(&mut self, source: &hilsa_ir::Function, value: llvm::Value) -> Option<Metadata> {
+        let llvm::Value::Function(id) = value else { return None };
+        let mut body = self.module.functions[id].body.take()?;
+        let (path, line) =
+            self.sources.locate(source.span).map_or((self.main_path, 0), |place| (place.path, place.line));
+        let (file, returns_nothing) = (self.file(path), self.module.metadata_node(&[Metadata::NULL]));
+        let node = DebugNode::Function {
+            name: self.module.metadata_string(&source.name),
+            file,
+            line,
+            ty: self.module.metadata_debug(DebugNode::FunctionType { types: returns_nothing }),
+            function: self.module.metadata_value(value),
+        };
+        let function = self.module.metadata_debug(node);
+
+        // An instruction with no place of its own belongs to the one before it.
+        let (mut span, mut location) = (Span::NONE, Location { line, column: 0, scope: function });
+        let locate = |instruction: &llvm::Instruction| {
+            if std::mem::replace(&mut span, instruction.span) != instruction.span
+                && let Some(place) = self.sources.locate(span)
+            {
+                let scope = match self.file(place.path) {
+                    own if own == file => function,
+                    file => self.module.metadata_debug(DebugNode::FunctionInFile { function, file }),
+                };
+                location = Location { line: place.line, column: place.column, scope };
+            }
+            location
+        };
+        body.locations = body.instructions().iter().map(locate).collect();
+        self.module.functions[id].body = Some(body);
+        Some(function)
+    }
+}
