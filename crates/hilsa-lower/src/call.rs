@@ -25,6 +25,9 @@ struct CopyOut {
 
 impl Lowerer<'_, '_> {
     pub fn call(&mut self, call: &Call) -> Value {
+        if let Some(result) = self.inline_instruction(call) {
+            return result;
+        }
         let this = call.this.map(|this| (self.place(this), this.category));
         let mut arguments = self.locate_arguments(call.arguments);
         let mut claimed = SmallVec::<[Root; 4]>::new();
@@ -200,7 +203,7 @@ impl Lowerer<'_, '_> {
 
     pub fn builtin(&mut self, call: &BuiltinCall, result: TypeId) -> Value {
         let builtin = call.callee.builtin;
-        self.restrict(builtin.name, builtin.stages(self.unit.config), Some(builtin.model));
+        self.restrict(builtin.name, call.callee.stages, Some(builtin.model));
         if let Some(special) = builtin.special() {
             self.special(special, call);
             return self.undefined(result);
@@ -226,6 +229,7 @@ impl Lowerer<'_, '_> {
             _ => self.load(place),
         };
         let operands: Values = object.into_iter().chain(call.arguments.iter().zip(&arguments).map(operand)).collect();
+
         let ty = self.ty(result);
         let result = self.emitter().call(&call.callee, ty, &operands);
         self.copy_out(copies);
@@ -272,7 +276,9 @@ impl Lowerer<'_, '_> {
             (Special::StreamAppend | Special::StreamRestart, ..) => {
                 self.error("this stream is not a parameter of the geometry shader's entry point");
             }
-            _ => self.error(format!("'{}' is not supported", call.callee.builtin.name)),
+            (Special::ExecutionMode, ..) => self.request_mode(call.arguments, false),
+            (Special::ExecutionModeId, ..) => self.request_mode(call.arguments, true),
+            (Special::Print, ..) => self.print(call.arguments),
         }
     }
 }

@@ -6,15 +6,15 @@ use hilsa_sema::types::TypeId;
 use smallvec::SmallVec;
 
 use crate::function::Lowerer;
-use crate::types::{as_array, scalar, starts_slot};
+use crate::types::{as_array, starts_slot};
 
 type Leaves = SmallVec<[Value; 16]>;
 
 impl Lowerer<'_, '_> {
     pub fn constant(&mut self, leaves: &[Constant], ty: TypeId) -> Value {
         if let (&[leaf], Some(numeric)) = (leaves, ty.as_numeric()) {
-            let whole = self.ty(ty);
-            return self.builder.context.bits(whole, encode(leaf, scalar(numeric.scalar)));
+            let ty = self.unit.types.numeric(numeric);
+            return self.builder.context.bits(ty, encode(leaf, ty.scalar()));
         }
         let (mut scalars, mut constants) = (Leaves::new(), leaves.iter());
         self.unit.program.types.for_each_leaf(ty, &mut |leaf| {

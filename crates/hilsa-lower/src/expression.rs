@@ -3,7 +3,7 @@
 use hilsa_base::config::FlowHint;
 use hilsa_ir::layout::Rule;
 use hilsa_ir::{Op, ResourceShape, Scalar, SpirvOp, Type, Value};
-use hilsa_sema::tree::{BinaryOp, Category, Expr, ExprKind, Storage, UnaryOp};
+use hilsa_sema::tree::{BinaryOp, Category, Conversion, Expr, ExprKind, Storage, UnaryOp};
 use hilsa_sema::types::{Object, TypeId};
 use smallvec::SmallVec;
 
@@ -51,6 +51,16 @@ impl Lowerer<'_, '_> {
                 if operand.category != Category::Value && self.ty(operand.ty) == self.ty(expr.ty) =>
             {
                 Place { ty: expr.ty, ..self.place(operand) }
+            }
+            // An array of resources keeps its length where a parameter leaves that open.
+            ExprKind::Convert(Conversion::Object, operand) if self.unit.program.types.is_aggregate(expr.ty) => {
+                self.place(operand)
+            }
+            ExprKind::Sequence([steps @ .., last]) => {
+                for step in steps {
+                    self.value(step);
+                }
+                self.place(last)
             }
             _ => Place::value(self.evaluate(expr), expr.ty),
         }

@@ -4,15 +4,16 @@
 //! and a table by its address, and a function that is handed a stream or a mesh's vertices writes the outputs itself.
 
 use cranelift_entity::EntityRef;
-use hilsa_base::Span;
+use hilsa_base::{Span, Stage};
 use hilsa_ir::{Body, Builder, Context, FloatMode, Function, FunctionId, Linkage, Op, Scalar, Type, Value, Values};
 use hilsa_sema::builtins::Emitter;
-use hilsa_sema::tree::{self, LocalId, Variable};
+use hilsa_sema::tree::{self, AttributeKind, LocalId, Variable};
 use hilsa_sema::types::{Modifiers, Object, TypeId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Unit;
+use crate::mangle::mangle;
 use crate::place::{Place, PlaceKind};
 use crate::scatter::NodeId;
 use crate::statement::Exits;
@@ -89,6 +90,28 @@ impl<'a> Unit<'a> {
         outcome
     }
 
+    /// `[noinline]` is honoured where DXIL can pass the values as they are: outside a library, only scalars.
+    fn keeps_calls(&self, instance: &Instance, result: Type) -> bool {
+        let is_library = self.config.profile.stage == Stage::Library;
+        let can_pass = |ty: Type| ty.is_scalar() || ty.is_vector() && is_library;
+        let function = &self.program.functions[instance.source];
+        self.is_dxil()
+            && function.attributes.any(|kind| matches!(kind, AttributeKind::NoInline))
+            && !function.modifiers.contains(Modifiers::EXPORT)
+            && !self.config.export_by_default
+            && function.this.is_none()
+            && self.usages.functions[instance.source].variables.is_empty()
+            && (result == Type::VOID || can_pass(result))
+            && instance.passing.iter().all(|&passing| matches!(passing, Passing::Value(ty) if can_pass(ty)))
+    }
+
+    /// Reports, at `span`, a type that was met since the last call and that the IR lacks.
+    pub fn refuse_unsupported_type(&mut self, span: Span) {
+        if let Some(ty) = self.types.unsupported.take() {
+            self.diagnostics.error(span, format!("the type '{}' is not supported", self.types.name(ty)));
+        }
+    }
+
     pub fn lower_queued_functions(&mut self, context: &mut Context) {
         while let Some((instance, id)) = self.instances.queue.pop() {
             self.define(context, id, |lowerer| lowerer.body(&instance));
@@ -122,6 +145,11 @@ impl<'l> Lowerer<'l, '_> {
         let callee = self.unit.instances.known.get(&instance).copied().unwrap_or_else(|| {
             let id = self.unit.reserve_function(&self.unit.names[function.name], Linkage::Inline, function.span);
             self.unit.functions[id].result = result;
+            if self.unit.keeps_calls(&instance, result) {
+                let name = mangle(self.unit.program, self.unit.names, source, &self.unit.names[function.name]);
+                (self.unit.functions[id].linkage, self.unit.functions[id].mangled_name) =
+                    (Linkage::Internal, Some(name));
+            }
             self.unit.instances.known.insert(instance.clone(), id);
             self.unit.instances.queue.push((instance, id));
             id
@@ -148,6 +176,7 @@ impl<'l> Lowerer<'l, '_> {
 
     fn body(&mut self, instance: &Instance) {
         let function = &self.unit.program.functions[instance.source];
+        self.request_features(function.attributes);
         self.source = Some(instance.source);
         self.variables = function.locals;
         self.locals = vec![None; function.locals.len()];
@@ -191,7 +220,9 @@ impl<'l> Lowerer<'l, '_> {
     }
 
     pub fn ty(&mut self, id: TypeId) -> Type {
-        self.unit.types.get(self.builder.context, id)
+        let ty = self.unit.types.get(self.builder.context, id);
+        self.unit.refuse_unsupported_type(self.builder.span);
+        ty
     }
 
     pub fn contents(&mut self, id: TypeId) -> Contents {

@@ -2,20 +2,21 @@
 
 use hilsa_base::Span;
 use hilsa_base::config::RegisterClass;
-use hilsa_ir::interface::{SignaturePoint, StageVariable};
+use hilsa_ir::layout::Rule;
 use hilsa_ir::{
-    Binding, Context, Decoration, Field, Global, GlobalId, GlobalKind, Linkage, ResourceAccess, ResourceKind,
-    ResourceShape, ResourceType, Struct, Type, TypeKind, Value, Values,
+    Binding, Context, Field, Global, GlobalId, GlobalKind, Linkage, ResourceAccess, ResourceKind, ResourceShape,
+    ResourceType, Struct, Type, TypeKind, Types, Value, Values,
 };
 use hilsa_sema::tree::{self, AttributeKind, Attributes, Expr, Storage, Variable};
-use hilsa_sema::types::{Modifiers, PathSegment, TypeId};
+use hilsa_sema::types::{Modifiers, PathSegment, Scalar, TypeId};
 use smallvec::SmallVec;
 
 use crate::Unit;
-use crate::entry::vulkan_placement;
 use crate::place::{Place, PlaceKind};
 use crate::scatter::{Leaf, Node, NodeId, Step};
 use crate::types::{as_array, starts_slot};
+
+const GLOBALS: &str = "$Globals";
 
 /// The most elements of an array that become resources of their own.
 const MOST_SEPARATE_ELEMENTS: u32 = 256;
@@ -32,8 +33,8 @@ struct Block<'b> {
 /// A global struct that is being taken apart into its resources and its data.
 struct Parting<'p> {
     variable: &'p Variable<'p>,
-    /// Whether its arrays must stay arrays, since they are indexed by variables.
-    keeps_arrays: bool,
+    /// Whether the whole is a resource or an array of them. In a struct, DXIL binds each element on its own.
+    is_resource: bool,
     /// The lengths of the arrays that were kept around the present part.
     lengths: Vec<Option<u32>>,
     /// Where the present part's data lies in the block.
@@ -60,7 +61,7 @@ impl<'a> Unit<'a> {
                 self.declare_buffer(context, buffer, &mut homes);
             }
             if let Some(first) = first_data.filter(|_| Some(id) == position) {
-                let (name, span) = ("$Globals".to_owned(), program.globals[first].variable.span);
+                let (name, span) = (GLOBALS.to_owned(), program.globals[first].variable.span);
                 let (shape, attributes) = (ResourceShape::ConstantBuffer, Attributes::default());
                 self.declare_block(context, Block { name, shape, members: &loose, attributes, span }, &mut homes);
             }
@@ -70,6 +71,7 @@ impl<'a> Unit<'a> {
             if let Some(kind) = self.declare_global(context, id, homes[id.as_u32() as usize].take()) {
                 self.globals.insert(id, Place::new(kind, global.variable.ty));
             }
+            self.refuse_unsupported_type(global.variable.span);
         }
         buffers.for_each(|buffer| self.declare_buffer(context, buffer, &mut homes));
     }
@@ -81,10 +83,13 @@ impl<'a> Unit<'a> {
         let kind = match global.storage {
             Storage::Static | Storage::GroupShared => return None,
             Storage::Uniform | Storage::BufferMember(_) | Storage::Resource => {
-                let is_plain = global.storage == Storage::Resource;
-                let keeps_arrays = is_plain || self.is_dxil() && self.usages.globals[id].is_indexed;
+                let is_resource = global.storage == Storage::Resource;
+                if !is_resource && !self.is_dxil() {
+                    self.check_vulkan_struct(variable);
+                }
+
                 let mut parting =
-                    Parting { variable, keeps_arrays, lengths: Vec::new(), data: home, registers: [0; 4], bindings: 0 };
+                    Parting { variable, is_resource, lengths: Vec::new(), data: home, registers: [0; 4], bindings: 0 };
                 let node = self.part_out(context, &mut parting, variable, ty, &self.types.variable_name(variable));
                 return Some(PlaceKind::Scattered(node, Values::new()));
             }
@@ -102,10 +107,8 @@ impl<'a> Unit<'a> {
                 GlobalKind::SpecializationConstant { id: found?.0, default }
             }
             Storage::StageVariable => {
-                let vulkan = vulkan_placement(variable.attributes, self.decorations(context, variable.attributes));
-                let stage_variable = StageVariable { vulkan, ..StageVariable::at(SignaturePoint::Other) };
-                let is_input = variable.attributes.any(|kind| matches!(kind, AttributeKind::ExtBuiltInInput(_)));
-                if is_input { GlobalKind::Input(stage_variable) } else { GlobalKind::Output(stage_variable) }
+                let global = self.builtin_variable(context, variable)?;
+                return Some(PlaceKind::Pointer(context.address(global)));
             }
         };
         let (name, ty) = (self.types.variable_name(variable), self.types.get(context, ty));
@@ -113,8 +116,30 @@ impl<'a> Unit<'a> {
         Some(PlaceKind::Pointer(context.address(global)))
     }
 
+    /// As in DXC, a struct that Vulkan binds holds either data, or textures and samplers.
+    fn check_vulkan_struct(&mut self, variable: &Variable) {
+        let types = &self.program.types;
+        if !types.holds_objects(variable.ty) {
+            return;
+        }
+        if self.holds_data(variable.ty) {
+            self.diagnostics.error(variable.span, "on Vulkan, a global struct cannot hold both resources and data");
+        } else if self.holds_buffers(variable.ty) {
+            self.diagnostics
+                .error(variable.span, "on Vulkan, a global struct cannot hold structured, raw or constant buffers");
+        }
+    }
+
+    fn holds_buffers(&self, ty: TypeId) -> bool {
+        use ResourceShape::{ConstantBuffer, RawBuffer, StructuredBuffer, TextureBuffer};
+        let ty = self.program.types.innermost(ty);
+        let shape = self.program.types.as_resource(ty).map(|resource| resource.kind().shape);
+        matches!(shape, Some(RawBuffer | StructuredBuffer | ConstantBuffer | TextureBuffer))
+            || self.types.fields(ty).iter().any(|field| self.holds_buffers(field.variable.ty))
+    }
+
     /// The value of a constant expression, or the address of the specialisation constant that it names.
-    fn evaluate(&mut self, context: &mut Context, expr: &Expr) -> Value {
+    pub fn evaluate(&mut self, context: &mut Context, expr: &Expr) -> Value {
         let scratch = self.reserve_function("constant", Linkage::Inline, expr.span);
         self.define(context, scratch, |lowerer| match lowerer.place(expr).kind {
             PlaceKind::Value(value) | PlaceKind::Pointer(value) if value.is_constant() => value,
@@ -149,6 +174,9 @@ impl<'a> Unit<'a> {
                 }
                 fields.push(field);
             }
+        }
+        if block.name == GLOBALS && !self.is_dxil() {
+            place_registers_first(&context.types, Rule::of(self.config, block.shape), &mut fields);
         }
         let element = context.types.add_struct(Struct { name: block.name.clone(), fields });
         let ty = context.types.intern(TypeKind::Resource(ResourceType::new(kind, element)));
@@ -199,16 +227,19 @@ impl<'a> Unit<'a> {
         name: &str,
     ) -> NodeId {
         let types = &self.program.types;
+        let is_resource = types.as_resource(types.innermost(ty)).is_some();
         let node = match as_array(types, ty) {
             _ if !types.holds_objects(ty) => parting.data.clone().map_or(Node::Nothing, Node::Leaf),
-            Some((element, Some(length @ ..=MOST_SEPARATE_ELEMENTS))) if !parting.keeps_arrays => {
+            Some((element, Some(length @ ..=MOST_SEPARATE_ELEMENTS)))
+                if !(is_resource && (parting.is_resource || !self.is_dxil())) =>
+            {
                 let element = |index| {
                     let name = if self.is_dxil() { format!("{name}.{index}") } else { format!("{name}[{index}]") };
                     parting.inside(Step::Fixed(index), |it| self.part_out(context, it, declaration, element, &name))
                 };
                 Node::Elements((0..length).map(element).collect())
             }
-            _ if types.as_resource(types.innermost(ty)).is_some() => {
+            _ if is_resource => {
                 let global = self.declare_resource(context, parting, declaration, ty, name);
                 Node::Leaf(Leaf::in_arrays(global, parting.lengths.len()))
             }
@@ -252,16 +283,29 @@ impl<'a> Unit<'a> {
         let class = context.types.resource(handle).expect("the part is a resource").kind.class();
         let mut binding = self.binding(context, parting.variable.attributes, class);
         binding.coherent = (parting.variable.modifiers | declaration.modifiers).contains(Modifiers::GLOBALLYCOHERENT);
+        let resource = self.program.types.as_resource(self.program.types.innermost(declaration.ty));
+        binding.combined_sampler |= resource.is_some_and(|resource| resource.has_own_sampler());
         let format = declaration.attributes.find(|kind| pick!(kind, AttributeKind::ImageFormat(format) => format));
-        binding.image_format = binding.image_format.or(format.map(|(format, _)| format));
+        binding.image_format =
+            binding.image_format.or(format.map(|(format, _)| format)).or(self.half_format(declaration.ty));
         let registers = &mut parting.registers[class as usize];
         let taken = if self.is_dxil() { *registers } else { parting.bindings };
         binding.register = binding.register.map(|first| first.saturating_add(taken));
         binding.vulkan = binding.vulkan.map(|(first, set)| (first.saturating_add(taken), set));
         *registers = registers.saturating_add(count.unwrap_or(1));
-        parting.bindings += 1;
+        parting.bindings = parting.bindings.saturating_add(count.unwrap_or(1));
         let (name, span) = (name.to_owned(), parting.variable.span);
         context.globals.push(Global { name, ty, kind: GlobalKind::Resource(binding), span })
+    }
+
+    /// Without 16-bit types a `half` is a `float`, but a storage image of them still has a 16-bit format.
+    fn half_format(&self, ty: TypeId) -> Option<u32> {
+        const FORMATS: [u32; 4] = [9, 7, 0, 2];
+        let resource = self.program.types.as_resource(self.program.types.innermost(ty))?;
+        let texel = resource.element.ty.as_numeric().filter(|texel| texel.scalar == Scalar::Half)?;
+        let has_format = resource.kind().shape == ResourceShape::TypedBuffer
+            || resource.kind().shape.is_typed() && resource.kind().is_writable();
+        FORMATS.get(usize::from(texel.shape.components()) - 1).copied().filter(|_| has_format && !self.is_dxil())
     }
 
     /// A struct may have a register of each class. Vulkan goes by the first, whatever its class.
@@ -270,11 +314,11 @@ impl<'a> Unit<'a> {
         for attribute in attributes.iter() {
             match attribute.kind {
                 AttributeKind::Register { slot: None, space } => binding.space = space,
-                AttributeKind::Register { slot: Some((written, number)), space } => {
-                    if if self.is_dxil() { written == class } else { binding.register.is_none() } {
-                        (binding.register, binding.letter) = (Some(number), Some(written.letter()));
-                        binding.space = space.or(binding.space);
-                    }
+                AttributeKind::Register { slot: Some((written, number)), space }
+                    if binding.register.is_none() && (written == class || !self.is_dxil()) =>
+                {
+                    (binding.register, binding.letter) = (Some(number), Some(written.letter()));
+                    binding.space = space.or(binding.space);
                 }
                 AttributeKind::Binding { binding: number, set } => binding.vulkan = Some((number, set)),
                 AttributeKind::CounterBinding(number) => binding.counter_binding = Some(number),
@@ -286,26 +330,17 @@ impl<'a> Unit<'a> {
         }
         binding
     }
+}
 
-    /// What inline SPIR-V attaches to a declaration.
-    pub fn decorations(&mut self, context: &mut Context, attributes: Attributes) -> Vec<Decoration> {
-        let decoration = |attribute: &tree::Attribute| {
-            Some(match attribute.kind {
-                AttributeKind::ExtDecorate(number, words) => Decoration::Literals(number, words.to_vec()),
-                AttributeKind::ExtDecorateId(number, operands) => {
-                    Decoration::Ids(number, operands.iter().map(|operand| self.evaluate(context, operand)).collect())
-                }
-                AttributeKind::ExtDecorateString(number, texts) => {
-                    Decoration::Strings(number, texts.iter().map(|&text| text.to_owned()).collect())
-                }
-                AttributeKind::ExtStorageClass(class) => Decoration::StorageClass(class),
-                AttributeKind::ExtCapability(capability) => Decoration::Capability(capability),
-                AttributeKind::ExtExtension(name) => Decoration::Extension(name.to_owned()),
-                _ => return None,
-            })
-        };
-        attributes.iter().filter_map(decoration).collect()
+/// In Vulkan's `$Globals`, the variables with a `register(c…)` come first, and the others follow the last of those.
+fn place_registers_first(types: &Types, rule: Rule, fields: &mut [Field]) {
+    if fields.iter().all(|field| field.offset.is_none()) {
+        return;
     }
+    let mut sorted: Vec<_> = fields.iter_mut().collect();
+    sorted.sort_by_key(|field| field.offset.unwrap_or(u32::MAX));
+    let offsets = rule.offsets(types, &sorted.iter().map(|field| Field::clone(field)).collect::<Vec<_>>());
+    sorted.into_iter().zip(offsets).for_each(|(field, offset)| field.offset = Some(offset));
 }
 
 impl Parting<'_> {

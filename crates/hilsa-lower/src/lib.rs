@@ -26,6 +26,7 @@ mod statement;
 mod statics;
 mod types;
 mod usage;
+mod vulkan;
 
 use cranelift_entity::PrimaryMap;
 use hilsa_base::config::Target;
@@ -43,6 +44,7 @@ use crate::scatter::{Node, NodeId};
 use crate::statics::Statics;
 use crate::types::TypeMap;
 use crate::usage::Usages;
+use crate::vulkan::Requests;
 
 /// What the lowering of every function shares. The IR's context is apart, since a builder borrows it.
 struct Unit<'a> {
@@ -61,6 +63,7 @@ struct Unit<'a> {
     /// The stages of the entry points.
     stages: Stages,
     restrictions: Vec<Restriction>,
+    requests: Requests,
     /// That of the hull shader, which the built-ins that round tessellation factors go by.
     partitioning: Option<Partitioning>,
 }
@@ -85,7 +88,7 @@ pub fn lower(program: &Program, names: &Names, config: &Config, diagnostics: &mu
         config,
         diagnostics,
         usages,
-        types: TypeMap::new(program, names),
+        types: TypeMap::new(program, names, config.native_16bit_types),
         nodes: PrimaryMap::new(),
         globals: FxHashMap::default(),
         statics: Statics::default(),
@@ -94,6 +97,7 @@ pub fn lower(program: &Program, names: &Names, config: &Config, diagnostics: &mu
         stages: Stages::of(&roots.iter().filter_map(|root| root.stage).collect::<Vec<_>>()),
         restrictions: Vec::new(),
         partitioning: None,
+        requests: Requests::default(),
     };
     unit.declare_globals(&mut context);
     let mut entry_points = Vec::new();
@@ -105,8 +109,13 @@ pub fn lower(program: &Program, names: &Names, config: &Config, diagnostics: &mu
     }
     unit.lower_queued_functions(&mut context);
     unit.finish_statics(&mut context, roots.iter().any(|root| root.stage.is_none()));
+    for entry in &mut entry_points {
+        entry.decorations.extend_from_slice(&unit.requests.decorations);
+        entry.inline_modes.clone_from(&unit.requests.modes);
+    }
     let (functions, restrictions) = (unit.functions, unit.restrictions);
-    let mut module = Module { context, functions, entry_points, restrictions, ..Module::default() };
+    let subobjects = program.subobjects.clone();
+    let mut module = Module { context, functions, entry_points, restrictions, subobjects };
     entry::complete(&mut module, diagnostics);
     module
 }

@@ -7,6 +7,8 @@ use hilsa_ir::{Context, Linkage, Op, Type, Value, Values};
 use hilsa_sema::tree::{AttributeKind, Function, FunctionId, Program, Variable};
 use hilsa_sema::types::{Modifiers, TypeId};
 
+use rustc_hash::FxHashSet;
+
 use crate::Unit;
 use crate::function::Lowerer;
 use crate::mangle::mangle;
@@ -42,6 +44,13 @@ pub fn roots(
     let patch_functions: Vec<_> =
         all.iter().filter_map(|root| program.functions[root.function].patch_constant_function).collect();
     all.retain(|root| root.stage.is_some() || !patch_functions.contains(&root.function));
+    let mut entry_names = FxHashSet::default();
+    for entry in all.iter().filter(|&root| root.stage.is_some() && !entry_names.insert(&root.name)) {
+        diagnostics.error(
+            program.functions[entry.function].span,
+            format!("the entry point '{}' is defined more than once", entry.name),
+        );
+    }
     if config.exports.is_empty() {
         return all;
     }

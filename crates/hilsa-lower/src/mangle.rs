@@ -23,10 +23,12 @@ pub fn mangle(program: &Program, names: &Names, id: FunctionId, name: &str) -> S
         Some(PathSegment::Struct(_)) => "SA",
         _ => "YA",
     };
-    let is_scalar = matches!(function.result.as_numeric(), Some(Numeric { shape: Shape::Scalar, .. }));
-    if !is_scalar && !matches!(program.types.get(function.result), Type::Void | Type::Array(..)) {
-        mangler.text += "?A";
-    }
+
+    mangler.text += match program.types.get(function.result) {
+        Type::Void | Type::Numeric(Numeric { shape: Shape::Scalar, .. }) => "",
+        Type::Array(..) => "$$B",
+        _ => "?A",
+    };
     mangler.ty(function.result);
     mangler.parameters(function.parameters());
     mangler.text
@@ -60,7 +62,10 @@ impl<'m> Mangler<'m> {
         inner.name(name);
         for &argument in arguments {
             match argument {
-                TemplateArgument::Type(argument) => inner.ty(argument.ty),
+                TemplateArgument::Type(argument) => {
+                    inner.text += if matches!(self.types.get(argument.ty), Type::Array(..)) { "$$B" } else { "" };
+                    inner.ty(argument.ty);
+                }
                 TemplateArgument::Value(value) => {
                     inner.text += if value < 0 { "$0?" } else { "$0" };
                     inner.number(value.unsigned_abs());

@@ -215,7 +215,7 @@ impl Lowerer<'_, '_> {
         match place.kind {
             PlaceKind::Value(_) => self.error("this cannot be assigned to"),
             PlaceKind::Pointer(pointer) => {
-                if self.is_mesh_index(pointer) && self.builder.ty(value).is_scalar() {
+                if self.unit.is_dxil() && self.is_mesh_index(pointer) && self.builder.ty(value).is_scalar() {
                     self.error("a primitive's indices must be assigned all at once");
                 }
                 self.builder.store(pointer, value);

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use crate::function::Lowerer;
 use crate::place::{Place, PlaceKind};
-use crate::types::{as_array, starts_slot};
+use crate::types::{as_array, slot_type, starts_slot};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct NodeId(u32);
@@ -102,7 +102,7 @@ impl Lowerer<'_, '_> {
             Some((element, length)) => vec![element; length.unwrap_or(0) as usize],
             None => {
                 let fields = self.unit.types.fields(whole.ty).iter();
-                fields.filter(|field| starts_slot(field)).map(|field| field.variable.ty).collect()
+                fields.filter(|field| starts_slot(field)).map(slot_type).collect()
             }
         };
         let part = |(index, ty)| {

@@ -26,14 +26,20 @@ struct Record {
 pub struct TypeMap<'a> {
     source: &'a source::Types<'a>,
     names: &'a Names,
+    native_16bit: bool,
     records: FxHashMap<StructId, Record>,
     others: FxHashMap<TypeId, Type>,
+    /// The first type that was asked for and that the IR lacks.
+    pub unsupported: Option<TypeId>,
 }
 
-pub fn scalar(scalar: source::Scalar) -> Scalar {
+fn scalar(scalar: source::Scalar, native_16bit: bool) -> Scalar {
     use source::Scalar::*;
     match scalar {
         Bool => Scalar::Bool,
+        Min12Int | Min16Int if native_16bit => Scalar::I16,
+        Min16Uint if native_16bit => Scalar::U16,
+        Min10Float | Min16Float if native_16bit => Scalar::F16,
         Min12Int | Min16Int => Scalar::MinI16,
         Min16Uint => Scalar::MinU16,
         Int16 => Scalar::I16,
@@ -49,16 +55,14 @@ pub fn scalar(scalar: source::Scalar) -> Scalar {
     }
 }
 
-pub fn numeric(numeric: Numeric) -> Type {
-    match numeric.shape {
-        Shape::Matrix { rows, columns } => Type::matrix(scalar(numeric.scalar), rows, columns),
-        shape => Type::vector(scalar(numeric.scalar), shape.components()),
-    }
-}
-
 /// Whether a field begins one of the IR's, rather than sharing the integer of the bit-field before it.
 pub fn starts_slot(field: &source::Field) -> bool {
     field.bits.is_none_or(|bits| bits.offset == 0)
+}
+
+/// The type of the IR's field that a field begins.
+pub fn slot_type(field: &source::Field) -> TypeId {
+    if field.bits.is_some() && field.variable.ty == TypeId::BOOL { TypeId::UINT } else { field.variable.ty }
 }
 
 /// The element and length of an array or a patch.
@@ -73,13 +77,28 @@ pub fn as_array(types: &source::Types, id: TypeId) -> Option<(TypeId, Option<u32
 }
 
 impl<'a> TypeMap<'a> {
-    pub fn new(program: &'a Program<'a>, names: &'a Names) -> TypeMap<'a> {
-        TypeMap { source: &program.types, names, records: FxHashMap::default(), others: FxHashMap::default() }
+    pub fn new(program: &'a Program<'a>, names: &'a Names, native_16bit: bool) -> TypeMap<'a> {
+        TypeMap {
+            source: &program.types,
+            names,
+            native_16bit,
+            records: FxHashMap::default(),
+            others: FxHashMap::default(),
+            unsupported: None,
+        }
+    }
+
+    pub fn numeric(&self, numeric: Numeric) -> Type {
+        let scalar = scalar(numeric.scalar, self.native_16bit);
+        match numeric.shape {
+            Shape::Matrix { rows, columns } => Type::matrix(scalar, rows, columns),
+            shape => Type::vector(scalar, shape.components()),
+        }
     }
 
     pub fn get(&mut self, context: &mut Context, id: TypeId) -> Type {
         if let Some(shape) = id.as_numeric() {
-            return numeric(shape);
+            return self.numeric(shape);
         }
         if let Some(&known) = self.others.get(&id) {
             return known;
@@ -97,10 +116,14 @@ impl<'a> TypeMap<'a> {
         match self.source.get(id) {
             source::Type::Void => Type::VOID,
             source::Type::Struct(record) => self.record(context, id, record).ty,
-            source::Type::Enum(id) => Type::of(scalar(self.source.enums[id].underlying)),
+            source::Type::Enum(id) => Type::of(scalar(self.source.enums[id].underlying, self.native_16bit)),
             source::Type::Object(Object::Resource(resource)) => self.resource(context, resource),
             source::Type::Object(Object::RayQuery { flags }) => context.types.intern(TypeKind::RayQuery(flags)),
             source::Type::Object(Object::BufferPointer { .. }) => Type::U64,
+            source::Type::Object(Object::Spirv(_) | Object::ExtType(_) | Object::ExtResultId(_)) => {
+                self.unsupported.get_or_insert(id);
+                Type::U32
+            }
             // Streams and strings have no value at run time.
             _ => context.types.add_struct(Struct { name: self.name(id), fields: Vec::new() }),
         }
@@ -111,11 +134,7 @@ impl<'a> TypeMap<'a> {
         let declared = self.get(context, resource.element.ty);
         let is_texel = kind.shape.is_typed() && declared != Type::VOID;
         let element = if is_texel { texel_type(&context.types, declared) } else { declared };
-        let normalization = match () {
-            () if modifiers.contains(Modifiers::UNORM) => Normalization::Unorm,
-            () if modifiers.contains(Modifiers::SNORM) => Normalization::Snorm,
-            () => Normalization::None,
-        };
+        let normalization = normalization(modifiers);
         let (order, samples) = (matrix_order(modifiers), resource.parameter as u8);
         let resource = ResourceType { order, normalization, samples, ..ResourceType::new(kind, element) };
         context.types.intern(TypeKind::Resource(resource))
@@ -126,8 +145,7 @@ impl<'a> TypeMap<'a> {
             let (mut fields, mut slots, mut contents) = (Vec::new(), Vec::new(), Contents::default());
             for field in self.source.structs[id].fields {
                 if starts_slot(field) {
-                    let is_flag = field.bits.is_some() && field.variable.ty == TypeId::BOOL;
-                    let ty = if is_flag { Type::U32 } else { self.get(context, field.variable.ty) };
+                    let ty = self.get(context, slot_type(field));
                     fields.push(self.field(&field.variable, ty));
                 }
                 slots.push(fields.len() as u32 - 1);
@@ -193,6 +211,14 @@ impl<'a> TypeMap<'a> {
     /// The fields of a struct. Other types have none.
     pub fn fields(&self, ty: TypeId) -> &'a [source::Field<'a>] {
         self.source.as_struct(ty).map_or(&[], |id| self.source.structs[id].fields)
+    }
+}
+
+pub fn normalization(modifiers: Modifiers) -> Normalization {
+    match modifiers & source::NORMALIZATION {
+        Modifiers::UNORM => Normalization::Unorm,
+        Modifiers::SNORM => Normalization::Snorm,
+        _ => Normalization::None,
     }
 }
 

@@ -35,6 +35,10 @@ impl GlobalSet {
         1 << (global.index() % 128)
     }
 
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub fn may_contain(self, global: GlobalId) -> bool {
         self.0 & GlobalSet::bit(global) != 0
     }
@@ -54,8 +58,7 @@ pub struct Usage {
 #[derive(Clone, Copy, Default)]
 pub struct GlobalUse {
     pub is_written: bool,
-    /// Whether one of its arrays has an index that is not a constant.
-    pub is_indexed: bool,
+
     pub initializer_has_effects: bool,
 }
 
@@ -180,7 +183,6 @@ impl Walk<'_> {
 
     /// Follows one operand in a loop, so that long chains need no stack.
     fn visit(&mut self, mut expr: &Expr, mut access: Access) {
-        let mut is_indexed = false;
         loop {
             expr = match expr.kind {
                 ExprKind::Constant(_) | ExprKind::String(_) => return,
@@ -189,11 +191,10 @@ impl Walk<'_> {
                     local.access = local.access.max(access);
                     return local.crosses_case |= local.cases_before != self.cases;
                 }
-                ExprKind::Global(id) => return self.global(id, access, is_indexed),
+                ExprKind::Global(id) => return self.global(id, access),
                 ExprKind::This => return self.usage.this = self.usage.this.max(access),
                 ExprKind::Field { base, .. } | ExprKind::Swizzle { base, .. } | ExprKind::Convert(_, base) => base,
                 ExprKind::Index { base, index } => {
-                    is_indexed |= !matches!(index.kind, ExprKind::Constant(_)) && base.ty.as_numeric().is_none();
                     self.read(index);
                     base
                 }
@@ -211,6 +212,10 @@ impl Walk<'_> {
                     self.read(right);
                     left
                 }
+                ExprKind::Sequence([steps @ .., last]) => {
+                    self.read_all(steps.iter().copied());
+                    last
+                }
                 ExprKind::Construct(operands) | ExprKind::Sequence(operands) => {
                     return self.read_all(operands.iter().copied());
                 }
@@ -226,13 +231,12 @@ impl Walk<'_> {
         }
     }
 
-    fn global(&mut self, id: GlobalId, access: Access, is_indexed: bool) {
+    fn global(&mut self, id: GlobalId, access: Access) {
         if matches!(self.program.globals[id].storage, Storage::Static | Storage::GroupShared) {
             self.usage.variables.0 |= GlobalSet::bit(id);
         }
         self.usage.has_effects |= access != Access::Read;
         self.usages.globals[id].is_written |= access != Access::Read;
-        self.usages.globals[id].is_indexed |= is_indexed;
     }
 
     fn call(&mut self, call: &Call) {

@@ -2,7 +2,7 @@
 
 use hilsa_base::{Span, Stage};
 
-use crate::{Decoration, FunctionId, GlobalId, Type};
+use crate::{Decoration, FunctionId, GlobalId, Type, Value};
 
 /// Lowering has checked that the properties which the stage needs are present and in range.
 #[derive(Clone, Debug)]
@@ -37,6 +37,7 @@ pub struct EntryPoint {
     pub root_signature: Option<RootSignatureText>,
     /// The numbers of the SPIR-V execution modes that `vk::` attributes ask for.
     pub execution_modes: Vec<u32>,
+    pub inline_modes: Vec<InlineMode>,
     /// The capabilities and extensions that inline SPIR-V asks for on the function.
     pub decorations: Vec<Decoration>,
     pub span: Span,
@@ -65,10 +66,20 @@ impl EntryPoint {
             dispatched_payload: None,
             root_signature: None,
             execution_modes: Vec::new(),
+            inline_modes: Vec::new(),
             decorations: Vec::new(),
             span,
         }
     }
+}
+
+/// A call of `vk::ext_execution_mode` or `vk::ext_execution_mode_id`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct InlineMode {
+    pub number: u32,
+    /// Scalar constants. Where it takes ids, they may be the addresses of specialisation constants too.
+    pub operands: Vec<Value>,
+    pub takes_ids: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -109,7 +120,7 @@ pub struct Geometry {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Mesh {
-    /// `Line` or `Triangle`, or `Point` on Vulkan.
+    /// `Line`, `Triangle` or `Point`, which DXIL records as undefined.
     pub topology: OutputTopology,
     pub max_vertices: u32,
     pub max_primitives: u32,
@@ -155,19 +166,29 @@ pub enum OutputTopology {
 /// The discriminants are DXIL's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputPrimitive {
+    /// A geometry shader that takes no vertices. DXIL only.
+    Undefined = 0,
     Point = 1,
     Line = 2,
     Triangle = 3,
     LineAdjacency = 6,
     TriangleAdjacency = 7,
+    /// An `InputPatch`, whose number in DXIL grows with its length. DXIL only.
+    Patch = 8,
 }
 
 impl InputPrimitive {
-    pub const fn vertices(self) -> u32 {
+    pub const fn vertices(self) -> Option<u32> {
         match self {
-            InputPrimitive::LineAdjacency => 4,
-            InputPrimitive::TriangleAdjacency => 6,
-            other => other as u32,
+            InputPrimitive::Undefined | InputPrimitive::Patch => None,
+            InputPrimitive::LineAdjacency => Some(4),
+            InputPrimitive::TriangleAdjacency => Some(6),
+            other => Some(other as u32),
         }
+    }
+
+    /// DXIL's number for it, in a shader that is given so many control points.
+    pub const fn code(self, control_points: u32) -> u32 {
+        if matches!(self, InputPrimitive::Patch) { self as u32 + control_points - 1 } else { self as u32 }
     }
 }

@@ -1,11 +1,14 @@
 //! Entry points, and the flat variables through which a stage talks to its neighbours.
 
 mod entry;
+mod placement;
 mod system_value;
 mod variable;
 
 pub use entry::{
-    Domain, EntryPoint, Geometry, Hull, InputPrimitive, Mesh, OutputTopology, Partitioning, RootSignatureText, WaveSize,
+    Domain, EntryPoint, Geometry, Hull, InlineMode, InputPrimitive, Mesh, OutputTopology, Partitioning,
+    RootSignatureText, WaveSize,
 };
+pub use placement::{Placements, ResourcePlacement, VariablePlacement};
 pub use system_value::{Interpretation, SignaturePoint, SystemValue};
 pub use variable::{Interpolation, InterpolationKind, Sampling, StageVariable, VulkanPlacement};

@@ -3,7 +3,7 @@
 use hilsa_base::config::MatrixOrder;
 
 use super::{Interpretation, SignaturePoint, SystemValue};
-use crate::{Decoration, Type, Types};
+use crate::{Decoration, Normalization, Type, Types};
 
 /// One leaf of an entry point's parameters or result.
 ///
@@ -26,6 +26,9 @@ pub struct StageVariable {
     /// Of a matrix, or an array of them. A column-major matrix takes a signature row for each column.
     pub order: MatrixOrder,
     pub precise: bool,
+    pub normalization: Normalization,
+    /// Whether it is a whole parameter, rather than a field or the result.
+    pub is_parameter: bool,
     /// The geometry shader's stream.
     pub stream: u8,
     pub vulkan: VulkanPlacement,
@@ -44,6 +47,8 @@ impl StageVariable {
             interpolation: Interpolation::default(),
             order: MatrixOrder::default(),
             precise: false,
+            normalization: Normalization::None,
+            is_parameter: false,
             stream: 0,
             vulkan: VulkanPlacement::default(),
         }

@@ -15,7 +15,7 @@ use hilsa_sema::types::{self as source, Modifiers, TypeId, matrix_order};
 use super::Wrapper;
 use crate::place::Place;
 use crate::scatter::{Leaf, Node, NodeId};
-use crate::types::{as_array, numeric};
+use crate::types::{as_array, normalization, slot_type, starts_slot};
 
 /// No signature comes near this many scalars.
 const MOST_LEAVES: u64 = 4096;
@@ -88,12 +88,15 @@ impl<'a> Wrapper<'_, '_, 'a> {
             record = element;
         }
         let fields = self.lowerer.unit.types.fields(record);
-        if types.as_struct(record).is_none() || fields.iter().any(|field| field.bits.is_some()) {
+        if types.as_struct(record).is_none() {
             return self.refuse(declaration, "has a type that cannot pass between stages");
         }
         let mut nodes = Vec::new();
-        for source::Field { variable, .. } in fields {
-            nodes.push(self.flatten_part(variable, variable.ty, inherited.clone(), location));
+        for field in fields {
+            let variable = &field.variable;
+            if starts_slot(field) {
+                nodes.push(self.flatten_part(variable, slot_type(field), inherited.clone(), location));
+            }
             let rows = self.rows(variable.ty, variable.modifiers);
             inherited.semantic.iter_mut().flat_map(|(_, starts)| starts).for_each(|it| *it = it.saturating_add(rows));
         }
@@ -103,7 +106,7 @@ impl<'a> Wrapper<'_, '_, 'a> {
     /// How many semantic indices a value takes: one for each row of a signature, or on Vulkan for each variable.
     fn rows(&self, ty: TypeId, modifiers: Modifiers) -> u32 {
         let unit = &*self.lowerer.unit;
-        match (as_array(&unit.program.types, ty), unit.program.types.arithmetic(ty).map(numeric)) {
+        match (as_array(&unit.program.types, ty), unit.program.types.arithmetic(ty).map(|it| unit.types.numeric(it))) {
             (Some((element, length)), _) if unit.is_dxil() => {
                 self.rows(element, modifiers).saturating_mul(length.unwrap_or(0))
             }
@@ -143,6 +146,8 @@ impl<'a> Wrapper<'_, '_, 'a> {
             interpolation: interpolation(inherited.interpolation),
             order: matrix_order(declaration.modifiers),
             precise: inherited.precise,
+            normalization: normalization(declaration.modifiers),
+            is_parameter: self.function.parameters().iter().any(|parameter| std::ptr::eq(parameter, declaration)),
             stream,
             vulkan,
         };
@@ -158,16 +163,20 @@ impl<'a> Wrapper<'_, '_, 'a> {
         self.lowerer.unit.nodes.push(Node::Leaf(Leaf::in_arrays(global, rank)))
     }
 
-    /// A patch-constant function reads the variables that its hull shader has declared.
+    /// A patch-constant function reads its hull shader's variables, and a thread's ids may be taken more than once.
     fn share_or_add(&mut self, variable: StageVariable, ty: Type, is_output: bool, span: Span) -> Option<GlobalId> {
-        use SignaturePoint::{HullControlPointOut, HullIn, PatchConstantIn, PatchConstantOut};
+        use SignaturePoint::*;
         let point = if variable.point == PatchConstantIn { HullIn } else { variable.point };
-        if self.is_patch_phase && point != PatchConstantOut {
+        let is_thread_id = matches!(point, ComputeIn | MeshIn | AmplificationIn) && variable.system_value.is_some();
+        if is_thread_id || self.is_patch_phase && point != PatchConstantOut {
             let shared = self.find_variable(|other, other_type| {
                 (other.point, other.index, other_type) == (point, variable.index, ty)
                     && other.semantic.eq_ignore_ascii_case(&variable.semantic)
             });
-            if shared.is_some() || point == HullControlPointOut || point != HullIn && self.lowerer.unit.is_dxil() {
+            if shared.is_some()
+                || point == HullControlPointOut
+                || point == HullControlPointIn && self.lowerer.unit.is_dxil()
+            {
                 return shared;
             }
         }

@@ -131,6 +131,9 @@ impl Wrapper<'_, '_, '_> {
         let wanted = Some(SystemValue::OutputControlPointId);
         let declared = self.find_variable(|variable, _| variable.system_value == wanted);
         let global = declared.unwrap_or_else(|| {
+            if !self.lowerer.unit.is_dxil() {
+                self.error(self.entry.span, "on Vulkan, a hull shader must take SV_OutputControlPointID");
+            }
             let variable = StageVariable::system(SignaturePoint::HullIn, SystemValue::OutputControlPointId, 0);
             self.add_variable(variable, Type::U32, false, self.function.span)
         });

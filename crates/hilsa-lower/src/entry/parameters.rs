@@ -48,6 +48,7 @@ impl Wrapper<'_, '_, '_> {
                 return Some(self.stream(parameter, vertex.ty));
             }
             (Type::Object(Object::InputPatch(point, length)), Stage::Hull) => (HullControlPointIn, point.ty, length),
+            (Type::Object(Object::InputPatch(point, length)), Stage::Geometry) => (GeometryVertexIn, point.ty, length),
             (Type::Object(Object::OutputPatch(point, length)), Stage::Domain) => {
                 (DomainControlPointIn, point.ty, length)
             }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use hilsa_base::{Span, Stage, Stages};
+use hilsa_base::{ShaderModel, Span, Stage, Stages};
 use hilsa_ir::Context;
 use hilsa_ir::interface::{
     Domain, EntryPoint, Geometry, Hull, InputPrimitive, Mesh, OutputTopology, Partitioning, RootSignatureText, WaveSize,
@@ -81,9 +81,12 @@ fn topology(name: &str) -> OutputTopology {
 
 impl Unit<'_> {
     pub(super) fn read_properties(&mut self, context: &mut Context, function: &Function, entry: &mut EntryPoint) {
-        let stated = self.read_attributes(function, entry);
+        let (errors, stated) = (self.diagnostics.error_count(), self.read_attributes(function, entry));
         entry.decorations = self.decorations(context, function.attributes);
         entry.input_control_points = self.patch_length(function, entry.stage).unwrap_or(0);
+        if self.diagnostics.error_count() > errors {
+            return;
+        }
         if Stages::GROUPED.contains(entry.stage) {
             self.require(entry.threads, entry, "numthreads");
         }
@@ -109,11 +112,11 @@ impl Unit<'_> {
             }
             match attribute.kind {
                 AttributeKind::NumThreads(threads) => {
-                    self.check_threads(threads, stage, span);
+                    self.check_threads(threads, stage, function.span);
                     entry.threads = Some(threads);
                 }
                 AttributeKind::WaveSize { min, max, preferred } => {
-                    entry.wave_size = Some(WaveSize { min, max, preferred })
+                    entry.wave_size = Some(self.wave_size(WaveSize { min, max, preferred }, span));
                 }
                 AttributeKind::WaveOpsIncludeHelperLanes => entry.wave_ops_include_helper_lanes = true,
                 AttributeKind::EarlyDepthStencil => entry.early_depth_stencil = true,
@@ -163,6 +166,28 @@ impl Unit<'_> {
         self.limit((threads[2].max(1), span), 1..=most_deep, "a group's size in z");
     }
 
+    /// A range of one size is that size alone.
+    fn wave_size(&mut self, size: WaveSize, span: Span) -> WaveSize {
+        let WaveSize { min, max, preferred } = size;
+        let is_size = |lanes: u32| lanes.is_power_of_two() && (4..=128).contains(&lanes);
+        let complaint = match self.config.profile.model {
+            _ if !self.is_dxil() => return size,
+            ShaderModel(..6) => "'WaveSize' needs shader model 6.6 or later",
+            ShaderModel(..8) if max.is_some() => "a range of wave sizes needs shader model 6.8 or later",
+            _ if ![Some(min), max, preferred].into_iter().flatten().all(is_size) => {
+                "a wave size must be a power of two from 4 to 128"
+            }
+            _ if max.is_some_and(|max| max < min) => "the least wave size must come first",
+            _ if preferred.is_some_and(|it| it < min || Some(it) > max) => {
+                "the preferred wave size must lie within the range"
+            }
+            _ if max == Some(min) => return WaveSize { min, max: None, preferred: None },
+            _ => return size,
+        };
+        self.diagnostics.error(span, complaint);
+        size
+    }
+
     /// The length of the patch that `function` takes as its stage's input.
     fn patch_length(&mut self, function: &Function, stage: Stage) -> Option<u32> {
         let (mut input, mut output) = (None, None);
@@ -173,7 +198,7 @@ impl Unit<'_> {
                 _ => continue,
             };
             if seen.replace(length).is_some() {
-                self.diagnostics.error(parameter.span, format!("a function can take only one {name}"));
+                self.signature_error(function.span, parameter.span, format!("a function can take only one {name}"));
             } else if parameter.modifiers.contains(Modifiers::OUT) {
                 self.diagnostics.error(parameter.span, format!("an {name} cannot be 'out' or 'inout'"));
             }
@@ -249,7 +274,11 @@ impl Unit<'_> {
                 _ => OutputTopology::Triangle,
             };
             if streams > 0 && [output, topology] != [OutputTopology::Point; 2] && self.is_dxil() {
-                self.diagnostics.error(parameter.span, "where there are several streams, each must be a PointStream");
+                self.signature_error(
+                    entry.span,
+                    parameter.span,
+                    "where there are several streams, each must be a PointStream".to_owned(),
+                );
             } else if !parameter.modifiers.contains(Modifiers::IN | Modifiers::OUT) {
                 self.diagnostics.error(parameter.span, "a stream must be an 'inout' parameter");
             }
@@ -258,21 +287,25 @@ impl Unit<'_> {
         if !(1..=4).contains(&streams) {
             self.diagnostics.error(entry.span, "a geometry shader needs from one to four output streams");
         }
-        let Some(input) = input else {
+        let Some(input) = input.or(self.is_dxil().then_some(InputPrimitive::Undefined)) else {
             let message =
                 "a geometry shader needs a parameter that is 'point', 'line', 'triangle', 'lineadj' or 'triangleadj'";
             self.diagnostics.error(entry.span, message);
             return None;
         };
-        entry.input_control_points = input.vertices();
+        entry.input_control_points = input.vertices().unwrap_or(entry.input_control_points);
         Some(Geometry { input, output, max_vertex_count, instances, stream_mask: (1 << streams.min(4)) - 1 })
     }
 
     fn input_primitive(&mut self, parameter: &Variable) -> Option<InputPrimitive> {
         let ty = self.program.types.get(parameter.ty);
+        if matches!(ty, Type::Object(Object::InputPatch(..))) && self.is_dxil() {
+            return Some(InputPrimitive::Patch);
+        }
         let &(modifier, primitive) = INPUT_PRIMITIVES.iter().find(|row| parameter.modifiers.contains(row.0))?;
-        if !matches!(ty, Type::Array(_, Some(length)) if length == primitive.vertices()) {
-            let message = format!("a '{}' parameter must be an array of {}", modifier.keyword(), primitive.vertices());
+        let vertices = primitive.vertices()?;
+        if !matches!(ty, Type::Array(_, Some(length)) if length == vertices || !self.is_dxil()) {
+            let message = format!("a '{}' parameter must be an array of {vertices}", modifier.keyword());
             self.diagnostics.error(parameter.span, message);
         }
         Some(primitive)
@@ -283,7 +316,7 @@ impl Unit<'_> {
         let index_type = match topology {
             OutputTopology::Point if !self.is_dxil() => TypeId::UINT,
             OutputTopology::Line => TypeId::vector(Scalar::Uint, 2),
-            OutputTopology::Triangle => TypeId::vector(Scalar::Uint, 3),
+            OutputTopology::Point | OutputTopology::Triangle => TypeId::vector(Scalar::Uint, 3),
             _ => {
                 self.diagnostics.error(span, "a mesh shader's topology must be \"line\" or \"triangle\"");
                 return None;
@@ -315,6 +348,10 @@ impl Unit<'_> {
                 self.diagnostics.error(span, format!("a mesh shader's '{}' parameter {complaint}", role.keyword()));
             }
             seen |= role;
+        }
+        if !self.is_dxil() && !seen.contains(Modifiers::VERTICES | Modifiers::INDICES) {
+            self.diagnostics
+                .error(entry.span, "on Vulkan, a mesh shader needs both a 'vertices' and an 'indices' parameter");
         }
         Some(mesh)
     }

@@ -54,10 +54,13 @@ impl Unit<'_> {
             let stream = if self.is_dxil() { variable.stream } else { 0 };
             let mut indices = variable.row_indices.iter();
             let repeated = indices.find(|&&index| !taken.insert((variable.point, stream, name.clone(), index)));
+            let is_thread = matches!(
+                variable.point,
+                SignaturePoint::ComputeIn | SignaturePoint::MeshIn | SignaturePoint::AmplificationIn
+            );
+            let may_repeat = self.is_dxil() && is_thread;
             let complaint = match repeated {
-                Some(index) if self.is_dxil() || variable.stream == 0 => {
-                    Some(format!("is used twice with index {index}"))
-                }
+                Some(index) if !may_repeat => Some(format!("is used twice with index {index}")),
                 _ => self.misplacement(variable, entry.stage).or_else(|| self.wrong_type(declared)),
             };
             if let Some(complaint) = complaint {

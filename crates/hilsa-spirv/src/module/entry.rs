@@ -125,7 +125,7 @@ impl<'a> Emitter<'a> {
                 InputPrimitive::Line => Mode::InputLines,
                 InputPrimitive::Triangle => Mode::Triangles,
                 InputPrimitive::LineAdjacency => Mode::InputLinesAdjacency,
-                InputPrimitive::TriangleAdjacency => Mode::InputTrianglesAdjacency,
+                _ => Mode::InputTrianglesAdjacency,
             });
             self.require_topology(geometry.output, Mode::OutputLineStrip, Mode::OutputTriangleStrip);
         }

@@ -1,0 +1,154 @@
+//! Calls that only Vulkan has: inline SPIR-V, execution modes and `printf`.
+
+use hilsa_ir::interface::{InlineMode, SignaturePoint, StageVariable};
+use hilsa_ir::{Context, Decoration, Global, GlobalId, GlobalKind, Op, SpirvOp, Type, Value, Values};
+use hilsa_sema::tree::{Argument, AttributeKind, Attributes, Call, ExprKind, Variable};
+use rustc_hash::FxHashMap;
+
+use crate::Unit;
+use crate::entry::vulkan_placement;
+use crate::function::Lowerer;
+use crate::place::PlaceKind;
+
+/// What the code that was reached asks of every entry point.
+#[derive(Default)]
+pub struct Requests {
+    pub decorations: Vec<Decoration>,
+    pub modes: Vec<InlineMode>,
+    /// The variable for each `vk::ext_builtin_input` and `vk::ext_builtin_output` number.
+    builtins: FxHashMap<(u32, bool), GlobalId>,
+}
+
+impl Unit<'_> {
+    /// The built-in variable that a declaration's attributes name, if they name one.
+    pub fn builtin_variable(&mut self, context: &mut Context, declaration: &Variable) -> Option<GlobalId> {
+        let (key, _) = declaration.attributes.find(|kind| match kind {
+            AttributeKind::ExtBuiltInInput(number) => Some((number, true)),
+            AttributeKind::ExtBuiltInOutput(number) => Some((number, false)),
+            _ => None,
+        })?;
+        let ty = self.types.get(context, declaration.ty);
+        if let Some(&known) = self.requests.builtins.get(&key).filter(|&&known| context.globals[known].ty == ty) {
+            return Some(known);
+        }
+        let vulkan = vulkan_placement(declaration.attributes, self.decorations(context, declaration.attributes));
+        let variable = StageVariable { vulkan, ..StageVariable::at(SignaturePoint::Other) };
+        let kind = if key.1 { GlobalKind::Input(variable) } else { GlobalKind::Output(variable) };
+        let name = self.types.variable_name(declaration);
+        let global = context.globals.push(Global { name, ty, kind, span: declaration.span });
+        if self.requests.builtins.insert(key, global).is_some() {
+            self.diagnostics.error(declaration.span, "this built-in was declared before with another type");
+        }
+        Some(global)
+    }
+
+    /// What inline SPIR-V attaches to a declaration.
+    pub fn decorations(&mut self, context: &mut Context, attributes: Attributes) -> Vec<Decoration> {
+        let decoration = |attribute: &hilsa_sema::tree::Attribute| {
+            Some(match attribute.kind {
+                AttributeKind::ExtDecorate(number, words) => Decoration::Literals(number, words.to_vec()),
+                AttributeKind::ExtDecorateId(number, operands) => {
+                    Decoration::Ids(number, operands.iter().map(|operand| self.evaluate(context, operand)).collect())
+                }
+                AttributeKind::ExtDecorateString(number, texts) => {
+                    Decoration::Strings(number, texts.iter().map(|&text| text.to_owned()).collect())
+                }
+                AttributeKind::ExtStorageClass(class) => Decoration::StorageClass(class),
+                AttributeKind::ExtCapability(capability) => Decoration::Capability(capability),
+                AttributeKind::ExtExtension(name) => Decoration::Extension(name.to_owned()),
+                _ => return None,
+            })
+        };
+        attributes.iter().filter_map(decoration).collect()
+    }
+}
+
+impl Lowerer<'_, '_> {
+    /// Asks for the capabilities and extensions that a declaration names.
+    pub fn request_features(&mut self, attributes: Attributes) {
+        for decoration in self.unit.decorations(self.builder.context, attributes) {
+            let requested = &mut self.unit.requests.decorations;
+            if matches!(decoration, Decoration::Capability(_) | Decoration::Extension(_))
+                && !requested.contains(&decoration)
+            {
+                requested.push(decoration);
+            }
+        }
+    }
+
+    /// The call, if it is of a `vk::ext_instruction`.
+    pub fn inline_instruction(&mut self, call: &Call) -> Option<Value> {
+        let function = &self.unit.program.functions[call.function];
+        let found = function
+            .attributes
+            .find(|kind| pick!(kind, AttributeKind::ExtInstruction { opcode, set } => (opcode, set)));
+        let ((opcode, set), span) = found?;
+        self.request_features(function.attributes);
+        let (mut operands, mut literals) = (Values::new(), 0u32);
+        for (argument, parameter) in call.arguments.iter().zip(function.parameters()) {
+            let operand = match *argument {
+                Argument::In(value) => self.value(value),
+                Argument::Out { place, .. } | Argument::Reference(place) => match self.place(place) {
+                    crate::place::Place { kind: PlaceKind::Pointer(pointer), .. } => pointer,
+                    place => {
+                        let value = self.load(&place);
+                        self.temporary(value)
+                    }
+                },
+            };
+            if parameter.attributes.any(|kind| matches!(kind, AttributeKind::ExtLiteral)) {
+                literals |= 1 << operands.len().min(31);
+                if !operand.is_constant() {
+                    self.unit.diagnostics.error(argument_span(argument), "a 'vk::ext_literal' must be a constant");
+                }
+            }
+            operands.push(operand);
+        }
+        let extended = set.is_some_and(|set| !set.is_empty());
+        let (Ok(opcode), Ok(literals), None | Some("" | "GLSL.std.450")) =
+            (opcode.try_into(), literals.try_into(), set)
+        else {
+            let message =
+                "only core and GLSL.std.450 instructions, with literals among their first 16 operands, are supported";
+            self.unit.diagnostics.error(span, message);
+            return Some(self.undefined(function.result));
+        };
+        let ty = self.ty(function.result);
+        Some(self.builder.emit(Op::Spirv(SpirvOp::Inline { opcode, literals, extended }), ty, &operands))
+    }
+
+    /// `vk::ext_execution_mode`, whose operands are literals, or `vk::ext_execution_mode_id`.
+    pub fn request_mode(&mut self, arguments: &[Argument], takes_ids: bool) {
+        let values = arguments.iter().filter_map(|argument| pick!(argument, Argument::In(value) => value));
+        let mut operands: Vec<_> = values.map(|value| self.unit.evaluate(self.builder.context, value)).collect();
+        let is_number = |&operand: &Value| self.builder.context.as_bits(operand).is_some();
+        match self.builder.context.as_index(operands.remove(0)) {
+            Some(number) if takes_ids || operands.iter().all(is_number) => {
+                let mode = InlineMode { number, operands, takes_ids };
+                if !self.unit.requests.modes.contains(&mode) {
+                    self.unit.requests.modes.push(mode);
+                }
+            }
+            _ => self.error("an execution mode and its operands must be constant numbers"),
+        }
+    }
+
+    pub fn print(&mut self, arguments: &[Argument]) {
+        let mut values = arguments.iter().filter_map(|argument| pick!(argument, Argument::In(value) => value));
+        let Some(ExprKind::String(format)) = values.next().map(|format| format.kind).filter(|_| !self.unit.is_dxil())
+        else {
+            return self.error("'printf' works only on Vulkan, and with a format that is a string");
+        };
+        let mut operands: Values = values.map(|value| self.value(value)).collect();
+        let op = Op::Spirv(SpirvOp::Print { arguments: operands.len() as u16 });
+        let padded: Vec<u8> = format.bytes().chain([0; 4]).collect();
+        let (words, _) = padded.as_chunks();
+        operands.extend(words.iter().map(|&word| self.builder.context.uint(u32::from_le_bytes(word))));
+        self.builder.emit(op, Type::VOID, &operands);
+    }
+}
+
+fn argument_span(argument: &Argument) -> hilsa_base::Span {
+    let (Argument::In(expr) | Argument::Out { place: expr, .. } | Argument::Reference(expr)) = argument;
+    expr.span
+}
