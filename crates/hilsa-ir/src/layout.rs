@@ -12,6 +12,8 @@ pub const ROW: u32 = 16;
 pub enum Rule {
     /// Direct3D's cbuffers: nothing straddles a row, and arrays, structs and matrices start one.
     ConstantBuffer,
+    /// As `ConstantBuffer`, but a field with no offset of its own follows the one before it: `-fvk-use-dx-layout`.
+    OrderedConstantBuffer,
     /// As C does it: Direct3D's structured and raw buffers.
     Structured,
     /// As `Structured`, but with no padding at the end of a struct outside an array.
@@ -44,7 +46,7 @@ impl Rule {
             (_, ResourceShape::RawBuffer) => Rule::Structured,
             (VulkanLayout::Scalar, _) => Rule::Scalar,
             (VulkanLayout::DirectX, ResourceShape::ConstantBuffer | ResourceShape::TextureBuffer) => {
-                Rule::ConstantBuffer
+                if config.target == Target::Dxil { Rule::ConstantBuffer } else { Rule::OrderedConstantBuffer }
             }
             (VulkanLayout::DirectX, _) => Rule::Structured,
             (VulkanLayout::OpenGl, ResourceShape::ConstantBuffer) => Rule::Std140,
@@ -60,7 +62,7 @@ impl Rule {
             TypeKind::Scalar(scalar) | TypeKind::Vector(scalar, _) => self.vector(scalar.bytes(), ty.lanes()),
             TypeKind::Matrix(scalar, rows, columns) => {
                 let (count, lanes) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
-                if count == 1 || lanes == 1 && self != Rule::ConstantBuffer {
+                if count == 1 || lanes == 1 && !self.packs_rows() {
                     return self.vector(scalar.bytes(), rows * columns);
                 }
                 self.array(self.vector(scalar.bytes(), lanes), count.into())
@@ -89,13 +91,22 @@ impl Rule {
         if order == MatrixOrder::RowMajor { (stride, scalar) } else { (scalar, stride) }
     }
 
+    /// Whether this is Direct3D's packing of cbuffers.
+    pub fn packs_rows(self) -> bool {
+        matches!(self, Rule::ConstantBuffer | Rule::OrderedConstantBuffer)
+    }
+
+    fn ends_unpadded(self) -> bool {
+        self.packs_rows() || self == Rule::Scalar
+    }
+
     fn starts_rows(self) -> bool {
-        matches!(self, Rule::ConstantBuffer | Rule::Std140 | Rule::RelaxedStd140)
+        self.packs_rows() || matches!(self, Rule::Std140 | Rule::RelaxedStd140)
     }
 
     fn vector(self, scalar: u32, lanes: u8) -> Layout {
         let aligned_lanes = match self {
-            Rule::ConstantBuffer | Rule::Structured | Rule::Scalar => 1,
+            Rule::ConstantBuffer | Rule::OrderedConstantBuffer | Rule::Structured | Rule::Scalar => 1,
             _ => u32::from(lanes).next_power_of_two(),
         };
         Layout { size: scalar * u32::from(lanes), alignment: scalar * aligned_lanes, stride: scalar }
@@ -104,7 +115,7 @@ impl Rule {
     fn array(self, element: Layout, length: u32) -> Layout {
         let alignment = if self.starts_rows() { element.alignment.max(ROW) } else { element.alignment };
         let stride = align(element.size, alignment);
-        let last = if matches!(self, Rule::ConstantBuffer | Rule::Scalar) { element.size } else { stride };
+        let last = if self.ends_unpadded() { element.size } else { stride };
         let size = length.checked_sub(1).map_or(0, |others| stride.saturating_mul(others).saturating_add(last));
         Layout { size, alignment, stride }
     }
@@ -122,13 +133,13 @@ impl Rule {
             next = next.max(offset.saturating_add(layout.size));
             alignment = alignment.max(layout.alignment);
         }
-        let size = if matches!(self, Rule::ConstantBuffer | Rule::Scalar) { next } else { align(next, alignment) };
+        let size = if self.ends_unpadded() { next } else { align(next, alignment) };
         Layout { size, alignment, stride: 0 }
     }
 
     fn first_fit(self, next: u32, ty: Type, layout: Layout) -> u32 {
         let is_relaxed = matches!(self, Rule::RelaxedStd140 | Rule::RelaxedStd430);
-        let packs_vectors = self == Rule::ConstantBuffer || is_relaxed && layout.stride <= 4;
+        let packs_vectors = self.packs_rows() || is_relaxed && layout.stride <= 4;
         let is_one_vector = ty.is_numeric() && layout.stride == ty.scalar().bytes();
         if !(packs_vectors && is_one_vector) {
             return align(next, layout.alignment);

@@ -26,7 +26,7 @@ impl Writer<'_, '_> {
             Some((Op::HeapHandle(coherent), _)) => Some(Source::Heap { resource, coherent }),
             Some((Op::Load, &[pointer])) if let Root::Global(global) = self.body.root(self.context, pointer) => {
                 let is_flattened = self.module.options().flatten_resource_arrays && !pointer.is_constant();
-                if is_flattened { self.flattened(global, pointer) } else { Some(Source::Global(global)) }
+                if is_flattened { Some(self.flattened(global, pointer)) } else { Some(Source::Global(global)) }
             }
             _ => None,
         };
@@ -37,14 +37,18 @@ impl Writer<'_, '_> {
     }
 
     /// The element of an array of resources that constant indices name. An unbounded array stays whole.
-    fn flattened(&self, global: GlobalId, pointer: Value) -> Option<Source> {
+    fn flattened(&mut self, global: GlobalId, pointer: Value) -> Source {
         let (mut ty, mut flat) = (self.context.globals[global].ty, 0u32);
         for index in self.body.path(self.context, pointer).indices {
-            let Some(length) = self.context.types.count(ty) else { return Some(Source::Global(global)) };
-            flat = flat.wrapping_mul(length).wrapping_add(self.context.as_index(index)?);
+            let Some(length) = self.context.types.count(ty) else { return Source::Global(global) };
+            let Some(index) = self.context.as_index(index) else {
+                self.module.error("with -fspv-flatten-resource-arrays the index of a resource must be a constant");
+                return Source::Global(global);
+            };
+            flat = flat.wrapping_mul(length).wrapping_add(index);
             ty = self.context.types.element(ty, 0);
         }
-        Some(Source::Element(global, flat))
+        Source::Element(global, flat)
     }
 
     pub(super) fn handle(&mut self, handle: Value) -> Handle {

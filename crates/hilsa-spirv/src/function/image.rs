@@ -111,7 +111,7 @@ impl Writer<'_, '_> {
             return options.add(ImageOperands::CONST_OFFSET, self.module.defined_constant(offset));
         }
         if !may_vary {
-            self.module.error("Vulkan needs the offset of a sample to be a constant");
+            self.module.error("Vulkan needs the offset of a sample or load to be a constant");
         }
         self.module.require(Capability::ImageGatherExtended);
         options.add(ImageOperands::OFFSET, self.value(offset));

@@ -3,10 +3,11 @@
 
 use hilsa_base::{Config, Diagnostics};
 use hilsa_ir::interface::{EntryPoint, InterpolationKind, SignaturePoint, StageVariable, SystemValue};
-use hilsa_ir::{Body, Context, Global, GlobalId, GlobalKind, InterpolateAt, Op, Root, Scalar, Type};
+use hilsa_ir::{Body, Context, Global, GlobalId, GlobalKind, InterpolateAt, Op, Scalar, Type};
 use spirv::BuiltIn;
 
 use super::relocation::{Adjustment, Relocation, Relocations, scalar_count};
+use crate::features::Dialect;
 
 pub fn variable(context: &Context, global: GlobalId) -> &StageVariable {
     match &context.globals[global].kind {
@@ -60,6 +61,8 @@ impl Placer<'_> {
             members.sort_by_key(|&member| variable(self.context, member).index);
             if built_in == BuiltIn::HelperInvocation {
                 members.into_iter().for_each(|member| self.relocations.add(member, Relocation::HelperLane));
+            } else if built_in == BuiltIn::PrimitiveIndicesNV {
+                globals.push(self.place_flat_indices(members[0]));
             } else {
                 globals.push(self.place_group(built_in, &members));
             }
@@ -76,6 +79,16 @@ impl Placer<'_> {
                     .add(member, Relocation::Scalars { target, first: 0, adjustment: Adjustment::Less(base) });
             }
         }
+    }
+
+    /// `SPV_NV_mesh_shader` has the indices of all primitives in one array.
+    fn place_flat_indices(&mut self, indices: GlobalId) -> GlobalId {
+        let count = scalar_count(self.context, self.context.globals[indices].ty);
+        let ty = self.context.types.array(Type::U32, count);
+        variable_mut(self.context, indices).outer_length = None;
+        let target = self.declare(BuiltIn::PrimitiveIndicesNV, indices, ty);
+        self.relocations.add(indices, Relocation::Scalars { target, first: 0, adjustment: Adjustment::None });
+        target
     }
 
     /// The variable of a scalar built-in among `globals`, or else a new one modelled on `model`.
@@ -176,6 +189,7 @@ impl Placer<'_> {
                 Err("a vk::index needs a vk::location beside it".to_owned())
             }
             None if variable.point == SignaturePoint::MeshIndicesOut => Ok(Some(match ty.lanes() {
+                _ if Dialect::of(&self.config.spirv).nvidia_meshes => BuiltIn::PrimitiveIndicesNV,
                 1 => BuiltIn::PrimitivePointIndicesEXT,
                 2 => BuiltIn::PrimitiveLineIndicesEXT,
                 _ => BuiltIn::PrimitiveTriangleIndicesEXT,
@@ -185,15 +199,19 @@ impl Placer<'_> {
         found.map_err(|message| self.diagnostics.error(self.context.globals[global].span, message)).ok().flatten()
     }
 
-    /// An input that `GetAttributeAtVertex` reads is an array with a value for each vertex.
+    /// Once `GetAttributeAtVertex` is used, each `nointerpolation` input is an array with a value for each vertex.
     fn place_per_vertex(&mut self, inputs: &mut [GlobalId], body: &Body) {
-        for id in body.ids().filter(|&id| body[id].op == Op::Interpolate(InterpolateAt::Vertex)) {
-            let Root::Global(global) = body.root(self.context, body.operands(id)[0]) else { continue };
-            let Some(input) = inputs.iter_mut().find(|input| **input == global) else { continue };
-            let ty = self.context.types.array(self.context.globals[global].ty, 3);
-            *input = self.context.globals.push(Global { ty, ..self.context.globals[global].clone() });
-            variable_mut(self.context, *input).outer_length = Some(3);
-            self.relocations.add(global, Relocation::PerVertex(*input));
+        if !body.insts().any(|(_, inst)| inst.op == Op::Interpolate(InterpolateAt::Vertex)) {
+            return;
+        }
+        for input in inputs {
+            let (declared, variable) = (*input, variable(self.context, *input));
+            if variable.interpolation.kind == InterpolationKind::Flat && variable.vulkan.builtin_number.is_none() {
+                let ty = self.context.types.array(self.context.globals[declared].ty, 3);
+                *input = self.context.globals.push(Global { ty, ..self.context.globals[declared].clone() });
+                variable_mut(self.context, *input).outer_length = Some(3);
+                self.relocations.add(declared, Relocation::PerVertex(*input));
+            }
         }
     }
 }

@@ -2,53 +2,94 @@
 
 use std::collections::BTreeMap;
 
-use hilsa_base::{Config, Diagnostics};
-use hilsa_ir::interface::{EntryPoint, SystemValue};
+use hilsa_base::{Config, Diagnostics, Stage};
+use hilsa_ir::interface::{EntryPoint, SignaturePoint, SystemValue};
 use hilsa_ir::{Context, Decoration, GlobalId};
 
 use super::built_ins::{variable, variable_mut};
 
+/// Far more locations than any device has.
+const MAX_PACKED: u32 = 4096;
+
 pub fn assign(context: &mut Context, entry: &EntryPoint, config: &Config, diagnostics: &mut Diagnostics) {
-    // A hull shader and its domain shader may declare the same variables in different orders.
-    let sides = [(&entry.inputs, hilsa_base::Stage::Domain), (&entry.outputs, hilsa_base::Stage::Hull)];
-    for (globals, sorted_stage) in sides {
+    for (globals, side) in [(&entry.inputs, Stage::Domain), (&entry.outputs, Stage::Hull)] {
         let mut globals: Vec<GlobalId> =
             globals.iter().copied().filter(|&global| needs_location(context, global)).collect();
+        let Some(point) = globals.first().map(|&global| variable(context, global).point) else { continue };
+        let faces_application = matches!(point, SignaturePoint::VertexIn | SignaturePoint::PixelOut);
         if globals.iter().any(|&global| variable(context, global).vulkan.location.is_some()) {
             check_written(context, &globals, diagnostics);
-            continue;
+        } else if config.dxil.pack_optimized && !config.spirv.alphabetical_locations && !faces_application {
+            pack(context, globals);
+        } else {
+            // A hull shader and its domain shader may declare the same variables in different orders.
+            if config.spirv.alphabetical_locations || entry.stage == side {
+                globals.sort_by_key(|&global| &context.globals[global].name);
+            }
+            assign_in_order(context, &globals);
         }
-        if config.spirv.alphabetical_locations || entry.stage == sorted_stage {
-            globals.sort_by_key(|&global| &context.globals[global].name);
-        }
-        let mut next = 0u32;
-        for global in globals {
-            let (count, variable) = (location_count(context, global), variable_mut(context, global));
-            let is_target = variable.system_value == Some(SystemValue::Target);
-            variable.vulkan.location = Some(if is_target { variable.index } else { next });
-            next = next.saturating_add(count);
-        }
+    }
+}
+
+fn assign_in_order(context: &mut Context, globals: &[GlobalId]) {
+    let mut next = 0u32;
+    for &global in globals {
+        let (count, variable) = (Extent::of(context, global).locations, variable_mut(context, global));
+        let is_target = variable.system_value == Some(SystemValue::Target);
+        variable.vulkan.location = Some(if is_target { variable.index } else { next });
+        next = next.saturating_add(count);
+    }
+}
+
+/// `-pack-optimized`: each variable goes beside earlier ones if it fits there. Patch constants go first.
+fn pack(context: &mut Context, mut globals: Vec<GlobalId>) {
+    use SignaturePoint::{DomainIn, PatchConstantOut};
+    globals.sort_by_key(|&global| !matches!(variable(context, global).point, PatchConstantOut | DomainIn));
+    let mut components_used: Vec<u32> = Vec::new();
+    for global in globals {
+        let Extent { locations, components, alignment } = Extent::of(context, global);
+        let count = locations.clamp(1, MAX_PACKED) as usize;
+        let first_free = |used: &[u32]| used.iter().max().map_or(0, |most| most.next_multiple_of(alignment));
+        let shared = components_used.windows(count).map(first_free).enumerate().find(|place| place.1 + components <= 4);
+        let (location, component) = shared.unwrap_or((components_used.len(), 0));
+        components_used.resize(components_used.len().max(location + count), 0);
+        components_used[location..][..count].fill(component + components);
+        let placement = &mut variable_mut(context, global).vulkan;
+        placement.location = Some(location as u32);
+        placement
+            .decorations
+            .extend(shared.map(|_| Decoration::Literals(spirv::Decoration::Component as u32, vec![component])));
     }
 }
 
 fn needs_location(context: &Context, global: GlobalId) -> bool {
     let placement = &variable(context, global).vulkan;
-    let places =
-        [spirv::Decoration::Location, spirv::Decoration::BuiltIn, spirv::Decoration::PerTaskNV].map(|kind| kind as u32);
+    let places = [spirv::Decoration::Location as u32, spirv::Decoration::BuiltIn as u32];
     let is_placed =
         |decoration: &Decoration| matches!(decoration, Decoration::Literals(kind, _) if places.contains(kind));
     placement.builtin_number.is_none() && !placement.decorations.iter().any(is_placed)
 }
 
-fn location_count(context: &Context, global: GlobalId) -> u32 {
-    let inner = variable(context, global).inner_type(&context.types, context.globals[global].ty);
-    let (leaf, elements) = context.types.flatten_arrays(inner);
-    let (vectors, lanes) = match (leaf.rows(), leaf.lanes()) {
-        (rows @ 2.., lanes @ 2..) => (rows, lanes),
-        (rows, lanes) => (1, lanes.max(rows)),
-    };
-    let each = u32::from(vectors) * (u32::from(lanes) * leaf.scalar().bytes()).div_ceil(16);
-    elements.unwrap_or(1).saturating_mul(each)
+struct Extent {
+    locations: u32,
+    /// In each location. A matrix cannot have a `Component`, so it takes all four.
+    components: u32,
+    alignment: u32,
+}
+
+impl Extent {
+    fn of(context: &Context, global: GlobalId) -> Extent {
+        let inner = variable(context, global).inner_type(&context.types, context.globals[global].ty);
+        let (leaf, elements) = context.types.flatten_arrays(inner);
+        let (vectors, lanes) = match (leaf.rows(), leaf.lanes()) {
+            (rows @ 2.., lanes @ 2..) => (u32::from(rows), lanes),
+            (rows, lanes) => (1, lanes.max(rows)),
+        };
+        let alignment = leaf.scalar().bytes().div_ceil(4);
+        let components = u32::from(lanes) * alignment;
+        let locations = elements.unwrap_or(1).saturating_mul(vectors * components.div_ceil(4));
+        Extent { locations, components: if vectors > 1 { 4 } else { components.min(4) }, alignment }
+    }
 }
 
 /// Where one variable has `vk::location`, all must, and no two may overlap.
@@ -64,7 +105,7 @@ fn check_written(context: &Context, globals: &[GlobalId], diagnostics: &mut Diag
         if variable.vulkan.index.is_some() && (first != 0 || index > 1) {
             diagnostics.error(span, "dual-source blending needs vk::location(0), and a vk::index of 0 or 1");
         }
-        let end = first.saturating_add(location_count(context, global));
+        let end = first.saturating_add(Extent::of(context, global).locations);
         if let Some((_, (_, other))) =
             ranges.range((index, 0)..(index, end)).next_back().filter(|range| range.1.0 > first)
         {

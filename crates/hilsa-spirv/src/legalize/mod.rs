@@ -1,15 +1,19 @@
 //! Rewriting the IR until SPIR-V can spell each of its operations and variables.
 
 mod built_ins;
+mod declarations;
 mod locations;
 mod numeric;
+mod nvidia_mesh;
 mod raw;
 mod relocation;
 mod texture;
 
-use hilsa_base::{Config, Diagnostics};
-use hilsa_ir::{Body, Builder, Copier, FloatMode, InstId, Module, Op, Scalar, TypeKind, Value};
+use hilsa_base::{Config, Diagnostics, Stage};
+use hilsa_ir::{Body, Builder, Copier, FloatMode, InstId, Module, Op, Scalar, Type, TypeKind, Value};
+use rustc_hash::FxHashMap;
 
+use self::nvidia_mesh::NvidiaMesh;
 use self::relocation::Relocations;
 use self::texture::Textures;
 use crate::features::Dialect;
@@ -17,18 +21,22 @@ use crate::features::Dialect;
 /// Places the stage variables, and expands what SPIR-V lacks.
 pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnostics) {
     let Module { context, functions, entry_points, .. } = module;
-    let mut relocations = Relocations::default();
+    let (dialect, mut relocations, mut meshes) =
+        (Dialect::of(&config.spirv), Relocations::default(), FxHashMap::default());
+    declarations::check(context, config, diagnostics);
     for entry in entry_points {
         built_ins::place(context, entry, &functions[entry.function].body, config, &mut relocations, diagnostics);
         locations::assign(context, entry, config, diagnostics);
+        if dialect.nvidia_meshes && matches!(entry.stage, Stage::Mesh | Stage::Amplification) {
+            meshes.insert(entry.function, NvidiaMesh::declare(context, entry, config, diagnostics));
+        }
     }
-    let (dialect, mut textures) = (Dialect::of(&config.spirv), Textures::default());
+    let mut textures = Textures::default();
     for function in module.live_functions() {
         let body = &mut module.functions[function].body;
         let builder = Builder::with_capacity(&mut module.context, FloatMode::Fast, body.len());
-        let pass =
-            Pass { builder, copier: Copier::new(body), dialect, relocations: &relocations, textures: &mut textures };
-        *body = pass.run();
+        let (copier, mesh) = (Copier::new(body), meshes.get(&function));
+        *body = Pass { builder, copier, dialect, relocations: &relocations, mesh, textures: &mut textures }.run();
     }
 }
 
@@ -37,6 +45,7 @@ struct Pass<'a> {
     copier: Copier<'a>,
     dialect: Dialect,
     relocations: &'a Relocations,
+    mesh: Option<&'a NvidiaMesh>,
     textures: &'a mut Textures,
 }
 
@@ -58,6 +67,9 @@ impl Pass<'_> {
     fn rewrite(&mut self, id: InstId, operands: &[Value]) -> Option<Value> {
         let (source, builder) = (self.copier.source, &mut self.builder);
         let (op, ty) = (source[id].op, source[id].ty);
+        if let Some(value) = self.mesh.and_then(|mesh| mesh.rewrite(builder, op, operands)) {
+            return Some(value);
+        }
         match (op, operands) {
             (Op::Load | Op::Store | Op::Atomic(_) | Op::CompareExchange, _) => {
                 self.relocations.access(builder, op, operands).or_else(|| raw::access(builder, op, ty, operands))
@@ -86,7 +98,7 @@ impl Pass<'_> {
 
 /// An operation that ends the invocation in SPIR-V, so that what follows it is dead.
 fn last_act(builder: &mut Builder, op: Op, operands: &[Value]) -> Value {
-    let act = builder.emit(op, hilsa_ir::Type::VOID, operands);
+    let act = builder.emit(op, Type::VOID, operands);
     builder.ret(Value::ABSENT);
     act
 }

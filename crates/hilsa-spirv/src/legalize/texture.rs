@@ -32,17 +32,8 @@ impl Textures {
 
     /// A sample, gather or fetch gives four lanes of 32 or 64 bits, unless it is one comparison.
     pub fn read(&mut self, builder: &mut Builder, id: InstId, op: Op, ty: Type, operands: &[Value]) -> Value {
-        let mut operands = TextureOperands::from_slice(operands);
+        let operands = TextureOperands::from_slice(operands);
         let resource = builder.context.types.resource(builder.ty(operands.texture)).expect("the operand is a texture");
-        if op == Op::Fetch && !operands.offset.is_constant() {
-            let coordinate = operands.coordinate;
-            let scalar = builder.ty(coordinate).scalar();
-            let (offset, zero) = (builder.convert(operands.offset, scalar), builder.context.zero(Type::of(scalar)));
-            let lanes = builder.parts(offset);
-            let offset =
-                builder.build(builder.ty(coordinate), |_, lane| lanes.get(lane as usize).copied().unwrap_or(zero));
-            (operands.coordinate, operands.offset) = (builder.add(coordinate, offset), Value::ABSENT);
-        }
         let is_one_comparison = matches!(op, Op::Sample(_)) && operands.compare != Value::ABSENT;
         let whole_type = Type::vector(texel_scalar(resource.element.scalar()), if is_one_comparison { 1 } else { 4 });
         let whole = builder.emit(op, whole_type, &operands.to_array());

@@ -15,11 +15,7 @@ impl<'a> Emitter<'a> {
         (self.span, self.stage) = (entry.span, entry.stage);
         self.interface.clear();
         let model = self.execution_model();
-        let kept_inputs = if self.options().preserve_interface { &entry.inputs[..] } else { &[] };
-        for &global in kept_inputs.iter().chain(&entry.outputs) {
-            self.span = self.context.globals[global].span;
-            self.variable(global);
-        }
+        self.declare_kept_variables(entry, function);
         let id = crate::function::emit(self, function, &entry.inputs);
         self.span = entry.span;
         self.name(id, &entry.name);
@@ -31,6 +27,31 @@ impl<'a> Emitter<'a> {
         let mut operands = text_words(self.options().entry_name.as_ref().unwrap_or(&entry.name));
         operands.extend(self.interface.iter().filter(|variable| is_listed(variable.class)).map(|variable| variable.id));
         self.sections.entry_points.add_joined(Op::EntryPoint as u32, &[model as u32, id], &operands);
+    }
+
+    /// Declares the stage variables that stay in the interface even if no code names them, as they do in DXC's.
+    fn declare_kept_variables(&mut self, entry: &EntryPoint, function: &Function) {
+        let (context, body, keeps_all) = (self.context, &function.body, self.options().preserve_interface);
+        let is_arrayed = |global: GlobalId| matches!(&context.globals[global].kind, GlobalKind::Input(input) if input.outer_length.is_some());
+        let chooses_vertex = |id: hilsa_ir::InstId| match (body[id].op, body.operands(id)) {
+            (hilsa_ir::Op::Access, &[base, index]) => {
+                !index.is_constant() && context.as_global(base).is_some_and(is_arrayed)
+            }
+            _ => false,
+        };
+        let keeps_vertices = entry.input_control_points != 0 && body.ids().any(chooses_vertex);
+        let inputs = entry.inputs.iter().filter(|&&input| keeps_all || keeps_vertices && is_arrayed(input));
+        let keeps_outputs = match entry.stage {
+            Stage::Mesh => keeps_all,
+            Stage::Geometry => {
+                keeps_all || body.insts().any(|(_, inst)| matches!(inst.op, hilsa_ir::Op::EmitVertex(_)))
+            }
+            _ => true,
+        };
+        for &global in inputs.chain(entry.outputs.iter().filter(|_| keeps_outputs)) {
+            self.span = context.globals[global].span;
+            self.variable(global);
+        }
     }
 
     fn execution_model(&mut self) -> ExecutionModel {

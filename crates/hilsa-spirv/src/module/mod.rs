@@ -4,6 +4,7 @@
 mod bindings;
 mod constants;
 mod entry;
+mod images;
 mod resources;
 mod stage_variables;
 mod types;
@@ -16,7 +17,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{AddressingModel, Capability, Decoration, ExecutionMode, MemoryModel, Op, SourceLanguage};
 
-pub use self::resources::{Descriptor, Source, texel_scalar};
+pub use self::images::{format_scalar, texel_scalar};
+pub use self::resources::{Descriptor, Source};
 pub use self::types::{MatrixForm, Storage};
 pub use self::variables::Variable;
 use crate::features::{self, Dialect, Extension};
@@ -38,6 +40,12 @@ pub fn emit(module: &Module, config: &Config, diagnostics: &mut Diagnostics) -> 
     }
     emitter.bind_resources();
     emitter.finish()
+}
+
+/// Whether a capability is one that a numeric type requires when it is declared, and that is otherwise needless.
+fn is_for_numbers(capability: u32) -> bool {
+    use Capability::*;
+    matches!(Capability::from_u32(capability), Some(Float16 | Float64 | Int16 | Int64))
 }
 
 /// In the order in which a module holds them, after its memory model.
@@ -213,6 +221,7 @@ impl<'a> Emitter<'a> {
                 Strings(kind, texts) => {
                     (Op::DecorateString, *kind, texts.iter().flat_map(|text| crate::words::text_words(text)).collect())
                 }
+                Capability(capability) if is_for_numbers(*capability) => continue,
                 Capability(capability) => {
                     self.add_capability(*capability);
                     continue;

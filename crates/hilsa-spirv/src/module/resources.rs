@@ -3,11 +3,12 @@
 
 use hilsa_base::Stages;
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Binding, Field, GlobalId, GlobalKind, ResourceAccess, ResourceShape, ResourceType, Scalar, Type};
+use hilsa_ir::{Binding, Field, GlobalId, GlobalKind, ResourceAccess, ResourceShape, ResourceType, Type};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
+use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass};
 
+use super::images::implied_format;
 use super::types::Member;
 use super::{Emitter, Storage, Variable};
 use crate::features;
@@ -49,16 +50,6 @@ pub struct Descriptor {
 pub struct Cache {
     pub descriptors: IndexMap<(Source, View), Descriptor, FxBuildHasher>,
     blocks: FxHashMap<(ResourceType, View), Id>,
-}
-
-/// The scalar in which Vulkan reads and writes texels of a type.
-pub fn texel_scalar(scalar: Scalar) -> Scalar {
-    match scalar {
-        _ if scalar.bytes() == 8 => scalar,
-        _ if scalar.is_float() => Scalar::F32,
-        _ if scalar.is_signed() => Scalar::I32,
-        _ => Scalar::U32,
-    }
 }
 
 impl<'a> Emitter<'a> {
@@ -181,46 +172,6 @@ impl<'a> Emitter<'a> {
         Descriptor { variable, ty, combined_image, format }
     }
 
-    fn image_type(&mut self, resource: ResourceType, format: ImageFormat) -> Id {
-        use ResourceShape::*;
-        const DEPTH_UNKNOWN: u32 = 2;
-        let (shape, is_writable) = (resource.kind.shape, resource.kind.is_writable());
-        let (dimension, capability) = match (shape, is_writable) {
-            (Texture1D | Texture1DArray, false) => (Dim::Dim1D, Capability::Sampled1D),
-            (Texture1D | Texture1DArray, true) => (Dim::Dim1D, Capability::Image1D),
-            (Texture2DMs, true) => (Dim::Dim2D, Capability::StorageImageMultisample),
-            (Texture2DMsArray, true) => {
-                self.require(Capability::StorageImageMultisample);
-                (Dim::Dim2D, Capability::ImageMSArray)
-            }
-            (Texture3D, _) => (Dim::Dim3D, Capability::Shader),
-            (TextureCube, _) => (Dim::DimCube, Capability::Shader),
-            (TextureCubeArray, _) => (Dim::DimCube, Capability::SampledCubeArray),
-            (TypedBuffer, false) => (Dim::DimBuffer, Capability::SampledBuffer),
-            (TypedBuffer, true) => (Dim::DimBuffer, Capability::ImageBuffer),
-            (SubpassInput | SubpassInputMs, _) => (Dim::DimSubpassData, Capability::InputAttachment),
-            _ => (Dim::Dim2D, Capability::Shader),
-        };
-        self.require(capability);
-        if is_extended(format) {
-            self.require(Capability::StorageImageExtendedFormats);
-        }
-        let scalar = texel_scalar(resource.element.scalar());
-        match scalar {
-            Scalar::I64 | Scalar::U64 => self.require(Capability::Int64ImageEXT),
-            Scalar::F64 => drop(self.error("Vulkan has no textures or typed buffers of doubles")),
-            _ => {}
-        }
-        if format_scalar(format).is_some_and(|held| held != scalar) {
-            self.error(format!("the image format {format:?} does not hold texels of type '{}'", scalar.name()));
-        }
-        let texel = self.ty(Type::of(scalar));
-        let sampled = if is_writable || dimension == Dim::DimSubpassData { 2 } else { 1 };
-        let (arrayed, multisampled) = (shape.is_arrayed().into(), shape.is_multisampled().into());
-        let operands = [texel, dimension as u32, DEPTH_UNKNOWN, arrayed, multisampled, sampled, format as u32];
-        self.declare_type(Op::TypeImage, &operands)
-    }
-
     /// `block_name` is that of a `cbuffer` or `tbuffer`, or `$Globals`.
     fn block_type(&mut self, mut resource: ResourceType, block_name: Option<&str>, view: View) -> Id {
         if view == View::Counter {
@@ -326,41 +277,4 @@ fn resource_name(resource: ResourceType) -> String {
         ResourceShape::AccelerationStructure => "RaytracingAccelerationStructure".to_owned(),
         shape => format!("{access}{shape:?}"),
     }
-}
-
-/// The format that DXC gives a writable texture or a typed buffer which names none.
-fn implied_format(resource: ResourceType) -> ImageFormat {
-    use ImageFormat::*;
-    if !resource.kind.is_writable() && resource.kind.shape != ResourceShape::TypedBuffer {
-        return Unknown;
-    }
-    let by_lanes = match resource.element.scalar() {
-        Scalar::F32 => [R32f, Rg32f, Unknown, Rgba32f],
-        Scalar::I32 => [R32i, Rg32i, Unknown, Rgba32i],
-        Scalar::U32 => [R32ui, Rg32ui, Unknown, Rgba32ui],
-        Scalar::MinF16 => [R16f, Rg16f, Unknown, Rgba16f],
-        Scalar::MinI16 => [R16i, Rg16i, Unknown, Rgba16i],
-        Scalar::MinU16 => [R16ui, Rg16ui, Unknown, Rgba16ui],
-        Scalar::I64 => [R64i, Unknown, Unknown, Unknown],
-        Scalar::U64 => [R64ui, Unknown, Unknown, Unknown],
-        _ => return Unknown,
-    };
-    by_lanes[usize::from(resource.element.lanes() - 1)]
-}
-
-/// Formats are numbered by the scalar in which they are read.
-fn format_scalar(format: ImageFormat) -> Option<Scalar> {
-    match format {
-        ImageFormat::Unknown => None,
-        ImageFormat::R64i => Some(Scalar::I64),
-        ImageFormat::R64ui => Some(Scalar::U64),
-        _ if format >= ImageFormat::Rgba32ui => Some(Scalar::U32),
-        _ if format >= ImageFormat::Rgba32i => Some(Scalar::I32),
-        _ => Some(Scalar::F32),
-    }
-}
-
-fn is_extended(format: ImageFormat) -> bool {
-    use ImageFormat::*;
-    [Rg32f..=R8Snorm, Rg32i..=R8i, Rgb10a2ui..=R8ui].iter().any(|range| range.contains(&format))
 }

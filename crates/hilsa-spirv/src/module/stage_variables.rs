@@ -95,7 +95,8 @@ impl<'a> Emitter<'a> {
         let leaf = self.context.types.flatten_arrays(ty).0;
         let is_always_flat = match stage.point {
             PixelIn | Other if self.stage == Stage::Pixel => !leaf.scalar().is_float() || leaf.scalar() == Scalar::F64,
-            VertexOut | MeshVertexOut | MeshPrimitiveOut => ty.is_numeric() && !ty.scalar().is_float(),
+            VertexOut => ty.is_numeric() && !ty.scalar().is_float(),
+            MeshVertexOut | MeshPrimitiveOut => false,
             _ => return,
         };
         if stage.point == Other && stage.vulkan.builtin_number == Some(BuiltIn::FragStencilRefEXT as u32) {

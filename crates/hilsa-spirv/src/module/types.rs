@@ -41,7 +41,7 @@ impl MatrixForm {
         let stored_vectors = if order == MatrixOrder::RowMajor { rows } else { columns };
         match storage {
             _ if matrix.is_native_matrix() => MatrixForm::Native,
-            Storage::Buffer(Rule::ConstantBuffer) if rows.min(columns) == 1 && stored_vectors > 1 => {
+            Storage::Buffer(rule) if rule.packs_rows() && rows.min(columns) == 1 && stored_vectors > 1 => {
                 MatrixForm::Scalars
             }
             _ if rows.min(columns) == 1 => MatrixForm::Vector,

@@ -1,0 +1,69 @@
+//! Declarations that Vulkan cannot have, whether or not anything uses them.
+
+use hilsa_base::{Config, Diagnostics};
+use hilsa_ir::layout::Rule;
+use hilsa_ir::{Binding, Context, Global, GlobalKind, ResourceShape, Scalar, Type, TypeKind, Types};
+use spirv::ImageFormat;
+
+use crate::module::{format_scalar, texel_scalar};
+
+pub fn check(context: &Context, config: &Config, diagnostics: &mut Diagnostics) {
+    let (mut has_push_constants, mut built_ins) = (false, Vec::new());
+    for global in context.globals.values() {
+        match &global.kind {
+            GlobalKind::Resource(binding) => check_resource(&context.types, config, global, binding, diagnostics),
+            GlobalKind::PushConstant if std::mem::replace(&mut has_push_constants, true) => {
+                diagnostics.error(global.span, "a shader can have only one block of push constants");
+            }
+            GlobalKind::Input(variable) | GlobalKind::Output(variable) => {
+                let Some(number) = variable.vulkan.builtin_number else { continue };
+                let is_input = matches!(global.kind, GlobalKind::Input(_));
+                if built_ins.contains(&(number, !is_input)) {
+                    diagnostics.error(global.span, format!("built-in {number} cannot be both an input and an output"));
+                }
+                built_ins.push((number, is_input));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn check_resource(types: &Types, config: &Config, global: &Global, binding: &Binding, diagnostics: &mut Diagnostics) {
+    let Some(resource) = types.resource(types.flatten_arrays(global.ty).0) else { return };
+    let shape = resource.kind.shape;
+    let is_array = |ty| matches!(types.kind(ty), TypeKind::Array(..));
+    let format = binding.image_format.and_then(ImageFormat::from_u32).unwrap_or(ImageFormat::Unknown);
+    let message = match shape {
+        ResourceShape::ConstantBuffer | ResourceShape::TextureBuffer if binding.is_block => {
+            return check_overlaps(types, Rule::of(config, shape), resource.element, diagnostics);
+        }
+        ResourceShape::StructuredBuffer
+            if resource.kind.is_writable() && is_array(global.ty) && is_array(types.element(global.ty, 0)) =>
+        {
+            "on Vulkan an array of writable structured buffers can have only one dimension".to_owned()
+        }
+        _ if !shape.is_typed() || !resource.element.is_numeric() => return,
+        _ if resource.element.scalar() == Scalar::F16 => {
+            "Vulkan has no textures or typed buffers of 16-bit floats".to_owned()
+        }
+        _ if format_scalar(format).is_some_and(|held| held != texel_scalar(resource.element.scalar())) => {
+            format!("the image format {format:?} does not hold texels of type '{:?}'", resource.element)
+        }
+        _ => return,
+    };
+    diagnostics.error(global.span, message);
+}
+
+/// Of the fields of a block that have offsets of their own.
+fn check_overlaps(types: &Types, rule: Rule, block: Type, diagnostics: &mut Diagnostics) {
+    let fields = types.as_struct(block).map_or(&[][..], |definition| &definition.fields);
+    let mut placed: Vec<_> = fields.iter().filter_map(|field| Some((field.offset?, field))).collect();
+    placed.sort_by_key(|&(offset, _)| offset);
+    let mut furthest = (0, "");
+    for (offset, field) in placed {
+        if offset < furthest.0 {
+            diagnostics.error(field.span, format!("'{}' overlaps '{}'", field.name, furthest.1));
+        }
+        furthest = furthest.max((offset.saturating_add(rule.layout(types, field.ty, field.order).size), &field.name));
+    }
+}

@@ -1,0 +1,93 @@
+//! Image types and their formats.
+
+use hilsa_ir::{ResourceShape, ResourceType, Scalar, Type};
+use spirv::{Capability, Dim, ImageFormat, Op};
+
+use super::Emitter;
+use crate::words::Id;
+
+/// The scalar in which Vulkan reads and writes texels of a type.
+pub fn texel_scalar(scalar: Scalar) -> Scalar {
+    match scalar {
+        _ if scalar.bytes() == 8 => scalar,
+        _ if scalar.is_float() => Scalar::F32,
+        _ if scalar.is_signed() => Scalar::I32,
+        _ => Scalar::U32,
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn image_type(&mut self, resource: ResourceType, format: ImageFormat) -> Id {
+        use ResourceShape::*;
+        const DEPTH_UNKNOWN: u32 = 2;
+        let (shape, is_writable) = (resource.kind.shape, resource.kind.is_writable());
+        let (dimension, capability) = match (shape, is_writable) {
+            (Texture1D | Texture1DArray, false) => (Dim::Dim1D, Capability::Sampled1D),
+            (Texture1D | Texture1DArray, true) => (Dim::Dim1D, Capability::Image1D),
+            (Texture2DMs, true) => (Dim::Dim2D, Capability::StorageImageMultisample),
+            (Texture2DMsArray, true) => {
+                self.require(Capability::StorageImageMultisample);
+                (Dim::Dim2D, Capability::ImageMSArray)
+            }
+            (Texture3D, _) => (Dim::Dim3D, Capability::Shader),
+            (TextureCube, _) => (Dim::DimCube, Capability::Shader),
+            (TextureCubeArray, _) => (Dim::DimCube, Capability::SampledCubeArray),
+            (TypedBuffer, false) => (Dim::DimBuffer, Capability::SampledBuffer),
+            (TypedBuffer, true) => (Dim::DimBuffer, Capability::ImageBuffer),
+            (SubpassInput | SubpassInputMs, _) => (Dim::DimSubpassData, Capability::InputAttachment),
+            _ => (Dim::Dim2D, Capability::Shader),
+        };
+        self.require(capability);
+        if is_extended(format) {
+            self.require(Capability::StorageImageExtendedFormats);
+        }
+        let scalar = texel_scalar(resource.element.scalar());
+        match scalar {
+            Scalar::I64 | Scalar::U64 => self.require(Capability::Int64ImageEXT),
+            Scalar::F64 => drop(self.error("Vulkan has no textures or typed buffers of doubles")),
+            _ => {}
+        }
+        let texel = self.ty(Type::of(scalar));
+        let sampled = if is_writable || dimension == Dim::DimSubpassData { 2 } else { 1 };
+        let (arrayed, multisampled) = (shape.is_arrayed().into(), shape.is_multisampled().into());
+        let operands = [texel, dimension as u32, DEPTH_UNKNOWN, arrayed, multisampled, sampled, format as u32];
+        self.declare_type(Op::TypeImage, &operands)
+    }
+}
+
+/// The format that DXC gives a writable texture or a typed buffer which names none.
+pub fn implied_format(resource: ResourceType) -> ImageFormat {
+    use ImageFormat::*;
+    if !resource.kind.is_writable() && resource.kind.shape != ResourceShape::TypedBuffer {
+        return Unknown;
+    }
+    let by_lanes = match resource.element.scalar() {
+        Scalar::F32 => [R32f, Rg32f, Unknown, Rgba32f],
+        Scalar::I32 => [R32i, Rg32i, Unknown, Rgba32i],
+        Scalar::U32 => [R32ui, Rg32ui, Unknown, Rgba32ui],
+        Scalar::MinF16 => [R16f, Rg16f, Unknown, Rgba16f],
+        Scalar::MinI16 => [R16i, Rg16i, Unknown, Rgba16i],
+        Scalar::MinU16 => [R16ui, Rg16ui, Unknown, Rgba16ui],
+        Scalar::I64 => [R64i, Unknown, Unknown, Unknown],
+        Scalar::U64 => [R64ui, Unknown, Unknown, Unknown],
+        _ => return Unknown,
+    };
+    by_lanes[usize::from(resource.element.lanes() - 1)]
+}
+
+/// Formats are numbered by the scalar in which they are read.
+pub fn format_scalar(format: ImageFormat) -> Option<Scalar> {
+    match format {
+        ImageFormat::Unknown => None,
+        ImageFormat::R64i => Some(Scalar::I64),
+        ImageFormat::R64ui => Some(Scalar::U64),
+        _ if format >= ImageFormat::Rgba32ui => Some(Scalar::U32),
+        _ if format >= ImageFormat::Rgba32i => Some(Scalar::I32),
+        _ => Some(Scalar::F32),
+    }
+}
+
+fn is_extended(format: ImageFormat) -> bool {
+    use ImageFormat::*;
+    [Rg32f..=R8Snorm, Rg32i..=R8i, Rgb10a2ui..=R8ui].iter().any(|range| range.contains(&format))
+}
