@@ -57,6 +57,7 @@ fn fast(builder: &mut Builder, op: Op, ty: Type, a: Value, b: Value) -> Option<V
     match (op, builder.splat_number(a), builder.splat_number(b)) {
         (Op::Add, _, Some(0.0)) | (Op::Div, Some(0.0), _) | (Op::Pow, _, Some(1.0)) => Some(a),
         (Op::Mul, _, Some(0.0)) => Some(b),
+        (Op::Add | Op::Mul | Op::Div, _, Some(number)) if number.is_nan() => Some(b),
         (Op::Sub, Some(0.0), _) => Some(builder.neg(b)),
         (Op::Sub, ..) if a == b => Some(builder.context.zero(ty)),
         (Op::Pow, _, Some(2.0)) => Some(builder.mul(a, a)),

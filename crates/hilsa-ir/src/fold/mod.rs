@@ -12,7 +12,7 @@ mod float;
 mod integer;
 mod select;
 
-use crate::{Builder, Constant, Effect, Op, Scalar, Shape, Type, Value, Values, expand};
+use crate::{Builder, Constant, Effect, Op, Scalar, Type, Value, Values, expand};
 
 /// A value that can stand for the instruction, perhaps after emitting simpler ones.
 #[inline]
@@ -29,8 +29,8 @@ pub(crate) fn fold(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) 
         (Op::Select, &[condition, if_true, if_false]) => select::fold(builder, ty, condition, if_true, if_false),
         (Op::Precise | Op::NonUniform, &[x]) => (x.is_constant() || builder.unary(op, x).is_some()).then_some(x),
         (Op::Discard, &[Value::FALSE]) => Some(Value::ABSENT),
+        _ if op.is_lanewise() => lanewise(builder, op, ty, operands),
         _ if op.effect() != Effect::Pure || operands.is_empty() => None,
-        _ if matches!(op.shape(), Shape::Same(_) | Shape::Lanes(_)) => lanewise(builder, op, ty, operands),
         _ if operands.iter().all(|operand| operand.is_constant()) => {
             expand::expand(builder, op, ty, operands).or_else(|| evaluate::whole(builder, op, operands))
         }

@@ -366,6 +366,12 @@ impl Op {
         self.row().1
     }
 
+    /// Whether it is arithmetic: pure, and lane by lane in every operand.
+    #[inline]
+    pub fn is_lanewise(self) -> bool {
+        matches!(self.row(), (Effect::Pure, Shape::Same(_) | Shape::Lanes(_)))
+    }
+
     /// Whether its first two operands may change places.
     pub fn is_commutative(self) -> bool {
         use Op::*;

@@ -1,6 +1,6 @@
 //! Everything that some instructions depend on, through operands, control and local memory, lane by lane.
 
-use hilsa_ir::{Body, Effect, InstId, Op, RegionKind, Shape, Value};
+use hilsa_ir::{Body, InstId, Op, RegionKind, Value};
 
 use super::{Flow, PerInst};
 
@@ -72,10 +72,7 @@ impl Demand {
                     self.add_value(operand, if lanes >> lane & 1 == 0 { 0 } else { WHOLE });
                 }
             }
-            op if lanes != WHOLE
-                && op.effect() == Effect::Pure
-                && matches!(op.shape(), Shape::Same(_) | Shape::Lanes(_)) =>
-            {
+            op if lanes != WHOLE && op.is_lanewise() => {
                 for used in operands.iter().filter_map(|operand| operand.as_inst()) {
                     self.add(used, if body[used].ty.is_vector() { lanes } else { WHOLE });
                 }

@@ -4,6 +4,7 @@ mod early_exits;
 mod memory;
 mod selects;
 mod simplify;
+mod unread;
 
 use hilsa_base::{Config, Diagnostics};
 use hilsa_ir::Module;
@@ -11,7 +12,9 @@ use hilsa_ir::Module;
 use crate::rewrite::Passes;
 
 pub fn finish(module: &mut Module, config: &Config, _diagnostics: &mut Diagnostics) {
-    for function in module.live_functions() {
+    let functions = module.live_functions();
+    let is_alone = functions.len() == 1 && module.entry_points.len() == 1;
+    for function in functions {
         let passes = &mut Passes::new(module, function);
         passes.sweep();
         if !config.optimize {
@@ -23,8 +26,11 @@ pub fn finish(module: &mut Module, config: &Config, _diagnostics: &mut Diagnosti
             passes.run("early exits", early_exits::run);
             passes.sweep();
         }
-        passes.run("simplify", |context, body| Some(simplify::run(context, body)));
+        passes.run("simplify", |context, body| Some(simplify::run(context, body, config.target)));
         passes.sweep();
+        if is_alone && passes.run("unread", unread::run) {
+            passes.sweep();
+        }
         passes.run("selects", selects::run);
         passes.sweep();
     }

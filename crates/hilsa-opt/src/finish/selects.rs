@@ -10,7 +10,7 @@
 
 use cranelift_entity::SecondaryMap;
 use hilsa_base::config::FlowHint;
-use hilsa_ir::{Body, Context, Effect, FloatMode, InstId, Op, RegionId, RegionKind, Shape, Values};
+use hilsa_ir::{Body, Context, FloatMode, InstId, Op, RegionId, RegionKind, Values};
 
 use crate::rewrite::rewrite;
 
@@ -92,6 +92,6 @@ fn speculation_cost(context: &Context, body: &Body, id: InstId) -> Option<u32> {
         Op::Dot | Op::Any | Op::All => Some(2),
         Op::Div | Op::Rem | Op::Sqrt | Op::Rsqrt | Op::Exp2 | Op::Log2 | Op::Sin | Op::Cos => Some(3 * lanes),
         Op::Pow | Op::Exp | Op::Log | Op::Tan | Op::Asin | Op::Acos | Op::Atan | Op::Atan2 => Some(6 * lanes),
-        op => (op.effect() == Effect::Pure && matches!(op.shape(), Shape::Same(_) | Shape::Lanes(_))).then_some(lanes),
+        op => op.is_lanewise().then_some(lanes),
     }
 }

@@ -9,16 +9,22 @@
 //!
 //! Handles of single resources move to the top, so that each is made once.
 
-use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, InstId, Op, RegionId, RegionKind, Value};
+use hilsa_base::config::Target;
+use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, InstId, Op, RegionId, RegionKind, Scalar, Type, Value};
 
 use super::memory::Memory;
 use crate::rewrite::rewrite;
 
-pub(super) fn run(context: &mut Context, body: &Body) -> Body {
+pub(super) fn run(context: &mut Context, body: &Body, target: Target) -> Body {
     let (mut memory, mut conditions) = (Memory::default(), Conditions::default());
     rewrite(context, body, FloatMode::Fast, |copier, builder, id| {
         if id.as_u32() == 0 {
             hoist_handles(copier, builder);
+        }
+        if target == Target::Dxil
+            && let Some(value) = keep_low_half(copier, builder, id)
+        {
+            return copier.replace(id, value);
         }
         memory.copy(copier, builder, id);
         conditions.follow(copier, id);
@@ -32,6 +38,27 @@ fn hoist_handles(copier: &mut Copier, builder: &mut Builder) {
             copier.copy(builder, id);
         }
     }
+}
+
+/// A trip through a 16-bit integer and back, done in the wide type, so that the shader needs no 16-bit hardware.
+fn keep_low_half(copier: &Copier, builder: &mut Builder, id: InstId) -> Option<Value> {
+    let narrow = copier.value(copier.source.unary(Op::Convert, id.into())?);
+    let wide = builder.unary(Op::Convert, narrow)?;
+    let [from, middle, to] = [builder.ty(wide), builder.ty(narrow), copier.source[id].ty].map(Type::scalar);
+    let is_word = |scalar| matches!(scalar, Scalar::I32 | Scalar::U32);
+    if !is_word(from)
+        || !is_word(to)
+        || !middle.is_integer()
+        || !matches!(middle.to_unsigned(), Scalar::U16 | Scalar::MinU16)
+    {
+        return None;
+    }
+    copier.locate(builder, id);
+    let word = builder.convert(wide, if middle.is_signed() { Scalar::I32 } else { Scalar::U32 });
+    let count = builder.number_like(word, 16.0);
+    let raised = builder.shl(word, count);
+    let low = builder.shr(raised, count);
+    Some(builder.convert(low, to))
 }
 
 /// Makes conditions stand for constants where a branch has settled them.

@@ -9,13 +9,15 @@
 //!   repeat i', j
 //! ```
 
-use hilsa_ir::{Body, Context, Effect, InstId, Op, RegionKind, Value};
+mod junctions;
+
+use hilsa_ir::{Body, Context, Effect, InstId, Op, RegionKind};
 
 use crate::analysis::{Demand, Flow, PerInst};
 
 pub(crate) fn run(context: &Context, body: &mut Body) {
     let flow = Flow::new(body);
-    bypass_trivial_junctions(context, body, &flow);
+    junctions::bypass_trivial(context, body, &flow);
     let demand = Demand::of(body, &flow, |id| must_stay(body, id));
     let mut keeps = PerInst::new(body, false);
     let mut is_clean = true;
@@ -48,38 +50,5 @@ fn fill_dead_lanes(body: &mut Body, demand: &Demand, vector: InstId) {
     let filler = (0..lanes.len()).find(|&lane| demand.includes_lane(vector, lane)).map(|lane| lanes[lane]);
     for lane in lanes.iter_mut().filter(|lane| lane.as_inst().is_some_and(|id| !demand.includes(id))) {
         *lane = filler.expect("a vector that is needed has a lane that is");
-    }
-}
-
-/// Where only one value from outside its region reaches a result or parameter, its users take that value.
-fn bypass_trivial_junctions(context: &Context, body: &mut Body, flow: &Flow) {
-    let mut bypasses: Option<PerInst<Value>> = None;
-    let resolve = |bypasses: &Option<PerInst<Value>>, mut value: Value| {
-        while let Some(next) = bypasses.as_ref().zip(value.as_inst()).and_then(|(all, id)| all[id].present()) {
-            value = next;
-        }
-        value
-    };
-    for (_, inst) in body.insts() {
-        let Op::End(region) = inst.op else { continue };
-        let start = body[region].start;
-        let parameters = start.next().until(body[region].end).take_while(|&id| matches!(body[id].op, Op::Parameter(_)));
-        for junction in parameters.chain((0..body[region].results).map(|index| body.result(region, index))) {
-            let only = {
-                let incoming = flow.incoming(body, junction).map(|value| resolve(&bypasses, value));
-                let mut others = incoming.filter(|&value| value != junction.into() && !context.is_undefined(value));
-                others
-                    .next()
-                    .filter(|&first| first.as_inst().is_none_or(|id| id < start) && others.all(|other| other == first))
-            };
-            if let Some(only) = only {
-                bypasses.get_or_insert_with(|| PerInst::new(body, Value::ABSENT))[junction] = only;
-            }
-        }
-    }
-    if bypasses.is_some() {
-        for id in body.ids() {
-            body.operands_mut(id).iter_mut().for_each(|operand| *operand = resolve(&bypasses, *operand));
-        }
     }
 }
