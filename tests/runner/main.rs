@@ -1,6 +1,7 @@
 //! Runs every HLSL file under `tests/cases` and `examples` as a test for each target.
 //! `docs/testing.md` describes the comments through which a file says what it expects.
 
+mod assembly;
 mod case;
 mod diagnostics;
 mod execute;
@@ -57,7 +58,11 @@ fn check(case: &Case, target: Target, arguments: &[&str]) -> Checked {
     if arguments.contains(&"-P") {
         return case.check_listing(Listing::Text, &String::from_utf8(output.object)?);
     }
-    case.check_listing(Listing::Target(target), &tools::validate(target, &output.object, arguments)?)?;
+    let disassembly = tools::validate(target, &output.object, arguments)?;
+    case.check_listing(Listing::Target(target), &disassembly)?;
+    if target == Target::Dxil {
+        assembly::compare(&output.listing, &disassembly)?;
+    }
     if case.has_listing(Listing::Ir) || case.snapshot {
         let ir = String::from_utf8(compile(case, &[arguments, &["--emit", "ir"]].concat())??.object)?;
         case.check_listing(Listing::Ir, &ir)?;
@@ -80,7 +85,7 @@ fn check(case: &Case, target: Target, arguments: &[&str]) -> Checked {
 }
 
 fn compile(case: &Case, arguments: &[&str]) -> Checked<Result<Output, Error>> {
-    Ok(hilsa::compile(&case.path, &case.source, &Options::parse(arguments)?, &mut Disk))
+    Ok(hilsa::compile(&case.path, &case.source, &Options::parse(arguments)?.with_listing(), &mut Disk))
 }
 
 struct Disk;

@@ -61,7 +61,16 @@ fn writes_either_target_to_a_file_or_standard_output() {
     assert_eq!(project.read("a.dxil")[..4], *b"DXBC");
     assert_eq!(project.succeed("-T ps_6_0 -Fo - a.hlsl"), project.read("a.dxil"));
     assert_eq!(project.succeed("-T ps_6_0 -spirv -Fo - a.hlsl")[..4], SPIRV_MAGIC);
-    assert_eq!(project.succeed("-T ps_6_0 a.hlsl"), b"");
+}
+
+#[test]
+fn lists_the_shader_where_no_output_is_named() {
+    let project = Project::new(&[("a.hlsl", WHITE)]);
+    let listing = project.succeed("-T ps_6_0 a.hlsl");
+    assert!(String::from_utf8_lossy(&listing).contains("; SV_Target  0      xyzw  0"));
+    assert_eq!(project.succeed("-T ps_6_0 -Fc a.txt -Fo a.dxil a.hlsl"), b"");
+    assert_eq!(project.read("a.txt"), listing);
+    assert!(project.fail("-P -Fc a.txt a.hlsl").contains("only a shader or a library has a listing"));
 }
 
 #[test]
@@ -154,7 +163,8 @@ fn errors_show_the_line_and_the_chains_of_includes_and_macros() {
 #[test]
 fn colour_is_used_where_the_terminal_takes_it() {
     let project = Project::new(&[("a.hlsl", "x")]);
-    let output = project.command("-T ps_6_0 a.hlsl").env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").output().unwrap();
+    let output =
+        project.command("-T ps_6_0 a.hlsl").env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").output().unwrap();
     assert!(output.stderr.contains(&0x1b));
 }
 
@@ -163,7 +173,10 @@ fn warnings_obey_the_flags() {
     let project = Project::new(&[("a.hlsl", "float2 main(float4 v : A) : SV_Target { return v; }\n")]);
     let warned = project.run("-T ps_6_0 a.hlsl");
     let message = String::from_utf8(warned.stderr).unwrap();
-    assert!(warned.status.success() && message.contains(": warning: ") && message.contains("[-Wconversion]"), "{message}");
+    assert!(
+        warned.status.success() && message.contains(": warning: ") && message.contains("[-Wconversion]"),
+        "{message}"
+    );
     for silent in ["-no-warnings", "-Wno-conversion", "-WX -Wno-conversion"] {
         project.succeed(&format!("-T ps_6_0 {silent} a.hlsl"));
     }

@@ -38,7 +38,7 @@ pub use source::{Includes, NoIncludes, Source};
 pub struct Output {
     /// A signed DXIL container or a SPIR-V module, or the text that `-P` or `--emit` asks for.
     pub object: Vec<u8>,
-    /// The object as assembly text, if `-Fc` asks for it.
+    /// The object as assembly text, if [`Options::with_listing`] or `-Fc` asks for it.
     pub listing: String,
     /// The warnings that are switched on.
     pub warnings: Vec<Diagnostic>,

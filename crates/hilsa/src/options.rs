@@ -20,6 +20,13 @@ impl Options {
     pub fn parse(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Options, ArgumentError> {
         parse_options(arguments)
     }
+
+    /// Asks for [`Output::listing`](crate::Output::listing) too, as `-Fc` does.
+    #[must_use]
+    pub fn with_listing(mut self) -> Options {
+        self.config.listing = true;
+        self
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 // Payloads and what crosses a call stay whole, with bools as words and matrices as arrays.
 //@ args: -T lib_6_3
-//@ args: -T lib_6_8
+//@ args: -T lib_6_6
 //@ only: dxil
 //@ dxil: traceRay.struct.Payload
+//@ dxil: define %class.matrix.float.2.3 @.*scale.*\(%class.matrix.float.2.3, %struct.Payload\*, i32\*, <2 x i1>\)
 struct Payload { float3 colour; bool hit; float2x3 frame; float grid[2][2]; };
 struct Attributes { float2 weights; };
 RaytracingAccelerationStructure Scene;

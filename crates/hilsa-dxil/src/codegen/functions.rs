@@ -67,12 +67,6 @@ impl Generator<'_> {
     pub(super) fn call_function(&mut self, callee: FunctionId, arguments: &[Value]) {
         let mut operands = vec![self.shared.functions[callee].expect("callees come before their callers")];
         operands.extend(arguments.iter().map(|&argument| self.whole(argument)));
-        let is_shared = |&operand: &llvm::Value| {
-            matches!(self.llvm.kind(self.type_of(operand)), llvm::TypeKind::Pointer(_, AddressSpace::GroupShared))
-        };
-        if operands.iter().any(is_shared) {
-            self.error("group-shared memory cannot be passed by reference to a function that is not inlined");
-        }
         let ty = self.llvm_type(self.inst.ty);
         let result = self.emit(Operation::Call, ty, &operands);
         self.define_whole(result);

@@ -1,126 +1,113 @@
-//! What crosses a call. Scalars and vectors go by value. Anything larger goes by a pointer to a copy, and as a result
-//! through a first parameter.
+//! What crosses a call, as DXC passes it. Lowering has already made pointers of structs and arrays. A matrix goes by
+//! value as a struct of its rows, which DXIL can take apart only in memory.
 
 use hilsa_base::config::MatrixOrder;
-use hilsa_ir::{Function, Op, Type, TypeKind, Types, Value, Values};
+use hilsa_ir::{Function, GlobalKind, Op, Root, Type, Types, Value, Values};
 
 use super::Legalizer;
 use super::places::{Matrices, assemble, flatten, visit_scalars, walk};
 use super::storage::Storage;
 
-fn goes_by_pointer(types: &Types, ty: Type) -> bool {
-    matches!(types.kind(ty), TypeKind::Matrix(..) | TypeKind::Array(..) | TypeKind::Struct(_))
-}
-
 impl Storage {
-    pub fn retype_function(&mut self, types: &mut Types, function: &mut Function) {
-        if goes_by_pointer(types, function.result) {
-            function.parameters.insert(0, std::mem::replace(&mut function.result, Type::VOID));
-        }
-        for parameter in &mut function.parameters {
-            if let Some(pointee) =
-                types.pointee(*parameter).or(goes_by_pointer(types, *parameter).then_some(*parameter))
-            {
+    /// The type in which a `ty` crosses a call.
+    fn passed(&mut self, types: &mut Types, ty: Type) -> Type {
+        match types.pointee(ty) {
+            Some(pointee) => {
                 let stored = self.of(types, pointee, MatrixOrder::default());
-                *parameter = types.pointer(stored);
+                types.pointer(stored)
             }
+            None if ty.is_matrix() => self.of(types, ty, MatrixOrder::RowMajor),
+            None => ty,
+        }
+    }
+
+    pub fn retype_function(&mut self, types: &mut Types, function: &mut Function) {
+        for ty in function.parameters.iter_mut().chain([&mut function.result]) {
+            *ty = self.passed(types, *ty);
         }
     }
 }
 
 impl Legalizer<'_> {
-    fn goes_by_pointer(&self, ty: Type) -> bool {
-        goes_by_pointer(&self.builder.context.types, ty)
-    }
-
     /// A pointer to each scalar of the `ty` that is stored at `pointer`.
-    fn stored_scalars(&mut self, pointer: Value, ty: Type) -> Values {
+    fn stored_scalars(&mut self, pointer: Value, ty: Type, order: MatrixOrder) -> Values {
         let mut scalars = Vec::new();
         visit_scalars(self.builder.context, ty, &mut Values::new(), &mut |context, indices| {
-            scalars.push(walk(context, ty, Matrices::Declared(MatrixOrder::default()), indices));
+            scalars.push(walk(context, ty, Matrices::Declared(order), indices));
         });
         scalars.iter().map(|steps| self.descend(pointer, steps)).collect()
     }
 
-    fn load_whole(&mut self, pointer: Value, ty: Type) -> Value {
+    fn load_stored(&mut self, pointer: Value, ty: Type, order: MatrixOrder) -> Value {
         let scalars: Values =
-            self.stored_scalars(pointer, ty).iter().map(|&scalar| self.builder.load(scalar)).collect();
+            self.stored_scalars(pointer, ty, order).iter().map(|&scalar| self.builder.load(scalar)).collect();
         assemble(&mut self.builder, ty, &mut scalars.into_iter())
     }
 
-    fn store_whole(&mut self, pointer: Value, value: Value) {
-        let (pointers, scalars) =
-            (self.stored_scalars(pointer, self.builder.ty(value)), flatten(&mut self.builder, value));
+    /// A pointer to a new variable that holds `value`.
+    fn copy_of(&mut self, value: Value, order: MatrixOrder) -> Value {
+        let ty = self.builder.ty(value);
+        let stored = self.shared.storage.of(&mut self.builder.context.types, ty, order);
+        let copy = self.builder.variable(stored);
+        let (pointers, scalars) = (self.stored_scalars(copy, ty, order), flatten(&mut self.builder, value));
         self.store_scalars(&pointers, &scalars);
+        copy
     }
 
-    fn temporary(&mut self, ty: Type) -> Value {
-        let stored = self.shared.storage.of(&mut self.builder.context.types, ty, MatrixOrder::default());
-        self.builder.variable(stored)
-    }
-
-    fn parameter(&mut self, index: u32) -> Value {
-        self.builder.emit(Op::Argument(index), self.parameters[index as usize], &[])
-    }
-
-    pub(super) fn argument(&mut self, index: u32, ty: Type) -> Value {
-        let given = self.parameter(index + u32::from(self.goes_by_pointer(self.result)));
-        if self.goes_by_pointer(ty) { self.load_whole(given, ty) } else { given }
-    }
-
-    pub(super) fn ret(&mut self, mut value: Value) -> Value {
-        if self.goes_by_pointer(self.result) {
-            let pointer = self.parameter(0);
-            self.store_whole(pointer, std::mem::take(&mut value));
+    /// `value` as it crosses a call.
+    pub(super) fn pack(&mut self, value: Value) -> Value {
+        if !self.builder.ty(value).is_matrix() {
+            return value;
         }
-        self.builder.ret(value);
-        Value::ABSENT
+        let copy = self.copy_of(value, MatrixOrder::RowMajor);
+        self.builder.load(copy)
     }
 
+    /// Emits an operation whose result crosses a call, and gives that result as a `ty`.
+    pub(super) fn receive(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        let passed = self.shared.storage.passed(&mut self.builder.context.types, ty);
+        let value = self.builder.emit(op, passed, operands);
+        if !ty.is_matrix() {
+            return value;
+        }
+        let copy = self.builder.variable(passed);
+        self.builder.store(copy, value);
+        self.load_stored(copy, ty, MatrixOrder::RowMajor)
+    }
+
+    /// A call, or an operation that takes a payload. `arguments` are values of the source.
     pub(super) fn call(&mut self, op: Op, ty: Type, arguments: &[Value]) -> Value {
-        if !self.goes_by_pointer(ty) {
-            return self.pass(op, ty, Values::new(), arguments);
-        }
-        let result = self.temporary(ty);
-        self.pass(op, Type::VOID, Values::from_elem(result, 1), arguments);
-        self.load_whole(result, ty)
-    }
-
-    pub(super) fn pass_payload(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        self.pass(op, ty, Values::new(), operands)
-    }
-
-    /// Emits `op` on `operands`, followed by what stands for `arguments` of the source.
-    fn pass(&mut self, op: Op, ty: Type, mut operands: Values, arguments: &[Value]) -> Value {
-        // Each pointer of the source that cannot be handed over, with the copy that is handed over in its place.
+        // Each pointer that cannot be handed over, with the copy that is handed over in its place.
         let mut copies = Vec::new();
+        let mut operands = Values::new();
         for &argument in arguments {
             let argument_type = self.source.ty(self.builder.context, argument);
             operands.push(match self.builder.context.types.pointee(argument_type) {
-                Some(pointee) => self.whole_pointer(argument).unwrap_or_else(|| {
+                Some(pointee) => self.passable_pointer(op, argument).unwrap_or_else(|| {
                     let value = self.load(argument, pointee);
-                    copies.push((argument, self.copy_of(value)));
-                    copies[copies.len() - 1].1
+                    let copy = self.copy_of(value, MatrixOrder::default());
+                    copies.push((argument, copy));
+                    copy
                 }),
-                None if self.goes_by_pointer(argument_type) => self.copy_of(self.copier.value(argument)),
-                None => self.copier.value(argument),
+                None => self.pack(self.copier.value(argument)),
             });
         }
-        let result = self.builder.emit(op, ty, &operands);
+        let result = self.receive(op, ty, &operands);
         for (pointer, copy) in copies {
             if !self.source.is_read_only(self.builder.context, pointer)
                 && !matches!(op, Op::ReportHit | Op::DispatchMesh)
             {
-                let value = self.load_whole(copy, self.pointee(pointer));
+                let value = self.load_stored(copy, self.pointee(pointer), MatrixOrder::default());
                 self.store(pointer, value);
             }
         }
         result
     }
 
-    fn copy_of(&mut self, value: Value) -> Value {
-        let copy = self.temporary(self.builder.ty(value));
-        self.store_whole(copy, value);
-        copy
+    /// Only `DispatchMesh` can take a pointer to group-shared memory.
+    fn passable_pointer(&mut self, op: Op, pointer: Value) -> Option<Value> {
+        let globals = &self.builder.context.globals;
+        let is_shared = matches!(self.root(pointer), Root::Global(global) if matches!(globals[global].kind, GlobalKind::GroupShared));
+        if is_shared && op != Op::DispatchMesh { None } else { self.whole_pointer(pointer) }
     }
 }

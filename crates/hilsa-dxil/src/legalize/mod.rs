@@ -14,8 +14,8 @@ mod storage;
 mod texels;
 mod variables;
 
-use hilsa_base::{Config, Diagnostics, ShaderModel, Span};
-use hilsa_ir::{Body, Builder, Copier, FloatMode, InstId, Linkage, Module, Op, Root, Type, Value};
+use hilsa_base::{Config, Diagnostics, ShaderModel};
+use hilsa_ir::{Body, Builder, Copier, FloatMode, FunctionId, InstId, Linkage, Module, Op, Root, Type, Value};
 use rustc_hash::FxHashMap;
 
 use self::buffers::Layouts;
@@ -33,7 +33,7 @@ pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnost
     for id in live {
         let entry = module.entry_points.iter().find(|entry| entry.function == id);
         let function = &mut module.functions[id];
-        let result = function.result;
+
         shared.storage.retype_function(&mut module.context.types, function);
         if function.linkage == Linkage::Import {
             continue;
@@ -47,8 +47,7 @@ pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnost
             copier: Copier::new(source),
             source,
             function: id,
-            parameters: &function.parameters,
-            result,
+
             reads: FxHashMap::default(),
             helper_flag: None,
         };
@@ -74,11 +73,7 @@ struct Legalizer<'a> {
     builder: Builder<'a>,
     copier: Copier<'a>,
     source: &'a Body,
-    function: hilsa_ir::FunctionId,
-    /// The function's new parameters.
-    parameters: &'a [Type],
-    /// The function's old result.
-    result: Type,
+    function: FunctionId,
     /// The operation that gives the status of a fetch that was rewritten.
     reads: FxHashMap<InstId, Value>,
     /// Where a pixel shader that cannot ask keeps whether this lane is a helper.
@@ -99,10 +94,12 @@ impl Legalizer<'_> {
             Op::Interpolate(at) => self.interpolate(at, ty, old[0], self.copier.value(old[1])),
             Op::Status => self.status(old[0]),
             Op::Fetch | Op::StoreTexel | Op::Size | Op::MipLevels | Op::SampleCount => self.texel_operation(id),
-            Op::Argument(index) => self.argument(index, ty),
-            Op::Return => self.ret(self.copier.value(old[0])),
-            Op::Call(_) => self.call(op, ty, old),
-            Op::TraceRay | Op::CallShader | Op::ReportHit | Op::DispatchMesh => self.pass_payload(op, ty, old),
+            Op::Argument(_) => self.receive(op, ty, &[]),
+            Op::Return => {
+                let value = self.pack(self.copier.value(old[0]));
+                return self.builder.ret(value);
+            }
+            Op::Call(_) | Op::TraceRay | Op::CallShader | Op::ReportHit | Op::DispatchMesh => self.call(op, ty, old),
             Op::Discard | Op::IsHelperLane if !self.has_model(6) => {
                 self.helper_operation(op, &self.copier.operands(id))
             }
@@ -124,7 +121,7 @@ impl Legalizer<'_> {
 
     /// Reports an error at the current instruction, and gives a value to go on with.
     fn error(&mut self, ty: Type, message: &str) -> Value {
-        let span: Span = self.builder.span;
+        let span = self.builder.span;
         if self.diagnostics.as_slice().last().is_none_or(|last| last.span != span || last.message != message) {
             self.diagnostics.error(span, message);
         }

@@ -25,12 +25,12 @@ impl Storage {
             TypeKind::Matrix(scalar, rows, columns) => {
                 let (count, lanes) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
                 let vectors = types.array(Type::vector(stored_scalar(scalar), lanes), count.into());
-                self.wrap(types, vectors)
+                self.wrap(types, vectors, || format!("class.matrix.{}.{count}.{lanes}", scalar.name()))
             }
             TypeKind::Array(element, length) => {
                 let mut element = self.of(types, element, order);
                 if let TypeKind::Array(..) = types.kind(element) {
-                    element = self.wrap(types, element);
+                    element = self.wrap(types, element, || "array".to_owned());
                 }
                 types.intern(TypeKind::Array(element, length))
             }
@@ -39,14 +39,16 @@ impl Storage {
                 let mut stored = types.structs[id].clone();
                 stored.name.insert_str(0, "struct.");
                 stored.fields.iter_mut().for_each(|field| field.ty = self.of(types, field.ty, field.order));
-                *self.structs.entry(ty).or_insert(types.add_struct(stored))
+                let stored = types.add_struct(stored);
+                self.structs.insert(ty, stored);
+                stored
             }
             _ => ty,
         }
     }
 
-    fn wrap(&mut self, types: &mut Types, array: Type) -> Type {
-        let wrapper = || Struct { name: "array".to_owned(), fields: vec![Field::new("elements", array)] };
+    fn wrap(&mut self, types: &mut Types, array: Type, name: impl FnOnce() -> String) -> Type {
+        let wrapper = || Struct { name: name(), fields: vec![Field::new("elements", array)] };
         *self.wrappers.entry(array).or_insert_with(|| types.add_struct(wrapper()))
     }
 

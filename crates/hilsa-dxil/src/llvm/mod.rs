@@ -61,7 +61,7 @@ pub enum Constant {
     /// The bits, in the type's own width.
     Float(u64),
     Aggregate(Vec<Value>),
-    /// The bits of each element of an array of integers, floats or doubles, which is not empty.
+    /// The bits of each element of an array of integers, floats or doubles.
     Data(Vec<u64>),
     /// A `getelementptr inbounds`: the pointer, then the indices.
     ElementPointer(Vec<Value>),
@@ -112,6 +112,14 @@ impl Module {
     }
 
     pub fn constant(&mut self, ty: Type, constant: Constant) -> Value {
+        let is_zero = |&part: &Value| {
+            matches!(self.as_constant(part), Some(Constant::Null | Constant::Integer(0) | Constant::Float(0)))
+        };
+        let constant = match constant {
+            Constant::Aggregate(parts) if parts.iter().all(is_zero) => Constant::Null,
+            Constant::Data(elements) if elements.iter().all(|&bits| bits == 0) => Constant::Null,
+            other => other,
+        };
         Value::Constant(self.constants.insert_full((ty, constant)).0 as u32)
     }
 
@@ -153,7 +161,7 @@ impl Module {
     pub fn i32_array(&mut self, numbers: &[u32]) -> Value {
         let ty = self.array(Type::I32, numbers.len() as u32);
         let elements = numbers.iter().map(|&number| number.into()).collect();
-        self.constant(ty, if numbers.is_empty() { Constant::Null } else { Constant::Data(elements) })
+        self.constant(ty, Constant::Data(elements))
     }
 
     /// A global that is declared here and has no contents, as a library's resources are.

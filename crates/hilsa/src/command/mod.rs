@@ -101,7 +101,7 @@ fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> R
         (flag.apply)(&mut draft, values).map_err(|reason| format!("'{}': {reason}", flag.usage()))?;
     }
     if draft.config.debug_info {
-        let kept = uses.iter().filter(|given| !given.flag.values.contains("FILE"));
+        let kept = uses.iter().filter(|given| given.flag.values != "FILE");
         draft.config.arguments = kept.flat_map(Use::words).collect();
     }
     Ok(draft)

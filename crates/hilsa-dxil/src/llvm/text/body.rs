@@ -1,4 +1,4 @@
-//! Prints a function's instructions. Blocks and results share one run of numbers.
+//! Prints a function's instructions. Arguments, blocks and results share one run of numbers.
 
 use std::fmt::{self, Display, Formatter, from_fn};
 
@@ -91,7 +91,8 @@ fn flags(fast: FastMath) -> &'static str {
 
 impl Printer<'_> {
     pub(super) fn body(&self, f: &mut Formatter, body: &Body, parameters: &[Type]) -> fmt::Result {
-        let (mut results, mut blocks, mut next) = (Vec::new(), vec![0], 1);
+        let entry = parameters.len() as u32;
+        let (mut results, mut blocks, mut next) = (Vec::new(), vec![entry], entry + 1);
         for instruction in &body.instructions {
             results.push(next);
             blocks.extend(ends_block(instruction).then_some(next));
@@ -130,7 +131,7 @@ impl BodyPrinter<'_> {
     fn value(&self, value: Value) -> impl Display {
         from_fn(move |f| match value {
             Value::Instruction(index) => write!(f, "%{}", self.results[index as usize]),
-            Value::Argument(index) => write!(f, "%arg{index}"),
+            Value::Argument(index) => write!(f, "%{index}"),
             Value::Block(label) => write!(f, "%{}", self.blocks[label.index()]),
             _ => self.printer.write_value(f, value),
         })

@@ -208,17 +208,7 @@ impl Printer<'_> {
             (Some(_), Linkage::External) => "define",
             (Some(_), Linkage::Internal) => "define internal",
         };
-        let parameter = |(index, &ty): (usize, &Type)| match function.body {
-            Some(_) => format!("{} %arg{index}", self.ty(ty)),
-            None => self.ty(ty).to_string(),
-        };
-        write!(
-            f,
-            "\n{keywords} {} @{}({})",
-            self.ty(result),
-            name(&function.name),
-            list(parameters.iter().enumerate().map(parameter))
-        )?;
+        write!(f, "\n{keywords} {} @{}({})", self.ty(result), name(&function.name), self.types(parameters))?;
         if let Some(set) = self.attribute_sets.get_index_of(&function.attributes) {
             write!(f, " #{set}")?;
         }
