@@ -1,6 +1,6 @@
 //! Conversions and constructors, which take values apart into their leaves and put others together from them.
 
-use hilsa_ir::{Scalar, Type, Value, Values};
+use hilsa_ir::{Scalar, Type, TypeKind, Value, Values};
 use hilsa_sema::tree::{Constant, Conversion, Expr};
 use hilsa_sema::types::TypeId;
 use smallvec::SmallVec;
@@ -36,14 +36,18 @@ impl Lowerer<'_, '_> {
             // The handle keeps the type that its resource was declared with.
             Conversion::Object => value,
             Conversion::Splat => {
-                let leaf = self.leaves(value, from, 1).first().copied().unwrap_or(Value::FALSE);
-                self.splat(leaf, to)
+                let word = self.first_word(value).unwrap_or(Value::FALSE);
+                self.splat(word, ty)
             }
             Conversion::Submatrix => {
                 let columns = self.builder.ty(value).lanes();
                 let corner = (0..ty.rows().max(1)).flat_map(|row| (0..ty.lanes()).map(move |at| row * columns + at));
                 let leaves: Leaves = corner.map(|lane| self.lane(value, lane)).collect();
                 self.assemble_numeric(ty, &mut leaves.into_iter())
+            }
+            Conversion::Flatten if ty.is_scalar() => {
+                let first = self.first_word(value);
+                self.assemble_numeric(ty, &mut first.into_iter())
             }
             Conversion::Elements | Conversion::Flatten => {
                 let leaves = self.leaves(value, from, self.unit.program.types.leaf_count(to) as usize);
@@ -52,21 +56,34 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn splat(&mut self, leaf: Value, to: TypeId) -> Value {
-        let ty = self.ty(to);
+    /// The first scalar in memory. A cast to or from one scalar takes a run of bit-fields as one integer.
+    fn first_word(&mut self, value: Value) -> Option<Value> {
+        let ty = self.builder.ty(value);
+        let Some(count) = self.builder.context.types.count(ty) else { return ty.is_scalar().then_some(value) };
+        (0..count).find_map(|index| {
+            let part = self.builder.extract(value, index);
+            self.first_word(part)
+        })
+    }
+
+    fn splat(&mut self, word: Value, ty: Type) -> Value {
         if ty.is_numeric() {
-            let leaf = self.builder.convert(leaf, ty.scalar());
-            return self.builder.splat(ty, leaf);
+            let word = self.builder.convert(word, ty.scalar());
+            return self.builder.splat(ty, word);
         }
-        if self.builder.context.as_bits(leaf) == Some(0) {
-            return self.builder.context.zero(ty);
-        }
-        match as_array(&self.unit.program.types, to) {
-            Some((element, _)) => {
-                let element = self.splat(leaf, element);
+        match self.builder.context.types.kind(ty) {
+            _ if self.builder.context.as_bits(word) == Some(0) => self.builder.context.zero(ty),
+            TypeKind::Array(element, _) => {
+                let element = self.splat(word, element);
                 self.builder.build(ty, |_, _| element)
             }
-            None => self.assemble(to, &mut std::iter::repeat(leaf)),
+            TypeKind::Struct(id) => {
+                let fields: Vec<_> =
+                    self.builder.context.types.structs[id].fields.iter().map(|field| field.ty).collect();
+                let parts: Values = fields.into_iter().map(|field| self.splat(word, field)).collect();
+                self.builder.construct(ty, &parts)
+            }
+            _ => self.builder.context.undefined(ty),
         }
     }
 

@@ -150,6 +150,9 @@ impl Lowerer<'_, '_> {
     /// What a `ConstantBuffer`, a `TextureBuffer` or a `vk::BufferPointer` holds.
     fn contents_of(&mut self, holder: &Expr, contents: TypeId) -> Place {
         let (place, ty) = (self.place(holder), self.ty(contents));
+        if matches!(place.kind, PlaceKind::Scattered(..)) {
+            return Place { ty: contents, ..place };
+        }
         // A push constant or a shader record is its contents, however it was declared.
         if let PlaceKind::Pointer(pointer) = place.kind
             && self.builder.pointee(pointer) == ty

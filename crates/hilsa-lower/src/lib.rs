@@ -20,6 +20,7 @@ mod globals;
 mod library;
 mod mangle;
 mod place;
+mod resources;
 mod restriction;
 mod scatter;
 mod statement;

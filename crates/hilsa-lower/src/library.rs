@@ -89,6 +89,11 @@ impl Unit<'_> {
         linkage: Linkage,
     ) -> hilsa_ir::FunctionId {
         let function = &self.program.functions[source];
+        let mut types = function.parameters().iter().map(|parameter| parameter.ty).chain([function.result]);
+        if types.any(|ty| self.program.types.holds_objects(ty)) {
+            let message = format!("'{name}' is linked between libraries, so it can neither take nor return a resource");
+            self.diagnostics.error(function.span, message);
+        }
         let id = self.reserve_function(name, linkage, function.span);
         self.functions[id].mangled_name = Some(mangle(self.program, self.names, source, name));
         if !self.has_result_pointer(function) {
@@ -100,12 +105,7 @@ impl Unit<'_> {
     /// Wraps the function, which its callers in this library go on inlining.
     pub fn export(&mut self, context: &mut Context, root: &Root) {
         let function = &self.program.functions[root.function];
-        let mut types = function.parameters().iter().map(|parameter| parameter.ty).chain([function.result]);
-        if types.any(|ty| self.program.types.holds_objects(ty)) {
-            let message = format!("'{}' is exported, so it can neither take nor return a resource", root.name);
-            self.diagnostics.error(function.span, message);
-            return;
-        }
+
         let id = self.reserve_linked(context, root.function, &root.name, Linkage::Export);
         self.define(context, id, |lowerer| {
             let result = lowerer.unit.has_result_pointer(function).then(|| lowerer.pointer_parameter(function.result));

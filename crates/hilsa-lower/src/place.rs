@@ -1,6 +1,7 @@
 //! Places: whatever can be read, and perhaps assigned, piece by piece.
 
-use hilsa_ir::interface::SignaturePoint;
+use hilsa_base::Stage;
+use hilsa_ir::interface::SignaturePoint::{self, MeshIndicesOut, MeshPrimitiveOut, MeshVertexOut};
 use hilsa_ir::{GlobalKind, Op, Root, Scalar, Type, TypeKind, Value, Values};
 use hilsa_sema::tree::Swizzle;
 use hilsa_sema::types::{BitRange, TypeId};
@@ -175,8 +176,12 @@ impl Lowerer<'_, '_> {
         match place.kind {
             PlaceKind::Value(value) => value,
             PlaceKind::Pointer(pointer) => {
-                if self.is_mesh_index(pointer) {
-                    self.error("a mesh shader's indices cannot be read");
+                match self.mesh_output(pointer) {
+                    Some(MeshIndicesOut) => self.error("a mesh shader's indices cannot be read"),
+                    Some(MeshVertexOut | MeshPrimitiveOut) if !self.unit.is_dxil() => {
+                        self.error("on Vulkan, a mesh shader's outputs cannot be read")
+                    }
+                    _ => {}
                 }
                 self.builder.load(pointer)
             }
@@ -215,7 +220,10 @@ impl Lowerer<'_, '_> {
         match place.kind {
             PlaceKind::Value(_) => self.error("this cannot be assigned to"),
             PlaceKind::Pointer(pointer) => {
-                if self.unit.is_dxil() && self.is_mesh_index(pointer) && self.builder.ty(value).is_scalar() {
+                if self.unit.is_dxil()
+                    && self.mesh_output(pointer) == Some(MeshIndicesOut)
+                    && self.builder.ty(value).is_scalar()
+                {
                     self.error("a primitive's indices must be assigned all at once");
                 }
                 self.builder.store(pointer, value);
@@ -275,11 +283,12 @@ impl Lowerer<'_, '_> {
         self.store_marked(base, whole);
     }
 
-    fn is_mesh_index(&self, pointer: Value) -> bool {
-        self.unit.stages.contains(hilsa_base::Stage::Mesh)
-            && matches!(self.builder.body().root(self.builder.context, pointer), Root::Global(global)
-                if matches!(&self.builder.context.globals[global].kind, GlobalKind::Output(output)
-                    if output.point == SignaturePoint::MeshIndicesOut))
+    /// Where the output lies that `pointer` points into, if there is a mesh shader.
+    fn mesh_output(&self, pointer: Value) -> Option<SignaturePoint> {
+        let root =
+            self.unit.stages.contains(Stage::Mesh).then(|| self.builder.body().root(self.builder.context, pointer))?;
+        let global = pick!(root, Root::Global(global) => &self.builder.context.globals[global])?;
+        pick!(&global.kind, GlobalKind::Output(output) => output.point)
     }
 
     /// Marks `value` if `precise`, and otherwise those of its fields that are declared so.

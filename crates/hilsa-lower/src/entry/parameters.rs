@@ -49,6 +49,9 @@ impl Wrapper<'_, '_, '_> {
             }
             (Type::Object(Object::InputPatch(point, length)), Stage::Hull) => (HullControlPointIn, point.ty, length),
             (Type::Object(Object::InputPatch(point, length)), Stage::Geometry) => (GeometryVertexIn, point.ty, length),
+            (Type::Object(Object::InputPatch(point, length)), Stage::Domain) if !self.lowerer.unit.is_dxil() => {
+                (DomainControlPointIn, point.ty, length)
+            }
             (Type::Object(Object::OutputPatch(point, length)), Stage::Domain) => {
                 (DomainControlPointIn, point.ty, length)
             }

@@ -147,9 +147,9 @@ impl Unit<'_> {
         value
     }
 
-    /// Direct3D's limits. Vulkan's are the device's to set.
+    /// Direct3D's limits. Vulkan's upper ones are the device's to set.
     fn limit(&mut self, (value, span): (u32, Span), range: RangeInclusive<u32>, what: &str) -> u32 {
-        if self.is_dxil() && !range.contains(&value) {
+        if value < *range.start() || self.is_dxil() && value > *range.end() {
             self.diagnostics
                 .error(span, format!("{what} must be from {} to {}, not {value}", range.start(), range.end()));
         }
@@ -213,7 +213,9 @@ impl Unit<'_> {
         let partitioning = self.require(stated.partitioning, entry, "partitioning");
         let topology = self.require(stated.topology, entry, "outputtopology");
         let control_points = self.require(stated.control_points, entry, "outputcontrolpoints")?;
-        let output_control_points = self.limit(control_points, 0..=MOST_CONTROL_POINTS, "the number of control points");
+        let least = u32::from(!self.is_dxil());
+        let output_control_points =
+            self.limit(control_points, least..=MOST_CONTROL_POINTS, "the number of control points");
         let ((topology, topology_span), is_isoline) = (topology?, domain? == Domain::Isoline);
         let suits_domain = match topology {
             OutputTopology::Point => true,
@@ -316,9 +318,9 @@ impl Unit<'_> {
         let index_type = match topology {
             OutputTopology::Point if !self.is_dxil() => TypeId::UINT,
             OutputTopology::Line => TypeId::vector(Scalar::Uint, 2),
-            OutputTopology::Point | OutputTopology::Triangle => TypeId::vector(Scalar::Uint, 3),
+            _ if topology == OutputTopology::Triangle || self.is_dxil() => TypeId::vector(Scalar::Uint, 3),
             _ => {
-                self.diagnostics.error(span, "a mesh shader's topology must be \"line\" or \"triangle\"");
+                self.diagnostics.error(span, "a mesh shader's topology must be \"point\", \"line\" or \"triangle\"");
                 return None;
             }
         };
@@ -356,6 +358,20 @@ impl Unit<'_> {
         Some(mesh)
     }
 
+    fn check_payload(&mut self, payload: &Variable, stage: Stage) {
+        let types = &self.program.types;
+        let is_marked = |id| types.structs[id].attributes.any(|kind| matches!(kind, AttributeKind::RayPayload));
+        if types.leaf_count(payload.ty) == 0 {
+            self.diagnostics.error(payload.span, "a payload cannot be empty");
+        } else if self.config.payload_qualifiers
+            && stage != Stage::Callable
+            && !types.as_struct(payload.ty).is_some_and(is_marked)
+        {
+            self.diagnostics
+                .error(payload.span, "with payload qualifiers on, a payload's struct must be declared '[raypayload]'");
+        }
+    }
+
     fn check_ray_parameters(&mut self, function: &Function, stage: Stage) {
         const INOUT: Modifiers = Modifiers::IN.union(Modifiers::OUT);
         let expected: &[(&str, Modifiers)] = match stage {
@@ -379,6 +395,8 @@ impl Unit<'_> {
             {
                 self.diagnostics
                     .error(parameter.span, format!("a {stage} shader takes {name} here, as a struct of numbers"));
+            } else if direction == INOUT && self.is_dxil() {
+                self.check_payload(parameter, stage);
             }
         }
     }

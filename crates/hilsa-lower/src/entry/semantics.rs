@@ -58,9 +58,9 @@ impl Unit<'_> {
                 variable.point,
                 SignaturePoint::ComputeIn | SignaturePoint::MeshIn | SignaturePoint::AmplificationIn
             );
-            let may_repeat = self.is_dxil() && is_thread;
+
             let complaint = match repeated {
-                Some(index) if !may_repeat => Some(format!("is used twice with index {index}")),
+                Some(index) if !is_thread => Some(format!("is used twice with index {index}")),
                 _ => self.misplacement(variable, entry.stage).or_else(|| self.wrong_type(declared)),
             };
             if let Some(complaint) = complaint {
@@ -120,7 +120,13 @@ impl Unit<'_> {
         if !is_right {
             return Some(format!("must be {expected}"));
         }
-        if !self.is_dxil() || is_converted {
+        if !self.is_dxil() {
+            let is_interpolated = matches!(variable.point, SignaturePoint::PixelIn | SignaturePoint::VertexOut);
+            return wrong_interpolation(declared)
+                .filter(|_| is_interpolated && variable.is_parameter)
+                .map(str::to_owned);
+        }
+        if is_converted {
             return None;
         }
         let last_index = variable.row_indices.iter().copied().max().unwrap_or(0);
@@ -180,6 +186,12 @@ fn conflict(all: &[Declared], entry: &EntryPoint) -> Option<String> {
         return Some(format!("a vertex can have at most {MOST_DISTANCES} clip and cull distances"));
     }
     let (edges, inside) = entry.domain?.factors();
+    if [&[TessFactor], &[InsideTessFactor]]
+        .iter()
+        .any(|&factor| among(factor).count() > 1 || among(factor).any(|it| !it.element.is_scalar()))
+    {
+        return Some("SV_TessFactor and SV_InsideTessFactor must each be one float or one array of floats".to_owned());
+    }
     let found = (scalars(&[TessFactor]), scalars(&[InsideTessFactor]));
     let is_right = |found, expected| found == expected || found == 0 && entry.stage == Stage::Domain;
     (!is_right(found.0, edges) || !is_right(found.1, inside)).then(|| {

@@ -1,0 +1,223 @@
+//! Resources, and the global structs that hold them: each resource is bound apart, and the data stays in a buffer.
+
+use hilsa_ir::{Context, Field, Global, GlobalId, GlobalKind, ResourceShape, ResourceType, Struct, Type, TypeKind};
+use hilsa_sema::tree::{self, AttributeKind, Storage, Variable};
+use hilsa_sema::types::{Modifiers, Scalar, TypeId};
+use smallvec::SmallVec;
+
+use crate::Unit;
+use crate::scatter::{Leaf, Node, NodeId, Step};
+use crate::types::{as_array, starts_slot};
+
+/// The most elements of an array that become resources of their own.
+const MOST_SEPARATE_ELEMENTS: u32 = 256;
+
+/// A global struct that is being taken apart into its resources and its data.
+struct Parting<'p> {
+    variable: &'p Variable<'p>,
+    /// Whether the whole is a resource or an array of them. In a struct, DXIL binds each element on its own.
+    is_resource: bool,
+    /// The lengths of the arrays that were kept around the present part.
+    lengths: Vec<Option<u32>>,
+    /// Where the present part's data lies in the block.
+    data: Option<Leaf>,
+    /// How many registers of each class, and how many Vulkan bindings, the parts so far have taken.
+    registers: [u32; 4],
+    bindings: u32,
+}
+
+impl Unit<'_> {
+    /// Declares the resources in a global, and describes where its parts lie. Any data of its is at `home`.
+    pub fn declare_bound(&mut self, context: &mut Context, id: tree::GlobalId, mut home: Option<Leaf>) -> NodeId {
+        let global = &self.program.globals[id];
+        let (variable, mut ty) = (&global.variable, global.variable.ty);
+        let is_resource = global.storage == Storage::Resource && !(self.is_dxil() && self.is_in_block(id));
+        if global.storage != Storage::Resource && !self.is_dxil() {
+            self.check_vulkan_struct(variable);
+        }
+        if let Some(contents) = self.buffer_of_resources(ty) {
+            home = Some(self.declare_data_buffer(context, variable, contents));
+            ty = contents;
+        }
+        let is_resource = is_resource && ty == variable.ty;
+
+        let mut parting =
+            Parting { variable, is_resource, lengths: Vec::new(), data: home, registers: [0; 4], bindings: 0 };
+        self.part_out(context, &mut parting, variable, ty, &self.types.variable_name(variable))
+    }
+
+    fn is_in_block(&self, id: tree::GlobalId) -> bool {
+        let is_array = as_array(&self.program.types, self.program.globals[id].variable.ty).is_some();
+        is_array && self.program.buffers.values().any(|buffer| buffer.members.binary_search(&id).is_ok())
+    }
+
+    /// The `T` of a `ConstantBuffer<T>` or `TextureBuffer<T>`, if it holds resources, which are then bound apart.
+    fn buffer_of_resources(&self, ty: TypeId) -> Option<TypeId> {
+        let buffer = self.program.types.as_resource(ty).filter(|_| self.is_dxil())?;
+        let is_block = matches!(buffer.kind().shape, ResourceShape::ConstantBuffer | ResourceShape::TextureBuffer);
+        Some(buffer.element.ty).filter(|&contents| is_block && self.program.types.holds_objects(contents))
+    }
+
+    /// Declares such a buffer with its data alone.
+    fn declare_data_buffer(&mut self, context: &mut Context, variable: &Variable, contents: TypeId) -> Leaf {
+        let kind = self.program.types.as_resource(variable.ty).expect("the variable is a buffer").kind();
+        let empty = Struct { name: self.types.name(contents), fields: Vec::new() };
+        let element = self.data_type(context, contents).unwrap_or_else(|| context.types.add_struct(empty));
+        let ty = context.types.intern(TypeKind::Resource(ResourceType::new(kind, element)));
+        let kind = GlobalKind::Resource(self.binding(context, variable.attributes, kind.class()));
+        let global =
+            context.globals.push(Global { name: self.types.variable_name(variable), ty, kind, span: variable.span });
+        Leaf { global, in_buffer: true, path: SmallVec::new() }
+    }
+
+    /// As in DXC, a struct that Vulkan binds holds either data, or textures and samplers.
+    fn check_vulkan_struct(&mut self, variable: &Variable) {
+        let types = &self.program.types;
+        if !types.holds_objects(variable.ty) {
+            return;
+        }
+        if self.holds_data(variable.ty) {
+            self.diagnostics.error(variable.span, "on Vulkan, a global struct cannot hold both resources and data");
+        } else if self.holds_buffers(variable.ty) {
+            self.diagnostics
+                .error(variable.span, "on Vulkan, a global struct cannot hold structured, raw or constant buffers");
+        }
+    }
+
+    fn holds_buffers(&self, ty: TypeId) -> bool {
+        use ResourceShape::{ConstantBuffer, RawBuffer, StructuredBuffer, TextureBuffer};
+        let ty = self.program.types.innermost(ty);
+        let shape = self.program.types.as_resource(ty).map(|resource| resource.kind().shape);
+        matches!(shape, Some(RawBuffer | StructuredBuffer | ConstantBuffer | TextureBuffer))
+            || self.types.fields(ty).iter().any(|field| self.holds_buffers(field.variable.ty))
+    }
+
+    pub fn holds_data(&self, ty: TypeId) -> bool {
+        let types = &self.program.types;
+        let has_data = |field: &hilsa_sema::types::Field| self.holds_data(field.variable.ty);
+        ty != TypeId::STRING
+            && (!types.holds_objects(ty) || self.types.fields(types.innermost(ty)).iter().any(has_data))
+    }
+
+    /// `ty` without its resources, unless that leaves nothing.
+    pub fn data_type(&mut self, context: &mut Context, ty: TypeId) -> Option<Type> {
+        if !self.holds_data(ty) {
+            return None;
+        }
+        if !self.program.types.holds_objects(ty) {
+            return Some(self.types.get(context, ty));
+        }
+        if let Some((element, length)) = as_array(&self.program.types, ty) {
+            let element = self.data_type(context, element)?;
+            return Some(context.types.intern(TypeKind::Array(element, length)));
+        }
+        let fields = self.types.fields(ty);
+        let data_field = |field: &hilsa_sema::types::Field| -> Option<Field> {
+            let ty = self.data_type(context, field.variable.ty).filter(|_| starts_slot(field))?;
+            Some(self.types.field(&field.variable, ty))
+        };
+
+        let fields = fields.iter().filter_map(data_field).collect();
+        Some(context.types.add_struct(Struct { name: self.types.name(ty), fields }))
+    }
+
+    /// Declares each resource in a part of a global, and describes where the whole part lies.
+    fn part_out(
+        &mut self,
+        context: &mut Context,
+        parting: &mut Parting,
+        declaration: &Variable,
+        ty: TypeId,
+        name: &str,
+    ) -> NodeId {
+        let types = &self.program.types;
+        let is_resource = types.as_resource(types.innermost(ty)).is_some();
+        let node = match as_array(types, ty) {
+            _ if !types.holds_objects(ty) => parting.data.clone().map_or(Node::Nothing, Node::Leaf),
+            Some((element, Some(length @ ..=MOST_SEPARATE_ELEMENTS)))
+                if !(is_resource && (parting.is_resource || !self.is_dxil())) =>
+            {
+                let element = |index| {
+                    let name = if self.is_dxil() { format!("{name}.{index}") } else { format!("{name}[{index}]") };
+                    parting.inside(Step::Fixed(index), |it| self.part_out(context, it, declaration, element, &name))
+                };
+                Node::Elements((0..length).map(element).collect())
+            }
+            _ if is_resource => {
+                let global = self.declare_resource(context, parting, declaration, ty, name);
+                Node::Leaf(Leaf::in_arrays(global, parting.lengths.len()))
+            }
+            Some((element, length)) => {
+                parting.lengths.push(length);
+                let node = parting.inside(Step::Waiting, |it| self.part_out(context, it, declaration, element, name));
+                parting.lengths.pop();
+                return node;
+            }
+            None if types.as_struct(ty).is_some() => {
+                let (mut nodes, mut data_fields) = (Vec::new(), 0);
+                for field in self.types.fields(ty).iter().filter(|field| starts_slot(field)) {
+                    let field = &field.variable;
+                    let name = format!("{name}.{}", self.types.variable_name(field));
+                    let step = Step::Fixed(data_fields);
+                    nodes.push(parting.inside(step, |it| self.part_out(context, it, field, field.ty, &name)));
+                    data_fields += u32::from(self.holds_data(field.ty));
+                }
+                Node::Fields(nodes)
+            }
+            None => {
+                let message = format!("a '{}' cannot be bound by the application", self.types.name(ty));
+                self.diagnostics.error(parting.variable.span, message);
+                Node::Nothing
+            }
+        };
+        self.nodes.push(node)
+    }
+
+    fn declare_resource(
+        &mut self,
+        context: &mut Context,
+        parting: &mut Parting,
+        declaration: &Variable,
+        ty: TypeId,
+        name: &str,
+    ) -> GlobalId {
+        let held = self.types.get(context, ty);
+        let ty = parting.lengths.iter().rfold(held, |ty, &length| context.types.intern(TypeKind::Array(ty, length)));
+        let (handle, count) = context.types.flatten_arrays(ty);
+        let class = context.types.resource(handle).expect("the part is a resource").kind.class();
+        let mut binding = self.binding(context, parting.variable.attributes, class);
+        binding.coherent = (parting.variable.modifiers | declaration.modifiers).contains(Modifiers::GLOBALLYCOHERENT);
+        let resource = self.program.types.as_resource(self.program.types.innermost(declaration.ty));
+        binding.combined_sampler |= resource.is_some_and(|resource| resource.has_own_sampler());
+        let format = declaration.attributes.find(|kind| pick!(kind, AttributeKind::ImageFormat(format) => format));
+        binding.image_format =
+            binding.image_format.or(format.map(|(format, _)| format)).or(self.half_format(declaration.ty));
+        let registers = &mut parting.registers[class as usize];
+        let taken = if self.is_dxil() { *registers } else { parting.bindings };
+        binding.register = binding.register.map(|first| first.saturating_add(taken));
+        binding.vulkan = binding.vulkan.map(|(first, set)| (first.saturating_add(taken), set));
+        *registers = registers.saturating_add(count.unwrap_or(1));
+        parting.bindings = parting.bindings.saturating_add(count.unwrap_or(1));
+        let (name, span) = (name.to_owned(), parting.variable.span);
+        context.globals.push(Global { name, ty, kind: GlobalKind::Resource(binding), span })
+    }
+
+    /// Without 16-bit types a `half` is a `float`, but a storage image of them still has a 16-bit format.
+    fn half_format(&self, ty: TypeId) -> Option<u32> {
+        const FORMATS: [u32; 4] = [9, 7, 0, 2];
+        let resource = self.program.types.as_resource(self.program.types.innermost(ty))?;
+        let texel = resource.element.ty.as_numeric().filter(|texel| texel.scalar == Scalar::Half)?;
+        let has_format = resource.kind().shape == ResourceShape::TypedBuffer
+            || resource.kind().shape.is_typed() && resource.kind().is_writable();
+        FORMATS.get(usize::from(texel.shape.components()) - 1).copied().filter(|_| has_format && !self.is_dxil())
+    }
+}
+
+impl Parting<'_> {
+    fn inside(&mut self, step: Step, visit: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
+        self.data.iter_mut().for_each(|leaf| leaf.path.push(step));
+        let node = visit(self);
+        self.data.iter_mut().for_each(|leaf| leaf.path.truncate(leaf.path.len() - 1));
+        node
+    }
+}
