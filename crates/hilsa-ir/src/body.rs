@@ -26,7 +26,7 @@ use hilsa_base::Span;
 use hilsa_base::config::FlowHint;
 use smallvec::SmallVec;
 
-use crate::{ConstantId, Context, FunctionId, Op, Type};
+use crate::{ConstantId, Context, FloatMode, FunctionId, Op, Type};
 
 /// A position in a body.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -118,6 +118,8 @@ pub struct Inst {
     /// Whether only changes that are exact in IEEE arithmetic may touch it.
     pub precise: bool,
     pub span: Span,
+    /// The mode in which it was last found not to fold, unless its operands have been changed since.
+    pub(crate) folded: Option<FloatMode>,
     pub(crate) first_operand: u32,
     pub(crate) operand_count: u32,
 }
@@ -178,6 +180,7 @@ impl Body {
         self.insts.iter()
     }
 
+    #[inline]
     pub fn operands(&self, id: InstId) -> &[Value] {
         let inst = &self.insts[id];
         &self.operands[inst.first_operand as usize..][..inst.operand_count as usize]
@@ -185,16 +188,19 @@ impl Body {
 
     /// For a pass that changes operands in place. The new ones must be visible here, and of the same types.
     pub fn operands_mut(&mut self, id: InstId) -> &mut [Value] {
-        let inst = &self.insts[id];
+        let inst = &mut self.insts[id];
+        inst.folded = None;
         &mut self.operands[inst.first_operand as usize..][..inst.operand_count as usize]
     }
 
     /// The operation and operands that define `value`, unless it is a constant.
+    #[inline]
     pub fn definition(&self, value: Value) -> Option<(Op, &[Value])> {
         value.as_inst().map(|id| (self.insts[id].op, self.operands(id)))
     }
 
     /// The first operand of `value`, if `op` defines it.
+    #[inline(always)]
     pub fn unary(&self, op: Op, value: Value) -> Option<Value> {
         self.definition(value).filter(|&(found, _)| found == op).map(|(_, operands)| operands[0])
     }

@@ -15,6 +15,7 @@ impl Body {
         let mut next = InstId::new(0);
         // Of the latest bracket: how many results or parameters have followed it.
         let mut junctions = 0;
+        let mut has_aliases = false;
         for id in self.ids().filter(|&id| keeps(id)) {
             let mut inst = self[id];
             let new = |value: Value| value.as_inst().map_or(value, |id| moved[id.index()]);
@@ -22,6 +23,7 @@ impl Body {
                 Op::Nop => continue,
                 Op::Alias => {
                     moved[id.index()] = new(self.operands(id)[0]);
+                    has_aliases = true;
                     continue;
                 }
                 Op::Result(index) | Op::Parameter(index) => {
@@ -43,9 +45,13 @@ impl Body {
                 _ => None,
             };
             inst.first_operand = operands.len() as u32;
-            for (index, &operand) in self.operands(id).iter().enumerate() {
-                if first_junction.is_none_or(|first| keeps(InstId::new(first.index() + index))) {
-                    operands.push(new(operand));
+            inst.folded = inst.folded.filter(|_| !has_aliases);
+            let old = self.operands(id).iter().copied();
+            match first_junction {
+                None => operands.extend(old.map(new)),
+                Some(first) => {
+                    let kept = first.until(self.next_id()).zip(old).filter(|&(junction, _)| keeps(junction));
+                    operands.extend(kept.map(|(_, operand)| new(operand)));
                 }
             }
             inst.operand_count = operands.len() as u32 - inst.first_operand;

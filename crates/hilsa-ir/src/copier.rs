@@ -15,9 +15,14 @@ use smallvec::SmallVec;
 
 use crate::{Body, Builder, InstId, Op, RegionId, Value, Values};
 
+/// How far the rules of folding look: at an operand, and at its operands.
+const REACH: u8 = 2;
+
 pub struct Copier<'a> {
     pub source: &'a Body,
     values: Vec<Value>,
+    /// For each value, how many steps away from it a change may still let its users fold.
+    changes: Vec<u8>,
     regions: Vec<RegionId>,
     /// The parameters of the loop just opened, or the results of the region just closed.
     incoming: Values,
@@ -28,6 +33,7 @@ impl<'a> Copier<'a> {
         Copier {
             source,
             values: vec![Value::ABSENT; source.len()],
+            changes: vec![0; source.len()],
             regions: vec![RegionId::new(0); source.region_count()],
             incoming: Values::new(),
         }
@@ -39,13 +45,20 @@ impl<'a> Copier<'a> {
     }
 
     /// What stands for the operands of an instruction of the source.
+    #[inline]
     pub fn operands(&self, id: InstId) -> SmallVec<[Value; 8]> {
-        self.source.operands(id).iter().map(|&operand| self.value(operand)).collect()
+        let (old, mut new) = (self.source.operands(id), [Value::ABSENT; 8]);
+        if old.len() > new.len() {
+            return old.iter().map(|&operand| self.value(operand)).collect();
+        }
+        new.iter_mut().zip(old).for_each(|(new, &old)| *new = self.value(old));
+        SmallVec::from_buf_and_len(new, old.len())
     }
 
     /// Makes `value` stand for the instruction from here on.
     pub fn replace(&mut self, id: InstId, value: Value) {
         self.values[id.index()] = value;
+        self.changes[id.index()] = REACH;
     }
 
     pub fn region(&self, region: RegionId) -> RegionId {
@@ -70,7 +83,23 @@ impl<'a> Copier<'a> {
 
     /// Copies any instruction, brackets included. An instruction may be copied again, as unrolling does.
     pub fn copy(&mut self, builder: &mut Builder, id: InstId) {
-        self.copy_with(builder, id, &self.operands(id));
+        let (inst, operands) = (&self.source[id], self.operands(id));
+        let used = self.source.operands(id).iter().filter_map(|operand| operand.as_inst());
+        let change = used.map(|used| self.changes[used.index()]).max().unwrap_or(0);
+        if is_structural(inst.op) {
+            return self.copy_with(builder, id, &operands);
+        }
+        self.locate(builder, id);
+        let new = builder.body().next_id().into();
+        let is_settled = change == 0 && builder.has_folded(inst);
+        let value = if is_settled {
+            builder.place(inst.op, inst.ty, &operands)
+        } else {
+            builder.emit(inst.op, inst.ty, &operands)
+        };
+        let is_alike = value == new && (is_settled || builder.definition(value).is_some_and(|(op, _)| op == inst.op));
+        self.values[id.index()] = value;
+        self.changes[id.index()] = if is_alike { change.saturating_sub(1) } else { REACH };
     }
 
     /// The parameters of the loop just opened, or the results of the region just closed. Where nothing exits the
@@ -103,4 +132,10 @@ impl<'a> Copier<'a> {
             op => self.replace(id, builder.emit(op, inst.ty, operands)),
         }
     }
+}
+
+/// Whether the builder has a method of its own for the operation, or drops it.
+fn is_structural(op: Op) -> bool {
+    use Op::*;
+    matches!(op, Open(_) | Else(_) | Case(_) | End(_) | Result(_) | Parameter(_) | Exit(_) | Repeat(_) | Nop | Alias)
 }

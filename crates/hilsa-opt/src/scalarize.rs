@@ -6,26 +6,83 @@
 //!                             c = construct x, y
 //! ```
 //!
-//! Users of `c` see through the `construct`, which mostly dies.
+//! Only a user that needs `c` whole gets the `construct`.
 
-use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, Op, Shape, Type, Value, Values};
+use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, InstId, Op, Shape, Type, Value};
 
+use crate::analysis::PerInst;
 use crate::pieces::{self, Leaves};
 
+type Lanes = [Value; 4];
+
+/// For a value that has not been split.
+const WHOLE: Lanes = [Value::ABSENT; 4];
+
 pub(crate) fn run(context: &mut Context, body: &Body) -> Body {
-    let mut builder = Builder::with_capacity(context, FloatMode::Fast, 3 * body.len());
-    let mut copier = Copier::new(body);
-    for (id, inst) in body.insts() {
-        match lane_operands(inst.op) {
-            Some(split) if inst.ty.is_vector() => {
-                copier.locate(&mut builder, id);
-                let value = by_lane(&mut builder, inst.op, inst.ty, &copier.operands(id), split);
-                copier.replace(id, value);
+    let builder = Builder::with_capacity(context, FloatMode::Fast, 2 * body.len());
+    let mut scalarizer = Scalarizer { builder, copier: Copier::new(body), lanes: PerInst::new(body, WHOLE) };
+    body.ids().for_each(|id| scalarizer.visit(id));
+    scalarizer.builder.finish()
+}
+
+struct Scalarizer<'a, 'c> {
+    builder: Builder<'c>,
+    copier: Copier<'a>,
+    lanes: PerInst<Lanes>,
+}
+
+impl Scalarizer<'_, '_> {
+    fn visit(&mut self, id: InstId) {
+        let (inst, operands) = (&self.copier.source[id], self.copier.source.operands(id));
+        self.copier.locate(&mut self.builder, id);
+        match (inst.op, inst.ty.is_vector().then(|| lane_operands(inst.op))) {
+            (Op::Extract(lane), None) if self.split(operands[0]).is_some() => {
+                let value = self.lane(operands[0], lane);
+                self.copier.replace(id, value);
             }
-            _ => pieces::copy(&mut copier, &mut builder, id, &Leaves(|ty: Type| !ty.is_numeric() || ty.is_scalar())),
+            (Op::Construct, Some(_)) => {
+                for (lane, &operand) in self.lanes[id].iter_mut().zip(operands) {
+                    *lane = self.copier.value(operand);
+                }
+            }
+            (op, Some(Some(count))) => {
+                self.make_whole(&operands[count..]);
+                let mut scalars = self.copier.operands(id);
+                for lane in 0..inst.ty.lanes() {
+                    for (scalar, &operand) in scalars.iter_mut().zip(&operands[..count]) {
+                        *scalar = self.lane(operand, lane.into());
+                    }
+                    self.lanes[id][usize::from(lane)] = self.builder.emit(op, Type::of(inst.ty.scalar()), &scalars);
+                }
+            }
+            _ => {
+                self.make_whole(operands);
+                let leaves = Leaves(|ty: Type| !ty.is_numeric() || ty.is_scalar());
+                pieces::copy(&mut self.copier, &mut self.builder, id, &leaves);
+            }
         }
     }
-    builder.finish()
+
+    fn split(&self, value: Value) -> Option<InstId> {
+        value.as_inst().filter(|&id| self.lanes[id][0] != Value::ABSENT)
+    }
+
+    /// A scalar is every lane of itself.
+    fn lane(&mut self, value: Value, lane: u32) -> Value {
+        match self.split(value) {
+            Some(id) => self.lanes[id][lane as usize],
+            None => self.builder.extract(self.copier.value(value), lane),
+        }
+    }
+
+    fn make_whole(&mut self, values: &[Value]) {
+        for &value in values {
+            if let Some(id) = self.split(value) {
+                let ty = self.copier.source[id].ty;
+                self.copier.replace(id, self.builder.construct(ty, &self.lanes[id][..ty.lanes().into()]));
+            }
+        }
+    }
 }
 
 /// How many of a lane-wise operation's first operands have lanes.
@@ -35,14 +92,4 @@ fn lane_operands(op: Op) -> Option<usize> {
         Shape::FirstLanes(_) => Some(1),
         Shape::Fixed(_) | Shape::Variadic => None,
     }
-}
-
-fn by_lane(builder: &mut Builder, op: Op, ty: Type, operands: &[Value], split: usize) -> Value {
-    builder.build(ty, |builder, lane| {
-        let mut lanes = Values::from_slice(operands);
-        for operand in &mut lanes[..split] {
-            *operand = builder.extract(*operand, lane);
-        }
-        builder.emit(op, Type::of(ty.scalar()), &lanes)
-    })
 }

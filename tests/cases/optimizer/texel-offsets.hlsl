@@ -1,7 +1,7 @@
 // A loop is unrolled unasked when a texel offset must be a constant.
 //@ args: -T ps_6_0 -Od
 //@ dxil 9: call .*sampleLevel
-//@ spirv 9: ConstOffset
+//@ spirv 9: OpImageSampleExplicitLod
 Texture2D Image;
 SamplerState Sampler;
 

@@ -121,7 +121,7 @@ impl Builder<'_> {
         frame.is_complete = constants.is_empty();
         match frame.fate {
             Fate::Kept => {
-                self.leave_scope(self.body[region].start);
+                self.numbering.leave_scope(self.body[region].start);
                 self.append(head(region), Type::VOID, constants);
                 self.reachable = true;
             }
@@ -233,14 +233,13 @@ impl Builder<'_> {
     }
 
     fn truncate(&mut self, end: InstId) {
-        self.leave_scope(end);
-        self.in_scope.truncate(end.as_u32() as usize);
+        self.numbering.leave_scope(end);
         self.body.truncate(end);
     }
 
     fn end(&mut self, Frame { region, agreed, result_types, .. }: Frame) -> Values {
         let start = self.body[region].start;
-        self.leave_scope(start);
+        self.numbering.leave_scope(start);
         self.body.regions[region].end = self.append(Op::End(region), Type::VOID, &[]);
         self.body.regions[region].results = agreed.len() as u32;
         let result = |(index, (agreed, ty)): (u32, (Value, Type))| {

@@ -2,22 +2,18 @@
 //! only then appended. Unreachable code is never appended at all.
 
 mod control;
+mod numbering;
 mod values;
 
-use std::hash::BuildHasher;
-
-use cranelift_entity::EntityRef;
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 use hilsa_base::Span;
-use rustc_hash::FxBuildHasher;
 
 pub use self::control::Checkpoint;
 use self::control::Frame;
+use self::numbering::Numbering;
 use crate::{Body, Context, Effect, Inst, InstId, Op, Type, Value, fold};
 
 /// Which folds of floating-point arithmetic may run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FloatMode {
     /// Only those that are exact in IEEE arithmetic: `precise` has not been propagated yet.
     Exact,
@@ -35,12 +31,7 @@ pub struct Builder<'c> {
     body: Body,
     frames: Vec<Frame>,
     reachable: bool,
-    /// Every numbered instruction with its hash, in scope or not. Those that were rolled back linger.
-    numbered: HashTable<(u32, InstId)>,
-    /// The numbered instructions that are in scope, in order.
-    scope: Vec<InstId>,
-    /// For each instruction, whether it is in `scope`.
-    in_scope: Vec<bool>,
+    numbering: Numbering,
 }
 
 impl<'c> Builder<'c> {
@@ -61,9 +52,7 @@ impl<'c> Builder<'c> {
             body,
             frames: Vec::new(),
             reachable: true,
-            numbered: HashTable::with_capacity(insts),
-            scope: Vec::with_capacity(insts),
-            in_scope: Vec::with_capacity(insts),
+            numbering: Numbering::with_capacity(insts),
         }
     }
 
@@ -103,63 +92,50 @@ impl<'c> Builder<'c> {
             return self.context.undefined(ty);
         }
         // Constants order last, so they end up on the right.
-        match *operands {
-            [a, b] if a > b && op.is_commutative() => self.emit_ordered(op, ty, &[b, a]),
-            [a, b, c] if a > b && op.is_commutative() => self.emit_ordered(op, ty, &[b, a, c]),
-            _ => self.emit_ordered(op, ty, operands),
-        }
+        let swapped;
+        let operands = match *operands {
+            [a, b, ..] if a > b && op.is_commutative() => {
+                swapped = [b, a, operands[operands.len() - 1]];
+                &swapped[..operands.len()]
+            }
+            _ => operands,
+        };
+        fold::fold(self, op, ty, operands).unwrap_or_else(|| self.place(op, ty, operands))
     }
 
-    fn emit_ordered(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        if let Some(folded) = fold::fold(self, op, ty, operands) {
-            return folded;
-        }
-        match op.effect() {
-            Effect::Pure | Effect::Derivative => self.number(op, ty, operands),
-            Effect::Read if self.body.is_read_only(self.context, operands[0]) => self.number(op, ty, operands),
-            effect => {
-                self.reachable = effect != Effect::Terminator;
-                self.append(op, ty, operands).into()
-            }
-        }
+    /// Whether folding would find nothing in an instruction, as long as what it is computed from stays as it was.
+    pub(crate) fn has_folded(&self, inst: &Inst) -> bool {
+        // Whether a load folds depends on the whole chain that its pointer comes from.
+        self.reachable && inst.folded >= Some(self.mode) && !matches!(inst.op, Op::Load)
     }
 
     /// The equal instruction in scope, or else a new one.
-    fn number(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let hash = FxBuildHasher.hash_one((op, ty, operands)) as u32;
-        let body = &self.body;
-        let is_equal = |&(other_hash, id): &(u32, InstId)| {
-            other_hash == hash
-                && body.insts.get(id).is_some_and(|inst| inst.op == op && inst.ty == ty)
-                && body.operands(id) == operands
-        };
-        let new = self.body.insts.next_key();
-        match self.numbered.entry(spread(hash), is_equal, |entry| spread(entry.0)) {
-            Entry::Occupied(entry) if self.in_scope[entry.get().1.index()] => {
-                let equal = entry.get().1;
-                self.body[equal].precise |= self.precise;
-                return equal.into();
+    #[inline]
+    pub(crate) fn place(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        match op.effect() {
+            Effect::Pure | Effect::Derivative => {}
+            Effect::Read if self.body.is_read_only(self.context, operands[0]) => {}
+            effect => {
+                self.reachable = effect != Effect::Terminator;
+                return self.append(op, ty, operands).into();
             }
-            entry => drop(entry.insert((hash, new))),
         }
-        self.append(op, ty, operands);
-        self.scope.push(new);
-        self.in_scope[new.index()] = true;
+        let (hash, body) = (numbering::hash(op, ty, operands), &self.body);
+        let is_equal = |id: InstId| body[id].op == op && body[id].ty == ty && body.operands(id) == operands;
+        if let Some(equal) = self.numbering.find(hash, is_equal) {
+            self.body[equal].precise |= self.precise;
+            return equal.into();
+        }
+        let new = self.append(op, ty, operands);
+        self.numbering.insert(hash, new);
         new.into()
     }
 
+    #[inline]
     fn append(&mut self, op: Op, ty: Type, operands: &[Value]) -> InstId {
         let (first_operand, operand_count) = (self.body.operands.len() as u32, operands.len() as u32);
-        self.body.operands.extend_from_slice(operands);
-        self.in_scope.push(false);
-        self.body.insts.push(Inst { op, ty, precise: self.precise, span: self.span, first_operand, operand_count })
-    }
-
-    /// Takes the instructions from `start` on out of scope.
-    fn leave_scope(&mut self, start: InstId) {
-        while let Some(id) = self.scope.pop_if(|id| *id >= start) {
-            self.in_scope[id.index()] = false;
-        }
+        operands.iter().for_each(|&operand| self.body.operands.push(operand));
+        let (precise, span, folded) = (self.precise, self.span, Some(self.mode));
+        self.body.insts.push(Inst { op, ty, precise, span, folded, first_operand, operand_count })
     }
 }

@@ -5,10 +5,17 @@ use crate::{Builder, Op, Type, Value, Values};
 pub(super) fn fold(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
     match *operands {
         [x] => unary(builder, op, ty, x),
+        [a, b] if is_plain(builder, a, b) => None,
         [a, b] => exact(builder, op, a, b).or_else(|| builder.is_fast().then(|| fast(builder, op, ty, a, b))?),
         [a, b, c] if builder.is_fast() => fast_ternary(builder, op, a, b, c),
         _ => None,
     }
+}
+
+/// Whether no rule for two operands can apply, which is the usual case.
+fn is_plain(builder: &Builder, a: Value, b: Value) -> bool {
+    let is_plain = |value: Value| value.as_inst().is_some_and(|id| !matches!(builder.body()[id].op, Op::Neg));
+    a != b && is_plain(a) && is_plain(b)
 }
 
 fn unary(builder: &mut Builder, op: Op, ty: Type, x: Value) -> Option<Value> {

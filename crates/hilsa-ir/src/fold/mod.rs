@@ -65,11 +65,13 @@ fn lanewise(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Opti
 /// What rules match on.
 impl Builder<'_> {
     /// The operand of `value`, if `op` defines it.
+    #[inline(always)]
     pub fn unary(&self, op: Op, value: Value) -> Option<Value> {
         self.body().unary(op, value)
     }
 
     /// The operands of `value`, if `op` defines it.
+    #[inline(always)]
     pub fn binary(&self, op: Op, value: Value) -> Option<(Value, Value)> {
         self.definition(value).filter(|&(found, _)| found == op).map(|(_, operands)| (operands[0], operands[1]))
     }

@@ -60,7 +60,7 @@ macro_rules! operations {
         }
 
         impl Op {
-            #[inline]
+            #[inline(always)]
             fn row(self) -> (Effect, Shape) {
                 use {Effect::*, Shape::*};
                 match self {

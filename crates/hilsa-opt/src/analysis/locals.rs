@@ -9,22 +9,21 @@ pub(crate) struct Local {
     /// Of what it holds.
     pub ty: Type,
 
+    pub is_read: bool,
     /// Whether a pointer into it goes to anything but a load or a store.
     pub escapes: bool,
     /// Whether an array in it has an index that is not a constant.
     pub is_indexed: bool,
     pub stores: u32,
-    /// Each is the variable itself, if there is none.
-    pub first_load: InstId,
-    pub last_use: InstId,
+    /// The variable itself, if there is none.
     pub last_store: InstId,
+    /// Whether every load comes after the last store, and within its arm.
+    pub is_final: bool,
+    /// The depth and head of the last store's arm.
+    arm: (usize, InstId),
 }
 
 impl Local {
-    pub fn is_read(&self) -> bool {
-        self.first_load != self.id
-    }
-
     /// Its one store, if that fills all of it and nothing else can write it.
     pub fn definition(&self, body: &Body) -> Option<InstId> {
         let is_defined = self.stores == 1 && !self.escapes && body.operands(self.last_store)[0] == self.id.into();
@@ -36,20 +35,29 @@ pub(crate) struct Locals {
     pub all: Vec<Local>,
     /// For each pointer into a variable, one more than its place in `all`.
     roots: PerInst<u32>,
+    /// During the walk, the heads of the arms that are open.
+    arms: Vec<InstId>,
 }
 
 impl Locals {
     /// `None` if there are no variables.
     pub fn new(context: &Context, body: &Body) -> Option<Locals> {
         let first = body.ids().find(|&id| body[id].op == Op::Variable)?;
-        let mut locals = Locals { all: Vec::new(), roots: PerInst::new(body, 0) };
-        for id in first.until(body.next_id()) {
-            if body[id].op == Op::Variable {
-                locals.declare(context, body, id);
-            }
-            for (position, &operand) in body.operands(id).iter().enumerate() {
-                if let Some(index) = locals.index(operand) {
-                    locals.note_use(context, body, index, id, position);
+        let mut locals = Locals { all: Vec::new(), roots: PerInst::new(body, 0), arms: vec![first] };
+        for (id, inst) in body.insts() {
+            match inst.op {
+                Op::Variable => locals.declare(context, body, id),
+                Op::Open(_) => locals.arms.push(id),
+                Op::Else(_) | Op::Case(_) => *locals.arms.last_mut().expect("a region is open") = id,
+                Op::End(_) => drop(locals.arms.pop()),
+                Op::Extract(_) | Op::Construct => {}
+                op if op != Op::Select && op.is_lanewise() => {}
+                _ => {
+                    for (position, &operand) in body.operands(id).iter().enumerate() {
+                        if let Some(index) = locals.index(operand) {
+                            locals.note_use(context, body, index, id, position);
+                        }
+                    }
                 }
             }
         }
@@ -64,8 +72,9 @@ impl Locals {
             escapes: false,
             is_indexed: false,
             stores: 0,
-            first_load: id,
-            last_use: id,
+            is_read: false,
+            is_final: true,
+            arm: (0, id),
             last_store: id,
         });
         self.roots[id] = self.all.len() as u32;
@@ -74,11 +83,16 @@ impl Locals {
     fn note_use(&mut self, context: &Context, body: &Body, index: usize, user: InstId, position: usize) {
         let local = &mut self.all[index];
 
-        local.last_use = user;
         match (body[user].op, body.operands(user)) {
-            (Op::Load, _) if local.is_read() => {}
-            (Op::Load, _) => local.first_load = user,
-            (Op::Store, _) if position == 0 => (local.stores, local.last_store) = (local.stores + 1, user),
+            (Op::Load, _) => {
+                local.is_read = true;
+                local.is_final &= self.arms.get(local.arm.0) == Some(&local.arm.1);
+            }
+            (Op::Store, _) if position == 0 => {
+                local.is_final &= !local.is_read;
+                (local.stores, local.last_store) = (local.stores + 1, user);
+                local.arm = (self.arms.len() - 1, self.arms[self.arms.len() - 1]);
+            }
             (Op::Access, &[base, element]) => {
                 self.roots[user] = index as u32 + 1;
                 local.is_indexed |= !element.is_constant() && {

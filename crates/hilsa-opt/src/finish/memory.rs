@@ -56,7 +56,7 @@ impl Memory {
     fn read(&mut self, copier: &mut Copier, builder: &mut Builder, id: InstId) {
         let (inst, operands) = (&copier.source[id], copier.operands(id));
         if builder.body().is_read_only(builder.context, operands[0]) {
-            return copier.copy_with(builder, id, &operands);
+            return copier.copy(builder, id);
         }
         if let Some(fact) =
             self.facts.iter().find(|fact| fact.operands == operands && (fact.op, fact.ty) == (inst.op, inst.ty))

@@ -1,6 +1,5 @@
 //! The passes that run after a back end has legalised. They make the code smaller, and keep it legal.
 
-mod early_exits;
 mod memory;
 mod selects;
 mod simplify;
@@ -20,18 +19,10 @@ pub fn finish(module: &mut Module, config: &Config, _diagnostics: &mut Diagnosti
         if !config.optimize {
             continue;
         }
-        // Dissolving one block can lay open the block around it.
-        if passes.run("early exits", early_exits::run) {
-            passes.sweep();
-            passes.run("early exits", early_exits::run);
-            passes.sweep();
-        }
-        passes.run("simplify", |context, body| Some(simplify::run(context, body, config.target)));
-        passes.sweep();
         if is_alone && passes.run("unread", unread::run) {
             passes.sweep();
         }
-        passes.run("selects", selects::run);
+        passes.run("simplify", |context, body| Some(simplify::run(context, body, config.target)));
         passes.sweep();
     }
 }

@@ -10,35 +10,45 @@
 
 use cranelift_entity::SecondaryMap;
 use hilsa_base::config::FlowHint;
-use hilsa_ir::{Body, Context, FloatMode, InstId, Op, RegionId, RegionKind, Values};
-
-use crate::rewrite::rewrite;
+use hilsa_ir::{Body, Builder, Context, Copier, InstId, Op, RegionId, RegionKind, Values};
 
 /// How many scalar operations the two arms may hold between them.
 const CHEAP: u32 = 12;
 /// The same, under `[flatten]`. A larger `if` keeps the attribute for the driver.
 const CHEAP_WHEN_ASKED: u32 = 64;
 
-pub(super) fn run(context: &mut Context, body: &Body) -> Option<Body> {
-    let flattens = choose(context, body);
-    flattens.values().find(|&&flattens| flattens)?;
-    // What the first arm of each open `if` carried, and then the selects.
-    let mut carried: Vec<Values> = Vec::new();
-    Some(rewrite(context, body, FloatMode::Fast, |copier, builder, id| match body[id].op {
-        Op::Open(region) | Op::Else(region) if flattens[region] => {}
-        Op::Exit(region) if flattens[region] => carried.push(Values::from_slice(&copier.operands(id))),
-        Op::End(region) if flattens[region] => {
-            let condition = copier.operands(body[region].start)[0];
-            let (if_false, if_true) = (carried.pop().unwrap_or_default(), carried.pop().unwrap_or_default());
-            for (index, (if_true, if_false)) in (0..).zip(if_true.into_iter().zip(if_false)) {
-                let result = body.result(region, index);
-                copier.locate(builder, result);
-                copier.replace(result, builder.select(condition, if_true, if_false));
+pub(super) struct Selects {
+    flattens: SecondaryMap<RegionId, bool>,
+    /// What the finished arms of each open `if` carried.
+    carried: Vec<Values>,
+}
+
+impl Selects {
+    pub fn new(context: &Context, body: &Body) -> Selects {
+        Selects { flattens: choose(context, body), carried: Vec::new() }
+    }
+
+    /// Deals with an instruction if it belongs to the frame of a small `if`, and says whether it did.
+    pub fn take(&mut self, copier: &mut Copier, builder: &mut Builder, id: InstId) -> bool {
+        let body = copier.source;
+        match body[id].op {
+            Op::Open(region) | Op::Else(region) if self.flattens[region] => {}
+            Op::Exit(region) if self.flattens[region] => self.carried.push(Values::from_slice(&copier.operands(id))),
+            Op::End(region) if self.flattens[region] => {
+                let condition = copier.operands(body[region].start)[0];
+                let (if_false, if_true) =
+                    (self.carried.pop().unwrap_or_default(), self.carried.pop().unwrap_or_default());
+                for (index, (if_true, if_false)) in (0..).zip(if_true.into_iter().zip(if_false)) {
+                    let result = body.result(region, index);
+                    copier.locate(builder, result);
+                    copier.replace(result, builder.select(condition, if_true, if_false));
+                }
             }
+            Op::Result(_) if body.owner(id).is_some_and(|(region, _)| self.flattens[region]) => {}
+            _ => return false,
         }
-        Op::Result(_) if body.owner(id).is_some_and(|(region, _)| flattens[region]) => {}
-        _ => copier.copy(builder, id),
-    }))
+        true
+    }
 }
 
 fn choose(context: &Context, body: &Body) -> SecondaryMap<RegionId, bool> {

@@ -7,19 +7,24 @@
 //!   use (load p), c                 use x, true
 //! ```
 //!
-//! Handles of single resources move to the top, so that each is made once.
+//! Handles of single resources move to the top, so that each is made once, and small `if`s become selects on the way.
 
 use hilsa_base::config::Target;
 use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, InstId, Op, RegionId, RegionKind, Scalar, Type, Value};
 
 use super::memory::Memory;
+use super::selects::Selects;
 use crate::rewrite::rewrite;
 
 pub(super) fn run(context: &mut Context, body: &Body, target: Target) -> Body {
     let (mut memory, mut conditions) = (Memory::default(), Conditions::default());
+    let mut selects = Selects::new(context, body);
     rewrite(context, body, FloatMode::Fast, |copier, builder, id| {
         if id.as_u32() == 0 {
             hoist_handles(copier, builder);
+        }
+        if selects.take(copier, builder, id) {
+            return;
         }
         if target == Target::Dxil
             && let Some(value) = keep_low_half(copier, builder, id)

@@ -52,12 +52,11 @@ fn original(
     tables: &mut Tables,
 ) -> Option<Original> {
     let &[filled, mut value] = body.operands(local.last_store) else { return None };
-    let reaches_every_load = local.first_load > local.last_store && local.last_use < body.end_of_arm(local.last_store);
     let mut path = Values::new();
     if local.escapes || filled != local.id.into() {
         return None;
     }
-    if value.is_constant() && (local.stores == 1 || reaches_every_load) && Tables::can_hold(context, local.ty) {
+    if value.is_constant() && (local.stores == 1 || local.is_final) && Tables::can_hold(context, local.ty) {
         return Some(Original { pointer: tables.address(context, value, body[local.id].span), path });
     }
     while let Some((Op::Extract(index), &[whole])) = body.definition(value) {
@@ -68,5 +67,5 @@ fn original(
     // The copy is made again before any use that follows a write to the original.
     let is_settled = |original: &Local| !original.escapes && original.last_store < load;
     let is_unchanging = body.is_read_only(context, pointer) || locals.get(pointer).is_some_and(is_settled);
-    (reaches_every_load && is_unchanging).then_some(Original { pointer, path })
+    (local.is_final && is_unchanging).then_some(Original { pointer, path })
 }

@@ -7,6 +7,7 @@
 //! - `Interpolate` takes a pointer into an input.
 
 mod copies;
+mod early_exits;
 mod flatten;
 mod handles;
 mod inline;
@@ -18,6 +19,7 @@ mod split;
 mod tables;
 mod unroll;
 
+use hilsa_base::config::Target;
 use hilsa_base::{Config, Diagnostics};
 use hilsa_ir::{Linkage, Module};
 
@@ -43,8 +45,9 @@ pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnosti
         let is_entry = module.functions[function].linkage == Linkage::Entry;
         let passes = &mut Passes::new(module, function);
         remove_variables(passes, &mut tables);
-        for _ in 0..UNROLL_ROUNDS {
-            if !passes.run("unroll", |context, body| unroll::run(context, body, config))
+        for round in 0..UNROLL_ROUNDS {
+            let unasked = round == 0 && config.optimize && config.target == Target::Dxil;
+            if !passes.run("unroll", |context, body| unroll::run(context, body, config, unasked))
                 || !remove_variables(passes, &mut tables)
             {
                 break;
@@ -59,6 +62,12 @@ pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnosti
         passes.run("handles", |context, body| handles::run(context, body, config.target, diagnostics));
         passes.edit("precise", |_, body| precise::run(body, config.ieee_strict));
         passes.sweep();
+        // Dissolving one block can lay open the block around it.
+        for _ in 0..2 {
+            if config.optimize && passes.run("early exits", early_exits::run) {
+                passes.sweep();
+            }
+        }
     }
 }
 
@@ -75,6 +84,5 @@ fn remove_variables(passes: &mut Passes, tables: &mut tables::Tables) -> bool {
             promoted |= promote(passes) | forward(passes);
         }
     }
-    passes.sweep();
     promoted
 }

@@ -42,7 +42,7 @@ pub(super) fn run(context: &mut Context, body: &Body, arrays: Arrays) -> Option<
     let holds_handles = |ty, target| is_opaque(types, types.flatten_arrays(ty).0, target);
     let promotes = |local: &Local| match local {
         Local { escapes: true, .. } => false,
-        _ if !local.is_read() => true,
+        _ if !local.is_read => true,
         Local { is_indexed: false, .. } if local.definition(body).is_some() => true,
         _ => {
             let is_fixed =

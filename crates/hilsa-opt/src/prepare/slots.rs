@@ -88,7 +88,7 @@ impl Slots {
 
     fn allocate(&mut self, context: &mut Context, body: &Body, local: &Local) -> Place {
         let first = self.undefined.len() as u32;
-        if !local.is_read() {
+        if !local.is_read {
             Place::Unread
         } else if !self.sizes.is_spread(&context.types, local.ty) || local.definition(body).is_some() {
             // An aggregate that is never changed stays in one piece, so that passing it on costs nothing.

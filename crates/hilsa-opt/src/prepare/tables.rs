@@ -36,7 +36,7 @@ impl Tables {
         let locals = Locals::new(context, body)?;
         let flow = Flow::new(body);
         let hoist = |local: &Local| {
-            if local.escapes || !local.is_read() || !Tables::can_hold(context, local.ty) {
+            if local.escapes || !local.is_read || !Tables::can_hold(context, local.ty) {
                 return None;
             }
             match contents(context, body, &flow, local) {
@@ -80,8 +80,8 @@ fn contents(context: &mut Context, body: &Body, flow: &Flow, local: &Local) -> O
     }
     stores.reverse();
     // Stores that come straight before every read may overwrite one another.
-    let is_straight = local.first_load > local.last_store
-        && stores.iter().all(|&(.., store)| flow.parent(store) == flow.parent(local.last_store));
+    let is_straight =
+        local.is_final && stores.iter().all(|&(.., store)| flow.parent(store) == flow.parent(local.last_store));
     let stores: Vec<_> = stores.iter().map(|(path, value, _)| (&path[..], *value)).collect();
     merge(context, local.ty, &stores, is_straight)
 }

@@ -38,6 +38,16 @@ enum Motive {
     Required,
 }
 
+impl Motive {
+    fn allowance(self) -> usize {
+        match self {
+            Motive::Required => usize::MAX,
+            Motive::LocalArray => SMALL_WITH_ARRAY,
+            Motive::Size | Motive::None => SMALL,
+        }
+    }
+}
+
 struct Attempt {
     region: RegionId,
     checkpoint: Checkpoint,
@@ -61,10 +71,11 @@ struct Cutoff {
     outcome: bool,
 }
 
-pub(super) fn run(context: &mut Context, body: &Body, config: &Config) -> Option<Body> {
+/// With `unasked`, small loops are unrolled too.
+pub(super) fn run(context: &mut Context, body: &Body, config: &Config, unasked: bool) -> Option<Body> {
     body.insts().find(|(_, inst)| matches!(inst.op, Op::Repeat(_)))?;
     let flow = Flow::new(body);
-    let motives = motives(context, body, &flow, config);
+    let motives = motives(context, body, &flow, config, unasked);
     motives.values().find(|&&motive| motive != Motive::None)?;
     let mut unroller = Unroller {
         builder: Builder::with_capacity(context, FloatMode::Exact, 2 * body.len()),
@@ -123,11 +134,7 @@ impl Unroller<'_, '_> {
             FlowHint::Unroll(Some(count)) if self.is_dxil && count > 0 => cutoff(source, region, count),
             _ => None,
         };
-        let allowance = match motive {
-            Motive::Required => usize::MAX,
-            Motive::LocalArray => SMALL_WITH_ARRAY,
-            Motive::Size | Motive::None => SMALL,
-        };
+        let allowance = motive.allowance();
         // A test can stay open for a while and still have a bound, as `i < min(n, 4)` has.
         let patience = if motive == Motive::Required && self.is_dxil { 32 } else { 0 };
         let (checkpoint, measured) = (self.builder.checkpoint(), self.builder.body().next_id());
@@ -197,6 +204,21 @@ impl Unroller<'_, '_> {
             attempt.is_counting |= self.copier.value(id.into()).is_constant();
         }
     }
+}
+
+/// Whether an attempt is worth a copy of the body: the loop is short, and counts from a constant to a constant.
+fn may_be_small(body: &Body, region: RegionId, motive: Motive) -> bool {
+    let mut inside = body[region].start.until(body[region].end);
+    let is_counter = |id: InstId| body.owner(id).is_some_and(|(owner, _)| owner == region) || body[id].op == Op::Add;
+    let is_test = |id: InstId| match (body[id].op, body.operands(id)) {
+        (Op::Lt | Op::Le | Op::Eq | Op::Ne, &[a, b]) => {
+            let mut variables = [a, b].into_iter().filter_map(Value::as_inst);
+            variables.all(|id| is_counter(id) || id < body[region].start && body.owner(id).is_some())
+                || motive == Motive::LocalArray && (a.is_constant() || b.is_constant())
+        }
+        _ => false,
+    };
+    inside.len() <= 2 * motive.allowance() && inside.any(is_test)
 }
 
 /// About how many of DXIL's instructions one becomes.
@@ -269,7 +291,13 @@ fn tests(body: &Body, flow: &Flow) -> PerInst<Option<RegionId>> {
     tests
 }
 
-fn motives(context: &Context, body: &Body, flow: &Flow, config: &Config) -> SecondaryMap<RegionId, Motive> {
+fn motives(
+    context: &Context,
+    body: &Body,
+    flow: &Flow,
+    config: &Config,
+    unasked: bool,
+) -> SecondaryMap<RegionId, Motive> {
     let mut motives = SecondaryMap::new();
     // How much each value is wanted as a constant.
     let mut wanted = PerInst::new(body, Motive::None);
@@ -298,7 +326,7 @@ fn motives(context: &Context, body: &Body, flow: &Flow, config: &Config) -> Seco
                 motives[region] = match body[region].hint {
                     FlowHint::Unroll(_) => Motive::Required,
                     _ if strongest == Motive::Required => strongest,
-                    FlowHint::None if config.optimize && config.target == Target::Dxil => strongest,
+                    FlowHint::None if unasked && may_be_small(body, region, strongest) => strongest,
                     _ => Motive::None,
                 };
             }

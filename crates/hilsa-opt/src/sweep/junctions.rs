@@ -25,7 +25,9 @@ pub(super) fn bypass_trivial(context: &Context, body: &mut Body, flow: &Flow) {
     }
     if has_any {
         for id in body.ids() {
-            body.operands_mut(id).iter_mut().for_each(|operand| *operand = resolve(&bypasses, *operand));
+            if body.operands(id).iter().any(|&operand| resolve(&bypasses, operand) != operand) {
+                body.operands_mut(id).iter_mut().for_each(|operand| *operand = resolve(&bypasses, *operand));
+            }
         }
     }
 }

@@ -46,6 +46,9 @@ fn must_stay(body: &Body, id: InstId) -> bool {
 }
 
 fn fill_dead_lanes(body: &mut Body, demand: &Demand, vector: InstId) {
+    if (0..body.operands(vector).len()).all(|lane| demand.includes_lane(vector, lane)) {
+        return;
+    }
     let lanes = body.operands_mut(vector);
     let filler = (0..lanes.len()).find(|&lane| demand.includes_lane(vector, lane)).map(|lane| lanes[lane]);
     for lane in lanes.iter_mut().filter(|lane| lane.as_inst().is_some_and(|id| !demand.includes(id))) {

@@ -1,0 +1,80 @@
+//! The values in scope, found by what they compute.
+//!
+//! Scopes end in the reverse of the order in which they begin, so the table is a stack whose entries are chained into
+//! buckets, and ending a scope pops it.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+
+use crate::{InstId, Op, Type, Value};
+
+pub(super) struct Numbering {
+    /// One more than the place of each bucket's latest entry. The length is a power of two.
+    buckets: Vec<u32>,
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    id: InstId,
+    hash: u32,
+    /// What its bucket held before.
+    older: u32,
+}
+
+#[inline]
+pub(super) fn hash(op: Op, ty: Type, operands: &[Value]) -> u32 {
+    let mut hasher = FxHasher::default();
+    // Hashing every kind of payload would cost a jump, and only these have many values.
+    let payload = if let Op::Extract(index) | Op::Argument(index) = op { index } else { 0 };
+    (std::mem::discriminant(&op), payload, ty).hash(&mut hasher);
+    operands.iter().for_each(|operand| operand.hash(&mut hasher));
+    hasher.finish() as u32
+}
+
+impl Numbering {
+    pub fn with_capacity(entries: usize) -> Numbering {
+        Numbering { buckets: vec![0; entries.max(16).next_power_of_two()], entries: Vec::with_capacity(entries / 2) }
+    }
+
+    #[inline]
+    pub fn find(&self, hash: u32, is_equal: impl Fn(InstId) -> bool) -> Option<InstId> {
+        let mut next = self.buckets[self.bucket(hash)];
+        while let Some(entry) = self.entries.get((next as usize).wrapping_sub(1)) {
+            if entry.hash == hash && is_equal(entry.id) {
+                return Some(entry.id);
+            }
+            next = entry.older;
+        }
+        None
+    }
+
+    #[inline]
+    pub fn insert(&mut self, hash: u32, id: InstId) {
+        if self.entries.len() == self.buckets.len() {
+            self.grow();
+        }
+        let bucket = self.bucket(hash);
+        self.entries.push(Entry { id, hash, older: self.buckets[bucket] });
+        self.buckets[bucket] = self.entries.len() as u32;
+    }
+
+    /// Forgets the instructions from `start` on.
+    pub fn leave_scope(&mut self, start: InstId) {
+        while let Some(entry) = self.entries.pop_if(|entry| entry.id >= start) {
+            let bucket = self.bucket(entry.hash);
+            self.buckets[bucket] = entry.older;
+        }
+    }
+
+    fn bucket(&self, hash: u32) -> usize {
+        hash as usize & (self.buckets.len() - 1)
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let old = std::mem::replace(self, Numbering::with_capacity(4 * self.buckets.len()));
+        old.entries.into_iter().for_each(|entry| self.insert(entry.hash, entry.id));
+    }
+}
