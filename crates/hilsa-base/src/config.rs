@@ -123,6 +123,14 @@ pub struct DxilConfig {
     pub all_resources_bound: bool,
     /// `-Qembed_debug`.
     pub embed_debug: bool,
+    /// `-Fd`: how the container refers to its debug information. `None` names it after the shader's hash.
+    pub pdb_name: Option<String>,
+    /// `-Zss`.
+    pub hash_includes_source: bool,
+    /// `-Qstrip_reflect`.
+    pub strip_reflection: bool,
+    /// `-Qstrip_rootsignature`.
+    pub strip_root_signature: bool,
     /// `-denorm`.
     pub denormals: Denormals,
     /// `-pack-optimized`; signatures are otherwise prefix-stable.

@@ -97,6 +97,16 @@ fn show(job: &Job, diagnostics: &[Diagnostic], report: &mut Report) -> Result<()
 /// The object comes last: a build system takes a new one to mean that all went well.
 fn write_products(job: &Job, output: &Output) -> Result<(), Failure> {
     let outputs = &job.outputs;
+    if outputs.root_signature.is_some() && output.root_signature.is_empty() {
+        return Err(Failure::refuse("'-Frs' needs a shader with a root signature"));
+    }
+    let sidecars = [
+        (&outputs.reflection_data, &output.reflection_data),
+        (&outputs.root_signature, &output.root_signature),
+        (&outputs.hash, &output.hash),
+        (&outputs.pdb_path(&output.pdb_name), &output.pdb),
+    ];
+    sidecars.into_iter().try_for_each(|(path, bytes)| path.as_ref().map_or(Ok(()), |path| write(path, bytes)))?;
     if let Some(path) = &outputs.depfile {
         write(path, formats::depfile(job, &output.included).map_err(Failure::refuse)?.as_bytes())?;
     }

@@ -218,3 +218,19 @@ fn text_goes_to_standard_output() {
         assert!(text.contains(part), "{arguments}: {text}");
     }
 }
+
+#[test]
+fn parts_move_from_the_container_to_files_of_their_own() {
+    let project = Project::new(&[("a.hlsl", &format!("[RootSignature(\"CBV(b0)\")] {WHITE}")), ("symbols/keep", "")]);
+    let holds = |file: &str, text: &str| project.read(file).windows(text.len()).any(|bytes| bytes == text.as_bytes());
+    project.succeed("-T ps_6_0 -Zi -Fo whole a.hlsl");
+    project.succeed(
+        "-T ps_6_0 -Zi -Fo bare -Qstrip_reflect -Qstrip_rootsignature -Fre re -Frs rs -Fsh sh -Fd symbols/ a.hlsl",
+    );
+    let digest: String = project.read("sh")[4..].iter().map(|byte| format!("{byte:02x}")).collect();
+    for (part, file) in [("STAT", "re"), ("RTS0", "rs"), ("ILDB", &format!("symbols/{digest}.pdb"))] {
+        assert_eq!([holds("whole", part), holds("bare", part), holds(file, part)], [true, false, true], "{part}");
+    }
+    assert!(holds("bare", &format!("{digest}.pdb")));
+    assert!(project.fail("-T ps_6_0 -Fd a.pdb a.hlsl").contains("needs '-Zi'"));
+}

@@ -8,6 +8,7 @@ use hilsa_ir::{FunctionId, Module};
 
 use crate::dependence::Dependence;
 use crate::metadata::{self, Referents};
+use crate::parts::{Bitcode, Sidecars};
 use crate::requirements::Requirements;
 use crate::resources::Resources;
 use crate::resources::symbols::{self, SymbolKind, Symbols};
@@ -38,6 +39,7 @@ pub struct Shader<'m> {
 
 pub struct Emitted {
     pub container: Vec<u8>,
+    pub sidecars: Sidecars,
     /// Empty unless the settings ask for it.
     pub listing: String,
 }
@@ -56,16 +58,15 @@ pub fn emit(
         Referents { symbols: &shader.interface.symbols, functions: &shader.functions },
         &mut code,
     );
-    let reflection = shader.reflection(&code);
-    let bitcode = code.to_bitcode();
-    let debug_bitcode = config.debug_info.then(|| {
+    let mut bitcode =
+        Bitcode { code: code.to_bitcode(), reflection: shader.reflection(&code).to_bitcode(), debug: None };
+    if config.debug_info {
         debug::describe(&shader, sources, &mut code);
-        code.to_bitcode()
-    });
-    let embedded = debug_bitcode.as_deref().filter(|_| config.dxil.embed_debug);
-    let container = parts::shader_container(&shader, &code, &bitcode, embedded, Some(&reflection), root_signature);
+        bitcode.debug = Some(code.to_bitcode());
+    }
+    let (container, sidecars) = parts::shader_container(&shader, &code, &bitcode, root_signature);
     let listing = if config.listing { listing::write(&shader, &code) } else { String::new() };
-    Ok(Emitted { container, listing })
+    Ok(Emitted { container, sidecars, listing })
 }
 
 impl<'m> Shader<'m> {

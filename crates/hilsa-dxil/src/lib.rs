@@ -20,4 +20,4 @@ mod usage;
 pub use emit::{Emitted, emit};
 use emit::{Interface, Shader};
 pub use legalize::legalize;
-pub use parts::root_signature_container;
+pub use parts::{Sidecars, root_signature_container};

@@ -37,7 +37,7 @@ pub fn output_topology(entry: &EntryPoint) -> u32 {
     let topologies = (entry.hull.map(|h| h.topology), entry.geometry.map(|g| g.output), entry.mesh.map(|m| m.topology));
     match topologies {
         (Some(Point), ..) | (_, Some(Point), _) | (.., Some(Line)) => 1,
-        (Some(Line), ..) | (.., Some(_)) => 2,
+        (Some(Line), ..) | (.., Some(Triangle)) => 2,
         (Some(TriangleClockwise | Triangle), ..) | (_, Some(Line), _) => 3,
         (Some(TriangleCounterClockwise), ..) => 4,
         (_, Some(_), _) => 5,

@@ -38,6 +38,25 @@ fn align(offset: u32, alignment: u32) -> u32 {
     offset.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
 }
 
+/// Gives the members of a `cbuffer` block their offsets on Direct3D, where numbers of minimum precision share no row
+/// with others. That holds only among the block's own members, and DXC takes no account of what arrays hold.
+pub fn separate_precisions(types: &Types, members: &mut [Field]) {
+    let rule = Rule::ConstantBuffer;
+    let (mut next, mut row_is_minimum) = (rule.first_free_offset(types, members), false);
+    for member in members.iter_mut().filter(|member| member.offset.is_none()) {
+        let layout = rule.layout(types, member.ty, member.order);
+        if layout.size > 0 && !matches!(types.kind(member.ty), TypeKind::Array(..)) {
+            let is_minimum = member.ty.is_numeric() && member.ty.scalar().is_min_precision();
+            if std::mem::replace(&mut row_is_minimum, is_minimum) != is_minimum {
+                next = align(next, ROW);
+            }
+        }
+        let offset = rule.first_fit(next, member.ty, layout);
+        member.offset = Some(offset);
+        next = offset.saturating_add(layout.size);
+    }
+}
+
 impl Rule {
     /// The rule for a buffer's contents. Push constants and shader records follow `StructuredBuffer`'s.
     pub fn of(config: &Config, shape: ResourceShape) -> Rule {
@@ -62,10 +81,14 @@ impl Rule {
             TypeKind::Scalar(scalar) | TypeKind::Vector(scalar, _) => self.vector(scalar.bytes(), ty.lanes()),
             TypeKind::Matrix(scalar, rows, columns) => {
                 let (count, lanes) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
-                if count == 1 || lanes == 1 && !self.packs_rows() {
-                    return self.vector(scalar.bytes(), rows * columns);
-                }
-                self.array(self.vector(scalar.bytes(), lanes), count.into())
+                let layout = if count == 1 || lanes == 1 && !self.packs_rows() {
+                    self.vector(scalar.bytes(), rows * columns)
+                } else {
+                    self.array(self.vector(scalar.bytes(), lanes), count.into())
+                };
+                // DXC counts four bytes for each 16-bit number in the last vector, and applications follow it.
+                let spare = if self == Rule::ConstantBuffer && scalar.bytes() == 2 { 2 * u32::from(lanes) } else { 0 };
+                Layout { size: layout.size + spare, ..layout }
             }
             TypeKind::Array(element, length) => self.array(self.layout(types, element, order), length.unwrap_or(0)),
             TypeKind::Struct(id) => self.place_fields(types, &types.structs[id].fields, |_| {}),
@@ -120,12 +143,16 @@ impl Rule {
         Layout { size, alignment, stride }
     }
 
-    fn place_fields(self, types: &Types, fields: &[Field], mut place: impl FnMut(u32)) -> Layout {
-        let layouts = fields.iter().map(|field| (field, self.layout(types, field.ty, field.order)));
-        // In a cbuffer, fields with no offset of their own go after all those that have one.
+    /// In a cbuffer, fields with no offset of their own go after all those that have one.
+    fn first_free_offset(self, types: &Types, fields: &[Field]) -> u32 {
         let pinned = fields.iter().filter(|_| self == Rule::ConstantBuffer);
         let ends = pinned.filter_map(|f| Some(f.offset?.saturating_add(self.layout(types, f.ty, f.order).size)));
-        let mut next = ends.max().unwrap_or(0);
+        ends.max().unwrap_or(0)
+    }
+
+    fn place_fields(self, types: &Types, fields: &[Field], mut place: impl FnMut(u32)) -> Layout {
+        let layouts = fields.iter().map(|field| (field, self.layout(types, field.ty, field.order)));
+        let mut next = self.first_free_offset(types, fields);
         let mut alignment = if self.starts_rows() && !fields.is_empty() { ROW } else { 1 };
         for (field, layout) in layouts {
             let offset = field.offset.unwrap_or_else(|| self.first_fit(next, field.ty, layout));

@@ -6,7 +6,7 @@ use hilsa_base::config::MatrixOrder;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::{ResourceType, Scalar};
+use crate::{Normalization, ResourceType, Scalar};
 
 /// Equal ids are equal types.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -50,12 +50,24 @@ pub struct Field {
     pub order: MatrixOrder,
     /// In bytes, from `packoffset`, `register(c…)` or `vk::offset`.
     pub offset: Option<u32>,
+    pub spelling: Spelling,
     pub span: Span,
+}
+
+/// What a declaration says beyond its type here, for reflection to report.
+#[derive(Clone, Debug, Default)]
+pub struct Spelling {
+    /// Whether its scalars are declared as vectors of one lane.
+    pub is_vector: bool,
+    pub normalization: Normalization,
+    /// The names and widths of the bit-fields that it holds, from the lowest bits.
+    pub bit_fields: Vec<(String, u8)>,
 }
 
 impl Field {
     pub fn new(name: impl Into<String>, ty: Type) -> Field {
-        Field { name: name.into(), ty, order: MatrixOrder::default(), offset: None, span: Span::NONE }
+        let (order, spelling) = Default::default();
+        Field { name: name.into(), ty, order, offset: None, spelling, span: Span::NONE }
     }
 }
 

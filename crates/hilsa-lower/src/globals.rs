@@ -127,7 +127,9 @@ impl<'a> Unit<'a> {
                 fields.push(field);
             }
         }
-        if block.name == GLOBALS && !self.is_dxil() {
+        if self.is_dxil() {
+            hilsa_ir::layout::separate_precisions(&context.types, &mut fields);
+        } else if block.name == GLOBALS {
             place_registers_first(&context.types, Rule::of(self.config, block.shape), &mut fields);
         }
         let element = context.types.add_struct(Struct { name: block.name.clone(), fields });

@@ -1,7 +1,7 @@
 //! HLSL's types as the IR's.
 
 use hilsa_base::Names;
-use hilsa_ir::{Context, Field, Normalization, ResourceType, Scalar, Struct, Type, TypeKind};
+use hilsa_ir::{Context, Field, Normalization, ResourceType, Scalar, Spelling, Struct, Type, TypeKind};
 use hilsa_sema::builtins::texel_type;
 use hilsa_sema::tree::{AttributeKind, Program, Variable};
 use hilsa_sema::types::{self as source, Modifiers, Numeric, Object, Resource, Shape, StructId, TypeId, matrix_order};
@@ -148,6 +148,9 @@ impl<'a> TypeMap<'a> {
                     let ty = self.get(context, slot_type(field));
                     fields.push(self.field(&field.variable, ty));
                 }
+                if let (Some(bits), Some(slot)) = (field.bits, fields.last_mut()) {
+                    slot.spelling.bit_fields.push((self.variable_name(&field.variable), bits.width));
+                }
                 slots.push(fields.len() as u32 - 1);
                 let inner = self.contents(context, field.variable.ty);
                 contents.arrays |= inner.arrays;
@@ -171,7 +174,10 @@ impl<'a> TypeMap<'a> {
                 _ => None,
             })
         };
+        let leaf = self.source.innermost(variable.ty).as_numeric();
+        let is_vector = leaf.is_some_and(|numeric| numeric.shape == Shape::Vector(1));
         Field {
+            spelling: Spelling { is_vector, normalization: normalization(variable.modifiers), bit_fields: Vec::new() },
             order: matrix_order(variable.modifiers),
             offset: offset(true).or_else(|| offset(false)).map(|(bytes, _)| bytes),
             span: variable.span,

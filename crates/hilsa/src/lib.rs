@@ -40,6 +40,16 @@ pub struct Output {
     pub object: Vec<u8>,
     /// The object as assembly text, if [`Options::with_listing`] or `-Fc` asks for it.
     pub listing: String,
+    /// What `-Fre` writes for DXIL: the reflection data, whether or not the container keeps it.
+    pub reflection_data: Vec<u8>,
+    /// What `-Frs` writes for DXIL: a container with only the root signature. Empty where there is none.
+    pub root_signature: Vec<u8>,
+    /// What `-Fsh` writes for DXIL: a word of flags, then the shader's MD5.
+    pub hash: Vec<u8>,
+    /// What `-Fd` writes for DXIL: the debug information, with `-Zi`.
+    pub pdb: Vec<u8>,
+    /// The name under which debuggers look for `pdb`.
+    pub pdb_name: String,
     /// The warnings that are switched on.
     pub warnings: Vec<Diagnostic>,
     /// The path of each file that was included, once, in the order in which they were first read.

@@ -4,6 +4,7 @@ use bumpalo::Bump;
 use hilsa_base::config::Target;
 use hilsa_base::root_signature::RootSignature;
 use hilsa_base::{Config, Diagnostics, Names, Reported, SourceMap, Span};
+use hilsa_dxil::Sidecars;
 use hilsa_ir::Module;
 use hilsa_syntax::{Directives, root_signature};
 
@@ -22,6 +23,7 @@ struct Session {
     directives: Directives,
     stopwatch: Stopwatch,
     listing: String,
+    sidecars: Sidecars,
 }
 
 pub(crate) fn run(
@@ -37,13 +39,26 @@ pub(crate) fn run(
     let object = session.translate(path, source, options, includes);
     session.stopwatch.lap("emit");
     let listing = std::mem::take(&mut session.listing);
+    let Sidecars { reflection: reflection_data, root_signature, hash, pdb, pdb_name } =
+        std::mem::take(&mut session.sidecars);
     let Session { sources, names, diagnostics, directives, stopwatch, .. } = &session;
     let reporter = Reporter { sources, names, flags: &options.warnings, pragmas: &directives.warnings };
     let diagnostics = reporter.report(diagnostics);
     match object {
         Ok(object) if diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error) => {
             let included = directives.included.iter().map(|&file| sources.file(file).path.clone()).collect();
-            Ok(Output { object, listing, warnings: diagnostics, included, times: stopwatch.laps.clone() })
+            Ok(Output {
+                object,
+                listing,
+                reflection_data,
+                root_signature,
+                hash,
+                pdb,
+                pdb_name,
+                warnings: diagnostics,
+                included,
+                times: stopwatch.laps.clone(),
+            })
         }
         _ => Err(Error::Rejected(diagnostics)),
     }
@@ -59,7 +74,7 @@ impl Session {
         options: &Options,
         includes: &mut dyn Includes,
     ) -> Result<Vec<u8>, Reported> {
-        let Session { sources, names, diagnostics, directives, stopwatch, listing } = self;
+        let Session { sources, names, diagnostics, directives, stopwatch, listing, sidecars } = self;
         let (config, product) = (&options.config, options.product);
         let context = hilsa_syntax::Context { config, includes: &mut Loader(includes), sources, names, diagnostics };
         if let Product::Preprocessed | Product::RootSignature = product {
@@ -110,7 +125,7 @@ impl Session {
         }
         let root_signature = shader_root_signature(&module, directives, config, diagnostics)?;
         let emitted = hilsa_dxil::emit(&module, config, sources, diagnostics, root_signature.as_ref())?;
-        *listing = emitted.listing;
+        (*listing, *sidecars) = (emitted.listing, emitted.sidecars);
         Ok(emitted.container)
     }
 }

@@ -2,7 +2,7 @@
 
 use hilsa_base::config::MatrixOrder;
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Context, Field, Normalization};
+use hilsa_ir::{Context, Field, Spelling};
 
 use super::Item::{self, Bool, I32, Node, Numbers, Text};
 use super::{node, tagged};
@@ -18,6 +18,8 @@ const OFFSET: u32 = 3;
 const NAME: u32 = 6;
 const COMPONENT_TYPE: u32 = 7;
 const USED: u32 = 9;
+const BIT_FIELDS: u32 = 11;
+const BIT_WIDTH: u32 = 12;
 const VECTOR_SIZE: u32 = 13;
 
 pub fn annotate(shader: &Shader, structs: &[Declared], module: &mut llvm::Module) {
@@ -44,13 +46,21 @@ fn field_record(context: &Context, field: &Field, offset: u32, used: bool, modul
     let (leaf, _) = context.types.flatten_arrays(field.ty);
     let orientation = if field.order == MatrixOrder::RowMajor { 1 } else { 2 };
     let matrix = [leaf.rows().into(), leaf.lanes().into(), orientation];
+    let Spelling { is_vector, normalization, ref bit_fields } = field.spelling;
+    let component =
+        leaf.is_numeric().then(|| (COMPONENT_TYPE, I32(component_type(leaf.scalar(), normalization).into())));
+    let bit_field = |(name, width): &(String, u8)| {
+        tagged(module, [Some((NAME, Text(name))), component, Some((BIT_WIDTH, I32((*width).into())))])
+    };
+    let bit_fields: Vec<_> = bit_fields.iter().map(bit_field).collect();
     let pairs = [
-        Some((NAME, Text(&field.name))),
+        bit_fields.is_empty().then_some((NAME, Text(&field.name))),
         leaf.is_matrix().then_some((MATRIX, Numbers(&matrix))),
         Some((OFFSET, I32(offset))),
-        leaf.is_numeric().then(|| (COMPONENT_TYPE, I32(component_type(leaf.scalar(), Normalization::None).into()))),
+        component,
         used.then_some((USED, Bool(true))),
-        leaf.is_vector().then(|| (VECTOR_SIZE, I32(leaf.lanes().into()))),
+        (!bit_fields.is_empty()).then(|| (BIT_FIELDS, Node(module.metadata_node(&bit_fields)))),
+        (leaf.is_vector() || is_vector).then(|| (VECTOR_SIZE, I32(leaf.lanes().into()))),
     ];
     tagged(module, pairs)
 }

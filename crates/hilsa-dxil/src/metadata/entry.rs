@@ -1,7 +1,6 @@
 //! `dx.entryPoints`: each entry point with its signatures and the properties of its stage.
 
 use hilsa_base::{ShaderModel, Stage, Stages};
-use hilsa_ir::Normalization;
 use hilsa_ir::interface::EntryPoint;
 
 use super::Item::{self, Float, I8, I32, I64, Node, Numbers, Text, Value};
@@ -142,7 +141,7 @@ impl Writer<'_> {
         self.node(&[
             I32(id),
             Text(element.name),
-            I8(component_type(element.scalar, Normalization::None)),
+            I8(component_type(element.scalar, element.normalization)),
             I8(element.kind_number()),
             Numbers(element.indices),
             I8(element.interpolation as u8),

@@ -3,6 +3,7 @@
 mod bytes;
 mod digest;
 mod pipeline_state;
+mod program_database;
 mod root_signature;
 mod runtime_data;
 mod signature;
@@ -11,7 +12,7 @@ use hilsa_base::root_signature::RootSignature;
 use hilsa_base::{Profile, Stage};
 use md5::{Digest, Md5};
 
-use self::bytes::{Bytes, append_parts, from_words};
+use self::bytes::{Bytes, append_part, append_parts, from_words};
 use self::signature::Direction;
 use crate::{Shader, llvm};
 
@@ -27,6 +28,10 @@ impl Container {
         self.0.push((u32::from_le_bytes(*name), contents));
     }
 
+    fn find(&self, name: &[u8; 4]) -> Option<&(u32, Vec<u8>)> {
+        self.0.iter().find(|part| part.0 == u32::from_le_bytes(*name))
+    }
+
     fn sign(self) -> Vec<u8> {
         const VERSION_1_0: u32 = 1;
         let mut bytes = from_words([u32::from_le_bytes(*b"DXBC"), 0, 0, 0, 0, VERSION_1_0, 0]);
@@ -39,43 +44,97 @@ impl Container {
     }
 }
 
-/// `reflection` is the module that keeps the names and types of the buffers' fields.
+/// The forms of a shader's module, as bitcode.
+pub struct Bitcode {
+    pub code: Vec<u8>,
+    /// With no code, and with the names and types of the buffers' fields.
+    pub reflection: Vec<u8>,
+    /// With debug information.
+    pub debug: Option<Vec<u8>>,
+}
+
+/// What may be kept apart from a shader's container, each as DXC writes it.
+#[derive(Clone, Debug, Default)]
+pub struct Sidecars {
+    /// `-Fre`.
+    pub reflection: Vec<u8>,
+    /// `-Frs`. Empty where there is no root signature.
+    pub root_signature: Vec<u8>,
+    /// `-Fsh`.
+    pub hash: Vec<u8>,
+    /// `-Fd`. Empty without debug information, as is the name by which the container refers to it.
+    pub pdb: Vec<u8>,
+    pub pdb_name: String,
+}
+
 pub fn shader_container(
     shader: &Shader,
     code: &llvm::Module,
-    bitcode: &[u8],
-    debug_bitcode: Option<&[u8]>,
-    reflection: Option<&llvm::Module>,
+    bitcode: &Bitcode,
     root_signature: Option<&RootSignature>,
-) -> Vec<u8> {
-    let mut container = Container::default();
-    container.add(b"SFI0", shader.requirements.flags.features().to_le_bytes().to_vec());
-    if let Some((entry, signatures)) = shader.sole_entry_point() {
-        container.add(b"ISG1", signature::write(&signatures.input, Direction::In, entry));
-        container.add(b"OSG1", signature::write(&signatures.output, Direction::Out, entry));
-        if !signatures.patch_or_primitive.elements.is_empty() {
-            let direction = if entry.stage == Stage::Domain { Direction::In } else { Direction::Out };
-            container.add(b"PSG1", signature::write(&signatures.patch_or_primitive, direction, entry));
-        }
-        container.add(b"PSV0", pipeline_state::write(shader, entry, signatures, code));
-        if let Some(signature) = root_signature {
+) -> (Vec<u8>, Sidecars) {
+    let (profile, settings) = (shader.config.profile, &shader.config.dxil);
+    let mut container = interface_parts(shader, code);
+    let mut sidecars = Sidecars { hash: hash(bitcode, settings.hash_includes_source), ..Sidecars::default() };
+    if let Some(signature) = root_signature.filter(|_| profile.stage != Stage::Library) {
+        sidecars.root_signature = root_signature_container(signature);
+        if !settings.strip_root_signature {
             container.add(b"RTS0", root_signature::write(signature));
         }
-    } else {
-        container.add(b"RDAT", runtime_data::write(shader, code));
     }
-    let profile = shader.config.profile;
-    if let Some(bitcode) = debug_bitcode {
-        container.add(b"ILDB", program(profile, bitcode));
+    let reflection = (u32::from_le_bytes(*b"STAT"), program(profile, &bitcode.reflection));
+    for (kind, part) in [&reflection].into_iter().chain(container.find(b"RDAT")) {
+        append_part(&mut sidecars.reflection, *kind, part);
     }
-    if let Some(reflection) = reflection {
-        container.add(b"STAT", program(profile, &reflection.to_bitcode()));
+    if let Some(debug) = &bitcode.debug {
+        let digest = &sidecars.hash[4..];
+        let by_hash = || digest.iter().map(|byte| format!("{byte:02x}")).chain([".pdb".to_owned()]).collect();
+        sidecars.pdb_name = settings.pdb_name.clone().unwrap_or_else(by_hash);
+        let mut parts = Container(vec![reflection.clone()]);
+        parts.add(b"HASH", sidecars.hash.clone());
+        parts.add(b"ILDN", debug_name(&sidecars.pdb_name));
+        parts.add(b"ILDB", program(profile, debug));
+        container.0.extend(
+            parts.find(b"ILDB").filter(|_| settings.embed_debug).into_iter().chain(parts.find(b"ILDN")).cloned(),
+        );
+        sidecars.pdb = program_database::write(&parts.sign(), digest);
     }
+    container.0.extend((!settings.strip_reflection).then_some(reflection));
+    container.add(b"HASH", sidecars.hash.clone());
+    container.add(b"DXIL", program(profile, &bitcode.code));
+    (container.sign(), sidecars)
+}
 
-    const OF_THE_CODE_ALONE: [u8; 4] = [0; 4];
-    container.add(b"HASH", [&OF_THE_CODE_ALONE[..], &Md5::digest(bitcode)].concat());
-    container.add(b"DXIL", program(profile, bitcode));
-    container.sign()
+/// The parts that the runtime reads in place of the bitcode.
+fn interface_parts(shader: &Shader, code: &llvm::Module) -> Container {
+    let mut container = Container::default();
+    container.add(b"SFI0", shader.requirements.flags.features().to_le_bytes().to_vec());
+    let Some((entry, signatures)) = shader.sole_entry_point() else {
+        container.add(b"RDAT", runtime_data::write(shader, code));
+        return container;
+    };
+    container.add(b"ISG1", signature::write(&signatures.input, Direction::In, entry));
+    container.add(b"OSG1", signature::write(&signatures.output, Direction::Out, entry));
+    if !signatures.patch_or_primitive.elements.is_empty() {
+        let direction = if entry.stage == Stage::Domain { Direction::In } else { Direction::Out };
+        container.add(b"PSG1", signature::write(&signatures.patch_or_primitive, direction, entry));
+    }
+    container.add(b"PSV0", pipeline_state::write(shader, entry, signatures, code));
+    container
+}
+
+/// A word that says whether the source is covered, then the MD5.
+fn hash(bitcode: &Bitcode, includes_source: bool) -> Vec<u8> {
+    let with_source = bitcode.debug.as_ref().filter(|_| includes_source);
+    let mut bytes = from_words([with_source.is_some().into()]);
+    bytes.extend(Md5::digest(with_source.unwrap_or(&bitcode.code)));
+    bytes
+}
+
+fn debug_name(name: &str) -> Vec<u8> {
+    let mut bytes = from_words([(name.len() as u32) << 16]);
+    bytes.string(name);
+    bytes
 }
 
 /// What `-T rootsig_1_0` and `-T rootsig_1_1` write.

@@ -104,7 +104,7 @@ impl Tables {
         let (row, place) = element.start.map_or((0, 0), |start| (start.row, HAS_REGISTER | start.column << 4));
         self.elements.words([name, indices as u32]);
         self.elements.extend([element.rows() as u8, row as u8, (place | element.columns) as u8, element.kind_number()]);
-        self.elements.extend([component_number(element.scalar) as u8, element.interpolation as u8]);
+        self.elements.extend([component_number(element) as u8, element.interpolation as u8]);
         self.elements.extend([element.stream << 4 | element.usage.indexed, 0]);
     }
 

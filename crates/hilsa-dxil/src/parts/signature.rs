@@ -1,7 +1,7 @@
 //! `ISG1`, `OSG1` and `PSG1`: a record for each row of each element, by which the runtime links stages.
 
-use hilsa_ir::Scalar;
 use hilsa_ir::interface::{Domain, EntryPoint, SystemValue};
+use hilsa_ir::{Normalization, Scalar};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -32,7 +32,7 @@ pub(super) fn write(signature: &Signature, direction: Direction, entry: &EntryPo
         for (row, &index) in (0..).zip(element.indices) {
             let register = element.start.map_or(u32::MAX, |start| start.row + row);
             let meaning = element.system_value.map_or(0, |value| system_value_number(value, entry.domain, row));
-            let (ty, precision) = (component_number(element.scalar), precision_number(element.scalar));
+            let (ty, precision) = (component_number(element), precision_number(element));
             records.push([element.stream.into(), name, index, meaning, ty, register, masks, precision]);
         }
     }
@@ -116,8 +116,9 @@ fn system_value_number(value: SystemValue, domain: Option<Domain>, row: u32) -> 
 }
 
 /// `D3D_REGISTER_COMPONENT_TYPE`.
-pub(super) fn component_number(scalar: Scalar) -> u32 {
-    match scalar {
+pub(super) fn component_number(element: &Element) -> u32 {
+    match element.scalar {
+        _ if element.normalization != Normalization::None => 0,
         Scalar::Bool | Scalar::U32 => 1,
         Scalar::I32 => 2,
         Scalar::F32 => 3,
@@ -131,9 +132,9 @@ pub(super) fn component_number(scalar: Scalar) -> u32 {
 }
 
 /// `D3D_MIN_PRECISION`.
-fn precision_number(scalar: Scalar) -> u32 {
-    match scalar {
-        Scalar::MinF16 => 1,
+fn precision_number(element: &Element) -> u32 {
+    match element.scalar {
+        Scalar::MinF16 if element.normalization == Normalization::None => 1,
         Scalar::MinI16 => 4,
         Scalar::MinU16 => 5,
         _ => 0,

@@ -103,7 +103,7 @@ impl<'m> Declarer<'m, '_> {
         fields: std::borrow::Cow<'m, [Field]>,
         buffer: Option<GlobalId>,
     ) -> llvm::Type {
-        let types: Vec<_> = fields.iter().map(|field| self.convert(field.ty, field.order)).collect();
+        let types: Vec<_> = fields.iter().map(|field| self.convert(field.ty, field)).collect();
         while !self.names.insert(name.clone()) {
             name = format!("{name}.{}", self.structs.len());
         }
@@ -117,18 +117,24 @@ impl<'m> Declarer<'m, '_> {
         if lanes == 1 { scalar } else { self.module.vector(scalar, lanes.into()) }
     }
 
-    fn convert(&mut self, ty: Type, order: MatrixOrder) -> llvm::Type {
+    /// `ty` is the field's type, or an element of it.
+    fn convert(&mut self, ty: Type, field: &Field) -> llvm::Type {
         let stored = |scalar: Scalar| llvm::Type::of(scalar.full_precision());
         match self.context.types.kind(ty) {
+            TypeKind::Scalar(scalar) if field.spelling.is_vector => {
+                let scalar = self.vector(scalar, 1, stored);
+                self.module.vector(scalar, 1)
+            }
             TypeKind::Scalar(scalar) | TypeKind::Vector(scalar, _) => self.vector(scalar, ty.lanes(), stored),
             TypeKind::Matrix(scalar, rows, columns) => {
-                let (count, lanes) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
+                let (count, lanes) =
+                    if field.order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
                 let scalar = self.vector(scalar, 1, stored);
                 let line = self.module.vector(scalar, lanes.into());
                 self.module.array(line, count.into())
             }
             TypeKind::Array(element, length) => {
-                let element = self.convert(element, order);
+                let element = self.convert(element, field);
                 self.module.array(element, length.unwrap_or(0))
             }
             TypeKind::Struct(id) => self.converted.get(&ty).copied().unwrap_or_else(|| {

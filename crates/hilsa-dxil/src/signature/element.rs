@@ -1,8 +1,10 @@
 //! One element of a signature: a block of rows and columns under one semantic.
 
 use hilsa_base::config::MatrixOrder;
-use hilsa_ir::interface::{InterpolationKind, Interpretation, Sampling, SignaturePoint, StageVariable, SystemValue};
-use hilsa_ir::{Context, GlobalId, Scalar};
+use hilsa_ir::interface::{
+    Interpolation, InterpolationKind, Interpretation, Sampling, SignaturePoint, StageVariable, SystemValue,
+};
+use hilsa_ir::{Context, GlobalId, Normalization, Scalar};
 
 use crate::usage::Columns;
 
@@ -28,7 +30,8 @@ impl InterpolationMode {
         use InterpolationMode::*;
         use SignaturePoint::*;
         let (kind, sampling) = (variable.interpolation.kind, variable.interpolation.sampling);
-        let flat_by_default = kind == InterpolationKind::Unspecified && !scalar.is_float();
+        let is_plain_float = scalar.is_float() && variable.normalization == Normalization::None;
+        let flat_by_default = variable.interpolation == Interpolation::default() && !is_plain_float;
         let perspective =
             kind != InterpolationKind::NoPerspective && variable.system_value != Some(SystemValue::Position);
         match (variable.point, sampling, perspective) {
@@ -59,6 +62,7 @@ pub struct Element<'m> {
     pub system_value: Option<SystemValue>,
     pub interpretation: Interpretation,
     pub scalar: Scalar,
+    pub normalization: Normalization,
     pub interpolation: InterpolationMode,
     /// The semantic index of each row.
     pub indices: &'m [u32],
@@ -85,6 +89,7 @@ impl<'m> Element<'m> {
             system_value,
             interpretation,
             scalar,
+            normalization: variable.normalization,
             interpolation: InterpolationMode::of(variable, scalar),
             indices: &variable.row_indices,
             columns: if by_columns { leaf.rows() } else { leaf.lanes() }.into(),

@@ -6,6 +6,7 @@ use std::path::Path;
 use hilsa_base::config::{Denormals, HlslVersion, Target};
 use hilsa_base::{Config, Profile, ShaderModel};
 
+use super::job::is_folder;
 use super::{Command, Job, Outputs};
 use crate::options::{Options, Product, WarningFlags};
 
@@ -21,6 +22,8 @@ pub struct Draft {
     /// What `-M` or `-MD` asks for, if `-MF` names no file.
     pub default_depfile: Option<DefaultDepfile>,
     pub times_steps: bool,
+    /// `-Qstrip_debug`.
+    pub strips_debug: bool,
     pub batch: Option<String>,
     pub threads: Option<NonZeroUsize>,
     /// What `--help` or `--version` prints.
@@ -77,6 +80,7 @@ impl Draft {
             return Err("only a shader or a library has a listing".to_owned());
         }
         self.config.listing = outputs.listing.is_some();
+        self.settle_sidecars(&outputs)?;
         let named_after = outputs.products().find(|&name| name != "-").unwrap_or(input);
         let default_depfile = self.default_depfile.map(|default| match default {
             DefaultDepfile::StandardOutput => "-".to_owned(),
@@ -98,8 +102,23 @@ impl Draft {
         Ok(outputs)
     }
 
+    /// Debug information that has no file of its own goes in the container.
+    fn settle_sidecars(&mut self, outputs: &Outputs) -> Result<(), String> {
+        let config = &mut self.config;
+        if outputs.sidecars().next().is_some() && (config.target != Target::Dxil || self.product.is_some()) {
+            return Err("'-Fre', '-Frs', '-Fsh' and '-Fd' are only for a shader or a library in DXIL".to_owned());
+        }
+        if outputs.pdb.is_some() && !config.debug_info {
+            return Err("'-Fd' needs '-Zi'".to_owned());
+        }
+        config.dxil.pdb_name = outputs.pdb.clone().filter(|path| !is_folder(path));
+        config.dxil.embed_debug |= outputs.pdb.is_none();
+        Ok(())
+    }
+
     fn settle(self) -> Result<Options, String> {
-        let Draft { mut config, warnings, profile, product, payload_qualifiers, times_steps, .. } = self;
+        let Draft { mut config, warnings, profile, product, payload_qualifiers, times_steps, strips_debug, .. } = self;
+        config.dxil.embed_debug &= !strips_debug;
         let product = product.unwrap_or(Product::Shader);
         match (profile, product) {
             (Some(profile), _) => config.profile = profile,

@@ -143,6 +143,16 @@ const DIRECT3D: &[Flag] = flags! { d, v;
     "force-rootsig-ver" Either("VERSION") "rootsig_1_0, or rootsig_1_1 (the default)" =>
         d.config.dxil.root_signature_version = values::root_signature_version(v[0])?,
     "Qembed-debug" "Put the debug information in the container" => d.config.dxil.embed_debug = true,
+    "Fd" Either("FILE") "Write it here instead, as a PDB; in a folder/, the hash names it" => d.outputs.pdb = Some(v[0].to_owned()),
+    "Fre" Either("FILE") "Write the reflection data here" => d.outputs.reflection_data = Some(v[0].to_owned()),
+    "Frs" Either("FILE") "Write the root signature here" => d.outputs.root_signature = Some(v[0].to_owned()),
+    "Fsh" Either("FILE") "Write the shader's hash here" => d.outputs.hash = Some(v[0].to_owned()),
+    "Zss" "With -Zi, hash the source too" => d.config.dxil.hash_includes_source = true,
+    "Zsb" "Hash only the code (the default)" => d.config.dxil.hash_includes_source = false,
+    "Qstrip-debug" "Leave the debug information out of the container" => d.strips_debug = true,
+    "Qstrip-reflect" "Leave the reflection data out of it" => d.config.dxil.strip_reflection = true,
+    "Qstrip-rootsignature" "Leave the root signature out of it" => d.config.dxil.strip_root_signature = true,
+    "validator-version" Separate("VERSION") "1.8, the only one whose layouts are written" => choice(v[0], &[("1.8", ())])?,
     "all-resources-bound" "Promise that every descriptor is valid" => d.config.dxil.all_resources_bound = true,
     "denorm" Either("MODE") "any, preserve or ftz, for 32-bit floats" => d.config.dxil.denormals = choice(v[0], DENORMALS)?,
     "pack-optimized" "Pack signatures tightly" => d.config.dxil.pack_optimized = true,
@@ -200,7 +210,7 @@ const INERT: &[Flag] = flags! { d, v;
     "nologo" "There is no banner" => {},
     "Vd" "No validator is run" => {},
     "Qunused-arguments" "No flag is reported as unused" => {},
-    "Qstrip-debug" "There is no debug information" => {},
+    "Qstrip-reflect-from-dxil" "The code's own part never holds reflection" => {},
     "Qstrip-priv" "There is no private part" => {},
     "enable-unbounded-descriptor-tables" "They are always allowed" => {},
     "fvk-allow-rwstructuredbuffer-arrays" "They are always allowed" => {},
@@ -212,11 +222,11 @@ const INERT: &[Flag] = flags! { d, v;
 
 /// DXC's flags that are not implemented. They are known so that none is taken for a joined flag, or for a typing error.
 pub const REFUSED: &str = "\
-    Cc Fd Fre Frs Fsh Lx Ni No Oconfig= Odump Qkeep-reflect-in-dxil Qpdb-in-private \
-    Qsource-in-debug-module Qstrip-reflect Qstrip-reflect-from-dxil Qstrip-rootsignature Zs Zsb Zss ast-dump \
+    Cc Lx Ni No Oconfig= Odump Qkeep-reflect-in-dxil Qpdb-in-private \
+    Qsource-in-debug-module Zs ast-dump \
     binding-table-define dumpbin encoding export-shaders-only extractrootsignature fcgl fspv-debug= fspv-print-all \
     ftime-report ftime-trace getprivate ignore-line-directives import-binding-table link no-legacy-cbuf-layout \
-    not-use-legacy-cbuf-load precise-output recompile setprivate setrootsignature validator-version verifyrootsignature";
+    not-use-legacy-cbuf-load precise-output recompile setprivate setrootsignature verifyrootsignature";
 
 const STEPS: &[(&str, Step)] =
     &[("ir", Step::Finish), ("ir=lower", Step::Lower), ("ir=prepare", Step::Prepare), ("ir=legalize", Step::Legalize)];

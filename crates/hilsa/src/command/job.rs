@@ -35,6 +35,14 @@ pub struct Outputs {
     pub header: Option<String>,
     /// `-Vn`, or else `g_` and the entry point's name.
     pub header_variable: String,
+    /// `-Fre`.
+    pub reflection_data: Option<String>,
+    /// `-Frs`.
+    pub root_signature: Option<String>,
+    /// `-Fsh`.
+    pub hash: Option<String>,
+    /// `-Fd`: a file, or a folder with a slash at its end.
+    pub pdb: Option<String>,
     /// `-M`, `-MD` and `-MF`.
     pub depfile: Option<String>,
     /// `-Fe`.
@@ -47,12 +55,27 @@ pub struct Outputs {
 impl Outputs {
     /// The files that hold what the compile makes, and so are the targets of the depfile's rule.
     pub fn products(&self) -> impl Iterator<Item = &str> {
-        [&self.object, &self.listing, &self.header].into_iter().flatten().map(String::as_str)
+        let named = [&self.object, &self.listing, &self.header].into_iter().flatten().map(String::as_str);
+        named.chain(self.sidecars().filter(|path| !is_folder(path)))
+    }
+
+    /// The outputs that only DXIL has.
+    pub(super) fn sidecars(&self) -> impl Iterator<Item = &str> {
+        [&self.reflection_data, &self.root_signature, &self.hash, &self.pdb].into_iter().flatten().map(String::as_str)
+    }
+
+    /// Where the debug information goes, given the name that the compile gave it.
+    pub fn pdb_path(&self, name: &str) -> Option<String> {
+        self.pdb.as_ref().map(|path| if is_folder(path) { format!("{path}{name}") } else { path.clone() })
     }
 
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.products().chain([&self.depfile, &self.diagnostics].into_iter().flatten().map(String::as_str))
     }
+}
+
+pub(super) fn is_folder(path: &str) -> bool {
+    path.ends_with(['/', '\\'])
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
