@@ -15,6 +15,8 @@ pub enum Target {
 }
 
 impl Target {
+    pub const BOTH: [Target; 2] = [Target::Dxil, Target::Spirv];
+
     pub fn name(self) -> &'static str {
         if self == Target::Dxil { "dxil" } else { "spirv" }
     }
@@ -24,7 +26,7 @@ impl Target {
     }
 
     fn from_name(name: &str) -> Option<Target> {
-        [Target::Dxil, Target::Spirv].into_iter().find(|target| target.name() == name)
+        Target::BOTH.into_iter().find(|target| target.name() == name)
     }
 }
 
@@ -62,7 +64,15 @@ pub struct Resource {
     /// `texels`, or `texture` and a width.
     pub kind: Vec<String>,
     pub input: Vec<Numbers>,
-    pub output: Vec<Numbers>,
+    pub output: Vec<Written>,
+}
+
+/// One `out` comment.
+#[derive(Clone)]
+pub struct Written {
+    /// Its line, with the code on it.
+    pub place: String,
+    pub numbers: Numbers,
 }
 
 #[derive(Clone)]
@@ -79,23 +89,27 @@ pub struct Case {
 
 impl Case {
     pub fn read(path: &Path) -> Checked<Case> {
-        let bytes = std::fs::read(path)?;
+        Case::parse(&path.to_string_lossy(), &std::fs::read(path)?)
+    }
+
+    pub fn parse(path: &str, bytes: &[u8]) -> Checked<Case> {
         let mut case = Case {
-            path: path.to_string_lossy().into_owned(),
-            source: Source::decode(&bytes),
+            path: path.to_owned(),
+            source: Source::decode(bytes),
             configurations: Vec::new(),
-            targets: vec![Target::Dxil, Target::Spirv],
+            targets: Target::BOTH.into(),
             expected: Vec::new(),
             resources: Vec::new(),
             snapshot: false,
             patterns: Vec::new(),
         };
-        for (line, text) in (1..).zip(String::from_utf8_lossy(&bytes).lines()) {
+        for (line, text) in (1..).zip(String::from_utf8_lossy(bytes).lines()) {
+            let code = text.split("//@").next().unwrap_or(text).trim();
             for directive in text.split("//@").skip(1) {
                 let (head, value) = directive.split_once(':').unwrap_or((directive, ""));
                 let head: Vec<_> = head.split_whitespace().collect();
                 let fault = |why: Option<&str>| format!("line {line}, `{directive}`: {}", why.unwrap_or(""));
-                case.add(line, &head, value.trim()).map_err(|why| fault(why.message()))?;
+                case.add(line, code, &head, value.trim()).map_err(|why| fault(why.message()))?;
             }
         }
         if case.configurations.is_empty() {
@@ -104,7 +118,7 @@ impl Case {
         Ok(case)
     }
 
-    fn add(&mut self, line: u32, head: &[&str], value: &str) -> Checked {
+    fn add(&mut self, line: u32, code: &str, head: &[&str], value: &str) -> Checked {
         let target = |name: &str| Target::from_name(name).ok_or("expected dxil or spirv");
         match *head {
             ["args"] => self.configurations.push(value.to_owned()),
@@ -120,7 +134,10 @@ impl Case {
                 self.resource(register).kind = kind.iter().map(|&w| w.into()).collect()
             }
             ["in", register, ty] => self.resource(register).input.push(Numbers::parse(ty, value)?),
-            ["out", register, ty] => self.resource(register).output.push(Numbers::parse(ty, value)?),
+            ["out", register, ty] => {
+                let place = format!("line {line} {code:.200}");
+                self.resource(register).output.push(Written { place, numbers: Numbers::parse(ty, value)? });
+            }
             [name, ref count @ ..] => {
                 let listing = match name {
                     "ir" => Listing::Ir,

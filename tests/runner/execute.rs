@@ -2,9 +2,12 @@
 
 use std::fs;
 
-use crate::case::{Case, Resource, Target};
+use crate::case::{Case, Resource, Target, Written};
 use crate::numbers::Numbers;
 use crate::{Checked, tools};
+
+/// The most wrong numbers that are listed for one `out` comment.
+const MOST_SHOWN: usize = 6;
 
 /// Vulkan's `VkDescriptorType`.
 enum Descriptor {
@@ -38,8 +41,12 @@ pub fn check(case: &Case, target: Target, object: &[u8]) -> Checked {
     for Resource { register, output, .. } in &case.resources {
         let contents = fs::read(file(register))?;
         let mut rest = &contents[..];
-        for (line, numbers) in (1..).zip(output) {
-            faults.extend(numbers.differences(rest).iter().map(|fault| format!("{register}, `out` {line}: {fault}")));
+        for Written { place, numbers } in output {
+            let differences = numbers.differences(rest);
+            if !differences.is_empty() {
+                let shown = differences[..differences.len().min(MOST_SHOWN)].join("; ");
+                faults.push(format!("{place}\n  {} wrong in {register}: {shown}", differences.len()));
+            }
             rest = &rest[numbers.size()..];
         }
     }
@@ -49,7 +56,7 @@ pub fn check(case: &Case, target: Target, object: &[u8]) -> Checked {
 /// The inputs, then zeros up to the size of the outputs. A cbuffer is read in whole rows.
 fn first_contents(resource: &Resource) -> Vec<u8> {
     let mut bytes: Vec<_> = resource.input.iter().flat_map(Numbers::bytes).collect();
-    let size = bytes.len().max(resource.output.iter().map(Numbers::size).sum());
+    let size = bytes.len().max(resource.output.iter().map(|written| written.numbers.size()).sum());
     bytes.resize(size.next_multiple_of(if resource.register.starts_with('b') { 16 } else { 4 }), 0);
     bytes
 }

@@ -5,6 +5,9 @@ mod assembly;
 mod case;
 mod diagnostics;
 mod execute;
+#[path = "../generated/mod.rs"]
+mod generated;
+mod generated_trials;
 mod numbers;
 mod tools;
 
@@ -37,7 +40,7 @@ fn main() -> ExitCode {
             Err(fault) => vec![Trial::test(name, || Err(fault))],
         }
     });
-    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+    libtest_mimic::run(&Arguments::from_args(), trials.chain(generated_trials::all()).collect()).exit_code()
 }
 
 fn run(case: &Case, target: Target) -> Checked {
@@ -77,6 +80,9 @@ fn check(case: &Case, target: Target, arguments: &[&str]) -> Checked {
     if case.has_outputs() {
         execute::check(case, target, &output.object)?;
         let unoptimized = compile(case, &[arguments, &["-Od"]].concat())??.object;
+        if unoptimized == output.object {
+            return Ok(());
+        }
         tools::validate(target, &unoptimized, arguments)
             .and_then(|_| execute::check(case, target, &unoptimized))
             .map_err(|failure| format!("at -Od: {}", failure.message().unwrap_or("")))?;

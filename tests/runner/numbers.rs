@@ -92,6 +92,6 @@ impl Numbers {
     }
 
     fn show(&self, bits: u64) -> String {
-        if self.kind == Kind::Integer { format!("{bits} ({bits:#x})") } else { self.as_float(bits).to_string() }
+        if self.kind == Kind::Integer { format!("{bits} ({bits:#x})") } else { format!("{:?}", self.as_float(bits)) }
     }
 }

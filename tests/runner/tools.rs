@@ -18,6 +18,8 @@ pub fn dispatch() -> Command {
     command.env("VK_ICD_FILENAMES", std::env::var("VK_ICD_FILENAMES").unwrap_or(lavapipe));
     // Lavapipe's waves are as wide as its vectors, so this gives eight lanes on any processor.
     command.env("LP_NATIVE_VECTOR_WIDTH", "256");
+    // Each shader runs once, so optimising it again would take longer than it saves.
+    command.env("GALLIVM_PERF", "nopt");
     command
 }
 

@@ -12,6 +12,7 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 const USAGE: &str = "usage: cargo xtask TASK
   test [FILTER]   install the test tools that are missing, and run the tests
   tools           only install them
+  programs A..B   test the seeded programs from A up to B, and shrink those that fail
   lint            check the formatting, and run clippy with warnings denied";
 
 fn main() -> ExitCode {
@@ -32,6 +33,12 @@ fn run(arguments: &[String]) -> Outcome {
         Some(("test", filter)) => {
             tools::install(&shell)?;
             Ok(cmd!(shell, "cargo test --locked --no-fail-fast -- {filter...}").run()?)
+        }
+        Some(("programs", [seeds])) => {
+            tools::install(&shell)?;
+            Ok(cmd!(shell, "cargo test --locked --test cases -- generated/programs/")
+                .env("HILSA_SEEDS", seeds)
+                .run()?)
         }
         Some(("tools", [])) => tools::install(&shell),
         Some(("lint", [])) => lint(&shell),

@@ -66,6 +66,8 @@ macro_rules! kinds {
             Character,
             /// A character that starts no token, or a quote that is never closed.
             Stray,
+            /// Stands for a macro call whose fault has been reported.
+            Faulty,
             /// The end of the input, of a directive's line, or of a macro's argument.
             End,
             /// A use of a parameter in a macro's body.

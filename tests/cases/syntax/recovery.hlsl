@@ -5,7 +5,7 @@ struct Light {
   float range;
 } //@ error: expected ';'
 
-float row_major misplaced; //@ error: before the type
+float2x2 row_major misplaced; //@ error: before the type
 Texture2D picture : register(x0); //@ error: expected a register
 Buffer<vector<float, 2>> crowded; //@ error: '> >'
 static long wide; //@ error: reserved word

@@ -269,6 +269,7 @@ impl<'a, 'c> Parser<'a, 'c> {
         let spelling = self.token.spelling(self.preprocessor.context.names);
         let message = match self.token.kind {
             Kind::End => format!("expected {what}, but the file ends"),
+            Kind::Faulty => return Reported,
             Kind::Stray => stray_message(spelling),
             _ if sym::is_reserved(self.token.symbol) => {
                 format!("'{spelling}' is a reserved word that HLSL does not use")
@@ -284,7 +285,10 @@ impl<'a, 'c> Parser<'a, 'c> {
     fn missing(&mut self, kind: Kind) -> Reported {
         let what = format!("'{}'", kind.punctuation().unwrap_or_default());
         let is_closer = matches!(kind, Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::Greater);
-        if is_closer || self.token.kind == Kind::Stray || self.last_error == self.token.span.start {
+        if is_closer
+            || matches!(self.token.kind, Kind::Stray | Kind::Faulty)
+            || self.last_error == self.token.span.start
+        {
             return self.expected(&what);
         }
         self.error(Span::new(self.previous.end, self.previous.end), format!("expected {what}"))

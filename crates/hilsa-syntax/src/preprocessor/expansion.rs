@@ -58,6 +58,10 @@ impl Preprocessor<'_> {
         let end = if form == Form::Object { Ok(name.span) } else { self.read_arguments(id, *name, &mut arguments) };
         let outcome = end.and_then(|end| self.push_expansion(id, *name, name.span.to(end), &mut arguments));
         self.return_buffer(arguments.tokens);
+        if outcome.is_err() {
+            name.kind = Kind::Faulty;
+            name.flags |= Flags::PAINTED;
+        }
         outcome.is_ok()
     }
 

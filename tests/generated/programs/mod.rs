@@ -1,0 +1,334 @@
+//! Seeded compute programs whose behaviour is fully defined, each with the values that it must leave.
+//!
+//! Every piece of a program is made as a [`Node`]: its text, and beside it a closure that does the same to a flat
+//! memory. Nothing recurses, so every variable has one address. Every scalar is held as an integer: floats only ever
+//! hold whole numbers, small enough that no order of evaluation rounds them.
+//!
+//! To shrink a program, it is made again from its seed with chosen nodes pruned: a statement vanishes, and an
+//! expression becomes zero.
+
+mod expressions;
+mod functions;
+mod places;
+mod statements;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use fastrand::Rng;
+use functions::Function;
+use places::{Access, Variable};
+
+use super::layout::{Field, Struct, Type};
+use super::scalar::{BOOL, Class, FLOAT, INT, INT64, Scalar, Shape, UINT, UINT64};
+use super::{join, pick};
+
+type Memory = Vec<i128>;
+/// The scalars of a value, in the order of an initialiser list.
+type Values = Vec<i128>;
+
+struct Node<T> {
+    text: String,
+    run: Rc<dyn Fn(&mut Memory) -> T>,
+}
+
+impl<T> Node<T> {
+    fn new(text: String, run: impl Fn(&mut Memory) -> T + 'static) -> Node<T> {
+        Node { text, run: Rc::new(run) }
+    }
+
+    fn run(&self, memory: &mut Memory) -> T {
+        (self.run)(memory)
+    }
+}
+
+/// No float in a variable is larger.
+const FLOAT_LIMIT: i128 = 256;
+/// The scalars of aggregates, which lie side by side in a buffer.
+const WORDS: [Scalar; 4] = [BOOL, INT, UINT, FLOAT];
+const SCALARS: [Scalar; 12] = [BOOL, INT, INT, INT, UINT, UINT, UINT, FLOAT, FLOAT, FLOAT, INT64, UINT64];
+/// The words in the raw buffer.
+const RAW_WORDS: usize = 8;
+
+struct Generator {
+    random: Rng,
+    /// As it is when the program starts.
+    memory: Memory,
+    structs: Vec<Type>,
+    /// Those in scope.
+    variables: Vec<Variable>,
+    functions: Vec<Rc<Function>>,
+    /// The address of `check`, into which observed values are hashed.
+    check: usize,
+    raw: usize,
+    pruned: BTreeSet<usize>,
+    /// How many prunable nodes have been made.
+    nodes: usize,
+    /// The prunable nodes that are in the text, outermost first.
+    live: Vec<usize>,
+}
+
+pub fn write(seed: u64) -> String {
+    Generator::new(seed, BTreeSet::new()).program()
+}
+
+/// The smallest program found, among those that pruning makes of `seed`'s, for which `fails` still holds.
+pub fn shrink(seed: u64, mut fails: impl FnMut(&str) -> bool) -> String {
+    let make = |pruned: &BTreeSet<usize>| {
+        let mut generator = Generator::new(seed, pruned.clone());
+        (generator.program(), generator.live)
+    };
+    let (mut pruned, mut next) = (BTreeSet::new(), 0);
+    let (mut text, mut live) = make(&pruned);
+    // Callers come last, so their functions go first: whatever they no longer call then falls away whole.
+    live.sort_by_key(|&node| order(node));
+    while let Some(&node) = live.iter().find(|&&node| order(node) >= next) {
+        next = order(node) + 1;
+        pruned.insert(node);
+        let (smaller, remaining) = make(&pruned);
+        if smaller == text || fails(&smaller) {
+            (text, live) = (smaller, remaining);
+            live.sort_by_key(|&node| order(node));
+        } else {
+            pruned.remove(&node);
+        }
+    }
+    text
+}
+
+/// Each function numbers its nodes from a multiple of this.
+const NODES_PER_FUNCTION: usize = 1 << 20;
+
+fn order(node: usize) -> usize {
+    (usize::from(u8::MAX) - node / NODES_PER_FUNCTION) * NODES_PER_FUNCTION + node % NODES_PER_FUNCTION
+}
+
+impl Generator {
+    fn new(seed: u64, pruned: BTreeSet<usize>) -> Generator {
+        Generator {
+            random: Rng::with_seed(seed),
+            pruned,
+            memory: Vec::new(),
+            structs: Vec::new(),
+            variables: Vec::new(),
+            functions: Vec::new(),
+            check: 0,
+            raw: 0,
+            nodes: 0,
+            live: Vec::new(),
+        }
+    }
+
+    fn below(&mut self, bound: usize) -> usize {
+        self.random.u32(..bound as u32) as usize
+    }
+
+    fn one_in(&mut self, chances: usize) -> bool {
+        self.below(chances) == 0
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        pick(&mut self.random, choices)
+    }
+
+    /// Makes a node, and gives `None` if it is pruned. It is made either way, to use up the same random numbers.
+    fn prunable<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let (node, live) = (self.nodes, self.live.len());
+        self.nodes += 1;
+        self.live.push(node);
+        let made = make(self);
+        if self.pruned.contains(&node) {
+            self.live.truncate(live);
+            return None;
+        }
+        Some(made)
+    }
+
+    fn shape(&mut self) -> Shape {
+        match self.below(10) {
+            0..=4 => Shape::Scalar,
+            5..=8 => Shape::Vector(2 + self.below(3)),
+            _ => Shape::Matrix(2 + self.below(2), 2 + self.below(2)),
+        }
+    }
+
+    fn numeric_type(&mut self) -> Type {
+        Type::Numeric(self.pick(&SCALARS), self.shape())
+    }
+
+    /// A type that a buffer can hold.
+    fn storable_type(&mut self) -> Type {
+        match self.below(8) {
+            0 | 1 if !self.structs.is_empty() => self.pick(&self.structs.clone()),
+            2 | 3 => match self.storable_type() {
+                element if element.leaves().len() <= 6 => Type::Array(Rc::new(element), 2 + self.below(3)),
+                large => large,
+            },
+            _ => Type::Numeric(self.pick(&WORDS), self.shape()),
+        }
+    }
+
+    fn any_type(&mut self) -> Type {
+        if self.one_in(3) { self.storable_type() } else { self.numeric_type() }
+    }
+
+    fn scalar_value(&mut self, scalar: Scalar) -> i128 {
+        let value = match self.below(8) {
+            0 if scalar.is_integer() => self.random.i64(..).into(),
+            1 if scalar.is_integer() => (1 << self.below(scalar.bits as usize)) - self.below(2) as i128,
+            _ if scalar.class == Class::Bool => self.below(2) as i128,
+            2 => self.random.i16(-200..200).into(),
+            _ => self.random.i8(-2..9).into(),
+        };
+        scalar.wrap(value)
+    }
+
+    fn define_struct(&mut self) -> String {
+        let definition = loop {
+            let fields =
+                (0..2 + self.below(3)).map(|_| Field { ty: self.storable_type(), is_row_major: true }).collect();
+            let definition = Rc::new(Struct { name: format!("S{}", self.structs.len()), fields });
+            if Type::Struct(definition.clone()).leaves().len() <= 20 {
+                break definition;
+            }
+        };
+        self.structs.push(Type::Struct(definition.clone()));
+        definition.definition()
+    }
+
+    /// Declares a variable, with random contents from the start.
+    fn filled(&mut self, name: &str, ty: Type, access: Access) -> Variable {
+        let variable = self.declare(name, ty, access);
+        for (address, leaf) in variable.addresses().zip(variable.ty.leaves()) {
+            self.memory[address] = self.scalar_value(leaf.scalar);
+        }
+        variable
+    }
+
+    /// Each buffer's declaration, register and variable.
+    fn buffers(&mut self) -> Vec<(String, &'static str, Variable)> {
+        let (input, data) = (self.pick(&self.structs.clone()), self.pick(&self.structs.clone()));
+        let row = |scalar| Type::Numeric(scalar, Shape::Vector(4));
+        let rows = [
+            (
+                "cbuffer Block : register(b0) { int4 Constants[2]; }".to_owned(),
+                "b0",
+                "Constants",
+                row(INT),
+                2,
+                Access::Read,
+            ),
+            (
+                format!("StructuredBuffer<{}> In : register(t1);", input.declare("")),
+                "t1",
+                "In",
+                input,
+                2,
+                Access::ReadElements,
+            ),
+            (
+                "Buffer<float4> Texels : register(t2); //@ bind t2 texels".to_owned(),
+                "t2",
+                "Texels",
+                row(FLOAT),
+                3,
+                Access::ReadElements,
+            ),
+            (
+                format!("RWStructuredBuffer<{}> Data : register(u3);", data.declare("")),
+                "u3",
+                "Data",
+                data,
+                2,
+                Access::WriteElements,
+            ),
+            (
+                "RWByteAddressBuffer Raw : register(u4);".to_owned(),
+                "u4",
+                "Raw",
+                Type::Numeric(UINT, Shape::Scalar),
+                RAW_WORDS,
+                Access::Hidden,
+            ),
+        ];
+        let buffer = |(text, register, name, element, length, access)| {
+            (text, register, self.filled(name, Type::Array(Rc::new(element), length), access))
+        };
+        let buffers = rows.map(buffer);
+        let [.., (_, _, raw)] = &buffers;
+        self.raw = raw.addresses().start;
+        buffers.into()
+    }
+
+    /// Declares a static or groupshared variable. Gives its declaration, and the statement that must come first.
+    fn global(&mut self, index: usize) -> (String, String, Variable) {
+        let (name, is_shared) = (format!("g{index}"), index == 0);
+        let ty = if is_shared { self.storable_type() } else { self.any_type() };
+        let is_constant = !is_shared && self.one_in(4);
+        let variable = self.filled(&name, ty.clone(), if is_constant { Access::Read } else { Access::Write });
+        let list = expressions::list(&ty, &self.memory[variable.addresses()]);
+        if is_shared {
+            let start = format!("  {} = {list};\n  {name} = first;\n", ty.declare("first"));
+            return (format!("groupshared {};\n", ty.declare(&name)), start, variable);
+        }
+        (
+            format!("static {}{} = {list};\n", if is_constant { "const " } else { "" }, ty.declare(&name)),
+            String::new(),
+            variable,
+        )
+    }
+
+    fn program(&mut self) -> String {
+        let structs = join([self.define_struct(), self.define_struct()], "");
+        self.check = self.declare("check", Type::Numeric(UINT, Shape::Scalar), Access::Hidden).addresses().start;
+        let buffers = self.buffers();
+        let globals: Vec<_> = (0..4).map(|index| self.global(index)).collect();
+        let helpers = self.below(4);
+        let (functions, run) = self.define_functions(helpers);
+        let mut memory = self.memory.clone();
+        run.run(&mut memory);
+
+        let mut text = format!("// Seeded program\n//@ args: -T cs_6_0 -fvk-use-dx-layout\n{structs}");
+        for (declaration, register, variable) in buffers.iter().filter(|buffer| mentions(&functions, &buffer.2.name)) {
+            text += &format!("{declaration}\n{}", contents("in", register, variable, &self.memory));
+            if register.starts_with('u') {
+                text += &contents("out", register, variable, &memory);
+            }
+        }
+        let (mut start, mut end, mut count) = (String::new(), String::new(), 0);
+        for (declaration, first, variable) in globals.iter().filter(|global| mentions(&functions, &global.2.name)) {
+            text += declaration;
+            start += first;
+            for (address, leaf) in
+                variable.addresses().zip(variable.ty.leaves()).filter(|_| variable.access == Access::Write)
+            {
+                count += 1;
+                end += &format!(
+                    "  Out[{count}] = int({}{}); //@ out u5 int: {}\n",
+                    variable.name, leaf.path, memory[address] as i32
+                );
+            }
+        }
+        format!(
+            "{text}RWStructuredBuffer<int> Out : register(u5);\nstatic uint check = 0;\n\n\
+             void observe(int value) {{ check = check * 31 + value; }}\n\n{functions}\
+             [numthreads(1, 1, 1)]\nvoid main() {{\n{start}  run();\n  Out[0] = check; //@ out u5 uint: {}\n{end}}}\n",
+            memory[self.check]
+        )
+    }
+}
+
+/// The `in` or `out` comments of a buffer.
+fn contents(direction: &str, register: &str, variable: &Variable, memory: &Memory) -> String {
+    let values: Vec<_> =
+        variable.ty.leaves().into_iter().map(|leaf| leaf.scalar).zip(&memory[variable.addresses()]).collect();
+    let runs = values.chunk_by(|left, right| left.0 == right.0);
+    let comment = |run: &[(Scalar, &i128)]| {
+        format!("//@ {direction} {register} {}: {}", run[0].0.directive(), join(run.iter().map(|value| value.1), " "))
+    };
+    join(runs.map(comment), " ") + "\n"
+}
+
+fn mentions(text: &str, name: &str) -> bool {
+    text.split(|character: char| !character.is_ascii_alphanumeric()).any(|word| word == name)
+}
