@@ -1,5 +1,6 @@
 //! `cargo xtask TASK`: the project's chores.
 
+mod bench;
 mod tools;
 
 use std::path::Path;
@@ -7,12 +8,13 @@ use std::process::ExitCode;
 
 use xshell::{Shell, cmd};
 
-type Outcome = Result<(), Box<dyn std::error::Error>>;
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "usage: cargo xtask TASK
   test [FILTER]   install the test tools that are missing, and run the tests
   tools           only install them
   programs A..B   test the seeded programs from A up to B, and shrink those that fail
+  bench [PART]    time hilsa beside DXC: shaders, growth, batch, or all three
   lint            check the formatting, and run clippy with warnings denied";
 
 fn main() -> ExitCode {
@@ -41,6 +43,7 @@ fn run(arguments: &[String]) -> Outcome {
                 .run()?)
         }
         Some(("tools", [])) => tools::install(&shell),
+        Some(("bench", parts)) => bench::run(&shell, parts),
         Some(("lint", [])) => lint(&shell),
         _ => Err(USAGE.into()),
     }

@@ -1,5 +1,8 @@
 //! The `hilsa` command as a build system sees it: arguments, files, messages and exit statuses.
 
+mod batch;
+mod outputs;
+
 use std::fs;
 use std::process::{Command, Output};
 
@@ -52,6 +55,12 @@ impl Project {
         assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &[][..]), "{arguments}");
         String::from_utf8(output.stderr).unwrap()
     }
+}
+
+fn assert_in_order(message: &str, parts: &[&str]) {
+    parts
+        .iter()
+        .fold(message, |rest, part| rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in\n{message}")).1);
 }
 
 #[test]
@@ -148,15 +157,13 @@ fn errors_show_the_line_and_the_chains_of_includes_and_macros() {
     let header = "#define TWICE(x) (x + missing)\nfloat f() { /* é */ return TWICE(1); }\n";
     let source = "#include \"lib\\b.hlsli\"\nfloat4 main() : SV_Target { return absent; }\n";
     let message = Project::new(&[("a.hlsl", source), ("lib/b.hlsli", header)]).fail("-T ps_6_0 a.hlsl");
-    let mut rest = message.as_str();
-    for part in [
+    let parts = [
         "In file included from a.hlsl:1:\nlib/b.hlsli:2:28: error: ",
         "2 | float f() { /* é */ return TWICE(1); }\n  |                            ^^^^^",
         "lib/b.hlsli:1:23: note: in the macro 'TWICE'",
         "a.hlsl:2:36: error: ",
-    ] {
-        rest = rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in\n{message}")).1;
-    }
+    ];
+    assert_in_order(&message, &parts);
     assert!(!message.contains('\x1b'));
 }
 

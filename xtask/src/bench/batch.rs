@@ -1,0 +1,58 @@
+//! The rate over a tree of permutations: `--batch` against a process of DXC for each.
+
+use xshell::Shell;
+
+use super::{DXC, HILSA, SCRATCH, megabytes, seconds};
+use crate::Outcome;
+
+const SWITCHES: [&str; 10] = [
+    "TWO_SIDED",
+    "PARALLAX",
+    "VERTEX_COLOR",
+    "CUTOUT",
+    "NORMAL_MAP",
+    "DECALS",
+    "CLEAR_COAT",
+    "SHADOWS",
+    "EMISSIVE",
+    "FOG",
+];
+const PERMUTATIONS: u32 = 1 << SWITCHES.len();
+const ROUNDS: u32 = 3;
+
+/// One line of arguments, in which `value` gives each switch's value and `name` its part of the output's name.
+fn line(value: impl Fn(usize) -> String, name: impl Fn(usize) -> String) -> String {
+    let defines: String =
+        SWITCHES.iter().enumerate().map(|(at, switch)| format!("-D{switch}={} ", value(at))).collect();
+    let output: String = (0..SWITCHES.len()).map(name).collect();
+    format!("-T ps_6_0 {defines}-Fo {SCRATCH}/tree/{output}.dxil benches/material.hlsl\n")
+}
+
+pub fn run(shell: &Shell) -> Outcome {
+    let spelled_out = (0..PERMUTATIONS).map(|bits| {
+        let bit = |at: usize| (bits >> at & 1).to_string();
+        line(bit, bit)
+    });
+    let permuted = line(|_| "{0,1}".to_owned(), |at| format!("{{{}}}", SWITCHES[at]));
+    shell.write_file(format!("{SCRATCH}/each.txt"), spelled_out.collect::<String>())?;
+    shell.write_file(format!("{SCRATCH}/tree.txt"), &permuted)?;
+    shell.write_file(format!("{SCRATCH}/trees.txt"), permuted.repeat(10))?;
+    let rate = |command: &str, rounds| {
+        (0..rounds).try_fold(0f64, |best, _| -> Outcome<f64> {
+            shell.remove_path(format!("{SCRATCH}/tree"))?;
+            shell.create_dir(format!("{SCRATCH}/tree"))?;
+            Ok(best.max(f64::from(PERMUTATIONS) / seconds(shell, command, 1)?))
+        })
+    };
+    let batch = |file: &str, threads: u32| format!("{HILSA} --batch {SCRATCH}/{file} -j {threads}");
+    let theirs = rate(&format!("xargs -P2 -L1 -a {SCRATCH}/each.txt {DXC}"), 1)?;
+    println!("\n| {PERMUTATIONS} permutations | shaders a second | against DXC |\n| --- | --: | --: |");
+    println!("| `xargs -P2` over DXC | {theirs:.0} | 1.0 |");
+    for threads in [1, 2] {
+        let ours = rate(&batch("tree.txt", threads), ROUNDS)?;
+        println!("| `hilsa --batch -j {threads}` | {ours:.0} | {:.1} |", ours / theirs);
+    }
+    let (one, ten) = (megabytes(shell, &batch("tree.txt", 2))?, megabytes(shell, &batch("trees.txt", 2))?);
+    println!("\nPeak memory on two threads is {one:.0} MB, and {ten:.0} MB for ten times the jobs.");
+    Ok(())
+}

@@ -1,0 +1,49 @@
+//! `cargo xtask bench`: hilsa beside DXC in one run, as Markdown tables. `docs/performance.md` gives the method.
+
+mod batch;
+mod growth;
+mod shaders;
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use xshell::{Shell, cmd};
+
+use crate::{Outcome, tools};
+
+const HILSA: &str = "target/release/hilsa";
+const DXC: &str = "target/tools/dxc";
+const SCRATCH: &str = "target/bench";
+
+type Part = fn(&Shell) -> Outcome;
+
+const PARTS: [(&str, Part); 3] = [("shaders", shaders::run), ("growth", growth::run), ("batch", batch::run)];
+
+pub fn run(shell: &Shell, wanted: &[String]) -> Outcome {
+    if let Some(unknown) = wanted.iter().find(|name| PARTS.iter().all(|part| part.0 != *name)) {
+        return Err(format!("there is no benchmark called '{unknown}'").into());
+    }
+    tools::install(shell)?;
+    cmd!(shell, "cargo build --release --locked --package hilsa-cli").run()?;
+    shell.create_dir(SCRATCH)?;
+    let mut parts = PARTS.iter().filter(|part| wanted.is_empty() || wanted.iter().any(|name| name == part.0));
+    parts.try_for_each(|part| part.1(shell))
+}
+
+/// The seconds of a whole process by the clock, at best in so many rounds.
+fn seconds(shell: &Shell, command: &str, rounds: u32) -> Outcome<f64> {
+    let words: Vec<_> = command.split_whitespace().collect();
+    let mut process = Command::new(words[0]);
+    process.args(&words[1..]).current_dir(shell.current_dir()).stderr(Stdio::null());
+    (0..rounds).try_fold(f64::INFINITY, |best, _| {
+        let started = Instant::now();
+        if process.status()?.success() { Ok(best.min(started.elapsed().as_secs_f64())) } else { Err(command.into()) }
+    })
+}
+
+/// A process's peak memory, in megabytes.
+fn megabytes(shell: &Shell, command: &str) -> Outcome<f64> {
+    let words = command.split_whitespace();
+    let report = cmd!(shell, "time --format %M {words...}").read_stderr()?;
+    Ok(report.lines().last().unwrap_or_default().parse::<f64>()? / 1e3)
+}
