@@ -16,6 +16,9 @@ use smallvec::{SmallVec, smallvec};
 use super::Generator;
 use crate::llvm::{self, AddressSpace, Attachment, FastMath, Label, Linkage, Operation, Predicate, Type};
 
+/// More edges than this meet in a block, so that deep nesting does not hand each of them through every level.
+const MOST_EDGES_PASSED_ON: usize = 32;
+
 /// What an edge carries. `None` is undefined.
 type Carried = SmallVec<[Option<llvm::Value>; 4]>;
 
@@ -409,10 +412,12 @@ impl Generator<'_> {
         if exits.is_empty() {
             return;
         }
+        // Lanes that leave a loop meet again right after it.
+        let needs_block = is_loop || exits.len() > MOST_EDGES_PASSED_ON;
         let (first, after) = (self.body.result(region, 0), self.body.result(region, self.body[region].results));
         if let Op::Exit(outer) = self.body[after].op
             && let depth = self.flow.depths[outer.index()] as usize
-            && !is_loop
+            && !needs_block
             && self.loop_to_hold(depth).is_none()
         {
             return self.pass_on(exits, first, after, depth);
@@ -422,7 +427,7 @@ impl Generator<'_> {
             let value = value.unwrap_or_else(|| self.llvm.constant(self.junction_type(result), llvm::Constant::Null));
             self.define_at(result, value);
         }
-        if is_loop {
+        if needs_block {
             self.enter_block();
         }
     }

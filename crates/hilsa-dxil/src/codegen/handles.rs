@@ -167,10 +167,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn heap_handle(&mut self, index: Value, coherent: bool) {
-        let (ty, own) = (self.resource_type(self.id.into()), Value::from(self.id));
-        let counts = |id: InstId| matches!(self.body[id].op, Op::UpdateCounter(_)) && self.body.operands(id)[0] == own;
-        let can_count = ty.kind.shape == hilsa_ir::ResourceShape::StructuredBuffer && ty.kind.is_writable();
-        let has_counter = can_count && self.id.until(self.body.next_id()).any(counts);
+        let own = Value::from(self.id);
+        let (ty, has_counter) = (self.resource_type(own), self.counted.contains(&own));
         let arguments = [One(index), Bool(ty.kind.shape.is_sampler()), Bool(self.is_non_uniform(index))];
         let handle = self.call(dx::CREATE_HANDLE_FROM_HEAP, self.handle_type, &arguments);
         let handle = self.annotate(handle, properties(&self.context.types, ty, coherent, has_counter));

@@ -20,7 +20,7 @@ use cranelift_entity::SecondaryMap;
 use hilsa_base::{Config, Diagnostics, ShaderModel, Stage};
 use hilsa_ir::interface::EntryPoint;
 use hilsa_ir::{Body, ConstantId, Context, DxilOp, FunctionId, GlobalId, Inst, InstId, Module, Op, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::flow::Flow;
 use self::operations::Results;
@@ -72,6 +72,8 @@ struct Generator<'a> {
     handles: FxHashMap<(GlobalId, u32), llvm::Value>,
     handle_type: Type,
     non_uniform: SecondaryMap<InstId, bool>,
+    /// The handles whose counters are used.
+    counted: FxHashSet<Value>,
 }
 
 pub fn translate(
@@ -106,6 +108,7 @@ pub fn translate(
             lanes: Lanes::new(&module.context, body),
             flow: Flow::new(body),
             handles: FxHashMap::default(),
+            counted: FxHashSet::default(),
             non_uniform: handles::non_uniform_values(body),
         };
         generator.begin();
@@ -124,6 +127,7 @@ impl<'a> Generator<'a> {
             match inst.op {
                 Op::Variable => self.allocate(),
                 Op::Load => self.make_fixed_handle(),
+                Op::UpdateCounter(_) => self.counted.extend(self.body.operands(id)),
                 _ => {}
             }
         }

@@ -126,7 +126,13 @@ impl<'a> Generator<'a> {
             (Op::Dxil(DxilOp::StoreIndices), &[_, primitive, indices]) => {
                 (dx::STORE_INDICES, &[One(primitive), Padded(indices, 3, Type::I32)])
             }
-            (Op::DispatchMesh, _) => return self.call_with_payload(dx::DISPATCH_MESH, operands),
+            (Op::DispatchMesh, &[.., payload]) => {
+                let pointer = self.llvm_type(self.ty(payload));
+                if self.llvm.size_of(self.llvm.pointee(pointer).0) < 4 {
+                    self.error("the payload must take at least 4 bytes");
+                }
+                return self.call_with_payload(dx::DISPATCH_MESH, operands);
+            }
             _ => return false,
         };
         let value = self.call(opcode, self.scalar_type(), arguments);
