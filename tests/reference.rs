@@ -18,7 +18,8 @@ fn the_page_of_flags_is_the_help() {
 fn the_page_of_intrinsics_is_the_table() -> std::fmt::Result {
     let mut config = Config::default();
     config.profile.model = ShaderModel::LATEST;
-    let mut page = format!("# Intrinsics\n\nThis page is generated from the compiler's table.\n\n{}\n", builtins::NOTATION);
+    let mut page =
+        format!("# Intrinsics\n\nThis page is generated from the compiler's table.\n\n{}\n", builtins::NOTATION);
     for chapter in builtins::chapters() {
         writeln!(page, "\n## {}\n\n| signature | where | from |\n| --- | --- | --- |", chapter.title)?;
         for row in chapter.rows {

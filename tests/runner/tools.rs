@@ -40,16 +40,30 @@ pub fn validate(target: Target, object: &[u8], arguments: &[&str]) -> Checked<St
     if target == Target::Dxil {
         return run(own("dxil_check").arg(file.path()));
     }
-    let environment = match arguments.iter().rev().find_map(|argument| argument.strip_prefix("-fspv-target-env=")) {
-        Some("vulkan1.1spirv1.4") => "vulkan1.1spv1.4",
-        Some("universal1.5") => "spv1.5",
-        other => other.unwrap_or("vulkan1.0"),
-    };
     let layout = match arguments.iter().rev().find(|argument| argument.ends_with("-layout")) {
         Some(&"-fvk-use-gl-layout") => None,
         Some(_) => Some("--scalar-block-layout"),
         None => Some("--relax-block-layout"),
     };
-    run(Command::new("spirv-val").args(["--target-env", environment]).args(layout).arg(file.path()))?;
+    run(Command::new("spirv-val").args(["--target-env", environment(arguments)]).args(layout).arg(file.path()))?;
     run(Command::new("spirv-dis").arg("--no-indent").arg(file.path()))
+}
+
+/// The module that SPIR-V assembly text stands for.
+pub fn assemble(listing: &str, arguments: &[&str]) -> Checked<Vec<u8>> {
+    let (mut text, module) = (tempfile::NamedTempFile::new()?, tempfile::NamedTempFile::new()?);
+    text.write_all(listing.as_bytes())?;
+    run(Command::new("spirv-as")
+        .args(["--target-env", environment(arguments), "-o"])
+        .args([module.path(), text.path()]))?;
+    Ok(std::fs::read(module.path())?)
+}
+
+/// SPIRV-Tools' name for the target environment.
+fn environment<'a>(arguments: &[&'a str]) -> &'a str {
+    match arguments.iter().rev().find_map(|argument| argument.strip_prefix("-fspv-target-env=")) {
+        Some("vulkan1.1spirv1.4") => "vulkan1.1spv1.4",
+        Some("universal1.5") => "spv1.5",
+        other => other.unwrap_or("vulkan1.0"),
+    }
 }

@@ -202,6 +202,20 @@ pub struct SpirvConfig {
     pub maximal_reconvergence: bool,
     /// `-fspv-use-legacy-buffer-matrix-order`.
     pub legacy_buffer_matrix_order: bool,
+    /// `-fspv-debug`, which overrules `-Zi`.
+    pub debug: Option<SpirvDebug>,
+}
+
+/// The debug information in a SPIR-V module.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SpirvDebug {
+    /// The paths of the sources.
+    pub files: bool,
+    /// Their text.
+    pub sources: bool,
+    pub lines: bool,
+    /// The compiler's version and arguments.
+    pub tool: bool,
 }
 
 /// `-fspv-target-env`, in the order of the SPIR-V versions.

@@ -20,7 +20,8 @@ pub fn depfile(job: &Job, included: &[String]) -> Result<String, String> {
     if targets.is_empty() {
         targets.push(escape_for_make(&job.input)?);
     }
-    let sources: Result<Vec<_>, _> = [&job.input].into_iter().chain(included).map(|path| escape_for_make(path)).collect();
+    let sources: Result<Vec<_>, _> =
+        [&job.input].into_iter().chain(included).map(|path| escape_for_make(path)).collect();
     Ok(format!("{}: {}\n", targets.join(" "), sources?.join(" \\\n  ")))
 }
 

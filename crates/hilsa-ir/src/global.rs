@@ -2,7 +2,6 @@
 
 use cranelift_entity::entity_impl;
 use hilsa_base::Span;
-use hilsa_base::config::DescriptorBinding;
 
 use crate::interface::StageVariable;
 use crate::{Type, Value};
@@ -88,13 +87,6 @@ pub struct Binding {
     /// Whether this is a `cbuffer` or `tbuffer` block or `$Globals`, whose fields are names in the source.
     pub is_block: bool,
     pub decorations: Vec<Decoration>,
-}
-
-impl Binding {
-    /// What `vk::binding` asks for, where the set defaults to the register's space.
-    pub fn explicit_descriptor(&self, default_set: u32) -> Option<DescriptorBinding> {
-        self.vulkan.map(|(binding, set)| DescriptorBinding { binding, set: set.or(self.space).unwrap_or(default_set) })
-    }
 }
 
 impl GlobalKind {

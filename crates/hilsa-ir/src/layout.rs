@@ -92,6 +92,9 @@ impl Rule {
             }
             TypeKind::Array(element, length) => self.array(self.layout(types, element, order), length.unwrap_or(0)),
             TypeKind::Struct(id) => self.place_fields(types, &types.structs[id].fields, |_| {}),
+            TypeKind::Inline(id) => {
+                Layout { size: types.inline[id].size, alignment: types.inline[id].alignment.max(1), stride: 0 }
+            }
             _ => Layout { size: 0, alignment: 1, stride: 0 },
         }
     }

@@ -33,5 +33,5 @@ pub use module::{Context, Function, FunctionId, Linkage, Module, Restriction};
 pub use op::*;
 pub use resource::{Normalization, ResourceAccess, ResourceKind, ResourceShape, ResourceType};
 pub use scalar::Scalar;
-pub use types::{Field, Spelling, Struct, StructId, Type, TypeKind, Types};
+pub use types::{Field, InlineOperand, InlineType, InlineTypeId, Spelling, Struct, StructId, Type, TypeKind, Types};
 pub use verify::{verify, verify_function};

@@ -73,6 +73,7 @@ impl Context {
                 let (kind, element) = (resource.kind, self.show_type(resource.element));
                 write!(f, "{:?}<{element}, {}>", kind.shape, snake_case(kind.access))
             }
+            TypeKind::Inline(id) => write!(f, "{id}"),
             TypeKind::RayQuery(flags) => write!(f, "RayQuery<{flags}>"),
             _ => write!(f, "{ty:?}"),
         })

@@ -6,7 +6,7 @@ use hilsa_base::config::MatrixOrder;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::{Normalization, ResourceType, Scalar};
+use crate::{Normalization, ResourceType, Scalar, Value};
 
 /// Equal ids are equal types.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -29,6 +29,28 @@ pub enum TypeKind {
     Resource(ResourceType),
     /// A handle to a ray query with these constant flags.
     RayQuery(u32),
+    /// A type that inline SPIR-V defines. Nothing can be done with its values but move them.
+    Inline(InlineTypeId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct InlineTypeId(u32);
+entity_impl!(InlineTypeId, "inline");
+
+#[derive(Clone, Debug, Default)]
+pub struct InlineType {
+    /// Zero for a `vk::ext_type` that nothing has defined.
+    pub opcode: u32,
+    pub operands: Vec<InlineOperand>,
+    pub size: u32,
+    pub alignment: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum InlineOperand {
+    Type(Type),
+    Constant(Value),
+    Word(u32),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -158,6 +180,7 @@ impl std::fmt::Debug for Type {
 pub struct Types {
     interned: IndexSet<TypeKind, FxBuildHasher>,
     pub structs: PrimaryMap<StructId, Struct>,
+    pub inline: PrimaryMap<InlineTypeId, InlineType>,
 }
 
 impl Types {

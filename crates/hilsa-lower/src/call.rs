@@ -25,7 +25,7 @@ struct CopyOut {
 
 impl Lowerer<'_, '_> {
     pub fn call(&mut self, call: &Call) -> Value {
-        if let Some(result) = self.inline_instruction(call) {
+        if let Some(result) = self.inline_instruction(call).or_else(|| self.define_inline_type(call)) {
             return result;
         }
         let this = call.this.map(|this| (self.place(this), this.category));

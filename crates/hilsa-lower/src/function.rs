@@ -105,13 +105,6 @@ impl<'a> Unit<'a> {
             && instance.passing.iter().all(|&passing| matches!(passing, Passing::Value(ty) if can_pass(ty)))
     }
 
-    /// Reports, at `span`, a type that was met since the last call and that the IR lacks.
-    pub fn refuse_unsupported_type(&mut self, span: Span) {
-        if let Some(ty) = self.types.unsupported.take() {
-            self.diagnostics.error(span, format!("the type '{}' is not supported", self.types.name(ty)));
-        }
-    }
-
     pub fn lower_queued_functions(&mut self, context: &mut Context) {
         while let Some((instance, id)) = self.instances.queue.pop() {
             self.define(context, id, |lowerer| lowerer.body(&instance));
@@ -220,9 +213,7 @@ impl<'l> Lowerer<'l, '_> {
     }
 
     pub fn ty(&mut self, id: TypeId) -> Type {
-        let ty = self.unit.types.get(self.builder.context, id);
-        self.unit.refuse_unsupported_type(self.builder.span);
-        ty
+        self.unit.types.get(self.builder.context, id)
     }
 
     pub fn contents(&mut self, id: TypeId) -> Contents {

@@ -53,7 +53,6 @@ impl<'a> Unit<'a> {
             if let Some(kind) = self.declare_global(context, id, homes[id.as_u32() as usize].take()) {
                 self.globals.insert(id, Place::new(kind, global.variable.ty));
             }
-            self.refuse_unsupported_type(global.variable.span);
         }
         buffers.for_each(|buffer| self.declare_buffer(context, buffer, &mut homes));
     }
@@ -113,13 +112,17 @@ impl<'a> Unit<'a> {
     fn declare_block(&mut self, context: &mut Context, block: Block, homes: &mut [Option<Leaf>]) {
         let kind = ResourceKind::new(block.shape, ResourceAccess::Read);
         let binding = Binding { is_block: true, ..self.binding(context, block.attributes, kind.class()) };
+        let is_record = !self.is_dxil()
+            && block
+                .attributes
+                .any(|kind| matches!(kind, AttributeKind::ShaderRecordExt | AttributeKind::ShaderRecordNv));
         let (global, mut fields) = (context.globals.next_key(), Vec::new());
         for &id in block.members {
             let member = &self.program.globals[id];
             let is_member = matches!(member.storage, Storage::Uniform | Storage::BufferMember(_));
             if let Some(ty) = self.data_type(context, member.variable.ty).filter(|_| is_member) {
                 let path = SmallVec::from_slice(&[Step::Fixed(fields.len() as u32)]);
-                homes[id.as_u32() as usize] = Some(Leaf { global, in_buffer: true, path });
+                homes[id.as_u32() as usize] = Some(Leaf { global, in_buffer: !is_record, path });
                 let mut field = self.types.field(&member.variable, ty);
                 if member.storage == Storage::Uniform && self.is_dxil() {
                     field.name.insert_str(0, &self.namespaces(member.path));
@@ -133,8 +136,10 @@ impl<'a> Unit<'a> {
             place_registers_first(&context.types, Rule::of(self.config, block.shape), &mut fields);
         }
         let element = context.types.add_struct(Struct { name: block.name.clone(), fields });
-        let ty = context.types.intern(TypeKind::Resource(ResourceType::new(kind, element)));
-        context.globals.push(Global { name: block.name, ty, kind: GlobalKind::Resource(binding), span: block.span });
+        let handle = context.types.intern(TypeKind::Resource(ResourceType::new(kind, element)));
+        let (ty, kind) =
+            if is_record { (element, GlobalKind::ShaderRecord) } else { (handle, GlobalKind::Resource(binding)) };
+        context.globals.push(Global { name: block.name, ty, kind, span: block.span });
     }
 
     fn namespaces(&self, path: &[PathSegment]) -> String {

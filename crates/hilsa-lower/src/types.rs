@@ -1,10 +1,16 @@
 //! HLSL's types as the IR's.
 
 use hilsa_base::Names;
-use hilsa_ir::{Context, Field, Normalization, ResourceType, Scalar, Spelling, Struct, Type, TypeKind};
+use hilsa_ir::{
+    Context, Field, InlineOperand, InlineType, InlineTypeId, Normalization, ResourceType, Scalar, Spelling, Struct,
+    Type, TypeKind,
+};
 use hilsa_sema::builtins::texel_type;
 use hilsa_sema::tree::{AttributeKind, Program, Variable};
-use hilsa_sema::types::{self as source, Modifiers, Numeric, Object, Resource, Shape, StructId, TypeId, matrix_order};
+use hilsa_sema::types::{
+    self as source, Modifiers, Numeric, Object, Resource, Shape, SpirvOperand, SpirvType, StructId, TypeId,
+    matrix_order,
+};
 use rustc_hash::FxHashMap;
 
 /// What lies somewhere within a value.
@@ -29,8 +35,7 @@ pub struct TypeMap<'a> {
     native_16bit: bool,
     records: FxHashMap<StructId, Record>,
     others: FxHashMap<TypeId, Type>,
-    /// The first type that was asked for and that the IR lacks.
-    pub unsupported: Option<TypeId>,
+    numbered: FxHashMap<u32, InlineTypeId>,
 }
 
 fn scalar(scalar: source::Scalar, native_16bit: bool) -> Scalar {
@@ -84,7 +89,7 @@ impl<'a> TypeMap<'a> {
             native_16bit,
             records: FxHashMap::default(),
             others: FxHashMap::default(),
-            unsupported: None,
+            numbered: FxHashMap::default(),
         }
     }
 
@@ -120,13 +125,35 @@ impl<'a> TypeMap<'a> {
             source::Type::Object(Object::Resource(resource)) => self.resource(context, resource),
             source::Type::Object(Object::RayQuery { flags }) => context.types.intern(TypeKind::RayQuery(flags)),
             source::Type::Object(Object::BufferPointer { .. }) => Type::U64,
-            source::Type::Object(Object::Spirv(_) | Object::ExtType(_) | Object::ExtResultId(_)) => {
-                self.unsupported.get_or_insert(id);
-                Type::U32
+            source::Type::Object(Object::Spirv(spirv)) => self.spirv_type(context, spirv),
+            source::Type::Object(Object::ExtType(number)) => {
+                let id = self.numbered_type(context, number);
+                context.types.intern(TypeKind::Inline(id))
             }
+            source::Type::Object(Object::ExtResultId(held)) => self.get(context, held),
             // Streams and strings have no value at run time.
             _ => context.types.add_struct(Struct { name: self.name(id), fields: Vec::new() }),
         }
+    }
+
+    fn spirv_type(&mut self, context: &mut Context, spirv: SpirvType) -> Type {
+        let operand = |operand: &SpirvOperand| match *operand {
+            SpirvOperand::Type(ty) => InlineOperand::Type(self.get(context, ty)),
+            SpirvOperand::Constant(ty, bits) => {
+                let ty = self.get(context, ty);
+                InlineOperand::Constant(context.bits(ty, bits.cast_unsigned()))
+            }
+            SpirvOperand::Literal(_, bits) => InlineOperand::Word(bits as u32),
+        };
+        let (SpirvType { opcode, size, alignment, .. }, operands) =
+            (spirv, spirv.operands.iter().map(operand).collect());
+        let id = context.types.inline.push(InlineType { opcode, operands, size, alignment });
+        context.types.intern(TypeKind::Inline(id))
+    }
+
+    /// `vk::ext_type<number>`, which a call to a `vk::ext_type_def` function defines.
+    pub fn numbered_type(&mut self, context: &mut Context, number: u32) -> InlineTypeId {
+        *self.numbered.entry(number).or_insert_with(|| context.types.inline.push(InlineType::default()))
     }
 
     fn resource(&mut self, context: &mut Context, resource: Resource) -> Type {

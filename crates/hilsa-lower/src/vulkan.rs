@@ -1,7 +1,9 @@
 //! Calls that only Vulkan has: inline SPIR-V, execution modes and `printf`.
 
 use hilsa_ir::interface::{InlineMode, SignaturePoint, StageVariable};
-use hilsa_ir::{Context, Decoration, Global, GlobalId, GlobalKind, Op, SpirvOp, Type, Value, Values};
+use hilsa_ir::{
+    Context, Decoration, Global, GlobalId, GlobalKind, InlineOperand, Op, SpirvOp, Type, TypeKind, Value, Values,
+};
 use hilsa_sema::tree::{Argument, AttributeKind, Attributes, Call, ExprKind, Variable};
 use rustc_hash::FxHashMap;
 
@@ -115,6 +117,40 @@ impl Lowerer<'_, '_> {
         };
         let ty = self.ty(function.result);
         Some(self.builder.emit(Op::Spirv(SpirvOp::Inline { opcode, literals, extended }), ty, &operands))
+    }
+
+    /// The call, if it is of a `vk::ext_type_def`.
+    pub fn define_inline_type(&mut self, call: &Call) -> Option<Value> {
+        let function = &self.unit.program.functions[call.function];
+        let ((number, opcode), span) =
+            function.attributes.find(|kind| pick!(kind, AttributeKind::ExtTypeDef { id, opcode } => (id, opcode)))?;
+        self.request_features(function.attributes);
+        let id = self.unit.types.numbered_type(self.builder.context, number);
+        let mut operands = Vec::new();
+        for (argument, parameter) in call.arguments.iter().zip(function.parameters()) {
+            let (Argument::In(given) | Argument::Out { place: given, .. } | Argument::Reference(given)) = *argument;
+            let (ty, context) = (self.ty(given.ty), &mut *self.builder.context);
+            let is_defined = |inner| context.types.inline[inner].opcode != 0;
+            operands.push(match context.types.kind(ty) {
+                TypeKind::Inline(inner) if is_defined(inner) => InlineOperand::Type(ty),
+                TypeKind::Scalar(_)
+                    if let constant = self.unit.evaluate(context, given)
+                        && let Some(bits) = context.as_bits(constant) =>
+                {
+                    let is_literal = parameter.attributes.any(|kind| matches!(kind, AttributeKind::ExtLiteral));
+                    if is_literal { InlineOperand::Word(bits as u32) } else { InlineOperand::Constant(constant) }
+                }
+                _ => {
+                    self.unit.diagnostics.error(span, "a type is defined from constants, and types defined before it");
+                    return Some(Value::ABSENT);
+                }
+            });
+        }
+        let definition = &mut self.builder.context.types.inline[id];
+        if definition.opcode == 0 {
+            (definition.opcode, definition.operands) = (opcode, operands);
+        }
+        Some(Value::ABSENT)
     }
 
     /// `vk::ext_execution_mode`, whose operands are literals, or `vk::ext_execution_mode_id`.

@@ -7,8 +7,10 @@
 mod features;
 mod function;
 mod legalize;
+mod listing;
 mod module;
 mod words;
 
 pub use legalize::legalize;
-pub use module::emit;
+pub use listing::listing;
+pub use module::{emit, placements};

@@ -121,7 +121,12 @@ impl Session {
         hilsa_lower::check_restrictions(&module, diagnostics);
         diagnostics.check()?;
         if config.target == Target::Spirv {
-            return Ok(hilsa_spirv::emit(&module, config, diagnostics));
+            let object = hilsa_spirv::emit(&module, config, sources, diagnostics);
+            diagnostics.check()?;
+            if config.listing {
+                *listing = hilsa_spirv::listing(&object);
+            }
+            return Ok(object);
         }
         let root_signature = shader_root_signature(&module, directives, config, diagnostics)?;
         let emitted = hilsa_dxil::emit(&module, config, sources, diagnostics, root_signature.as_ref())?;

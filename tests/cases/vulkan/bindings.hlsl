@@ -2,6 +2,7 @@
 //@ only: spirv
 //@ args: -T cs_6_0 -fvk-t-shift 10 0
 //@ spirv: %pinned Binding 1\n
+//@ spirv: %pinned DescriptorSet 0\n
 //@ spirv: %shifted Binding 12\n
 //@ spirv: %other_space DescriptorSet 3\n\s*OpDecorate %other_space Binding 2\n
 //@ spirv: %appended Binding 2\n
@@ -14,7 +15,7 @@ Texture2D unused;
 AppendStructuredBuffer<uint> appended;
 uint global;
 RWStructuredBuffer<uint> counted;
-[[vk::binding(1)]] Buffer<uint> pinned : register(t7);
+[[vk::binding(1)]] Buffer<uint> pinned : register(t7, space4);
 Buffer<uint> shifted : register(t2);
 Buffer<uint> other_space : register(t2, space3);
 

@@ -32,11 +32,13 @@ pub fn run(compiler: &Compiler, file: &str, threads: Option<NonZeroUsize>) -> Re
     let source = job::read(file)?;
     let mut tally = Tally::default();
     // Lines are read twice, so that memory does not grow with their number.
-    let entries = || (1..).zip(source.text().lines()).filter_map(|(number, text)| entry(file, number, text).transpose());
+    let entries =
+        || (1..).zip(source.text().lines()).filter_map(|(number, text)| entry(file, number, text).transpose());
     let total = entries().map(|entry| entry.map_or(1, |entry| entry.count)).fold(0, u64::saturating_add);
     let jobs = entries().flat_map(|entry| {
         let (entry, failure) = entry.map_or_else(|failure| (None, Some(failure)), |entry| (Some(entry), None));
-        let permutations = |entry: Entry| (0..entry.count).map(move |at| Ok((entry.number, entry.line.permutation(at))));
+        let permutations =
+            |entry: Entry| (0..entry.count).map(move |at| Ok((entry.number, entry.line.permutation(at))));
         entry.into_iter().flat_map(permutations).chain(failure.map(Err))
     });
     let queue = Mutex::new((0u64..).zip(jobs));

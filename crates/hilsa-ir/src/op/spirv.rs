@@ -17,6 +17,8 @@ pub enum SpirvOp {
     // Only the legaliser makes the rest.
     /// `(handle, index)`: a pointer to an integer of a raw buffer, seen as an array of integers of that size.
     Word,
+    /// `(target, source)`: copies what one pointer names to another.
+    Copy,
     /// `(x)`: the same bits, in another number of lanes.
     Reinterpret,
     /// `(float2)`: a `uint` of two halves.
@@ -31,6 +33,7 @@ impl SpirvOp {
         match self {
             ReadClock => (Effect::Write, Shape::Fixed(1)),
             Inline { .. } | Print { .. } => (Effect::Write, Shape::Variadic),
+            Copy => (Effect::Write, Shape::Fixed(2)),
             Word => (Effect::Pure, Shape::Fixed(2)),
             BufferAddress { .. } | Reinterpret | PackHalves | UnpackHalves => (Effect::Pure, Shape::Fixed(1)),
         }

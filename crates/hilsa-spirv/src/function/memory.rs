@@ -65,6 +65,10 @@ impl Writer<'_, '_> {
             }
             (Op::Load, &[pointer]) => self.load(inst.ty, pointer),
             (Op::Store, &[pointer, value]) => self.store(pointer, value),
+            (Op::Spirv(SpirvOp::Copy), &[target, source]) => {
+                let (ty, target, source) = (self.pointee(source), self.value(target), self.value(source));
+                self.copy(ty, target, source)
+            }
             (Op::NonUniform, _) => {
                 let copy = self.apply(Sp::CopyObject, inst.ty, operands);
                 self.mark_non_uniform(copy, true)
@@ -246,6 +250,11 @@ impl Writer<'_, '_> {
             self.code.add_joined(Sp::Store as u32, &[pointer, piece], &alignment);
         }
         0
+    }
+
+    pub(super) fn copy(&mut self, ty: Type, target: Id, source: Id) -> Id {
+        let whole = self.op(Sp::Load, ty, &[source]);
+        self.statement(Sp::Store, &[target, whole])
     }
 
     fn atomic(&mut self, op: Sp, ty: Type, pointer: Value, values: &[Value]) -> Id {

@@ -45,6 +45,8 @@ pub fn emit<'a>(module: &mut Emitter<'a>, function: &'a Function, inputs: &[Glob
     let mut writer = Writer {
         context: module.context,
         survey: Survey::of(module, body, inputs),
+        has_lines: module.debug().lines,
+        line: Default::default(),
         module,
         body,
         arguments,
@@ -82,6 +84,9 @@ struct Writer<'e, 'a> {
     /// For each read whose status is wanted, the struct of the status and the texel.
     residency: FxHashMap<Value, Id>,
     is_interlocked: bool,
+    has_lines: bool,
+    /// The block and operands of the last `OpLine`.
+    line: (Id, [u32; 3]),
     flow: Flow,
     /// These must open the first block.
     variables: Section,
@@ -94,6 +99,9 @@ impl<'a> Writer<'_, 'a> {
         let inst = &self.body[id];
         self.module.span = inst.span;
         self.begin_interlock_at(id);
+        if self.has_lines && !self.is_deferred(id) {
+            self.write_line(id);
+        }
         match inst.op {
             Op::Open(region) => return self.open(region),
             Op::Else(region) | Op::Case(region) => return self.next_arm(region, id),
@@ -108,6 +116,18 @@ impl<'a> Writer<'_, 'a> {
             _ => self.ids[id.index()] = self.instruction(id),
         }
         id.next()
+    }
+
+    fn write_line(&mut self, id: InstId) {
+        let inst = &self.body[id];
+        let is_between_blocks =
+            matches!(inst.op, Op::Else(_) | Op::Case(_) | Op::End(_) | Op::Result(_) | Op::Parameter(_));
+        if let Some(line) =
+            self.module.line(inst.span).filter(|&line| !is_between_blocks && self.line != (self.flow.block, line))
+        {
+            self.line = (self.flow.block, line);
+            self.code.add(Sp::Line, &line);
+        }
     }
 
     /// What several instructions need whole is written where it is defined, lest each of several arms write it.
@@ -142,6 +162,8 @@ impl<'a> Writer<'_, 'a> {
         let mut words = Words::new();
         if extended {
             words.extend([self.glsl_set(), opcode]);
+        } else if let Some(op) = Sp::from_u32(opcode) {
+            self.require_if_subgroup(op);
         }
         for (index, &operand) in (0..).zip(operands) {
             match (literals.unbounded_shr(index) & 1 != 0, self.context.as_scalar(operand)) {

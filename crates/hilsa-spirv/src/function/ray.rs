@@ -56,8 +56,8 @@ impl Writer<'_, '_> {
         let (mut words, (variable, location)) = (self.values(others), self.send(class, payload));
         words.push(if self.module.dialect.nvidia_rays { self.module.uint(location) } else { variable });
         self.code.add(op, &words);
-        let payload = self.value(payload);
-        self.statement(Sp::CopyMemory, &[payload, variable])
+        let (ty, payload) = (self.pointee(payload), self.value(payload));
+        self.copy(ty, payload, variable)
     }
 
     fn end_hit(&mut self, khronos: Sp, nvidia: Sp) -> Id {

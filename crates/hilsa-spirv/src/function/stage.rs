@@ -138,7 +138,7 @@ impl Writer<'_, '_> {
     pub(super) fn send(&mut self, class: StorageClass, pointer: Value) -> (Id, u32) {
         let (variable, location) = self.module.outgoing_variable(class, self.pointee(pointer));
         let source = self.value(pointer);
-        self.code.add(Sp::CopyMemory, &[variable.id, source]);
+        self.copy(self.pointee(pointer), variable.id, source);
         (variable.id, location)
     }
 

@@ -9,19 +9,32 @@ use crate::words::{Id, Words};
 const MASK: Type = Type::vector(Scalar::U32, 4);
 
 /// The operations that are one instruction on the same operands.
-fn spelling(op: Op) -> Option<(Sp, Capability)> {
-    use Capability::*;
+fn spelling(op: Op) -> Option<Sp> {
     Some(match op {
-        Op::WaveIsFirstLane => (Sp::GroupNonUniformElect, GroupNonUniform),
-        Op::WaveAnyTrue => (Sp::GroupNonUniformAny, GroupNonUniformVote),
-        Op::WaveAllTrue => (Sp::GroupNonUniformAll, GroupNonUniformVote),
-        Op::WaveAllEqual => (Sp::GroupNonUniformAllEqual, GroupNonUniformVote),
-        Op::WaveBallot => (Sp::GroupNonUniformBallot, GroupNonUniformBallot),
-        Op::WaveReadLaneAt => (Sp::GroupNonUniformShuffle, GroupNonUniformShuffle),
-        Op::WaveReadLaneFirst => (Sp::GroupNonUniformBroadcastFirst, GroupNonUniformBallot),
-        Op::QuadReadLaneAt => (Sp::GroupNonUniformQuadBroadcast, GroupNonUniformQuad),
+        Op::WaveIsFirstLane => Sp::GroupNonUniformElect,
+        Op::WaveAnyTrue => Sp::GroupNonUniformAny,
+        Op::WaveAllTrue => Sp::GroupNonUniformAll,
+        Op::WaveAllEqual => Sp::GroupNonUniformAllEqual,
+        Op::WaveBallot => Sp::GroupNonUniformBallot,
+        Op::WaveReadLaneAt => Sp::GroupNonUniformShuffle,
+        Op::WaveReadLaneFirst => Sp::GroupNonUniformBroadcastFirst,
+        Op::QuadReadLaneAt => Sp::GroupNonUniformQuadBroadcast,
         _ => return None,
     })
+}
+
+/// What a subgroup instruction needs, beside `GroupNonUniform`. `None` for any other instruction.
+fn capability(op: Sp) -> Option<Capability> {
+    let last_of_each = [
+        (Sp::GroupNonUniformElect, Capability::GroupNonUniform),
+        (Sp::GroupNonUniformAllEqual, Capability::GroupNonUniformVote),
+        (Sp::GroupNonUniformBallotFindMSB, Capability::GroupNonUniformBallot),
+        (Sp::GroupNonUniformShuffleXor, Capability::GroupNonUniformShuffle),
+        (Sp::GroupNonUniformShuffleDown, Capability::GroupNonUniformShuffleRelative),
+        (Sp::GroupNonUniformLogicalXor, Capability::GroupNonUniformArithmetic),
+        (Sp::GroupNonUniformQuadSwap, Capability::GroupNonUniformQuad),
+    ];
+    last_of_each.into_iter().find(|&(last, _)| (Sp::GroupNonUniformElect..=last).contains(&op)).map(|row| row.1)
 }
 
 impl Writer<'_, '_> {
@@ -50,11 +63,11 @@ impl Writer<'_, '_> {
                     QuadDirection::Diagonal => 2,
                 };
                 let operands = [self.value(operands[0]), self.module.uint(direction)];
-                self.subgroup(Sp::GroupNonUniformQuadSwap, Capability::GroupNonUniformQuad, ty, &operands)
+                self.subgroup(Sp::GroupNonUniformQuadSwap, ty, &operands)
             }
             op => {
-                let ((op, capability), operands) = (spelling(op)?, self.values(operands));
-                self.subgroup(op, capability, ty, &operands)
+                let (op, operands) = (spelling(op)?, self.values(operands));
+                self.subgroup(op, ty, &operands)
             }
         })
     }
@@ -64,23 +77,27 @@ impl Writer<'_, '_> {
         self.module.require(capability);
     }
 
-    fn subgroup(&mut self, op: Sp, capability: Capability, ty: Type, operands: &[u32]) -> Id {
-        self.require_waves(capability);
+    pub(super) fn require_if_subgroup(&mut self, op: Sp) {
+        capability(op).into_iter().for_each(|capability| self.require_waves(capability));
+    }
+
+    fn subgroup(&mut self, op: Sp, ty: Type, operands: &[u32]) -> Id {
+        self.require_if_subgroup(op);
         let mut words = Words::from_slice(&[self.module.uint(Scope::Subgroup as u32)]);
         words.extend_from_slice(operands);
         self.op(op, ty, &words)
     }
 
     fn count_bits(&mut self, lanes: GroupOperation, bit: Value) -> Id {
-        let (capability, bit) = (Capability::GroupNonUniformBallot, self.value(bit));
-        let ballot = self.subgroup(Sp::GroupNonUniformBallot, capability, MASK, &[bit]);
-        self.subgroup(Sp::GroupNonUniformBallotBitCount, capability, Type::U32, &[lanes as u32, ballot])
+        let bit = self.value(bit);
+        let ballot = self.subgroup(Sp::GroupNonUniformBallot, MASK, &[bit]);
+        self.subgroup(Sp::GroupNonUniformBallotBitCount, Type::U32, &[lanes as u32, ballot])
     }
 
     fn reduce(&mut self, id: InstId, reduction: Reduction, lanes: GroupOperation) -> Id {
         let (ty, mut operands) = (self.body[id].ty, self.values(self.body.operands(id)));
         operands.insert(0, lanes as u32);
-        self.subgroup(reduction_opcode(reduction, ty.scalar()), Capability::GroupNonUniformArithmetic, ty, &operands)
+        self.subgroup(reduction_opcode(reduction, ty.scalar()), ty, &operands)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use hilsa_base::{Config, Diagnostics};
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Binding, Context, Global, GlobalKind, ResourceShape, Scalar, Type, TypeKind, Types};
+use hilsa_ir::{Binding, Body, Context, Global, GlobalKind, Op, ResourceShape, Root, Scalar, Type, TypeKind, Types};
 use spirv::ImageFormat;
 
 use crate::module::{format_scalar, texel_scalar};
@@ -24,6 +24,16 @@ pub fn check(context: &Context, config: &Config, diagnostics: &mut Diagnostics) 
                 built_ins.push((number, is_input));
             }
             _ => {}
+        }
+    }
+}
+
+/// What an amplification shader hands on belongs to its whole group.
+pub fn check_payloads(context: &Context, body: &Body, diagnostics: &mut Diagnostics) {
+    for (id, inst) in body.insts().filter(|(_, inst)| inst.op == Op::DispatchMesh) {
+        let root = body.root(context, body.operands(id)[3]);
+        if !matches!(root, Root::Global(global) if matches!(context.globals[global].kind, GlobalKind::GroupShared)) {
+            diagnostics.error(inst.span, "on Vulkan the payload of 'DispatchMesh' must be groupshared");
         }
     }
 }

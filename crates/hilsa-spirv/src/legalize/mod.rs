@@ -7,6 +7,7 @@ mod numeric;
 mod nvidia_mesh;
 mod raw;
 mod relocation;
+mod tables;
 mod texture;
 
 use hilsa_base::{Config, Diagnostics, Stage};
@@ -15,6 +16,7 @@ use rustc_hash::FxHashMap;
 
 use self::nvidia_mesh::NvidiaMesh;
 use self::relocation::Relocations;
+use self::tables::Tables;
 use self::texture::Textures;
 use crate::features::Dialect;
 
@@ -26,17 +28,27 @@ pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnost
     declarations::check(context, config, diagnostics);
     for entry in entry_points {
         built_ins::place(context, entry, &functions[entry.function].body, config, &mut relocations, diagnostics);
+        declarations::check_payloads(context, &functions[entry.function].body, diagnostics);
         locations::assign(context, entry, config, diagnostics);
         if dialect.nvidia_meshes && matches!(entry.stage, Stage::Mesh | Stage::Amplification) {
             meshes.insert(entry.function, NvidiaMesh::declare(context, entry, config, diagnostics));
         }
     }
-    let mut textures = Textures::default();
+    let (tables, mut textures) = (Tables::split(context), Textures::default());
     for function in module.live_functions() {
         let body = &mut module.functions[function].body;
         let builder = Builder::with_capacity(&mut module.context, FloatMode::Fast, body.len());
         let (copier, mesh) = (Copier::new(body), meshes.get(&function));
-        *body = Pass { builder, copier, dialect, relocations: &relocations, mesh, textures: &mut textures }.run();
+        *body = Pass {
+            builder,
+            copier,
+            dialect,
+            relocations: &relocations,
+            mesh,
+            tables: &tables,
+            textures: &mut textures,
+        }
+        .run();
     }
 }
 
@@ -46,6 +58,7 @@ struct Pass<'a> {
     dialect: Dialect,
     relocations: &'a Relocations,
     mesh: Option<&'a NvidiaMesh>,
+    tables: &'a Tables,
     textures: &'a mut Textures,
 }
 
@@ -74,6 +87,7 @@ impl Pass<'_> {
             (Op::Load | Op::Store | Op::Atomic(_) | Op::CompareExchange, _) => {
                 self.relocations.access(builder, op, operands).or_else(|| raw::access(builder, op, ty, operands))
             }
+            (Op::Access, &[base, index]) => self.tables.access(builder, base, index),
             (Op::Interpolate(at), &[pointer, place]) => self.relocations.interpolate(builder, at, ty, pointer, place),
             (Op::Sample(_) | Op::Gather(_) | Op::Fetch, _) => Some(self.textures.read(builder, id, op, ty, operands)),
             (Op::Status, _) => self.textures.status(builder, source.operands(id)[0]),

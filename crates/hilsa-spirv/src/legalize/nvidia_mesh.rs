@@ -98,12 +98,11 @@ impl NvidiaMesh {
     }
 
     fn send_payload(&self, builder: &mut Builder, payload: Value) {
-        const COPY: SpirvOp = SpirvOp::Inline { opcode: spirv::Op::CopyMemory as u16, literals: 0, extended: false };
         builder.emit(Op::Barrier(Barrier::SYNC_GROUP | Barrier::GROUP_MEMORY), Type::VOID, &[]);
         for (fields, leaf) in &self.leaves {
             let source = fields.iter().fold(payload, |pointer, &field| builder.field(pointer, field));
             let target = builder.context.address(*leaf);
-            builder.emit(Op::Spirv(COPY), Type::VOID, &[target, source]);
+            builder.emit(Op::Spirv(SpirvOp::Copy), Type::VOID, &[target, source]);
         }
     }
 }

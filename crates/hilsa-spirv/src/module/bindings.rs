@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use hilsa_base::Span;
 use hilsa_base::config::{DescriptorBinding, RegisterClass};
 use hilsa_ir::{Binding, GlobalId, ResourceAccess, ResourceType};
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{Decoration, Op};
 
 use super::resources::View;
@@ -73,7 +74,8 @@ impl Taken {
 }
 
 impl<'a> Emitter<'a> {
-    pub(super) fn bind_resources(&mut self) {
+    /// Gives the binding of each variable.
+    pub(super) fn bind_resources(&mut self) -> IndexMap<(Source, View), DescriptorBinding, FxBuildHasher> {
         if self.options().preserve_bindings {
             self.declare_unused_resources();
         }
@@ -92,11 +94,14 @@ impl<'a> Emitter<'a> {
         self.check_combined_samplers(&places);
 
         let descriptors = std::mem::take(&mut self.resources.descriptors);
+        let mut bound = IndexMap::default();
         for (&(source, view), descriptor) in &descriptors {
             let ((slot, offset), id) = (Slot::of(source, view), descriptor.variable.id);
             let Some(&DescriptorBinding { binding, set }) = places.get(&slot) else { continue };
+            let binding = binding.saturating_add(offset);
+            bound.insert((source, view), DescriptorBinding { binding, set });
             self.decorate(id, Decoration::DescriptorSet, &[set]);
-            self.decorate(id, Decoration::Binding, &[binding.saturating_add(offset)]);
+            self.decorate(id, Decoration::Binding, &[binding]);
             if let (View::Counter, true, Some(buffer)) =
                 (view, self.options().reflect, descriptors.get(&(source, View::Declared)))
             {
@@ -104,6 +109,7 @@ impl<'a> Emitter<'a> {
                 self.sections.annotations.add(Op::DecorateId, &operands);
             }
         }
+        bound
     }
 
     fn declared_resources(&self) -> Vec<(GlobalId, &'a Binding, ResourceType)> {
@@ -158,7 +164,7 @@ impl<'a> Emitter<'a> {
     /// Asks for any free binding in the resource's set.
     fn open_request(&self, slot: Slot, global: GlobalId, binding: &Binding) -> Request {
         let (resource, count) = self.resources_in(global);
-        let named_set = binding.vulkan.and_then(|(_, set)| set).or(binding.space);
+        let named_set = binding.vulkan.map_or(binding.space, |(_, set)| set);
         let set = named_set.or(self.config.auto_binding_space).unwrap_or(0);
         let least = if self.options().auto_shift_bindings { self.shift(resource.kind.class(), set) } else { 0 };
         let count = count.filter(|_| self.options().flatten_resource_arrays).unwrap_or(1);

@@ -38,6 +38,7 @@ impl Emitter<'_> {
     }
 
     fn specialization_constant(&mut self, global: GlobalId, number: u32, default: Value) -> Id {
+        self.variables.specialized.push(global);
         let (global, bits) = (&self.context.globals[global], self.context.as_bits(default).unwrap_or(0));
         let (op, literal) = match global.ty.scalar() {
             Scalar::Bool if bits == 0 => (Op::SpecConstantFalse, Words::new()),

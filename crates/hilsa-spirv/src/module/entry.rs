@@ -2,13 +2,15 @@
 
 use hilsa_base::Stage;
 use hilsa_base::config::Denormals;
-use hilsa_ir::interface::{Domain, EntryPoint, Hull, InputPrimitive, OutputTopology, Partitioning, SystemValue};
-use hilsa_ir::{Function, GlobalId, GlobalKind};
+use hilsa_ir::interface::{
+    Domain, EntryPoint, Hull, InlineMode, InputPrimitive, OutputTopology, Partitioning, SystemValue,
+};
+use hilsa_ir::{Function, GlobalId, GlobalKind, InstId};
 use spirv::{Capability, ExecutionMode as Mode, ExecutionModel, Op, StorageClass};
 
 use super::Emitter;
 use crate::features;
-use crate::words::{Id, text_words};
+use crate::words::{Id, Words, text_words};
 
 impl<'a> Emitter<'a> {
     pub(super) fn entry_point(&mut self, entry: &'a EntryPoint, function: &'a Function) {
@@ -33,7 +35,7 @@ impl<'a> Emitter<'a> {
     fn declare_kept_variables(&mut self, entry: &EntryPoint, function: &Function) {
         let (context, body, keeps_all) = (self.context, &function.body, self.options().preserve_interface);
         let is_arrayed = |global: GlobalId| matches!(&context.globals[global].kind, GlobalKind::Input(input) if input.outer_length.is_some());
-        let chooses_vertex = |id: hilsa_ir::InstId| match (body[id].op, body.operands(id)) {
+        let chooses_vertex = |id: InstId| match (body[id].op, body.operands(id)) {
             (hilsa_ir::Op::Access, &[base, index]) => {
                 !index.is_constant() && context.as_global(base).is_some_and(is_arrayed)
             }
@@ -41,14 +43,7 @@ impl<'a> Emitter<'a> {
         };
         let keeps_vertices = entry.input_control_points != 0 && body.ids().any(chooses_vertex);
         let inputs = entry.inputs.iter().filter(|&&input| keeps_all || keeps_vertices && is_arrayed(input));
-        let keeps_outputs = match entry.stage {
-            Stage::Mesh => keeps_all,
-            Stage::Geometry => {
-                keeps_all || body.insts().any(|(_, inst)| matches!(inst.op, hilsa_ir::Op::EmitVertex(_)))
-            }
-            _ => true,
-        };
-        for &global in inputs.chain(entry.outputs.iter().filter(|_| keeps_outputs)) {
+        for &global in inputs.chain(&entry.outputs) {
             self.span = context.globals[global].span;
             self.variable(global);
         }
@@ -102,6 +97,16 @@ impl<'a> Emitter<'a> {
             match Mode::from_u32(number) {
                 Some(mode) => self.require_mode(mode),
                 None => self.sections.execution_modes.add(Op::ExecutionMode, &[id, number]),
+            }
+        }
+        for InlineMode { number, operands, takes_ids } in &entry.inline_modes {
+            let operand = |&value| {
+                if *takes_ids { self.constant(value) } else { self.context.as_bits(value).unwrap_or(0) as u32 }
+            };
+            let operands: Words = operands.iter().map(operand).collect();
+            let op = if *takes_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
+            if !self.modes.iter().any(|&mode| mode as u32 == *number) {
+                self.sections.execution_modes.add_joined(op as u32, &[id, *number], &operands);
             }
         }
         for mode in std::mem::take(&mut self.modes) {

@@ -3,21 +3,24 @@
 
 mod bindings;
 mod constants;
+mod debug;
 mod entry;
 mod images;
+mod placements;
 mod resources;
 mod stage_variables;
 mod types;
 mod variables;
 
 use hilsa_base::config::SpirvConfig;
-use hilsa_base::{Config, Diagnostics, Span, Stage};
+use hilsa_base::{Config, Diagnostics, SourceMap, Span, Stage};
 use hilsa_ir::{Context, Linkage, Module};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use spirv::{AddressingModel, Capability, Decoration, ExecutionMode, MemoryModel, Op, SourceLanguage};
+use spirv::{AddressingModel, Capability, Decoration, ExecutionMode, MemoryModel, Op};
 
 pub use self::images::{format_scalar, texel_scalar};
+pub use self::placements::placements;
 pub use self::resources::{Descriptor, Source};
 pub use self::types::{MatrixForm, Storage};
 pub use self::variables::Variable;
@@ -26,19 +29,11 @@ use crate::function;
 use crate::words::{Id, Section, Words};
 
 /// Writes a module that [`legalize`](crate::legalize) has prepared. The bytes mean nothing if an error is reported.
-pub fn emit(module: &Module, config: &Config, diagnostics: &mut Diagnostics) -> Vec<u8> {
-    let mut emitter = Emitter::new(&module.context, config, diagnostics);
-    emitter.require(Capability::Shader);
-    for entry in &module.entry_points {
-        emitter.entry_point(entry, &module.functions[entry.function]);
-    }
-    for export in module.functions.values().filter(|function| function.linkage == Linkage::Export) {
-        emitter.export(export);
-    }
-    if module.entry_points.is_empty() {
-        emitter.require(Capability::Linkage);
-    }
+pub fn emit(module: &Module, config: &Config, sources: &SourceMap, diagnostics: &mut Diagnostics) -> Vec<u8> {
+    let mut emitter = Emitter::new(&module.context, config, sources, diagnostics);
+    emitter.functions(module);
     emitter.bind_resources();
+    emitter.describe_sources();
     emitter.finish()
 }
 
@@ -73,6 +68,8 @@ pub struct Emitter<'a> {
     /// The variables that it names.
     interface: IndexSet<Variable, FxBuildHasher>,
     pub sections: Sections,
+    sources: &'a SourceMap,
+    paths: debug::Paths<'a>,
     diagnostics: &'a mut Diagnostics,
     next_id: Id,
     capabilities: Vec<u32>,
@@ -87,7 +84,12 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    fn new(context: &'a Context, config: &'a Config, diagnostics: &'a mut Diagnostics) -> Emitter<'a> {
+    fn new(
+        context: &'a Context,
+        config: &'a Config,
+        sources: &'a SourceMap,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Emitter<'a> {
         Emitter {
             context,
             config,
@@ -97,6 +99,8 @@ impl<'a> Emitter<'a> {
             modes: Vec::new(),
             interface: IndexSet::default(),
             sections: Sections::default(),
+            sources,
+            paths: FxHashMap::default(),
             diagnostics,
             next_id: 1,
             capabilities: Vec::new(),
@@ -107,6 +111,19 @@ impl<'a> Emitter<'a> {
             constants: vec![0; context.constant_count()],
             variables: variables::Cache::default(),
             resources: resources::Cache::default(),
+        }
+    }
+
+    fn functions(&mut self, module: &'a Module) {
+        self.require(Capability::Shader);
+        for entry in &module.entry_points {
+            self.entry_point(entry, &module.functions[entry.function]);
+        }
+        for export in module.functions.values().filter(|function| function.linkage == Linkage::Export) {
+            self.export(export);
+        }
+        if module.entry_points.is_empty() {
+            self.require(Capability::Linkage);
         }
     }
 
@@ -261,9 +278,7 @@ impl<'a> Emitter<'a> {
         preamble
     }
 
-    fn finish(mut self) -> Vec<u8> {
-        let model = 600 + 10 * u32::from(self.config.profile.model.0);
-        self.sections.strings.add(Op::Source, &[SourceLanguage::HLSL as u32, model]);
+    fn finish(self) -> Vec<u8> {
         let Sections { entry_points, execution_modes, strings, names, annotations, declarations, code } =
             &self.sections;
         let sections =

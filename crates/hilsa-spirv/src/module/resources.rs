@@ -193,7 +193,7 @@ impl<'a> Emitter<'a> {
                 self.array_block(&name, ResourceType { element: Type::U32, ..resource }, rule)
             }
             (ResourceShape::StructuredBuffer, _) => self.array_block(&name, resource, rule),
-            _ => self.fields_block(&name, resource, rule, block_name == Some("$Globals")),
+            _ => self.fields_block(&name, resource, rule),
         };
         let is_uniform = shape == ResourceShape::ConstantBuffer;
         let is_block = is_uniform || self.dialect.version >= 4;
@@ -221,17 +221,9 @@ impl<'a> Emitter<'a> {
         id
     }
 
-    /// In `$Globals`, the variables that have a register go before all the others.
-    fn fields_block(&mut self, name: &str, resource: ResourceType, rule: Rule, registers_first: bool) -> Id {
-        let (types, fields) = (&self.context.types, self.definition(resource.element).1);
-        let mut offsets = rule.offsets(types, fields);
-        if registers_first && fields.iter().any(|field| field.offset.is_some()) {
-            let mut order: Vec<usize> = (0..fields.len()).collect();
-            order.sort_by_key(|&index| fields[index].offset.unwrap_or(u32::MAX));
-            let sorted: Vec<Field> = order.iter().map(|&index| fields[index].clone()).collect();
-            order.into_iter().zip(rule.offsets(types, &sorted)).for_each(|(index, offset)| offsets[index] = offset);
-        }
-        let id = self.struct_type_at(name, fields, &offsets, Storage::Buffer(rule));
+    fn fields_block(&mut self, name: &str, resource: ResourceType, rule: Rule) -> Id {
+        let fields = self.definition(resource.element).1;
+        let id = self.new_struct_type(name, fields, Storage::Buffer(rule));
         if resource.kind.shape == ResourceShape::TextureBuffer {
             (0..fields.len() as u32).for_each(|index| self.decorate_member(id, index, Decoration::NonWritable, &[]));
         }

@@ -94,9 +94,10 @@ impl<'a> Emitter<'a> {
         use SignaturePoint::*;
         let leaf = self.context.types.flatten_arrays(ty).0;
         let is_always_flat = match stage.point {
-            PixelIn | Other if self.stage == Stage::Pixel => !leaf.scalar().is_float() || leaf.scalar() == Scalar::F64,
-            VertexOut => ty.is_numeric() && !ty.scalar().is_float(),
-            MeshVertexOut | MeshPrimitiveOut => false,
+            PixelIn | Other if self.stage == Stage::Pixel => {
+                leaf.is_numeric() && (!leaf.scalar().is_float() || leaf.scalar() == Scalar::F64)
+            }
+            VertexOut | MeshVertexOut => ty.is_numeric() && !ty.scalar().is_float() && !stage.is_parameter,
             _ => return,
         };
         if stage.point == Other && stage.vulkan.builtin_number == Some(BuiltIn::FragStencilRefEXT as u32) {

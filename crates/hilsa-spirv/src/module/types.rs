@@ -4,7 +4,7 @@
 
 use hilsa_base::config::MatrixOrder;
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Field, Scalar, Type, TypeKind};
+use hilsa_ir::{Field, InlineOperand, InlineType, Scalar, Type, TypeKind};
 use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, Op, StorageClass};
 
@@ -176,12 +176,33 @@ impl<'a> Emitter<'a> {
                 let pointee = self.ty(pointee);
                 self.pointer_type(StorageClass::Function, pointee)
             }
+            TypeKind::Inline(id) => self.inline_type(&types.inline[id], storage),
             TypeKind::RayQuery(_) => {
                 self.require(Capability::RayQueryKHR);
                 self.declare_type(Op::TypeRayQueryKHR, &[])
             }
             TypeKind::Resource(_) => self.error("on Vulkan a resource cannot be held in memory or passed out of line"),
         }
+    }
+
+    fn inline_type(&mut self, definition: &InlineType, storage: Storage) -> Id {
+        let Some(op) = Op::from_u32(definition.opcode).filter(|&op| op != Op::Nop) else {
+            return self.error("an inline SPIR-V type here has no definition, or an unknown opcode");
+        };
+        let operand = |operand: &InlineOperand| match *operand {
+            InlineOperand::Type(ty) => self.stored_type(ty, storage, MatrixOrder::default()),
+            InlineOperand::Constant(constant) => self.constant(constant),
+            InlineOperand::Word(word) => word,
+        };
+        let operands: Words = definition.operands.iter().map(operand).collect();
+        match (op, &operands[..]) {
+            (Op::TypeInt, [16, _]) => self.require(Capability::Int16),
+            (Op::TypeInt, [64, _]) => self.require(Capability::Int64),
+            (Op::TypeFloat, [16]) => self.require(Capability::Float16),
+            (Op::TypeFloat, [64]) => self.require(Capability::Float64),
+            _ => {}
+        }
+        self.declare_type(op, &operands)
     }
 
     pub(super) fn array_type(&mut self, element: Id, length: Option<u32>, stride: Option<u32>) -> Id {
@@ -215,22 +236,46 @@ impl<'a> Emitter<'a> {
         (&definition.name, &definition.fields)
     }
 
-    pub(super) fn new_struct_type(&mut self, name: &str, fields: &[Field], storage: Storage) -> Id {
+    pub(super) fn new_struct_type<'f>(&mut self, name: &str, fields: &'f [Field], storage: Storage) -> Id {
         let offsets = match storage {
             Storage::Buffer(rule) => rule.offsets(&self.context.types, fields),
             _ => vec![0; fields.len()],
         };
-        self.struct_type_at(name, fields, &offsets, storage)
-    }
-
-    pub(super) fn struct_type_at(&mut self, name: &str, fields: &[Field], offsets: &[u32], storage: Storage) -> Id {
-        let member = |(field, &offset)| self.member(field, offset, storage);
+        let member = |(field, offset): (&'f Field, u32)| Member {
+            field,
+            ty: self.stored_type(field.ty, storage, field.order),
+            offset,
+        };
         let members: Vec<Member> = fields.iter().zip(offsets).map(member).collect();
+        if let Storage::Buffer(rule) = storage {
+            self.check_padding(rule, &members);
+        }
         self.struct_of(name, &members, storage)
     }
 
-    fn member<'f>(&mut self, field: &'f Field, offset: u32, storage: Storage) -> Member<'f> {
-        Member { field, ty: self.stored_type(field.ty, storage, field.order), offset }
+    /// Direct3D packs a field into the last row of a `row_major` matrix, all of which Vulkan counts as the matrix's.
+    fn check_padding(&mut self, rule: Rule, members: &[Member]) {
+        for (member, next) in members.iter().zip(members.iter().skip(1)).filter(|_| rule.packs_rows()) {
+            let size = rule.layout(&self.context.types, member.field.ty, member.field.order).size;
+            let end = member.offset.saturating_add(size);
+            if (end..end.saturating_add(self.final_padding(rule, member.field))).contains(&next.offset) {
+                self.span = next.field.span;
+                let (name, before) = (&next.field.name, &member.field.name);
+                self.error(format!(
+                    "Vulkan does not let '{name}' share a row with the matrix at the end of '{before}'"
+                ));
+            }
+        }
+    }
+
+    /// The bytes after a field that Vulkan counts as part of it.
+    fn final_padding(&self, rule: Rule, field: &Field) -> u32 {
+        let types = &self.context.types;
+        let leaf = types.flatten_arrays(field.ty).0;
+        if leaf.is_native_matrix() && field.order == MatrixOrder::RowMajor {
+            return rule.layout(types, leaf, field.order).stride - u32::from(leaf.lanes()) * leaf.scalar().bytes();
+        }
+        types.as_struct(leaf).and_then(|inner| inner.fields.last()).map_or(0, |last| self.final_padding(rule, last))
     }
 
     pub(super) fn struct_of(&mut self, name: &str, members: &[Member], storage: Storage) -> Id {

@@ -1,6 +1,6 @@
 //! Module-level variables other than resources and stage variables.
 
-use hilsa_base::Stage;
+use hilsa_base::{Stage, Stages};
 use hilsa_ir::layout::Rule;
 use hilsa_ir::{Global, GlobalId, GlobalKind, PayloadKind, ResourceShape, Type};
 use rustc_hash::FxHashMap;
@@ -19,6 +19,8 @@ pub struct Variable {
 #[derive(Default)]
 pub struct Cache {
     globals: FxHashMap<GlobalId, Variable>,
+    /// The specialisation constants that have been declared.
+    pub specialized: Vec<GlobalId>,
     pub built_in_inputs: FxHashMap<(BuiltIn, Type, Stage), Variable>,
     /// What is handed to other shaders, in the order of first use.
     outgoing: Vec<(Type, Variable)>,
@@ -38,6 +40,10 @@ impl<'a> Emitter<'a> {
         self.named(variable)
     }
 
+    pub(super) fn is_declared(&self, global: GlobalId) -> bool {
+        self.variables.globals.contains_key(&global) || self.variables.specialized.contains(&global)
+    }
+
     /// Notes that the current function names a variable.
     pub(super) fn named(&mut self, variable: Variable) -> Variable {
         self.interface.insert(variable);
@@ -51,7 +57,12 @@ impl<'a> Emitter<'a> {
                 let first = (!self.context.is_undefined(first)).then(|| self.constant(first));
                 self.plain_variable(StorageClass::Private, *ty, first)
             }
-            GlobalKind::GroupShared => self.plain_variable(StorageClass::Workgroup, *ty, None),
+            GlobalKind::GroupShared => {
+                if !Stages::GROUPED.contains(self.stage) && self.stage != Stage::Library {
+                    self.error(format!("'{name}' is groupshared, and a {} shader has no thread group", self.stage));
+                }
+                self.plain_variable(StorageClass::Workgroup, *ty, None)
+            }
             GlobalKind::Payload(kind) => self.plain_variable(payload_class(kind), *ty, None),
             GlobalKind::Input(ref stage) => return self.stage_variable(global, stage, StorageClass::Input),
             GlobalKind::Output(ref stage) => return self.stage_variable(global, stage, StorageClass::Output),

@@ -168,6 +168,8 @@ const VULKAN: &[Flag] = flags! { d, v;
     "fspv-extension=" Joined("NAME") "Allow only the extensions named; KHR is all of Khronos's" =>
         d.config.spirv.extensions.push(v[0].to_owned()),
     "fspv-entrypoint-name=" Joined("NAME") "Rename the entry point" => d.config.spirv.entry_name = Some(v[0].to_owned()),
+    "fspv-debug=" Joined("KIND") "Add only these of -Zi's kinds of information: file, source, line or tool" =>
+        values::spirv_debug(v[0], d.config.spirv.debug.get_or_insert_default())?,
     "fspv-reflect" "Decorate with semantics and HLSL types" => d.config.spirv.reflect = true,
     "fspv-preserve-bindings" "Keep unused resources" => d.config.spirv.preserve_bindings = true,
     "fspv-preserve-interface" "Keep unused stage inputs and outputs" => d.config.spirv.preserve_interface = true,
@@ -224,7 +226,7 @@ const INERT: &[Flag] = flags! { d, v;
 pub const REFUSED: &str = "\
     Cc Lx Ni No Oconfig= Odump Qkeep-reflect-in-dxil Qpdb-in-private \
     Qsource-in-debug-module Zs ast-dump \
-    binding-table-define dumpbin encoding export-shaders-only extractrootsignature fcgl fspv-debug= fspv-print-all \
+    binding-table-define dumpbin encoding export-shaders-only extractrootsignature fcgl fspv-print-all \
     ftime-report ftime-trace getprivate ignore-line-directives import-binding-table link no-legacy-cbuf-layout \
     not-use-legacy-cbuf-load precise-output recompile setprivate setrootsignature verifyrootsignature";
 

@@ -100,7 +100,7 @@ fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> R
     for Use { flag, values, .. } in &uses {
         (flag.apply)(&mut draft, values).map_err(|reason| format!("'{}': {reason}", flag.usage()))?;
     }
-    if draft.config.debug_info {
+    if draft.config.debug_info || draft.config.spirv.debug.is_some() {
         let kept = uses.iter().filter(|given| given.flag.values != "FILE");
         draft.config.arguments = kept.flat_map(Use::words).collect();
     }

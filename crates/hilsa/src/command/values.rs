@@ -1,6 +1,8 @@
 //! Reading the values of flags.
 
-use hilsa_base::config::{BindingShift, DescriptorBinding, RegisterBinding, RegisterClass, RootSignatureVersion};
+use hilsa_base::config::{
+    BindingShift, DescriptorBinding, RegisterBinding, RegisterClass, RootSignatureVersion, SpirvDebug,
+};
 use hilsa_base::{Profile, ShaderModel, Stage};
 
 /// The value that `name` stands for, or else the list of names.
@@ -9,6 +11,16 @@ pub fn choice<T: Copy>(name: &str, choices: &[(&str, T)]) -> Result<T, String> {
         let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
         format!("expected one of {}, but found '{name}'", names.join(", "))
     })
+}
+
+/// Lines imply the source, and that implies the file.
+pub fn spirv_debug(kind: &str, debug: &mut SpirvDebug) -> Result<(), String> {
+    let detail = choice(kind, &[("file", 1), ("source", 2), ("line", 3), ("tool", 0)])?;
+    debug.tool |= detail == 0;
+    debug.files |= detail >= 1;
+    debug.sources |= detail >= 2;
+    debug.lines |= detail >= 3;
+    Ok(())
 }
 
 pub fn number(text: &str) -> Result<u32, String> {
