@@ -27,9 +27,6 @@ pub(super) fn fold(builder: &mut Builder, op: Op, ty: Type, a: Value, b: Value) 
 }
 
 fn floats(builder: &mut Builder, op: Op, a: Value, b: Value) -> Option<Value> {
-    if builder.unary(Op::Neg, a).or(builder.unary(Op::Neg, b)).is_none() {
-        return None;
-    }
     let is_free = |value: Value| value.is_constant() || builder.unary(Op::Neg, value).is_some();
     (is_free(a) && is_free(b)).then(|| {
         let swapped = [builder.neg(b), builder.neg(a)];

@@ -5,6 +5,7 @@ mod selects;
 mod simplify;
 mod unread;
 
+use hilsa_base::config::Target;
 use hilsa_base::{Config, Diagnostics};
 use hilsa_ir::Module;
 
@@ -19,7 +20,8 @@ pub fn finish(module: &mut Module, config: &Config, _diagnostics: &mut Diagnosti
         if !config.optimize {
             continue;
         }
-        if is_alone && passes.run("unread", unread::run) {
+        // On DXIL, DXC keeps such stores, and applications bind the resources that feed them.
+        if is_alone && config.target == Target::Spirv && passes.run("unread", unread::run) {
             passes.sweep();
         }
         passes.run("simplify", |context, body| Some(simplify::run(context, body, config.target)));

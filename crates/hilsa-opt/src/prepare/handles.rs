@@ -12,6 +12,7 @@ use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, GlobalId, GlobalKind, 
 use hilsa_ir::{TypeKind, Types, Value, Values};
 use rustc_hash::FxHashMap;
 
+use super::leaves::is_out_of_range;
 use crate::analysis::Flow;
 use crate::pieces::{self, Pieces};
 use crate::rewrite::rewrite;
@@ -52,6 +53,12 @@ fn is_junction(op: Op) -> bool {
 
 pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostics: &mut Diagnostics) -> Option<Body> {
     let is_handle = |ty| is_opaque(&context.types, ty, target);
+    let holds_handles = |pointer| {
+        context
+            .types
+            .pointee(pointer)
+            .is_some_and(|ty| context.types.resource(context.types.flatten_arrays(ty).0).is_some())
+    };
     let mut junctions = Vec::new();
     for (id, inst) in body.insts() {
         let is_unset = |&operand: &Value| {
@@ -61,6 +68,8 @@ pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostic
             junctions.extend(is_handle(inst.ty).then_some(id));
         } else if inst.op == Op::Load && is_handle(inst.ty) && origin(context, body, id).is_none() {
             diagnostics.error(inst.span, "this resource cannot be traced to one that is declared");
+        } else if inst.op == Op::Access && holds_handles(inst.ty) && is_out_of_range(context, body, id) {
+            diagnostics.error(inst.span, "this index is past the end of the array of resources");
         } else if inst.op == Op::Store
             && is_handle(body.ty(context, body.operands(id)[1]))
             && !is_through_parameter(context, body, id)

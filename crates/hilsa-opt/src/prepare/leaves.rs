@@ -1,15 +1,23 @@
-//! Counts the leaves of arrays and structs.
+//! The extents of arrays and structs.
 
-use hilsa_ir::{Type, TypeKind, Types};
+use hilsa_ir::{Body, Context, InstId, Type, TypeKind, Types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) fn is_aggregate(types: &Types, ty: Type) -> bool {
     !ty.is_numeric() && matches!(types.kind(ty), TypeKind::Array(..) | TypeKind::Struct(_))
 }
 
+/// Whether an `Access` has a constant index that names no part.
+pub(super) fn is_out_of_range(context: &Context, body: &Body, access: InstId) -> bool {
+    let &[whole, index] = body.operands(access) else { return false };
+    let count = context.types.pointee(body.ty(context, whole)).and_then(|whole| context.types.count(whole));
+    context.as_index(index).zip(count).is_some_and(|(index, count)| index >= count)
+}
+
+/// Counts leaves.
 #[derive(Default)]
 pub(super) struct Sizes {
-    /// The only aggregates that are not leaves themselves, where there is such a limit.
+    /// The only composites that are not leaves themselves, where there is such a limit.
     spread: Option<FxHashSet<Type>>,
     /// Where each field starts, and then the total.
     fields: FxHashMap<Type, Vec<u32>>,
@@ -21,12 +29,13 @@ impl Sizes {
     }
 
     pub fn is_spread(&self, types: &Types, ty: Type) -> bool {
-        is_aggregate(types, ty) && self.spread.as_ref().is_none_or(|spread| spread.contains(&ty))
+        !ty.is_scalar() && self.spread.as_ref().map_or_else(|| is_aggregate(types, ty), |spread| spread.contains(&ty))
     }
 
     pub fn of(&mut self, types: &Types, ty: Type) -> u32 {
         match types.kind(ty) {
             _ if !self.is_spread(types, ty) => 1,
+            TypeKind::Vector(_, lanes) => lanes.into(),
             TypeKind::Array(element, length) => self.of(types, element).saturating_mul(length.unwrap_or(u32::MAX)),
             _ => self.offset(types, ty, types.count(ty).unwrap_or(0)),
         }

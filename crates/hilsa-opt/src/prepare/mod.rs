@@ -12,6 +12,7 @@ mod flatten;
 mod handles;
 mod inline;
 mod leaves;
+mod loops;
 mod precise;
 mod promote;
 mod slots;

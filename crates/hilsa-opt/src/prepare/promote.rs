@@ -12,7 +12,7 @@
 //! Regions are nested, so no dominance frontiers are needed: a region gains a result for each slot that it writes,
 //! and a loop gains a parameter too. Those that turn out to be needless are swept away.
 
-use hilsa_base::config::Target;
+use hilsa_base::config::{FlowHint, Target};
 use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, InstId, Op, RegionId, RegionKind, Type, Value};
 
 use rustc_hash::FxHashSet;
@@ -59,7 +59,7 @@ pub(super) fn run(context: &mut Context, body: &Body, arrays: Arrays) -> Option<
     Some(rewrite(context, body, FloatMode::Exact, |copier, builder, id| promoter.visit(copier, builder, id)))
 }
 
-/// The arrays and structs that need a slot for each part. Any other is only ever replaced, and stays in one piece.
+/// The composites that need a slot for each part. Any other is only ever replaced, and stays in one piece.
 fn written_in_parts(context: &Context, body: &Body, locals: &Locals) -> FxHashSet<Type> {
     let mut types = FxHashSet::default();
     for (id, _) in body.insts().filter(|(_, inst)| inst.op == Op::Store) {
@@ -68,6 +68,15 @@ fn written_in_parts(context: &Context, body: &Body, locals: &Locals) -> FxHashSe
             types.insert(pointee(context, body, whole));
             pointer = whole;
         }
+    }
+    types.retain(|ty| !ty.is_numeric());
+    // One lane may count the turns of a loop, whatever becomes of the others.
+    if body
+        .insts()
+        .any(|(_, inst)| matches!(inst.op, Op::Open(region) if matches!(body[region].hint, FlowHint::Unroll(_))))
+    {
+        let is_counter = |local: &&Local| local.ty.is_vector() && local.ty.scalar().is_integer() && local.stores > 2;
+        types.extend(locals.all.iter().filter(is_counter).map(|local| local.ty));
     }
     types
 }

@@ -16,7 +16,7 @@ pub(super) enum Place {
     /// Part of a variable that is never read.
     Unread,
     One(u32),
-    /// An array or struct, in consecutive slots from this one.
+    /// A composite, in consecutive slots from this one.
     Spread(u32),
     /// Part of what its base stands for: a lane, a row, or an element at an index that names no slot.
     Within,

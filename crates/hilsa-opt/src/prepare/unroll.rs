@@ -11,42 +11,17 @@
 //! So whatever folds can set the count, and no analysis of induction variables is needed. An attempt that gets no
 //! nearer to an end, or grows too large, is rolled back.
 
-use cranelift_entity::SecondaryMap;
 use hilsa_base::config::{FlowHint, HlslVersion, Target};
 use hilsa_base::{Config, Diagnostics};
-use hilsa_ir::{Body, Builder, Checkpoint, Context, Copier, Effect, FloatMode, InstId, Op, RegionId, RegionKind};
-use hilsa_ir::{TextureOperands, Type, Value};
+use hilsa_ir::{Body, Builder, Checkpoint, Context, Copier, FloatMode, InstId, Op, RegionId, RegionKind};
 
 use super::SIZE_LIMIT;
+use super::leaves::is_out_of_range;
+use super::loops::{Motive, motives, tests};
 use crate::analysis::{Flow, PerInst};
 
 /// The most iterations that one loop is unrolled to.
 const MOST_ITERATIONS: u32 = 1 << 16;
-/// How many scalar operations a loop may become when nothing asks for it to be unrolled.
-const SMALL: usize = 48;
-/// The same, where unrolling frees an array from memory.
-const SMALL_WITH_ARRAY: usize = 300;
-
-/// Why a loop is unrolled, from the weakest reason.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-enum Motive {
-    #[default]
-    None,
-    Size,
-    LocalArray,
-    /// It is marked `[unroll]`, or a texel offset or the choice of a resource must become a constant.
-    Required,
-}
-
-impl Motive {
-    fn allowance(self) -> usize {
-        match self {
-            Motive::Required => usize::MAX,
-            Motive::LocalArray => SMALL_WITH_ARRAY,
-            Motive::Size | Motive::None => SMALL,
-        }
-    }
-}
 
 struct Attempt {
     region: RegionId,
@@ -168,8 +143,11 @@ impl Unroller<'_, '_> {
         let mut attempt = self.attempts.pop().expect("a loop is being unrolled");
         let (region, built) = (attempt.region, self.builder.body());
         let added = std::mem::replace(&mut attempt.measured, built.next_id()).until(built.next_id());
-        let growth =
-            if attempt.allowance == usize::MAX { 0 } else { added.map(|id| cost(built, id)).sum::<usize>() + 1 };
+        let growth = if attempt.allowance == usize::MAX {
+            0
+        } else {
+            added.map(|id| cost(self.builder.context, built, id)).fold(1, usize::saturating_add)
+        };
         attempt.iterations += 1;
         let is_bounded = std::mem::take(&mut attempt.is_counting) || attempt.cutoff.is_some() || attempt.patience > 0;
         attempt.patience = attempt.patience.saturating_sub(1);
@@ -206,26 +184,13 @@ impl Unroller<'_, '_> {
     }
 }
 
-/// Whether an attempt is worth a copy of the body: the loop is short, and counts from a constant to a constant.
-fn may_be_small(body: &Body, region: RegionId, motive: Motive) -> bool {
-    let mut inside = body[region].start.until(body[region].end);
-    let is_counter = |id: InstId| body.owner(id).is_some_and(|(owner, _)| owner == region) || body[id].op == Op::Add;
-    let is_test = |id: InstId| match (body[id].op, body.operands(id)) {
-        (Op::Lt | Op::Le | Op::Eq | Op::Ne, &[a, b]) => {
-            let mut variables = [a, b].into_iter().filter_map(Value::as_inst);
-            variables.all(|id| is_counter(id) || id < body[region].start && body.owner(id).is_some())
-                || motive == Motive::LocalArray && (a.is_constant() || b.is_constant())
-        }
-        _ => false,
-    };
-    inside.len() <= 2 * motive.allowance() && inside.any(is_test)
-}
-
 /// About how many of DXIL's instructions one becomes.
-fn cost(body: &Body, id: InstId) -> usize {
+fn cost(context: &Context, body: &Body, id: InstId) -> usize {
     let inst = &body[id];
     let lanes = if inst.ty.is_numeric() { usize::from(inst.ty.lanes() * inst.ty.rows().max(1)) } else { 1 };
     match inst.op {
+        // An index that never runs is harmless in a loop, and invalid as a constant.
+        Op::Access if is_out_of_range(context, body, id) => usize::MAX,
         Op::Nop | Op::Alias | Op::Extract(_) | Op::Construct | Op::Access | Op::Element | Op::Variable => 0,
         Op::Open(_) | Op::Else(_) | Op::End(_) => 0,
         Op::MatrixProduct => 4 * lanes,
@@ -254,93 +219,4 @@ fn cutoff(body: &Body, region: RegionId, count: u32) -> Option<Cutoff> {
         id = id.next();
     }
     first
-}
-
-fn innermost_loop(body: &Body, flow: &Flow, id: InstId) -> Option<RegionId> {
-    flow.ancestors(body, id).find(|&region| body[region].kind == RegionKind::Loop)
-}
-
-/// For each condition that helps decide whether a loop goes on, that loop.
-fn tests(body: &Body, flow: &Flow) -> PerInst<Option<RegionId>> {
-    let mut tests = PerInst::new(body, None);
-    for (id, inst) in body.insts().rev() {
-        let mut mark = |value: Value, of: RegionId| {
-            if let Some(test) = value.as_inst() {
-                tests[test].get_or_insert(of);
-            }
-        };
-        if inst.op.effect() == Effect::Terminator && !matches!(inst.op, Op::Repeat(_)) {
-            let is_left =
-                |&region: &RegionId| !matches!(inst.op, Op::Exit(target) if body[target].start > body[region].start);
-            let Some(left) = innermost_loop(body, flow, id).filter(is_left) else { continue };
-            for region in flow.ancestors(body, id).take_while(|&region| region != left) {
-                body.operands(body[region].start).iter().for_each(|&selector| mark(selector, left));
-                // What follows a region is reached only by its exits, so their conditions count too.
-                for around in flow.exits(body, region).filter_map(|exit| flow.parent(exit)) {
-                    body.operands(body[around].start).iter().for_each(|&selector| mark(selector, left));
-                }
-            }
-        } else if let Some(of) = tests[id].filter(|_| inst.ty == Type::BOOL) {
-            let selector = body.owner(id).and_then(|(region, _)| body.operands(body[region].start).first().copied());
-            let sources = body.operands(id).iter().copied().chain(flow.incoming(body, id)).chain(selector);
-            for source in sources.filter_map(Value::as_inst).filter(|&source| body[source].ty == Type::BOOL) {
-                tests[source].get_or_insert(of);
-            }
-        }
-    }
-    tests
-}
-
-fn motives(
-    context: &Context,
-    body: &Body,
-    flow: &Flow,
-    config: &Config,
-    unasked: bool,
-) -> SecondaryMap<RegionId, Motive> {
-    let mut motives = SecondaryMap::new();
-    // How much each value is wanted as a constant.
-    let mut wanted = PerInst::new(body, Motive::None);
-    for (id, inst) in body.insts().rev() {
-        let operands = body.operands(id);
-        let mut want = |value: Value, motive: Motive| {
-            if let Some(wanted) = value.as_inst().map(|id| &mut wanted[id]).filter(|wanted| **wanted < motive) {
-                *wanted = motive;
-            }
-        };
-        match inst.op {
-            Op::Sample(_) | Op::Fetch if config.target == Target::Spirv || config.profile.model.0 < 7 => {
-                want(TextureOperands::from_slice(operands).offset, Motive::Required);
-            }
-            Op::Access if body.variable(operands[0]).is_some() => {
-                let element = context.types.pointee(inst.ty).map(|part| context.types.flatten_arrays(part).0);
-                want(
-                    operands[1],
-                    if element.is_some_and(Type::is_numeric) { Motive::LocalArray } else { Motive::Required },
-                );
-            }
-            Op::Select if context.types.resource(inst.ty).is_some() => want(operands[0], Motive::Required),
-            Op::Open(region) if body[region].kind == RegionKind::Loop => {
-                let parameters = (0..operands.len() as u32).map(|index| wanted[body.parameter(region, index)]);
-                let strongest = parameters.fold(Motive::Size, |a, b| if a < b { b } else { a });
-                motives[region] = match body[region].hint {
-                    FlowHint::Unroll(_) => Motive::Required,
-                    _ if strongest == Motive::Required => strongest,
-                    FlowHint::None if unasked && may_be_small(body, region, strongest) => strongest,
-                    _ => Motive::None,
-                };
-            }
-            _ => {}
-        }
-        let motive = wanted[id];
-        if motive != Motive::None {
-            let sources = operands.iter().copied().chain(flow.incoming(body, id)).filter_map(Value::as_inst);
-            for source in sources {
-                if wanted[source] < motive {
-                    wanted[source] = motive;
-                }
-            }
-        }
-    }
-    motives
 }
