@@ -16,7 +16,7 @@ static float varying[twice]; //@ error: must be an integer constant
 struct Bits { uint wide : 33; }; //@ error: from 1 to 32
 _Static_assert(sizeof(int) == 2, "narrow"); //@ error: failed: narrow
 
-template <int N> struct Endless { static const int value = Endless<N + 1>::value; }; //@ error: nest more than
+template <int N> struct Endless { static const int value = Endless<N + 1>::value; }; //@ error: nest deeper than the limit
 static const int never = Endless<0>::value;
 
 [numthreads(1, 1)] //@ error: takes 3 arguments

@@ -163,7 +163,13 @@ impl<'a> Checker<'a, '_> {
         match kind.shape {
             RawBuffer | Sampler | ComparisonSampler | AccelerationStructure => {}
             FeedbackTexture2D | FeedbackTexture2DArray => resource.parameter = self.next_number(arguments, None)?,
-            StructuredBuffer => resource.element = self.next_element(arguments, None)?,
+            StructuredBuffer => {
+                resource.element = self.next_element(arguments, None)?;
+                // Applications lay out their data as DXC reads it, and on DXIL it heeds only the default here.
+                if !self.is_vulkan() {
+                    resource.element = self.oriented(resource.element.ty.into());
+                }
+            }
             ConstantBuffer | TextureBuffer => {
                 resource.element = self.next_element(arguments, None)?;
                 if self.program.types.as_struct(resource.element.ty).is_none() {

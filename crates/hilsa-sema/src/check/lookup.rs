@@ -5,6 +5,7 @@ use hilsa_syntax::ast::{self, Identifier};
 
 use super::scope::{Entity, Key, ScopeId};
 use super::{Checked, Checker};
+use crate::builtins::{self, Namespace};
 use crate::types::{Type, TypeId};
 
 /// What stands before the last name of a path.
@@ -98,8 +99,9 @@ impl<'a> Checker<'a, '_> {
         let tolerance = wanted.len() / 3;
         let keys = self.scopes.keys().filter(|other| std::mem::discriminant(other) == std::mem::discriminant(&key));
         let visible = keys.filter(|&other| self.find_after(qualifier, other).is_some());
-        let (distance, nearest) = visible
-            .map(|other| &self.names[other.symbol()])
+        let intrinsics = builtins::function_names(Namespace::Global).filter(|_| qualifier == Qualifier::None && matches!(key, Key::Value(_)));
+let (distance, nearest) = visible
+            .map(|other| &self.names[other.symbol()]).chain(intrinsics.map(|name| -> &str { name }))
             .filter(|name| name.len().abs_diff(wanted.len()) <= tolerance)
             .map(|name| (strsim::osa_distance(name, wanted), name))
             .min()?;

@@ -8,6 +8,7 @@ mod constant;
 mod declare;
 mod entry;
 mod expression;
+mod limits;
 mod lookup;
 mod scope;
 mod statement;
@@ -25,6 +26,7 @@ use self::declare::{Record, Signature};
 use self::scope::{Entity, ScopeId, Scopes};
 use self::statement::Flow;
 use self::template::{Template, TemplateId};
+use crate::builtins;
 use crate::tree::{BufferId, Expr, FunctionId, GlobalId, Program, Stmt, Variable};
 use crate::types::{BuiltinType, EnumId, StructId, TemplateArgument, TypeId};
 
@@ -62,7 +64,7 @@ pub fn check<'a>(
         buffer: None,
         just_defined: TypeId::ERROR,
         uses_vulkan_namespace: false,
-        instantiation_depth: 0,
+        usage: limits::Usage::default(), intrinsics: FxHashMap::default(),
         lasting_diagnostics: 0,
     };
     checker.declarations(declarations);
@@ -104,7 +106,9 @@ struct Checker<'a, 'c> {
     just_defined: TypeId,
     /// `using namespace vk;` has been seen.
     uses_vulkan_namespace: bool,
-    instantiation_depth: u32,
+    usage: limits::Usage,
+/// What the table of intrinsics has under each name that has been called.
+intrinsics: FxHashMap<Symbol, Option<builtins::Overloads>>,
     /// How many diagnostics no failed attempt may take back.
     lasting_diagnostics: usize,
 }

@@ -75,7 +75,8 @@ impl<'a> Overloads<'a> {
     }
 
     pub fn joined(&'a self, other: &'a Overloads<'a>, arena: &'a Bump) -> &'a Overloads<'a> {
-        let new = other.iter().filter(|&overload| !self.iter().any(|known| known == overload));
+        if std::ptr::eq(self, other) { return self; }
+let new = other.iter().filter(|&overload| !self.iter().any(|known| known == overload));
         new.fold(self, |list, latest| arena.alloc(Overloads { latest, earlier: Some(list) }))
     }
 }
@@ -98,11 +99,14 @@ pub struct Scope<'a> {
     pub is_instance: bool,
 }
 
-/// One more than an index into `globals` and `locals`, or zero.
 #[derive(Clone, Copy, Default)]
 struct Slot {
+    /// One more than an index into `globals`, or zero.
     global: u32,
+    /// Likewise for `locals`.
     local: u32,
+    /// Some scope other than the global one has the name, so a lookup must go through the scopes in turn.
+    is_member: bool,
 }
 
 struct LocalBinding<'a> {
@@ -191,7 +195,8 @@ impl<'a> Scopes<'a> {
             self.globals.push((key, entity));
             self.slot_mut(key).global = self.globals.len() as u32;
         } else {
-            self.members.insert((scope, key), entity);
+            self.slot_mut(key).is_member = true;
+self.members.insert((scope, key), entity);
         }
     }
 
@@ -242,6 +247,9 @@ impl<'a> Scopes<'a> {
 
     /// What an unqualified name means in `scope`, locals aside.
     pub fn find(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
+        if !self.slot(key).is_member {
+            return self.own(ScopeId::GLOBAL, key);
+        }
         let mut found = None;
         for scope in self.outwards(scope) {
             let own = self.own(scope, key);
@@ -285,8 +293,12 @@ impl<'a> Scopes<'a> {
     /// A scope in `parent` with the local types and constants from `first` on, for a local struct to see.
     pub fn capture_locals(&mut self, parent: ScopeId, first: usize) -> ScopeId {
         let scope = self.add(parent, ScopeKind::Auxiliary, None);
-        let lasting = self.locals[first..].iter().filter(|binding| !matches!(binding.entity, Entity::Local(_)));
-        self.members.extend(lasting.map(|binding| ((scope, binding.key), binding.entity)));
+        for position in first..self.locals.len() {
+            let LocalBinding { key, entity, .. } = self.locals[position];
+            if !matches!(entity, Entity::Local(_)) {
+                self.bind(scope, key, entity);
+            }
+        }
         scope
     }
 

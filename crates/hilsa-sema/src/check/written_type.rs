@@ -8,9 +8,6 @@ use super::scope::{Entity, Key};
 use super::{Checked, Checker};
 use crate::types::{Modifiers, NORMALIZATION, ORIENTATION, Qualified, Scalar, Shape, Type, TypeId};
 
-/// The most elements that one array may have.
-const LONGEST_ARRAY: i64 = 1 << 28;
-
 fn orientation(order: MatrixOrder) -> Modifiers {
     match order {
         MatrixOrder::RowMajor => Modifiers::ROW_MAJOR,
@@ -85,19 +82,18 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn numeric_type(&self, written: ast::NumericType) -> TypeId {
-        let pick = |native, otherwise| if self.config.native_16bit_types { native } else { otherwise };
         let scalar = match written.scalar {
             ScalarName::Bool => Scalar::Bool,
             ScalarName::Int => Scalar::Int,
             ScalarName::Uint => Scalar::Uint,
             ScalarName::Float => Scalar::Float,
             ScalarName::Double => Scalar::Double,
-            ScalarName::Half => pick(Scalar::Float16, Scalar::Half),
-            ScalarName::Min10Float => pick(Scalar::Float16, Scalar::Min10Float),
-            ScalarName::Min16Float => pick(Scalar::Float16, Scalar::Min16Float),
-            ScalarName::Min12Int => pick(Scalar::Int16, Scalar::Min12Int),
-            ScalarName::Min16Int => pick(Scalar::Int16, Scalar::Min16Int),
-            ScalarName::Min16Uint => pick(Scalar::Uint16, Scalar::Min16Uint),
+            ScalarName::Half if self.config.native_16bit_types => Scalar::Float16, ScalarName::Half => Scalar::Half,
+            ScalarName::Min10Float => Scalar::Min10Float,
+            ScalarName::Min16Float => Scalar::Min16Float,
+            ScalarName::Min12Int => Scalar::Min12Int,
+            ScalarName::Min16Int => Scalar::Min16Int,
+            ScalarName::Min16Uint => Scalar::Min16Uint,
             ScalarName::Int16 => Scalar::Int16,
             ScalarName::Uint16 => Scalar::Uint16,
             ScalarName::Float16 => Scalar::Float16,
@@ -120,14 +116,18 @@ impl<'a> Checker<'a, '_> {
             return self.fail(element.span, format!("there are no arrays of {}", self.show(ty)));
         }
         let length = length.map(|length| self.array_length(length)).transpose()?;
+        if let Some(id) = self.program.types.as_struct(ty) {
+            self.instantiate_record(id, element.span)?;
+        }
+        self.check_size(ty, length.unwrap_or(1), 0, element.span)?;
         Ok(Qualified { ty: self.program.types.intern(Type::Array(ty, length)), modifiers })
     }
 
     fn array_length(&mut self, written: &ast::Expression<'a>) -> Checked<u32> {
         match self.integer_constant(written, "an array's length")? {
-            length @ 1..=LONGEST_ARRAY => Ok(length as u32),
+            length @ 1.. => Ok(length.try_into().unwrap_or(u32::MAX)),
             length => {
-                self.fail(written.span, format!("an array's length must be from 1 to {LONGEST_ARRAY}, not {length}"))
+                self.fail(written.span, format!("an array's length must be 1 or more, not {length}"))
             }
         }
     }
@@ -150,8 +150,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Fails unless values of the type can exist: it is not `void`, and a struct in it has been defined.
-    pub(super) fn require_complete(&mut self, ty: TypeId, span: Span) -> Checked<()> {
-        let is_complete = match self.program.types.get(self.program.types.innermost(ty)) {
+    #[inline]
+pub(super) fn require_complete(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        if ty.as_numeric().is_some() { return Ok(()); }
+let is_complete = match self.program.types.get(self.program.types.innermost(ty)) {
             Type::Void => false,
             Type::Struct(id) => self.instantiate_record(id, span)?,
             _ => true,

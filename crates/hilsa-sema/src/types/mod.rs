@@ -1,4 +1,4 @@
-//! HLSL's types, interned. The id of a scalar, vector or matrix spells the type itself, so those need no table.
+//! HLSL's types, interned. The id of a scalar, vector or matrix spells the type itself, so those need no interning.
 
 mod display;
 mod numeric;
@@ -15,6 +15,7 @@ pub use display::TypeDisplay;
 pub use hilsa_syntax::ast::{BuiltinType, Modifiers};
 pub use numeric::{Numeric, Scalar, ScalarClass, Shape};
 pub use object::{Object, Resource, SpirvOperand, SpirvType, resource_kind};
+pub(crate) use record::Extent;
 pub use record::{BitRange, Enum, EnumId, Field, Struct, StructId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -24,8 +25,19 @@ const SHAPE_BITS: u32 = 5;
 const NUMERIC_END: u32 = Scalar::COUNT << SHAPE_BITS;
 const FIRST_INTERNED: u32 = NUMERIC_END + 3;
 
-impl TypeId {
-    pub const VOID: TypeId = TypeId(NUMERIC_END);
+/// The type that each numeric id spells: one load is quicker than decoding it.
+static NUMERICS: [Numeric; NUMERIC_END as usize] = {
+    let mut table = [Numeric { scalar: Scalar::Bool, shape: Shape::Scalar }; NUMERIC_END as usize];
+    let mut id = 0;
+    while id < NUMERIC_END {
+        let shape = Shape::from_index(id % (1 << SHAPE_BITS));
+        table[id as usize] = Numeric { scalar: Scalar::from_index(id >> SHAPE_BITS), shape };
+        id += 1;
+    }
+    table
+};
+
+impl TypeId { pub const VOID: TypeId = TypeId(NUMERIC_END);
     pub const STRING: TypeId = TypeId(NUMERIC_END + 1);
     /// Stands where an error has been reported. None is left in a program that passed.
     pub const ERROR: TypeId = TypeId(NUMERIC_END + 2);
@@ -51,12 +63,9 @@ impl TypeId {
     }
 
     /// An enum is not numeric here; [`Types::arithmetic`] sees through it.
-    pub const fn as_numeric(self) -> Option<Numeric> {
-        if self.0 >= NUMERIC_END {
-            return None;
-        }
-        let shape = Shape::from_index(self.0 & ((1 << SHAPE_BITS) - 1));
-        Some(Numeric { scalar: Scalar::from_index(self.0 >> SHAPE_BITS), shape })
+    #[inline]
+pub const fn as_numeric(self) -> Option<Numeric> {
+        if self.0 < NUMERIC_END { Some(NUMERICS[self.0 as usize]) } else { None }
     }
 
     pub fn is_matrix(self) -> bool {
@@ -150,7 +159,8 @@ impl<'a> Types<'a> {
         }
     }
 
-    pub fn get(&self, id: TypeId) -> Type<'a> {
+    #[inline]
+pub fn get(&self, id: TypeId) -> Type<'a> {
         match (id, id.as_numeric()) {
             (_, Some(numeric)) => Type::Numeric(numeric),
             (TypeId::VOID, _) => Type::Void,
@@ -161,9 +171,10 @@ impl<'a> Types<'a> {
     }
 
     /// A numeric type, or the type that underlies an enum.
-    pub fn arithmetic(&self, id: TypeId) -> Option<Numeric> {
-        match self.get(id) {
-            Type::Numeric(numeric) => Some(numeric),
+    #[inline]
+pub fn arithmetic(&self, id: TypeId) -> Option<Numeric> { id.as_numeric().or_else(|| self.underlying(id)) }
+
+fn underlying(&self, id: TypeId) -> Option<Numeric> { match self.get(id) {
             Type::Enum(id) => Some(Numeric { scalar: self.enums[id].underlying, shape: Shape::Scalar }),
             _ => None,
         }
@@ -194,13 +205,24 @@ impl<'a> Types<'a> {
     }
 
     /// How many scalars and objects a value holds.
-    pub fn leaf_count(&self, id: TypeId) -> u64 {
-        match self.get(id) {
-            Type::Void => 0,
-            Type::Numeric(numeric) => numeric.shape.components().into(),
+    #[inline]
+pub fn leaf_count(&self, id: TypeId) -> u64 { id.as_numeric().map_or_else(|| self.other_leaf_count(id), |numeric| numeric.shape.components().into()) }
+
+fn other_leaf_count(&self, id: TypeId) -> u64 { match self.get(id) { Type::Void => 0,
             Type::Array(element, length) => self.leaf_count(element).saturating_mul(length.unwrap_or(0).into()),
             Type::Struct(id) => self.structs[id].leaf_count,
             _ => 1,
+        }
+    }
+
+    pub(crate) fn extent(&self, id: TypeId) -> Extent {
+        match self.get(id) {
+            Type::Array(element, length) => {
+                let Extent { depth, elements } = self.extent(element);
+                Extent { depth: depth + 1, elements: elements.saturating_mul(length.unwrap_or(1).into()) }
+            }
+            Type::Struct(id) => Extent { elements: self.structs[id].extent.elements.max(1), ..self.structs[id].extent },
+            _ => Extent { depth: 0, elements: self.leaf_count(id) },
         }
     }
 
@@ -228,6 +250,10 @@ impl<'a> Types<'a> {
             }
             _ => false,
         }
+    }
+
+    pub(crate) fn holds_bit_fields(&self, id: TypeId) -> bool {
+        self.as_struct(self.innermost(id)).is_some_and(|id| self.structs[id].holds_bit_fields)
     }
 
     /// What `sizeof` gives, and the alignment that goes with it: C's layout, with vectors aligned as their scalars.

@@ -27,7 +27,7 @@ pub enum Scalar {
     /// Stored as `Min16Float`.
     Min10Float,
     Min16Float,
-    /// `float16_t`, which `half` and `min16float` name when 16-bit types are enabled.
+    /// `float16_t`, which `half` names when 16-bit types are enabled. Minimum precision is then stored in 16 bits too.
     Float16,
     /// `half` without 16-bit types: stored as `Float`.
     Half,
@@ -206,7 +206,7 @@ impl Shape {
     }
 
     /// The shape in which an operation on the two is computed.
-    pub fn combine(self, other: Shape) -> Option<Shape> {
+    pub fn combine(self, other: Shape) -> Option<Shape> { if self == other || other == Shape::Scalar { return Some(self); }
         let (larger, smaller) = if self.components() >= other.components() { (self, other) } else { (other, self) };
         if smaller.converts_to(larger) { Some(larger) } else { larger.converts_to(smaller).then_some(smaller) }
     }
@@ -228,7 +228,9 @@ impl Shape {
     }
 }
 
+/// Aligned so that it moves as one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(4))]
 pub struct Numeric {
     pub scalar: Scalar,
     pub shape: Shape,

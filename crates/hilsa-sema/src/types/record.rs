@@ -29,13 +29,23 @@ pub struct Struct<'a> {
     pub attributes: Attributes<'a>,
     pub span: Span,
     pub(crate) leaf_count: u64,
+pub(crate) extent: Extent,
     pub(crate) holds_objects: bool,
+pub(crate) holds_bit_fields: bool,
     pub(crate) size: u64,
     pub(crate) alignment: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Field<'a> {
+/// How much work it is to walk a type.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extent {
+    /// The levels of arrays and structs.
+    pub depth: u32,
+    /// The leaves, with an empty struct counted as one.
+    pub elements: u64,
+}
+
+#[derive(Clone, Copy, Debug)] pub struct Field<'a> {
     pub variable: Variable<'a>,
     pub is_base: bool,
     pub bits: Option<BitRange>,

@@ -257,7 +257,7 @@ impl<'a> Checker<'a, '_> {
         self.frame.changing_uses += 1;
         self.callees.push(id);
         if self.scopes[self.signatures[id].scope].is_instance && self.program.functions[id].body.is_none() {
-            self.requested.push((id, span, self.instantiation_depth));
+            self.requested.push((id, span, self.usage.instantiation_depth));
         }
     }
 
@@ -298,14 +298,15 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn check_end(&mut self, id: FunctionId, body: ast::Body<'a>) {
+    /// The warning is an error unless the user says otherwise.
+fn check_end(&mut self, id: FunctionId, body: ast::Body<'a>) {
         let function = &self.program.functions[id];
         let needs_value = !matches!(function.result, TypeId::VOID | TypeId::ERROR)
             && !function.attributes.any(|kind| matches!(kind, AttributeKind::ExtInstruction { .. }));
         if needs_value && !self.frame.flow.is_unreachable {
             let message =
                 format!("control can reach the end of {} without returning a value", self.quote(function.name));
-            self.error(body.closing_brace, message);
+            self.diagnostics.warning("return-type", body.closing_brace, message);
         }
     }
 }

@@ -192,12 +192,18 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(in crate::check) fn finish_record(&mut self, id: StructId, fields: &[Field<'a>]) {
-        let mut definition = Struct { fields: self.slice(fields), ..self.program.types.structs[id] };
-        let types = &self.program.types;
-        for field in fields {
-            let ty = field.variable.ty;
+        let mut definition = self.program.types.structs[id];
+        let fields = self.arena.alloc_slice_copy(fields);
+        for field in fields.iter_mut() {
+            match self.check_size(field.variable.ty, 1, definition.extent.elements, field.variable.span) {
+                Ok(elements) => definition.extent.elements = elements,
+                Err(Reported) => field.variable.ty = TypeId::ERROR,
+            }
+            let (types, ty) = (&self.program.types, field.variable.ty);
+            definition.extent.depth = definition.extent.depth.max(types.extent(ty).depth + 1);
             definition.leaf_count = definition.leaf_count.saturating_add(types.leaf_count(ty));
-            definition.holds_objects |= types.holds_objects(ty);
+            definition.holds_bit_fields |= field.bits.is_some() || types.holds_bit_fields(ty);
+definition.holds_objects |= types.holds_objects(ty);
             if field.bits.is_none_or(|bits| bits.offset == 0) {
                 let (size, alignment) = types.size_and_alignment(ty);
                 definition.size = aligned(definition.size, alignment).saturating_add(size);
@@ -205,7 +211,7 @@ impl<'a> Checker<'a, '_> {
             }
         }
         definition.size = aligned(definition.size, definition.alignment);
-        self.program.types.structs[id] = definition;
+        self.program.types.structs[id] = Struct { fields, ..definition };
         self.records[id].state = State::Complete;
     }
 }

@@ -41,7 +41,13 @@ impl<'a> Checker<'a, '_> {
             return self.constructor(ty, written, span);
         }
         let arguments = self.arguments(written)?;
-        let template_arguments = path.last.arguments.map(|written| self.template_arguments(written)).transpose()?;
+        let template_arguments = match path.last.arguments {
+            Some(written) if object.is_some_and(|object| self.program.types.as_struct(self.opened(object).ty).is_none()) => {
+                Some(self.oriented_template_arguments(written)?)
+            }
+            Some(written) => Some(self.template_arguments(written)?),
+            None => None,
+        };
         let site = CallSite { name, template_arguments: template_arguments.as_deref(), object, arguments: &arguments };
         match object {
             Some(object) => self.call_method(object, &path, site, span),
@@ -49,9 +55,9 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn arguments(&mut self, written: &[ast::Expression<'a>]) -> Checked<SmallVec<[Node<'a>; 8]>> {
-        let arguments: SmallVec<_> = written.iter().filter_map(|argument| self.expression(argument).ok()).collect();
-        if arguments.len() == written.len() { Ok(arguments) } else { Err(Reported) }
+    fn arguments(&mut self, written: &[ast::Expression<'a>]) -> Checked<SmallVec<[Node<'a>; 8]>> { let mut arguments = SmallVec::new();
+for argument in written { if let Ok(argument) = self.expression(argument) { arguments.push(argument); } }
+if arguments.len() == written.len() { Ok(arguments) } else { Err(Reported) }
     }
 
     /// As in DXC, an intrinsic that fits the arguments wins over the user's functions, but not over methods.

@@ -1,6 +1,6 @@
 //! Which types convert to which, implicitly or by a cast, and the nodes that convert them.
 
-use hilsa_base::Span;
+use hilsa_base::{Reported, Span};
 use hilsa_ir::ResourceShape;
 use smallvec::SmallVec;
 
@@ -91,6 +91,9 @@ impl<'a> Checker<'a, '_> {
     fn flat_conversion(&self, from: TypeId, to: TypeId, context: Context) -> Option<Conversion> {
         let types = &self.program.types;
         let (available, needed) = (types.leaf_count(from), types.leaf_count(to));
+        if !self.can_be_filled(to) || !self.can_be_filled(from) {
+            return None;
+        }
         if context == Context::Cast {
             if available == 1 && !types.is_aggregate(from) && !types.holds_objects(from) && !types.holds_objects(to) {
                 return Some(Conversion::Splat);
@@ -145,23 +148,30 @@ impl<'a> Checker<'a, '_> {
     /// Converts implicitly, with a warning where something may be lost.
     #[inline]
     pub(in crate::check) fn convert(&mut self, expr: Node<'a>, to: TypeId) -> Checked<Node<'a>> {
-        if expr.ty == to { Ok(expr) } else { self.convert_to(expr, to.into()) }
+        self.convert_to(expr, to.into())
     }
 
     /// [`Self::convert`] for a declared type, whose modifiers an element of a heap takes on.
-    pub(in crate::check) fn convert_to(&mut self, expr: Node<'a>, to: Qualified) -> Checked<Node<'a>> {
-        if to.ty == TypeId::ERROR {
-            return Err(hilsa_base::Reported);
+    #[inline]
+pub(in crate::check) fn convert_to(&mut self, expr: Node<'a>, to: Qualified) -> Checked<Node<'a>> {
+ if expr.ty == to.ty { Ok(expr) } else { self.convert_other(expr, to) } }
+
+fn convert_other(&mut self, expr: Node<'a>, to: Qualified) -> Checked<Node<'a>> {
+ if let (Some(from), Some(wanted)) = (expr.ty.as_numeric(), to.ty.as_numeric()) && from.shape.converts_to(wanted.shape) {
+   self.warn_of_loss(expr, from, wanted);
+   return Ok(self.converted(expr, reshaping(from.shape, wanted.shape), to.ty));
+ }
+ if to.ty == TypeId::ERROR {
+            return Err(Reported);
         }
         let Some(route) = self.route(expr.ty, to.ty, Context::Implicit) else {
             return Err(self.no_conversion(expr.ty, to.ty, expr.span));
         };
-        self.warn_of_loss(expr, to.ty);
+        
         self.follow(route, expr, to)
     }
 
-    fn warn_of_loss(&mut self, expr: Node<'a>, to: TypeId) {
-        let (Some(from), Some(to)) = (expr.ty.as_numeric(), to.as_numeric()) else { return };
+    fn warn_of_loss(&mut self, expr: Node<'a>, from: Numeric, to: Numeric) {
         let (name, loss) = match expr.kind {
             _ if to.shape.components() < from.shape.components() => ("conversion", "drops components"),
             ExprKind::Constant(&[Constant::Float(value)])
@@ -177,7 +187,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     #[cold]
-    pub(super) fn no_conversion(&mut self, from: TypeId, to: TypeId, span: Span) -> hilsa_base::Reported {
+    pub(super) fn no_conversion(&mut self, from: TypeId, to: TypeId, span: Span) -> Reported {
+        if let Some(large) = [to, from].into_iter().find(|&ty| !self.can_be_filled(ty)) {
+            return self.too_large_to_fill(large, span);
+        }
         let remedy =
             if to != TypeId::VOID && self.route(from, to, Context::Cast).is_some() { " without a cast" } else { "" };
         self.error(span, format!("cannot convert from {} to {}{remedy}", self.show(from), self.show(to)))

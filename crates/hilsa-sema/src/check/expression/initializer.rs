@@ -5,8 +5,8 @@ use hilsa_syntax::ast::{self, ExpressionKind};
 use smallvec::SmallVec;
 
 use crate::check::{Checked, Checker, Node};
-use crate::tree::{Constant, ExprKind};
-use crate::types::{Object, Qualified, Type, TypeId};
+use crate::tree::{Category, Constant, ExprKind};
+use crate::types::{Numeric, Object, Qualified, Type, TypeId};
 
 type Operands<'a> = SmallVec<[Node<'a>; 8]>;
 
@@ -43,7 +43,7 @@ impl<'a> Checker<'a, '_> {
             let length = self.total_leaves(&operands).div_ceil(self.program.types.leaf_count(element).max(1));
             ty = self.program.types.intern(Type::Array(element, Some(length.max(1) as u32)));
         }
-        self.construct(operands, ty, items.first().map_or(written.span, |first| first.span.to(written.span)))
+        self.construct(&mut operands, ty, items.first().map_or(written.span, |first| first.span.to(written.span)))
     }
 
     pub(super) fn constructor(
@@ -70,7 +70,7 @@ impl<'a> Checker<'a, '_> {
             [only] if matches!(self.program.types.as_object(only.ty), Some(Object::BufferPointer { .. })) => {
                 self.cast(only, ty.into(), span)
             }
-            _ => self.construct(operands, ty, span),
+            _ => self.construct(&mut operands, ty, span),
         }
     }
 
@@ -90,15 +90,15 @@ impl<'a> Checker<'a, '_> {
         operands.iter().fold(0, |total, operand| total.saturating_add(self.program.types.leaf_count(operand.ty)))
     }
 
-    fn construct(&mut self, mut operands: Operands<'a>, ty: TypeId, span: Span) -> Checked<Node<'a>> {
+    fn construct(&mut self, operands: &mut [Node<'a>], ty: TypeId, span: Span) -> Checked<Node<'a>> {
         if ty == TypeId::ERROR {
             return Err(Reported);
         }
-        self.require_complete(ty, span)?;
-        if !self.program.types.holds_objects(ty) {
+        if let Some(constructed) = self.construct_numeric(operands, ty, span) { return Ok(constructed); }
+self.require_complete(ty, span)?; if !self.program.types.holds_objects(ty) {
             operands.iter_mut().for_each(|operand| *operand = self.opened(operand));
         }
-        let (given, needed) = (self.total_leaves(&operands), self.program.types.leaf_count(ty));
+        let (given, needed) = (self.total_leaves(operands), self.program.types.leaf_count(ty));
         if given != needed {
             return self.fail(
                 span,
@@ -110,18 +110,43 @@ impl<'a> Checker<'a, '_> {
                 ),
             );
         }
-        if let Some(folded) = self.folded_construct(&operands, ty, span) {
+        if !self.can_be_filled(ty) && operands.len() < (needed / 16) as usize {
+            return Err(self.too_large_to_fill(ty, span));
+        }
+        if let Some(folded) = self.folded_construct(operands, ty, span) {
             return Ok(folded);
         }
-        self.fit_to_leaves(&mut operands, ty)?;
+        self.fit_to_leaves(operands, ty)?;
         let types: SmallVec<[TypeId; 8]> = operands.iter().map(|operand| operand.ty).collect();
         if !self.leaves_convert(&types, ty) {
             return self
                 .fail(span, format!("the types of these values do not match the elements of {}", self.show(ty)));
         }
-        Ok(match operands[..] {
-            [only] if only.ty == ty && only.category == crate::tree::Category::Value => only,
-            _ => self.value(ExprKind::Construct(self.slice(&operands)), ty, span),
+        Ok(self.value(ExprKind::Construct(self.slice(operands)), ty, span))
+    }
+
+    /// The common case, by a shorter way: a scalar, vector or matrix from just enough of the same.
+    fn construct_numeric(&mut self, operands: &mut [Node<'a>], ty: TypeId, span: Span) -> Option<Node<'a>> {
+        let wanted = ty.as_numeric()?;
+        let (mut given, mut folded) = (0, SmallVec::<[Constant; 4]>::new());
+        for operand in operands.iter() {
+            let Numeric { scalar, shape } = operand.ty.as_numeric()?;
+            given += usize::from(shape.components());
+            if let ExprKind::Constant(leaves) = operand.kind {
+                leaves.iter().for_each(|leaf| folded.push(leaf.converted(scalar, wanted.scalar)));
+            }
+        }
+        if given != wanted.shape.components().into() {
+            return None;
+        } else if folded.len() == given {
+            return Some(self.constant(&folded, ty, span));
+        }
+        for operand in operands.iter_mut().filter(|operand| operand.ty.is_literal()) {
+            *operand = self.with_scalar(operand, wanted.scalar);
+        }
+        Some(match *operands {
+            [only] if only.ty == ty && only.category == Category::Value => only,
+            _ => self.value(ExprKind::Construct(self.slice(operands)), ty, span),
         })
     }
 
@@ -148,7 +173,7 @@ impl<'a> Checker<'a, '_> {
     /// Fills `ty` from the first leaves of the operands, if they are all constants and it holds only numbers.
     pub(super) fn folded_construct(&self, operands: &[Node<'a>], ty: TypeId, span: Span) -> Option<Node<'a>> {
         let types = &self.program.types;
-        if operands.iter().any(|operand| self.leaves_of(operand).is_none()) {
+        if operands.iter().any(|operand| self.leaves_of(operand).is_none() || types.holds_bit_fields(operand.ty)) {
             return None;
         }
         let wanted = self.leaf_types(&[ty]);

@@ -70,7 +70,11 @@ impl<'a> Checker<'a, '_> {
         if namespace == Namespace::Vulkan && matches!(name, "static_pointer_cast" | "reinterpret_pointer_cast") {
             return Some(Ok(self.pointer_cast(name == "static_pointer_cast", site, span)));
         }
-        let overloads = builtins::find_function(name, namespace)?;
+        let find = || builtins::find_function(name, namespace);
+        let overloads = match namespace {
+            Namespace::Global => *self.intrinsics.entry(site.name.symbol).or_insert_with(find),
+            Namespace::Vulkan => find(),
+        }?;
         let arguments = self.argument_types(site.arguments);
         let resolved = self.resolver().function(overloads, site.template_arguments.unwrap_or_default(), &arguments);
         Some(resolved.map(|callee| self.builtin_call(callee, site, span)))

@@ -15,6 +15,7 @@ use hilsa_base::{Reported, Span};
 use hilsa_syntax::ast::{self, ExpressionKind, FloatSuffix, IntegerSuffix};
 
 use self::access::Bounds;
+use super::limits::EXPRESSION_DEPTH;
 use super::lookup::Qualifier;
 use super::scope::{Entity, Key};
 use super::{Checked, Checker, Node};
@@ -23,8 +24,18 @@ use crate::types::{Modifiers, Numeric, Scalar, Type, TypeId};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn expression(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
-        let span = written.span;
-        match written.kind {
+        if self.usage.expression_depth >= EXPRESSION_DEPTH {
+            return Err(self.too_deep(written.span));
+        }
+        self.usage.expression_depth += 1;
+        let result = self.expression_of_any_kind(written);
+        self.usage.expression_depth -= 1;
+        result
+    }
+
+    #[inline(always)]
+    fn expression_of_any_kind(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
+        let span = written.span; match written.kind {
             ExpressionKind::Bool(value) => Ok(self.integer(value.into(), TypeId::BOOL, span)),
             ExpressionKind::Integer(value, suffix) => Ok(self.integer_literal(value, suffix, span)),
             ExpressionKind::Float(value, suffix) => Ok(self.float_literal(value, suffix, span)),

@@ -5,6 +5,7 @@ use hilsa_syntax::ast::{self, BinaryOperator, Operator, UnaryOperator};
 use smallvec::SmallVec;
 
 use super::literal::natural_scalar;
+use crate::check::limits::EXPRESSION_DEPTH;
 use crate::check::{Checked, Checker, Node};
 use crate::tree::{BinaryOp, Category, Constant, Conversion, ExprKind, UnaryOp};
 use crate::types::{Numeric, Scalar, Shape, Type, TypeId};
@@ -44,12 +45,11 @@ fn bool_as_int(scalar: Scalar) -> Scalar {
 
 impl<'a> Checker<'a, '_> {
     /// The type of an operand that must be a scalar, vector, matrix or enum.
-    fn operand_type(&mut self, operand: Node<'a>, spelling: &str, span: Span) -> Checked<Numeric> {
-        let numeric = operand.ty.as_numeric().or_else(|| self.program.types.arithmetic(operand.ty));
-        numeric.ok_or_else(|| {
-            self.error(span, format!("'{spelling}' takes scalars, vectors and matrices, not {}", self.show(operand.ty)))
-        })
-    }
+    #[inline]
+fn operand_type(&mut self, operand: Node<'a>, spelling: &str, span: Span) -> Checked<Numeric> { self.program.types.arithmetic(operand.ty).ok_or_else(|| self.unfit_operand(operand.ty, spelling, span)) }
+
+#[cold]
+fn unfit_operand(&mut self, ty: TypeId, spelling: &str, span: Span) -> Reported { self.error(span, format!("'{spelling}' takes scalars, vectors and matrices, not {}", self.show(ty))) }
 
     pub(super) fn unary(
         &mut self,
@@ -112,8 +112,13 @@ impl<'a> Checker<'a, '_> {
         rest: &[ast::Operation<'a>],
     ) -> Checked<Node<'a>> {
         let mut left = self.expression(first);
-        let mut effects = Vec::new();
+        let (mut effects, mut depth) = (Vec::new(), 0);
         for step in rest {
+            // A chain is walked with a loop only while it has no conversions or calls on its left side.
+            depth += u32::from(binary_op(step.operator).is_comparison() || left.is_ok_and(|left| matches!(left.kind, ExprKind::Call(_) | ExprKind::Convert(..)) && step.operator != BinaryOperator::Comma));
+            if depth > EXPRESSION_DEPTH / 2 {
+                return Err(self.too_deep(step.operator_span));
+            }
             let decided = step.operator == BinaryOperator::LogicalOr;
             let is_skipped = is_logical(step.operator) && left.is_ok_and(|left| self.truth_of(left) == Some(decided));
             let right = self.expression_unless(is_skipped, &step.operand);

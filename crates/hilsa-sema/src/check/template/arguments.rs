@@ -35,6 +35,15 @@ impl<'a> Checker<'a, '_> {
         written.iter().map(|argument| self.template_argument(argument)).collect()
     }
 
+    /// The methods of objects heed a matrix's orientation, which is no part of the type that a user's template gets.
+    pub(in crate::check) fn oriented_template_arguments(&mut self, written: &[ast::TemplateArgument<'a>]) -> Checked<SmallVec<[TemplateArgument; 4]>> {
+        let argument = |written| match written {
+            &ast::TemplateArgument::Type(ty) => self.written_type(&ty).map(TemplateArgument::Type),
+            value => self.template_argument(value),
+        };
+        written.iter().map(argument).collect()
+    }
+
     /// A template that is itself an argument is passed as the value of its id.
     fn template_argument(&mut self, written: &ast::TemplateArgument<'a>) -> Checked<TemplateArgument> {
         match written {

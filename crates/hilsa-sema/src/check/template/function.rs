@@ -168,7 +168,7 @@ impl<'a> Checker<'a, '_> {
         let mut next = 0;
         while let Some(&(id, span, depth)) = self.requested.get(next) {
             next += 1;
-            self.instantiation_depth = depth;
+            self.usage.instantiation_depth = depth;
             if self.program.functions[id].body.is_none()
                 && self.instantiating(span, |checker| checker.define_function_instance(id, span)).is_err()
             {

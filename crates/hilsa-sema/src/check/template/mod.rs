@@ -15,9 +15,6 @@ use super::scope::{Entity, Key, ScopeId};
 use super::{Checked, Checker};
 use crate::types::{Struct, StructId, TemplateArgument, Type};
 
-/// How deep instantiations may nest.
-const DEEPEST_INSTANTIATION: u32 = 256;
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TemplateId(u32);
 entity_impl!(TemplateId, "template");
@@ -153,20 +150,6 @@ impl<'a> Checker<'a, '_> {
             Some(scope) => self.in_scope(scope, |checker| checker.declaration(member.written.declaration)),
             None => Ok(()),
         }
-    }
-
-    /// Runs `work` one instantiation deeper.
-    pub(super) fn nested<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
-        if self.instantiation_depth >= DEEPEST_INSTANTIATION {
-            let reported = self
-                .error(span, format!("templates and default arguments nest more than {DEEPEST_INSTANTIATION} deep"));
-            self.lasting_diagnostics = self.diagnostics.as_slice().len();
-            return Err(reported);
-        }
-        self.instantiation_depth += 1;
-        let result = work(self);
-        self.instantiation_depth -= 1;
-        result
     }
 
     /// Runs an instantiation that happens only once, so that no [`Self::attempt`] may forget its errors.
