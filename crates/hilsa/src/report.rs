@@ -8,7 +8,7 @@ use crate::options::WarningFlags;
 use crate::{Diagnostic, Location, Note, Severity};
 
 /// The most errors, and the most warnings, that one compile reports.
-const MOST_DIAGNOSTICS: usize = 500;
+const MOST_DIAGNOSTICS: usize = 2000;
 /// The most steps of a macro's expansion that are shown: the outermost and the innermost, half each.
 const MOST_MACRO_STEPS: usize = 6;
 

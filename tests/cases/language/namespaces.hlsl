@@ -29,3 +29,7 @@ void main() {
   Out[4] = far();
   Out[5] = hidden();
 }
+
+// The members of a buffer can be named with or without the namespace around it.
+namespace frame { cbuffer Constants { float time; } }
+float twice() { return time + frame::time; }

@@ -37,7 +37,8 @@ impl Checker<'_, '_> {
         } else if self.usage.instantiation_depth >= INSTANTIATION_DEPTH {
             return Err(self.exhausted(span, format!("templates nest deeper than the limit of {INSTANTIATION_DEPTH}")));
         } else if self.usage.instantiations > INSTANTIATIONS {
-            return Err(self.exhausted(span, format!("templates are instantiated more than the limit of {INSTANTIATIONS} times")));
+            return Err(self
+                .exhausted(span, format!("templates are instantiated more than the limit of {INSTANTIATIONS} times")));
         }
         self.usage.instantiation_depth += 1;
         let result = work(self);
@@ -77,6 +78,9 @@ impl Checker<'_, '_> {
 
     #[cold]
     pub(super) fn too_large_to_fill(&mut self, ty: TypeId, span: Span) -> Reported {
-        self.error(span, format!("{} has more elements than the {FILLED_ELEMENTS} that can be filled at once", self.show(ty)))
+        self.error(
+            span,
+            format!("{} has more elements than the {FILLED_ELEMENTS} that can be filled at once", self.show(ty)),
+        )
     }
 }

@@ -99,9 +99,11 @@ impl<'a> Checker<'a, '_> {
         let tolerance = wanted.len() / 3;
         let keys = self.scopes.keys().filter(|other| std::mem::discriminant(other) == std::mem::discriminant(&key));
         let visible = keys.filter(|&other| self.find_after(qualifier, other).is_some());
-        let intrinsics = builtins::function_names(Namespace::Global).filter(|_| qualifier == Qualifier::None && matches!(key, Key::Value(_)));
-let (distance, nearest) = visible
-            .map(|other| &self.names[other.symbol()]).chain(intrinsics.map(|name| -> &str { name }))
+        let intrinsics = builtins::function_names(Namespace::Global)
+            .filter(|_| qualifier == Qualifier::None && matches!(key, Key::Value(_)));
+        let (distance, nearest) = visible
+            .map(|other| &self.names[other.symbol()])
+            .chain(intrinsics.map(|name| -> &str { name }))
             .filter(|name| name.len().abs_diff(wanted.len()) <= tolerance)
             .map(|name| (strsim::osa_distance(name, wanted), name))
             .min()?;
@@ -120,7 +122,9 @@ let (distance, nearest) = visible
     /// Binds `key` in the innermost block, struct or namespace, whatever it meant there.
     pub(super) fn bind_here(&mut self, key: Key, entity: Entity<'a>) {
         if key.symbol() == sym::EMPTY {
-        } else if self.frame.function.is_some() {
+            return;
+        }
+        if self.frame.function.is_some() {
             self.scopes.bind_local(key, entity);
         } else {
             self.scopes.bind(self.frame.scope, key, entity);

@@ -64,7 +64,8 @@ pub fn check<'a>(
         buffer: None,
         just_defined: TypeId::ERROR,
         uses_vulkan_namespace: false,
-        usage: limits::Usage::default(), intrinsics: FxHashMap::default(),
+        usage: limits::Usage::default(),
+        intrinsics: FxHashMap::default(),
         lasting_diagnostics: 0,
     };
     checker.declarations(declarations);
@@ -107,8 +108,8 @@ struct Checker<'a, 'c> {
     /// `using namespace vk;` has been seen.
     uses_vulkan_namespace: bool,
     usage: limits::Usage,
-/// What the table of intrinsics has under each name that has been called.
-intrinsics: FxHashMap<Symbol, Option<builtins::Overloads>>,
+    /// What the table of intrinsics has under each name that has been called.
+    intrinsics: FxHashMap<Symbol, Option<builtins::Overloads>>,
     /// How many diagnostics no failed attempt may take back.
     lasting_diagnostics: usize,
 }

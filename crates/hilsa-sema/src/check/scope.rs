@@ -75,8 +75,10 @@ impl<'a> Overloads<'a> {
     }
 
     pub fn joined(&'a self, other: &'a Overloads<'a>, arena: &'a Bump) -> &'a Overloads<'a> {
-        if std::ptr::eq(self, other) { return self; }
-let new = other.iter().filter(|&overload| !self.iter().any(|known| known == overload));
+        if std::ptr::eq(self, other) {
+            return self;
+        }
+        let new = other.iter().filter(|&overload| !self.iter().any(|known| known == overload));
         new.fold(self, |list, latest| arena.alloc(Overloads { latest, earlier: Some(list) }))
     }
 }
@@ -196,7 +198,7 @@ impl<'a> Scopes<'a> {
             self.slot_mut(key).global = self.globals.len() as u32;
         } else {
             self.slot_mut(key).is_member = true;
-self.members.insert((scope, key), entity);
+            self.members.insert((scope, key), entity);
         }
     }
 

@@ -88,7 +88,8 @@ impl<'a> Checker<'a, '_> {
             ScalarName::Uint => Scalar::Uint,
             ScalarName::Float => Scalar::Float,
             ScalarName::Double => Scalar::Double,
-            ScalarName::Half if self.config.native_16bit_types => Scalar::Float16, ScalarName::Half => Scalar::Half,
+            ScalarName::Half if self.config.native_16bit_types => Scalar::Float16,
+            ScalarName::Half => Scalar::Half,
             ScalarName::Min10Float => Scalar::Min10Float,
             ScalarName::Min16Float => Scalar::Min16Float,
             ScalarName::Min12Int => Scalar::Min12Int,
@@ -126,9 +127,7 @@ impl<'a> Checker<'a, '_> {
     fn array_length(&mut self, written: &ast::Expression<'a>) -> Checked<u32> {
         match self.integer_constant(written, "an array's length")? {
             length @ 1.. => Ok(length.try_into().unwrap_or(u32::MAX)),
-            length => {
-                self.fail(written.span, format!("an array's length must be 1 or more, not {length}"))
-            }
+            length => self.fail(written.span, format!("an array's length must be 1 or more, not {length}")),
         }
     }
 
@@ -151,9 +150,11 @@ impl<'a> Checker<'a, '_> {
 
     /// Fails unless values of the type can exist: it is not `void`, and a struct in it has been defined.
     #[inline]
-pub(super) fn require_complete(&mut self, ty: TypeId, span: Span) -> Checked<()> {
-        if ty.as_numeric().is_some() { return Ok(()); }
-let is_complete = match self.program.types.get(self.program.types.innermost(ty)) {
+    pub(super) fn require_complete(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        if ty.as_numeric().is_some() {
+            return Ok(());
+        }
+        let is_complete = match self.program.types.get(self.program.types.innermost(ty)) {
             Type::Void => false,
             Type::Struct(id) => self.instantiate_record(id, span)?,
             _ => true,

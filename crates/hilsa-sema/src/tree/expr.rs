@@ -136,7 +136,7 @@ pub enum Conversion {
     /// The upper left corner of a matrix.
     Submatrix,
     /// The first leaves, in order: truncation, reshaping, and casts of arrays and structs. A lone scalar takes a
-/// whole word of bit-fields.
+    /// whole word of bit-fields.
     Flatten,
     /// An object as a type that differs only in its element's modifiers; an array of resources to or from its
     /// unbounded form; or a `vk::BufferPointer` from or to a `uint64_t` or another pointer.

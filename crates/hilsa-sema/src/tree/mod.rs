@@ -93,6 +93,7 @@ pub struct Buffer<'a> {
     pub name: Symbol,
     pub path: Path<'a>,
     pub is_texture_buffer: bool,
+    /// Its data, and the resources that are declared among it.
     pub members: &'a [GlobalId],
     /// Its place among the globals: it was declared just before this one, which may not exist.
     pub position: GlobalId,

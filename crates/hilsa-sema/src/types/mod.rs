@@ -37,7 +37,8 @@ static NUMERICS: [Numeric; NUMERIC_END as usize] = {
     table
 };
 
-impl TypeId { pub const VOID: TypeId = TypeId(NUMERIC_END);
+impl TypeId {
+    pub const VOID: TypeId = TypeId(NUMERIC_END);
     pub const STRING: TypeId = TypeId(NUMERIC_END + 1);
     /// Stands where an error has been reported. None is left in a program that passed.
     pub const ERROR: TypeId = TypeId(NUMERIC_END + 2);
@@ -64,7 +65,7 @@ impl TypeId { pub const VOID: TypeId = TypeId(NUMERIC_END);
 
     /// An enum is not numeric here; [`Types::arithmetic`] sees through it.
     #[inline]
-pub const fn as_numeric(self) -> Option<Numeric> {
+    pub const fn as_numeric(self) -> Option<Numeric> {
         if self.0 < NUMERIC_END { Some(NUMERICS[self.0 as usize]) } else { None }
     }
 
@@ -160,7 +161,7 @@ impl<'a> Types<'a> {
     }
 
     #[inline]
-pub fn get(&self, id: TypeId) -> Type<'a> {
+    pub fn get(&self, id: TypeId) -> Type<'a> {
         match (id, id.as_numeric()) {
             (_, Some(numeric)) => Type::Numeric(numeric),
             (TypeId::VOID, _) => Type::Void,
@@ -172,9 +173,12 @@ pub fn get(&self, id: TypeId) -> Type<'a> {
 
     /// A numeric type, or the type that underlies an enum.
     #[inline]
-pub fn arithmetic(&self, id: TypeId) -> Option<Numeric> { id.as_numeric().or_else(|| self.underlying(id)) }
+    pub fn arithmetic(&self, id: TypeId) -> Option<Numeric> {
+        id.as_numeric().or_else(|| self.underlying(id))
+    }
 
-fn underlying(&self, id: TypeId) -> Option<Numeric> { match self.get(id) {
+    fn underlying(&self, id: TypeId) -> Option<Numeric> {
+        match self.get(id) {
             Type::Enum(id) => Some(Numeric { scalar: self.enums[id].underlying, shape: Shape::Scalar }),
             _ => None,
         }
@@ -206,9 +210,13 @@ fn underlying(&self, id: TypeId) -> Option<Numeric> { match self.get(id) {
 
     /// How many scalars and objects a value holds.
     #[inline]
-pub fn leaf_count(&self, id: TypeId) -> u64 { id.as_numeric().map_or_else(|| self.other_leaf_count(id), |numeric| numeric.shape.components().into()) }
+    pub fn leaf_count(&self, id: TypeId) -> u64 {
+        id.as_numeric().map_or_else(|| self.other_leaf_count(id), |numeric| numeric.shape.components().into())
+    }
 
-fn other_leaf_count(&self, id: TypeId) -> u64 { match self.get(id) { Type::Void => 0,
+    fn other_leaf_count(&self, id: TypeId) -> u64 {
+        match self.get(id) {
+            Type::Void => 0,
             Type::Array(element, length) => self.leaf_count(element).saturating_mul(length.unwrap_or(0).into()),
             Type::Struct(id) => self.structs[id].leaf_count,
             _ => 1,

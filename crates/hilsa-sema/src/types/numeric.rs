@@ -206,7 +206,10 @@ impl Shape {
     }
 
     /// The shape in which an operation on the two is computed.
-    pub fn combine(self, other: Shape) -> Option<Shape> { if self == other || other == Shape::Scalar { return Some(self); }
+    pub fn combine(self, other: Shape) -> Option<Shape> {
+        if self == other || other == Shape::Scalar {
+            return Some(self);
+        }
         let (larger, smaller) = if self.components() >= other.components() { (self, other) } else { (other, self) };
         if smaller.converts_to(larger) { Some(larger) } else { larger.converts_to(smaller).then_some(smaller) }
     }

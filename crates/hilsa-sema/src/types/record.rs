@@ -29,9 +29,9 @@ pub struct Struct<'a> {
     pub attributes: Attributes<'a>,
     pub span: Span,
     pub(crate) leaf_count: u64,
-pub(crate) extent: Extent,
+    pub(crate) extent: Extent,
     pub(crate) holds_objects: bool,
-pub(crate) holds_bit_fields: bool,
+    pub(crate) holds_bit_fields: bool,
     pub(crate) size: u64,
     pub(crate) alignment: u64,
 }
@@ -45,7 +45,8 @@ pub(crate) struct Extent {
     pub elements: u64,
 }
 
-#[derive(Clone, Copy, Debug)] pub struct Field<'a> {
+#[derive(Clone, Copy, Debug)]
+pub struct Field<'a> {
     pub variable: Variable<'a>,
     pub is_base: bool,
     pub bits: Option<BitRange>,

@@ -1,7 +1,6 @@
 //! Attributes in brackets, on declarations and on statements.
 
-use hilsa_base::config::FlowHint;
-use hilsa_base::{Span, Stage, sym};
+use hilsa_base::{Stage, sym};
 use hilsa_ir::{ResourceAccess, ResourceShape};
 use hilsa_syntax::ast;
 use smallvec::SmallVec;
@@ -111,6 +110,7 @@ const VULKAN: &[(&str, Subject, Form)] = &[
 ];
 
 /// In the order of SPIR-V's numbers.
+#[rustfmt::skip]
 const IMAGE_FORMATS: &[&str] = &[
     "unknown",
     "rgba32f",
@@ -171,27 +171,6 @@ fn contradicts(first: Kind, second: Kind) -> bool {
     }
 }
 
-/// The kinds of statement that take different hints.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Hinted {
-    If,
-    Switch,
-    Loop,
-    Other,
-}
-
-/// Each hint, and the statements that take it.
-const HINTS: [(&str, FlowHint, &[Hinted]); 8] = [
-    ("unroll", FlowHint::Unroll(None), &[Hinted::Loop]),
-    ("loop", FlowHint::KeepLoop, &[Hinted::Loop]),
-    ("fastopt", FlowHint::KeepLoop, &[Hinted::Loop]),
-    ("allow_uav_condition", FlowHint::None, &[Hinted::Loop]),
-    ("branch", FlowHint::Branch, &[Hinted::If, Hinted::Switch]),
-    ("flatten", FlowHint::Flatten, &[Hinted::If, Hinted::Switch]),
-    ("forcecase", FlowHint::None, &[Hinted::Switch]),
-    ("call", FlowHint::None, &[Hinted::Switch]),
-];
-
 impl<'a> Checker<'a, '_> {
     /// The attributes and annotations of a declaration of type `ty`. Those with errors are left out.
     pub(super) fn attributes(
@@ -221,6 +200,10 @@ impl<'a> Checker<'a, '_> {
         Attributes(self.slice(&attributes))
     }
 
+    pub(super) fn is_declaration_attribute(&self, written: &ast::Attribute<'a>) -> bool {
+        written.namespace.is_none() && self.attribute_row(written).is_some()
+    }
+
     fn attribute_row(&self, written: &ast::Attribute<'a>) -> Option<(Subject, Form)> {
         let table = match written.namespace {
             None => HLSL,
@@ -230,7 +213,7 @@ impl<'a> Checker<'a, '_> {
         table.iter().find(|row| row.0.eq_ignore_ascii_case(&self.names[written.name.symbol])).map(|row| (row.1, row.2))
     }
 
-    fn ignore_attribute(&mut self, written: &ast::Attribute<'a>, warning: &'static str, reason: &str) {
+    pub(super) fn ignore_attribute(&mut self, written: &ast::Attribute<'a>, warning: &'static str, reason: &str) {
         let message = format!("the attribute {} is ignored: {reason}", self.quote(written.name.symbol));
         self.diagnostics.warning(warning, written.name.span, message);
     }
@@ -281,7 +264,7 @@ impl<'a> Checker<'a, '_> {
         (!fits).then_some(needed)
     }
 
-    fn argument_count(&mut self, written: &ast::Attribute<'a>, least: usize, most: usize) -> Checked<()> {
+    pub(super) fn argument_count(&mut self, written: &ast::Attribute<'a>, least: usize, most: usize) -> Checked<()> {
         if (least..=most).contains(&written.arguments.len()) {
             return Ok(());
         }
@@ -395,49 +378,5 @@ impl<'a> Checker<'a, '_> {
             );
         }
         Ok(plane)
-    }
-
-    /// What a statement's attributes ask of it.
-    pub(in crate::check) fn hint(&mut self, written: &[ast::Attribute<'a>], statement: Hinted) -> FlowHint {
-        let mut chosen = FlowHint::None;
-        for attribute in written {
-            let hint = self.one_hint(attribute, statement).unwrap_or_default();
-            if chosen == FlowHint::None {
-                chosen = hint;
-            } else if hint != FlowHint::None && std::mem::discriminant(&hint) != std::mem::discriminant(&chosen) {
-                self.error(
-                    attribute.name.span,
-                    format!("{} contradicts the attribute before it", self.quote(attribute.name.symbol)),
-                );
-            }
-        }
-        chosen
-    }
-
-    fn one_hint(&mut self, written: &ast::Attribute<'a>, statement: Hinted) -> Checked<FlowHint> {
-        let span: Span = written.name.span;
-        match HINTS.iter().find(|row| row.0.eq_ignore_ascii_case(&self.names[written.name.symbol])) {
-            Some(&(_, FlowHint::Unroll(_), _)) if statement == Hinted::Loop => {
-                self.argument_count(written, 0, 1)?;
-                let count = written.arguments.first().map(|count| self.expression(count)).transpose()?;
-                if count.is_some_and(|count| self.integer_of(count).is_none()) {
-                    self.ignore_attribute(written, "ignored-attributes", "its count is not an integer constant");
-                    return Ok(FlowHint::None);
-                }
-                return Ok(FlowHint::Unroll(
-                    count
-                        .and_then(|count| self.integer_of(count))
-                        .map(|count| count as u32)
-                        .filter(|&count| count != 0),
-                ));
-            }
-            Some(&(_, hint, statements)) if statements.contains(&statement) => return Ok(hint),
-            Some(_) => self.ignore_attribute(written, "ignored-attributes", "it is for another kind of statement"),
-            None if self.attribute_row(written).is_some() && written.namespace.is_none() => {
-                return self.fail(span, format!("{} does not apply to a statement", self.quote(written.name.symbol)));
-            }
-            None => self.ignore_attribute(written, "unknown-attributes", "it means nothing here"),
-        }
-        Ok(FlowHint::None)
     }
 }

@@ -81,6 +81,9 @@ impl<'a> Checker<'a, '_> {
         self.check_modifiers(&written.result, Subject::FUNCTION);
         let mut result =
             self.written_type(&written.result).map_or(TypeId::ERROR.into(), |result| self.oriented(result));
+        if result.modifiers.contains(Modifiers::EXPORT) && self.scopes.record(scope).is_some() {
+            self.error(written.result.span, "a method cannot be exported");
+        }
         if matches!(self.program.types.get(result.ty), Type::String | Type::Array(_, None)) {
             self.error(written.result.span, format!("a function cannot return {}", self.show(result.ty)));
             result.ty = TypeId::ERROR;
@@ -299,7 +302,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The warning is an error unless the user says otherwise.
-fn check_end(&mut self, id: FunctionId, body: ast::Body<'a>) {
+    fn check_end(&mut self, id: FunctionId, body: ast::Body<'a>) {
         let function = &self.program.functions[id];
         let needs_value = !matches!(function.result, TypeId::VOID | TypeId::ERROR)
             && !function.attributes.any(|kind| matches!(kind, AttributeKind::ExtInstruction { .. }));

@@ -3,6 +3,7 @@
 mod annotation;
 mod attribute;
 mod function;
+mod hint;
 mod modifiers;
 mod record;
 mod subobject;
@@ -11,13 +12,13 @@ mod variable;
 use hilsa_base::{Reported, sym};
 use hilsa_syntax::ast::{self, Declaration};
 
-pub(super) use self::attribute::Hinted;
 pub(super) use self::function::{Signature, Source};
+pub(super) use self::hint::Hinted;
 use self::modifiers::Subject;
 pub(super) use self::record::{Record, State};
 use super::scope::{Entity, Key, ScopeId, ScopeKind};
 use super::{Checked, Checker};
-use crate::tree::Buffer;
+use crate::tree::{Buffer, GlobalId};
 use crate::types::{Enum, Modifiers, NORMALIZATION, Numeric, ORIENTATION, PathSegment, Scalar, Shape, Type, TypeId};
 
 impl<'a> Checker<'a, '_> {
@@ -121,7 +122,21 @@ impl<'a> Checker<'a, '_> {
         self.declarations(written.members);
         let (_, members) = std::mem::replace(&mut self.buffer, outer).ok_or(Reported)?;
         self.program.buffers[id].members = self.slice(&members);
+        if self.frame.scope != ScopeId::GLOBAL {
+            self.show_globally(&members);
+        }
         Ok(())
+    }
+
+    /// DXC lets the members of a buffer be named without the namespace around it. Anything global hides them.
+    fn show_globally(&mut self, members: &[GlobalId]) {
+        let scope = self.scopes.add(ScopeId::GLOBAL, ScopeKind::Auxiliary, None);
+        self.scopes[ScopeId::GLOBAL].imports.push(scope);
+        for &id in members {
+            if let Some(name) = self.program.globals[id].variable.name {
+                self.scopes.bind(scope, Key::Value(name), Entity::Global(id));
+            }
+        }
     }
 
     fn static_assertion(&mut self, written: &'a ast::StaticAssert<'a>) -> Checked<()> {

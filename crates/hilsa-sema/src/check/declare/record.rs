@@ -203,7 +203,7 @@ impl<'a> Checker<'a, '_> {
             definition.extent.depth = definition.extent.depth.max(types.extent(ty).depth + 1);
             definition.leaf_count = definition.leaf_count.saturating_add(types.leaf_count(ty));
             definition.holds_bit_fields |= field.bits.is_some() || types.holds_bit_fields(ty);
-definition.holds_objects |= types.holds_objects(ty);
+            definition.holds_objects |= types.holds_objects(ty);
             if field.bits.is_none_or(|bits| bits.offset == 0) {
                 let (size, alignment) = types.size_and_alignment(ty);
                 definition.size = aligned(definition.size, alignment).saturating_add(size);

@@ -3,6 +3,7 @@
 use cranelift_entity::EntityRef;
 use hilsa_base::config::{FlowHint, HlslVersion};
 use hilsa_base::{Reported, ShaderModel, Span, sym};
+use hilsa_ir::{ResourceKind, ResourceShape};
 use hilsa_syntax::ast;
 
 use super::modifiers::Subject;
@@ -157,7 +158,7 @@ impl<'a> Checker<'a, '_> {
     fn add_global(&mut self, variable: Variable<'a>, storage: Storage, initializer: Option<Node<'a>>) -> GlobalId {
         let path = self.scopes[self.frame.scope].path;
         let id = self.program.globals.push(Global { variable, path, storage, initializer });
-        if let (Storage::BufferMember(_), Some((_, members))) = (storage, &mut self.buffer) {
+        if let (Storage::BufferMember(_) | Storage::Resource, Some((_, members))) = (storage, &mut self.buffer) {
             members.push(id);
         }
         id
@@ -213,6 +214,13 @@ impl<'a> Checker<'a, '_> {
         let element = types.innermost(variable.ty);
         if element != variable.ty && self.contents_type(element).is_some_and(|contents| types.holds_objects(contents)) {
             return self.fail(variable.span, "the constant buffers in an array cannot hold resources");
+        }
+        let is_subpass =
+            |kind: ResourceKind| matches!(kind.shape, ResourceShape::SubpassInput | ResourceShape::SubpassInputMs);
+        if variable.modifiers.contains(Modifiers::STATIC)
+            && types.as_resource(element).is_some_and(|resource| is_subpass(resource.kind()))
+        {
+            return self.fail(variable.span, "a subpass input cannot be 'static'");
         }
         let is_heap = |name| matches!(&self.names[name], "ResourceDescriptorHeap" | "SamplerDescriptorHeap");
         if self.config.profile.model >= ShaderModel(6)

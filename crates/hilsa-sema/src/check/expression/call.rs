@@ -42,7 +42,9 @@ impl<'a> Checker<'a, '_> {
         }
         let arguments = self.arguments(written)?;
         let template_arguments = match path.last.arguments {
-            Some(written) if object.is_some_and(|object| self.program.types.as_struct(self.opened(object).ty).is_none()) => {
+            Some(written)
+                if object.is_some_and(|object| self.program.types.as_struct(self.opened(object).ty).is_none()) =>
+            {
                 Some(self.oriented_template_arguments(written)?)
             }
             Some(written) => Some(self.template_arguments(written)?),
@@ -55,9 +57,14 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn arguments(&mut self, written: &[ast::Expression<'a>]) -> Checked<SmallVec<[Node<'a>; 8]>> { let mut arguments = SmallVec::new();
-for argument in written { if let Ok(argument) = self.expression(argument) { arguments.push(argument); } }
-if arguments.len() == written.len() { Ok(arguments) } else { Err(Reported) }
+    fn arguments(&mut self, written: &[ast::Expression<'a>]) -> Checked<SmallVec<[Node<'a>; 8]>> {
+        let mut arguments = SmallVec::new();
+        for argument in written {
+            if let Ok(argument) = self.expression(argument) {
+                arguments.push(argument);
+            }
+        }
+        if arguments.len() == written.len() { Ok(arguments) } else { Err(Reported) }
     }
 
     /// As in DXC, an intrinsic that fits the arguments wins over the user's functions, but not over methods.

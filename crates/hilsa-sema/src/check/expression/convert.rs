@@ -153,21 +153,24 @@ impl<'a> Checker<'a, '_> {
 
     /// [`Self::convert`] for a declared type, whose modifiers an element of a heap takes on.
     #[inline]
-pub(in crate::check) fn convert_to(&mut self, expr: Node<'a>, to: Qualified) -> Checked<Node<'a>> {
- if expr.ty == to.ty { Ok(expr) } else { self.convert_other(expr, to) } }
+    pub(in crate::check) fn convert_to(&mut self, expr: Node<'a>, to: Qualified) -> Checked<Node<'a>> {
+        if expr.ty == to.ty { Ok(expr) } else { self.convert_other(expr, to) }
+    }
 
-fn convert_other(&mut self, expr: Node<'a>, to: Qualified) -> Checked<Node<'a>> {
- if let (Some(from), Some(wanted)) = (expr.ty.as_numeric(), to.ty.as_numeric()) && from.shape.converts_to(wanted.shape) {
-   self.warn_of_loss(expr, from, wanted);
-   return Ok(self.converted(expr, reshaping(from.shape, wanted.shape), to.ty));
- }
- if to.ty == TypeId::ERROR {
+    fn convert_other(&mut self, expr: Node<'a>, to: Qualified) -> Checked<Node<'a>> {
+        if let (Some(from), Some(wanted)) = (expr.ty.as_numeric(), to.ty.as_numeric())
+            && from.shape.converts_to(wanted.shape)
+        {
+            self.warn_of_loss(expr, from, wanted);
+            return Ok(self.converted(expr, reshaping(from.shape, wanted.shape), to.ty));
+        }
+        if to.ty == TypeId::ERROR {
             return Err(Reported);
         }
         let Some(route) = self.route(expr.ty, to.ty, Context::Implicit) else {
             return Err(self.no_conversion(expr.ty, to.ty, expr.span));
         };
-        
+
         self.follow(route, expr, to)
     }
 

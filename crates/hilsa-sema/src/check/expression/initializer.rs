@@ -94,8 +94,11 @@ impl<'a> Checker<'a, '_> {
         if ty == TypeId::ERROR {
             return Err(Reported);
         }
-        if let Some(constructed) = self.construct_numeric(operands, ty, span) { return Ok(constructed); }
-self.require_complete(ty, span)?; if !self.program.types.holds_objects(ty) {
+        if let Some(constructed) = self.construct_numeric(operands, ty, span) {
+            return Ok(constructed);
+        }
+        self.require_complete(ty, span)?;
+        if !self.program.types.holds_objects(ty) {
             operands.iter_mut().for_each(|operand| *operand = self.opened(operand));
         }
         let (given, needed) = (self.total_leaves(operands), self.program.types.leaf_count(ty));

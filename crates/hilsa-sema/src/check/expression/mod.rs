@@ -35,7 +35,8 @@ impl<'a> Checker<'a, '_> {
 
     #[inline(always)]
     fn expression_of_any_kind(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
-        let span = written.span; match written.kind {
+        let span = written.span;
+        match written.kind {
             ExpressionKind::Bool(value) => Ok(self.integer(value.into(), TypeId::BOOL, span)),
             ExpressionKind::Integer(value, suffix) => Ok(self.integer_literal(value, suffix, span)),
             ExpressionKind::Float(value, suffix) => Ok(self.float_literal(value, suffix, span)),

@@ -39,6 +39,12 @@ fn is_bitwise(op: BinaryOp) -> bool {
     matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)
 }
 
+/// Lowering walks a chain with a loop only while its left side holds no conversions or calls.
+fn deepens_chain(left: Node, operator: BinaryOperator) -> bool {
+    let is_opaque = matches!(left.kind, ExprKind::Call(_) | ExprKind::Convert(..));
+    operator != BinaryOperator::Comma && (is_opaque || binary_op(operator).is_comparison())
+}
+
 fn bool_as_int(scalar: Scalar) -> Scalar {
     if scalar == Scalar::Bool { Scalar::Int } else { scalar }
 }
@@ -46,10 +52,14 @@ fn bool_as_int(scalar: Scalar) -> Scalar {
 impl<'a> Checker<'a, '_> {
     /// The type of an operand that must be a scalar, vector, matrix or enum.
     #[inline]
-fn operand_type(&mut self, operand: Node<'a>, spelling: &str, span: Span) -> Checked<Numeric> { self.program.types.arithmetic(operand.ty).ok_or_else(|| self.unfit_operand(operand.ty, spelling, span)) }
+    fn operand_type(&mut self, operand: Node<'a>, spelling: &str, span: Span) -> Checked<Numeric> {
+        self.program.types.arithmetic(operand.ty).ok_or_else(|| self.unfit_operand(operand.ty, spelling, span))
+    }
 
-#[cold]
-fn unfit_operand(&mut self, ty: TypeId, spelling: &str, span: Span) -> Reported { self.error(span, format!("'{spelling}' takes scalars, vectors and matrices, not {}", self.show(ty))) }
+    #[cold]
+    fn unfit_operand(&mut self, ty: TypeId, spelling: &str, span: Span) -> Reported {
+        self.error(span, format!("'{spelling}' takes scalars, vectors and matrices, not {}", self.show(ty)))
+    }
 
     pub(super) fn unary(
         &mut self,
@@ -114,8 +124,7 @@ fn unfit_operand(&mut self, ty: TypeId, spelling: &str, span: Span) -> Reported 
         let mut left = self.expression(first);
         let (mut effects, mut depth) = (Vec::new(), 0);
         for step in rest {
-            // A chain is walked with a loop only while it has no conversions or calls on its left side.
-            depth += u32::from(binary_op(step.operator).is_comparison() || left.is_ok_and(|left| matches!(left.kind, ExprKind::Call(_) | ExprKind::Convert(..)) && step.operator != BinaryOperator::Comma));
+            depth += u32::from(left.is_ok_and(|left| deepens_chain(left, step.operator)));
             if depth > EXPRESSION_DEPTH / 2 {
                 return Err(self.too_deep(step.operator_span));
             }

@@ -36,7 +36,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The methods of objects heed a matrix's orientation, which is no part of the type that a user's template gets.
-    pub(in crate::check) fn oriented_template_arguments(&mut self, written: &[ast::TemplateArgument<'a>]) -> Checked<SmallVec<[TemplateArgument; 4]>> {
+    pub(in crate::check) fn oriented_template_arguments(
+        &mut self,
+        written: &[ast::TemplateArgument<'a>],
+    ) -> Checked<SmallVec<[TemplateArgument; 4]>> {
         let argument = |written| match written {
             &ast::TemplateArgument::Type(ty) => self.written_type(&ty).map(TemplateArgument::Type),
             value => self.template_argument(value),
