@@ -9,7 +9,7 @@ use crate::check::scope::{Entity, Key, Overload, Overloads, ScopeId, ScopeKind};
 use crate::check::template::TemplateId;
 use crate::check::{Checked, Checker, Node};
 use crate::tree::{AttributeKind, Attributes, Category, ExprKind, Function, FunctionId, Variable};
-use crate::types::{Modifiers, Object, Qualified, Type, TypeId};
+use crate::types::{Modifiers, ORIENTATION, Object, Qualified, Type, TypeId};
 
 /// What the checker knows of a function besides its [`Function`].
 #[derive(Clone, Copy)]
@@ -221,7 +221,7 @@ impl<'a> Checker<'a, '_> {
         defaults.extend_from_slice(known.defaults);
         let latest = if written.body.is_some() { function } else { earlier };
         self.program.functions[id] = Function {
-            modifiers: earlier.modifiers - crate::types::ORIENTATION | function.modifiers,
+            modifiers: (earlier.modifiers - ORIENTATION) | function.modifiers,
             attributes: Attributes(self.slice(&[function.attributes.0, earlier.attributes.0].concat())),
             locals: latest.locals,
             span: latest.span,

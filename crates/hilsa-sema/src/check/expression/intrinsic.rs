@@ -83,9 +83,9 @@ impl<'a> Checker<'a, '_> {
     /// `vk::static_pointer_cast<T, alignment>(pointer)` goes only to a base of the pointee, and the other to anything.
     fn pointer_cast(&mut self, is_static: bool, site: CallSite<'_, 'a>, span: Span) -> Checked<Node<'a>> {
         let types = &self.program.types;
-        let (pointee, asked) = match site.template_arguments.unwrap_or_default() {
-            &[TemplateArgument::Type(pointee)] => (pointee, None),
-            &[TemplateArgument::Type(pointee), TemplateArgument::Value(alignment)] => (pointee, Some(alignment as u32)),
+        let (pointee, asked) = match *site.template_arguments.unwrap_or_default() {
+            [TemplateArgument::Type(pointee)] => (pointee, None),
+            [TemplateArgument::Type(pointee), TemplateArgument::Value(alignment)] => (pointee, Some(alignment as u32)),
             _ => {
                 return self.fail(span, "a pointer cast takes a type, and perhaps an alignment, as template arguments");
             }
