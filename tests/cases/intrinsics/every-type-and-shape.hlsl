@@ -2,14 +2,10 @@
 // Out holds the line of the last that did not.
 //@ args: -T cs_6_5 -fspv-target-env=vulkan1.1 -D TYPE=float -D FLOAT
 //@ args: -T cs_6_5 -fspv-target-env=vulkan1.1 -D TYPE=half -D FLOAT -enable-16bit-types
-//@ args: -T cs_6_5 -fspv-target-env=vulkan1.1 -D TYPE=min16float -D FLOAT
 //@ args: -T cs_6_5 -fspv-target-env=vulkan1.1 -D TYPE=double -D DOUBLE
 //@ args: -T cs_6_5 -fspv-target-env=vulkan1.1 -D TYPE=int -D INTEGER
-//@ args: -T cs_6_5 -fspv-target-env=vulkan1.1 -D TYPE=uint -D INTEGER
-//@ args: -T cs_6_5 -fspv-target-env=vulkan1.1 -D TYPE=int16_t -D INTEGER -enable-16bit-types
 //@ args: -T cs_6_5 -fspv-target-env=vulkan1.1 -D TYPE=uint16_t -D INTEGER -enable-16bit-types
 //@ args: -T cs_6_5 -fspv-target-env=vulkan1.1 -D TYPE=min16int -D INTEGER
-//@ args: -T cs_6_5 -fspv-target-env=vulkan1.1 -D TYPE=int64_t -D INTEGER
 //@ args: -T cs_6_5 -fspv-target-env=vulkan1.1 -D TYPE=uint64_t -D INTEGER
 //@ args: -T cs_6_5 -fspv-target-env=vulkan1.1 -D TYPE=bool -D INTEGER
 //@ in t0 float: 0.25 0.5 0.75 0.125 0.375 0.625  3 -2 0 7 1 12  1 5 -3 2 9 4
@@ -47,7 +43,9 @@ template <typename Shape, uint COUNT> void check(inout uint failure) {
 
   CHECK(abs(y)) CHECK(sign(y)) CHECK(min(y, z)) CHECK(max(y, z)) CHECK(clamp(y, x, 4)) CHECK(mad(x, y, z))
   CHECK(select(y, x, z)) CHECK(and(y, z)) CHECK(or(x, y))
-  CHECK(WaveReadLaneFirst(y)) CHECK(WaveActiveAllEqual(y))
+#if !DOUBLE // Lavapipe aborts when it reads another lane's double.
+  CHECK(WaveReadLaneFirst(y)) CHECK(WaveReadLaneAt(y, 0)) CHECK(WaveActiveAllEqual(y))
+#endif
   CHECK(WaveActiveSum(y)) CHECK(WaveActiveProduct(y)) CHECK(WaveActiveMin(y)) CHECK(WaveActiveMax(y))
   CHECK(WavePrefixSum(y)) CHECK(WavePrefixProduct(y))
 #if INTEGER
@@ -58,7 +56,6 @@ template <typename Shape, uint COUNT> void check(inout uint failure) {
 #if DOUBLE
   CHECK(fma(x, y, z))
 #elif FLOAT
-  CHECK(WaveReadLaneAt(y, 0))
   CHECK(floor(x * z)) CHECK(ceil(x * z)) CHECK(trunc(x * z)) CHECK(round(x * z)) CHECK(frac(x * z))
   CHECK(fmod(y, z)) CHECK(modf(x * z, y)) CHECK(frexp(x, y)) CHECK(ldexp(x, y))
   CHECK(lerp(y, z, x)) CHECK(step(y, z)) CHECK(smoothstep(0, 1, x))

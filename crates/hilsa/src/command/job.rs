@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use crate::Options;
+use crate::options::Product;
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -22,6 +23,13 @@ pub struct Job {
     pub input: String,
     pub options: Options,
     pub outputs: Outputs,
+}
+
+impl Job {
+    /// `-P`.
+    pub fn only_preprocesses(&self) -> bool {
+        self.options.product == Product::Preprocessed
+    }
 }
 
 /// Each file may be `-`, which is standard output.

@@ -33,6 +33,17 @@ impl Command {
     pub fn parse(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Command, ArgumentError> {
         read(arguments, Input::Required).and_then(Draft::into_command).map_err(ArgumentError)
     }
+
+    /// Reads the arguments that a client gives the shared library. They need name neither the input, which is then
+    /// `name`, nor an output, since the object always goes back to the client.
+    pub fn parse_or_name(arguments: &[String], name: &str) -> Result<Command, ArgumentError> {
+        let complete = |mut draft: Draft| {
+            draft.inputs.extend(draft.inputs.is_empty().then(|| name.to_owned()));
+            draft.outputs.object.get_or_insert_with(|| "-".to_owned());
+            draft.into_command()
+        };
+        read(arguments, Input::Required).and_then(complete).map_err(ArgumentError)
+    }
 }
 
 pub(crate) fn parse_options(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Options, ArgumentError> {

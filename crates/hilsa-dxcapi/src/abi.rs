@@ -1,0 +1,195 @@
+//! The plain C types of the ABI: identifiers, statuses, strings, arrays and output parameters.
+//!
+//! Only a client can make the pointers here, and it promises that each is null or valid until the call returns.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr::NonNull;
+
+use widestring::{WideCStr, WideCString, WideChar};
+
+/// DXC's headers make `BOOL` a `bool` where Windows does not define it.
+#[cfg(windows)]
+pub type Bool = i32;
+#[cfg(not(windows))]
+pub type Bool = u8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(C)]
+pub struct Guid(u32, u16, u16, [u8; 8]);
+
+impl Guid {
+    /// From its digits, in the order in which they are written.
+    pub const fn new(digits: u128) -> Guid {
+        Guid((digits >> 96) as u32, (digits >> 80) as u16, (digits >> 64) as u16, (digits as u64).to_be_bytes())
+    }
+}
+
+/// `HRESULT`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Status(u32);
+
+impl Status {
+    pub const OK: Status = Status(0);
+    pub const FALSE: Status = Status(1);
+    pub const NOT_IMPLEMENTED: Status = Status(0x8000_4001);
+    pub const NO_INTERFACE: Status = Status(0x8000_4002);
+    pub const NULL_POINTER: Status = Status(0x8000_4003);
+    pub const FAILED: Status = Status(0x8000_4005);
+    pub const OUT_OF_BOUNDS: Status = Status(0x8000_000b);
+    pub const UNEXPECTED: Status = Status(0x8000_ffff);
+    pub const NO_SUCH_CLASS: Status = Status(0x8004_0154);
+    pub const NO_SUCH_FILE: Status = Status(0x8007_0002);
+    pub const ACCESS_DENIED: Status = Status(0x8007_0005);
+    pub const OUT_OF_MEMORY: Status = Status(0x8007_000e);
+    pub const INVALID_ARGUMENT: Status = Status(0x8007_0057);
+    pub const NOT_FOUND: Status = Status(0x8007_0490);
+    pub const INVALID_STATE: Status = Status(0x8007_139f);
+    pub const INVALID_CONTAINER: Status = Status(0x80aa_000d);
+    pub const MISSING_PART: Status = Status(0x80aa_0012);
+
+    pub fn check(self) -> Outcome {
+        if self.0.cast_signed() < 0 { Err(self) } else { Ok(()) }
+    }
+}
+
+pub type Outcome<T = ()> = Result<T, Status>;
+
+/// Runs the body of a method, which no panic may leave.
+pub fn guard(body: impl FnOnce() -> Outcome) -> Status {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or(Err(Status::UNEXPECTED)).err().unwrap_or(Status::OK)
+}
+
+/// Runs the body of a method that gives one object. The output is null if it fails.
+pub fn answer<T>(mut out: Out<Option<T>>, body: impl FnOnce() -> Outcome<T>) -> Status {
+    guard(|| {
+        out.set(None)?;
+        out.set(Some(body()?))
+    })
+}
+
+/// Runs the body of a method that gives one plain value.
+pub fn fill<T>(mut out: Out<T>, body: impl FnOnce() -> Outcome<T>) -> Status {
+    guard(|| out.set(body()?))
+}
+
+/// An output parameter.
+#[repr(transparent)]
+pub struct Out<'a, T>(Option<&'a mut MaybeUninit<T>>);
+
+impl<'a, T> Out<'a, T> {
+    /// For calling a client.
+    pub fn to(place: &'a mut T) -> Out<'a, T> {
+        // SAFETY: the two types have one layout, and an `Out` only ever writes whole values.
+        Out(Some(unsafe { &mut *std::ptr::from_mut(place).cast() }))
+    }
+
+    pub fn set(&mut self, value: T) -> Outcome {
+        self.0.as_mut().ok_or(Status::NULL_POINTER)?.write(value);
+        Ok(())
+    }
+
+    /// Sets an output that the client may not have asked for.
+    pub fn offer(&mut self, value: impl FnOnce() -> T) {
+        if let Some(place) = &mut self.0 {
+            place.write(value());
+        }
+    }
+}
+
+/// A pointer to an array whose length is passed beside it.
+#[repr(transparent)]
+pub struct Array<'a, T>(*const T, PhantomData<&'a [T]>);
+
+impl<T> Clone for Array<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Array<'_, T> {}
+
+impl<'a, T> Array<'a, T> {
+    /// `length` is what the client says of this array.
+    pub fn items(self, length: usize) -> Outcome<&'a [T]> {
+        match length {
+            0 => Ok(&[]),
+            _ if self.0.is_null() => Err(Status::NULL_POINTER),
+            // SAFETY: the client passed so many items.
+            _ => Ok(unsafe { std::slice::from_raw_parts(self.0, length) }),
+        }
+    }
+}
+
+impl Array<'_, u8> {
+    /// The client promises that pinned bytes outlive the blob that is made of them.
+    pub fn pinned(self, length: usize) -> Outcome<&'static [u8]> {
+        Array(self.0, PhantomData).items(length)
+    }
+}
+
+/// `DxcBuffer`.
+#[repr(C)]
+pub struct Buffer<'a> {
+    data: Array<'a, u8>,
+    size: usize,
+    pub code_page: u32,
+}
+
+impl<'a> Buffer<'a> {
+    pub fn bytes(&self) -> Outcome<&'a [u8]> {
+        self.data.items(self.size)
+    }
+}
+
+/// `LPCWSTR`: UTF-16 on Windows, and UTF-32 elsewhere.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct WideText<'a>(Option<NonNull<WideChar>>, PhantomData<&'a WideCStr>);
+
+impl<'a> WideText<'a> {
+    pub fn of(text: &'a WideCStr) -> WideText<'a> {
+        WideText(NonNull::new(text.as_ptr().cast_mut()), PhantomData)
+    }
+
+    pub fn read(self) -> Option<String> {
+        // SAFETY: it ends with a NUL.
+        self.0.map(|start| unsafe { WideCStr::from_ptr_str(start.as_ptr()) }.to_string_lossy())
+    }
+}
+
+/// `LPCSTR`.
+#[derive(Clone, Copy, Default)]
+#[repr(transparent)]
+pub struct Text<'a>(Option<NonNull<c_char>>, PhantomData<&'a CStr>);
+
+impl<'a> Text<'a> {
+    pub fn of(text: &'a CStr) -> Text<'a> {
+        Text(NonNull::new(text.as_ptr().cast_mut()), PhantomData)
+    }
+
+    pub fn read(self) -> Option<&'a CStr> {
+        // SAFETY: it ends with a NUL.
+        self.0.map(|start| unsafe { CStr::from_ptr(start.as_ptr()) })
+    }
+}
+
+#[cfg_attr(windows, link(name = "ole32"))]
+unsafe extern "system" {
+    /// What the client's `CoTaskMemFree` frees.
+    #[cfg_attr(windows, link_name = "CoTaskMemAlloc")]
+    #[cfg_attr(not(windows), link_name = "malloc")]
+    safe fn allocate_for_client(size: usize) -> *mut c_void;
+}
+
+/// A copy of `text` that the client owns.
+pub fn give_away(text: &str) -> Outcome<NonNull<WideChar>> {
+    let units = WideCString::from_str_truncate(text).into_vec_with_nul();
+    let copy = NonNull::new(allocate_for_client(size_of_val(&units[..]))).ok_or(Status::OUT_OF_MEMORY)?.cast();
+    // SAFETY: the allocation is new, and has room for them.
+    unsafe { std::ptr::copy_nonoverlapping(units.as_ptr(), copy.as_ptr(), units.len()) };
+    Ok(copy)
+}

@@ -1,0 +1,243 @@
+//! Just enough of COM: counted objects with tables of methods, and calls into a client's objects.
+
+use std::any::Any;
+use std::ffi::c_ulong;
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::ptr::NonNull;
+use std::sync::Arc;
+
+use crate::abi::{Array, Bool, Guid, Out, Outcome, Status, WideText, answer};
+
+const UNKNOWN: Guid = Guid::new(0x00000000_0000_0000_c000_000000000046);
+
+/// A pointer to the methods of an interface, which is how every object starts.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Table(*const *const ());
+
+// SAFETY: it points to constant addresses of functions.
+unsafe impl Send for Table {}
+// SAFETY: as above.
+unsafe impl Sync for Table {}
+
+impl Table {
+    pub const fn new(methods: &'static [*const ()]) -> Table {
+        Table(methods.as_ptr())
+    }
+}
+
+/// The table of an interface that does not derive from `IUnknown`.
+macro_rules! table {
+    ($($method:path),* $(,)?) => { const { $crate::com::Table::new(&[$($method as *const ()),*]) } };
+}
+
+/// The table of an interface: `IUnknown`'s methods, then these.
+macro_rules! interface {
+    ($($method:path),* $(,)?) => {
+        $crate::com::table![$crate::com::query_interface, $crate::com::add_reference, $crate::com::release, $($method),*]
+    };
+}
+
+pub(crate) use {interface, table};
+
+/// The state of one kind of object.
+pub trait Class: Any + Send + Sync {
+    /// A table for each line of interfaces that derive from one another.
+    const TABLES: &[Table];
+
+    /// Which table serves an interface.
+    fn table_of(&self, interface: Guid) -> Option<usize>;
+}
+
+struct Object {
+    faces: Vec<Face>,
+    state: Box<dyn Any + Send + Sync>,
+    table_of: fn(&dyn Any, Guid) -> Option<usize>,
+}
+
+/// What an interface pointer points to.
+#[repr(C)]
+struct Face {
+    table: Table,
+    /// In an `Arc`, whose count is the object's.
+    object: *const Object,
+}
+
+// SAFETY: it points to the object that holds it, which is `Send` and `Sync` if its faces are.
+unsafe impl Send for Face {}
+// SAFETY: as above.
+unsafe impl Sync for Face {}
+
+/// One counted reference to an object of ours.
+#[repr(transparent)]
+pub struct Handle(NonNull<Face>);
+
+// SAFETY: it stands for an `Arc<Object>`.
+unsafe impl Send for Handle {}
+// SAFETY: as above.
+unsafe impl Sync for Handle {}
+
+impl Handle {
+    pub fn new<C: Class>(state: C) -> Handle {
+        let object = Arc::new_cyclic(|object| Object {
+            faces: C::TABLES.iter().map(|&table| Face { table, object: object.as_ptr() }).collect(),
+            state: Box::new(state),
+            table_of: |state, interface| state.downcast_ref::<C>()?.table_of(interface),
+        });
+        let face = NonNull::from(&object.faces[0]);
+        std::mem::forget(object);
+        Handle(face)
+    }
+
+    pub fn query(&self, interface: Option<&Guid>) -> Outcome<Handle> {
+        query(self.face(), interface)
+    }
+
+    fn face(&self) -> &Face {
+        // SAFETY: the handle keeps the object alive.
+        unsafe { self.0.as_ref() }
+    }
+}
+
+impl Clone for Handle {
+    fn clone(&self) -> Handle {
+        self.face().retain()
+    }
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        // SAFETY: this gives up the handle's own count.
+        unsafe { Arc::decrement_strong_count(self.face().object) }
+    }
+}
+
+impl Face {
+    fn object(&self) -> &Object {
+        // SAFETY: the object holds this face.
+        unsafe { &*self.object }
+    }
+
+    fn retain(&self) -> Handle {
+        // SAFETY: the object is alive, and in an `Arc`.
+        unsafe { Arc::increment_strong_count(self.object) };
+        Handle(self.into())
+    }
+
+    fn count(&self) -> c_ulong {
+        // SAFETY: the object is alive, and this `Arc` is never dropped.
+        Arc::strong_count(&std::mem::ManuallyDrop::new(unsafe { Arc::from_raw(self.object) })) as c_ulong
+    }
+}
+
+fn query(face: &Face, interface: Option<&Guid>) -> Outcome<Handle> {
+    let (object, &interface) = (face.object(), interface.ok_or(Status::NULL_POINTER)?);
+    let table = if interface == UNKNOWN { Some(0) } else { (object.table_of)(&*object.state, interface) };
+    Ok(object.faces[table.ok_or(Status::NO_INTERFACE)?].retain())
+}
+
+/// The object that a method is called on.
+#[repr(transparent)]
+pub struct This<'a, C>(&'a Face, PhantomData<C>);
+
+impl<'a, C: Class> This<'a, C> {
+    pub fn get(&self) -> &'a C {
+        self.0.object().state.downcast_ref().expect("a method is only in the tables of its class")
+    }
+}
+
+impl<C: Class> Deref for This<'_, C> {
+    type Target = C;
+
+    fn deref(&self) -> &C {
+        self.get()
+    }
+}
+
+pub extern "system" fn query_interface(this: This<()>, interface: Option<&Guid>, out: Out<Option<Handle>>) -> Status {
+    answer(out, || query(this.0, interface))
+}
+
+pub extern "system" fn add_reference(this: This<()>) -> c_ulong {
+    std::mem::forget(this.0.retain());
+    this.0.count()
+}
+
+pub extern "system" fn release(this: Handle) -> c_ulong {
+    this.face().count() - 1
+}
+
+/// An object that a client passes, which may be one of its own.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Borrowed<'a>(NonNull<Table>, PhantomData<&'a ()>);
+
+/// One counted reference to an object that may be a client's.
+#[repr(transparent)]
+pub struct Foreign(NonNull<Table>);
+
+// SAFETY: DXC's ABI lets a blob be read and released on any thread.
+unsafe impl Send for Foreign {}
+// SAFETY: as above.
+unsafe impl Sync for Foreign {}
+
+/// Calls the method in a slot of the object's table. Each use below names the interface that the object must have.
+macro_rules! call {
+    ($object:expr, $slot:literal, ($($argument:expr),*) -> $result:ty) => {
+        // SAFETY: the client's object has the interface that its parameter is declared with.
+        unsafe {
+            let address = *$object.0.as_ref().0.add($slot);
+            let method: extern "system" fn(NonNull<Table>, $(call!(@infer $argument)),*) -> $result =
+                *std::ptr::from_ref(&address).cast();
+            method($object.0, $($argument),*)
+        }
+    };
+    (@infer $argument:expr) => { _ };
+}
+
+impl<'a> Borrowed<'a> {
+    pub fn retain(self) -> Foreign {
+        call!(self, 1, () -> c_ulong);
+        Foreign(self.0)
+    }
+
+    /// Of an `IDxcBlob`.
+    pub fn bytes(self) -> Outcome<&'a [u8]> {
+        call!(self, 3, () -> Array<'a, u8>).items(call!(self, 4, () -> usize))
+    }
+
+    /// Of an `IDxcBlob`, if it says.
+    pub fn code_page(self) -> Option<u32> {
+        let (mut encoded, mut is_known, mut code_page) = (None::<Foreign>, 0i32, 0u32);
+        call!(self, 0, (&crate::blob::ENCODING, Out::to(&mut encoded)) -> Status).check().ok()?;
+        // The flag has room for a `BOOL` of either size.
+        let (encoded, flag) = (encoded?, (&raw mut is_known).cast::<Bool>());
+        call!(encoded, 5, (flag, Out::to(&mut code_page)) -> Status).check().ok()?;
+        (is_known != 0).then_some(code_page)
+    }
+
+    /// Of an `IDxcIncludeHandler`.
+    pub fn load_source(self, path: WideText) -> Option<Foreign> {
+        let mut blob = None;
+        call!(self, 3, (path, Out::to(&mut blob)) -> Status).check().ok()?;
+        blob
+    }
+
+    /// Of an `IMalloc`.
+    pub fn free(self, allocation: Array<u8>) {
+        call!(self, 5, (allocation) -> ());
+    }
+}
+
+impl Foreign {
+    pub fn borrow(&self) -> Borrowed<'_> {
+        Borrowed(self.0, PhantomData)
+    }
+}
+
+impl Drop for Foreign {
+    fn drop(&mut self) {
+        call!(self, 2, () -> c_ulong);
+    }
+}

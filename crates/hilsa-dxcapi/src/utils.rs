@@ -1,0 +1,142 @@
+//! `IDxcUtils` and the older `IDxcLibrary`, which share most of their methods.
+
+use crate::abi::{Array, Buffer, Guid, Out, Status, WideText, answer, guard};
+use crate::arguments::{Arguments, Define, assemble};
+use crate::blob::{Blob, text_of};
+use crate::com::{Borrowed, Class, Handle, Table, This, interface};
+use crate::container::Parts;
+use crate::includes::{FileIncludes, read_file};
+use crate::reflection;
+
+const UTILS: Guid = Guid::new(0x4605c4cb_2019_492a_ada4_65f20bb7d67f);
+const LIBRARY: Guid = Guid::new(0xe5204dc7_d18c_4c3c_bdfb_851673980fe7);
+
+pub struct Utils;
+
+type Made<'a> = Out<'a, Option<Handle>>;
+
+impl Class for Utils {
+    const TABLES: &[Table] = &[
+        interface![
+            slice,
+            pin,
+            adopt,
+            copy,
+            load_file,
+            stream,
+            include_handler,
+            as_utf8,
+            as_wide,
+            container_part,
+            reflect,
+            build_arguments,
+            database_contents,
+        ],
+        interface![set_allocator, slice, load_file, pin, copy, adopt, include_handler, stream, as_utf8, as_wide],
+    ];
+
+    fn table_of(&self, interface: Guid) -> Option<usize> {
+        [UTILS, LIBRARY].iter().position(|&own| own == interface)
+    }
+}
+
+extern "system" fn slice(_: This<Utils>, blob: Option<Borrowed>, offset: u32, length: u32, out: Made) -> Status {
+    answer(out, || {
+        let blob = blob.ok_or(Status::NULL_POINTER)?;
+        let bytes = blob.bytes()?.get(offset as usize..).and_then(|rest| rest.get(..length as usize));
+        Ok(Blob::copy(bytes.ok_or(Status::INVALID_ARGUMENT)?, blob.code_page().unwrap_or(0)))
+    })
+}
+
+extern "system" fn pin(_: This<Utils>, data: Array<u8>, size: u32, code_page: u32, out: Made) -> Status {
+    answer(out, || Ok(Blob::pinned(data.pinned(size as usize)?, code_page)))
+}
+
+extern "system" fn copy(_: This<Utils>, data: Array<u8>, size: u32, code_page: u32, out: Made) -> Status {
+    answer(out, || Ok(Blob::copy(data.items(size as usize)?, code_page)))
+}
+
+extern "system" fn adopt(
+    _: This<Utils>,
+    data: Array<u8>,
+    allocator: Option<Borrowed>,
+    size: u32,
+    code_page: u32,
+    out: Made,
+) -> Status {
+    answer(out, || {
+        let blob = Blob::copy(data.items(size as usize)?, code_page);
+        allocator.ok_or(Status::NULL_POINTER)?.free(data);
+        Ok(blob)
+    })
+}
+
+extern "system" fn load_file(_: This<Utils>, path: WideText, code_page: Option<&u32>, out: Made) -> Status {
+    answer(out, || Ok(Blob::copy(&read_file(path)?, code_page.copied().unwrap_or(0))))
+}
+
+extern "system" fn include_handler(_: This<Utils>, out: Made) -> Status {
+    answer(out, || Ok(Handle::new(FileIncludes)))
+}
+
+extern "system" fn as_utf8(_: This<Utils>, blob: Option<Borrowed>, out: Made) -> Status {
+    answer(out, || Ok(Blob::utf8(&text_of(blob)?)))
+}
+
+extern "system" fn as_wide(_: This<Utils>, blob: Option<Borrowed>, out: Made) -> Status {
+    answer(out, || Ok(Blob::wide(&text_of(blob)?)))
+}
+
+extern "system" fn container_part(
+    _: This<Utils>,
+    container: Option<&Buffer>,
+    kind: u32,
+    mut data: Out<*const u8>,
+    mut size: Out<u32>,
+) -> Status {
+    guard(|| {
+        let parts = Parts::read(container.ok_or(Status::NULL_POINTER)?.bytes()?)?;
+        let part = parts.find(kind.to_le_bytes()).ok_or(Status::MISSING_PART)?;
+        data.set(part.as_ptr()).and(size.set(part.len() as u32))
+    })
+}
+
+extern "system" fn reflect(_: This<Utils>, data: Option<&Buffer>, interface: Option<&Guid>, out: Made) -> Status {
+    answer(out, || reflection::create(&Parts::read_loosely(data.ok_or(Status::NULL_POINTER)?.bytes()?)?, interface))
+}
+
+extern "system" fn build_arguments(
+    _: This<Utils>,
+    name: WideText,
+    entry: WideText,
+    profile: WideText,
+    arguments: Array<WideText>,
+    argument_count: u32,
+    defines: Array<Define>,
+    define_count: u32,
+    out: Made,
+) -> Status {
+    answer(out, || {
+        let (list, pieces) = (Arguments::default(), [name, entry, profile].map(WideText::read));
+        list.extend(assemble(pieces, (arguments, argument_count), (defines, define_count))?);
+        Ok(Handle::new(list))
+    })
+}
+
+extern "system" fn set_allocator(_: This<Utils>, _allocator: Option<Borrowed>) -> Status {
+    Status::NOT_IMPLEMENTED
+}
+
+extern "system" fn stream(_: This<Utils>, _blob: Option<Borrowed>, out: Made) -> Status {
+    answer(out, || Err(Status::NOT_IMPLEMENTED))
+}
+
+extern "system" fn database_contents(
+    _: This<Utils>,
+    _pdb: Option<Borrowed>,
+    mut hash: Made,
+    container: Made,
+) -> Status {
+    hash.offer(|| None);
+    answer(container, || Err(Status::NOT_IMPLEMENTED))
+}

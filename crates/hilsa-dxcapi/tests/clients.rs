@@ -1,0 +1,105 @@
+//! The library as its clients see it: through a C program, and through the `hassle-rs` crate.
+
+#![cfg(target_os = "linux")]
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use hassle_rs::{Dxc, DxcIncludeHandler};
+
+fn ours() -> PathBuf {
+    std::env::current_exe().unwrap().with_file_name("libdxcompiler.so")
+}
+
+/// `cargo xtask tools` installs it.
+fn microsofts() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../target/tools/libdxcompiler.so")
+}
+
+fn run(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+struct Client(tempfile::TempDir);
+
+impl Client {
+    fn build() -> Client {
+        let client = Client(tempfile::tempdir().unwrap());
+        let flags = ["-Wall", "-Wextra", "-Werror", "tests/client.c", "-pthread", "-ldl", "-o"];
+        run(Command::new("cc").args(flags).arg(client.0.path().join("client")));
+        client
+    }
+
+    fn command(&self, library: &Path, task: &str) -> Command {
+        let mut command = Command::new(self.0.path().join("client"));
+        command.arg(library).arg(task);
+        command
+    }
+}
+
+#[test]
+fn a_c_client_gets_what_real_ones_rely_on() {
+    run(&mut Client::build().command(&ours(), "check"));
+}
+
+#[test]
+fn reflection_says_what_dxcs_does_of_either_compilers_output() {
+    let client = Client::build();
+    let object = client.0.path().join("shader.dxil");
+    let shaders = [
+        "-Tps_6_0 -Epixel",
+        "-Tps_6_6 -Epixel -enable-16bit-types",
+        "-Tcs_6_0 -Ecompute",
+        "-Tgs_6_0 -Egeometry",
+        "-Ths_6_0 -Ehull",
+        "-Tds_6_0 -Edomain",
+        "-Tlib_6_3",
+    ];
+    for (compiler, flags) in [ours(), microsofts()].iter().flat_map(|compiler| shaders.map(|flags| (compiler, flags))) {
+        run(client.command(compiler, "compile").arg(&object).arg("tests/reflected.hlsl").args(flags.split(' ')));
+        let [actual, expected] =
+            [ours(), microsofts()].map(|reader| run(client.command(&reader, "reflect").arg(&object)));
+        let difference = actual.lines().zip(expected.lines()).find(|(actual, expected)| actual != expected);
+        assert!(actual == expected, "{flags}, compiled by {}: {difference:?}", compiler.display());
+    }
+}
+
+struct Headers;
+
+impl DxcIncludeHandler for Headers {
+    fn load_source(&mut self, path: String) -> Option<String> {
+        (path == "./sizes.hlsli").then(|| "#define WIDTH 8".to_owned())
+    }
+}
+
+const SOURCE: &str = "#include \"sizes.hlsli\"\n[numthreads(WIDTH, HEIGHT, 1)] void run() {}";
+const DEFINES: [(&str, Option<&str>); 1] = [("HEIGHT", Some("4"))];
+
+#[test]
+fn hassle_compiles_and_reflects() {
+    let dxc = Dxc::new(Some(ours())).unwrap();
+    let (compiler, library) = (dxc.create_compiler().unwrap(), dxc.create_library().unwrap());
+    let source = library.create_blob_with_encoding_from_str(SOURCE).unwrap();
+    let compile = |flags: &[&str]| {
+        let result = compiler.compile(&source, "a.hlsl", "run", "cs_6_0", flags, Some(&mut Headers), &DEFINES);
+        result.ok().expect("it compiles").get_result().unwrap()
+    };
+    assert_eq!(compile(&["-spirv"]).to_vec::<u32>()[0], 0x0723_0203);
+    let reflection = dxc.create_reflector().unwrap().reflect(compile(&[])).unwrap();
+    assert_eq!(reflection.thread_group_size(), [8, 4, 1]);
+}
+
+#[test]
+fn hassle_preprocesses_and_reads_errors() {
+    let dxc = Dxc::new(Some(ours())).unwrap();
+    let (compiler, library) = (dxc.create_compiler().unwrap(), dxc.create_library().unwrap());
+    let source = library.create_blob_with_encoding_from_str(SOURCE).unwrap();
+    let text = compiler.preprocess(&source, "a.hlsl", &[], Some(&mut Headers), &DEFINES).ok().expect("it preprocesses");
+    assert!(library.get_blob_as_string(&text.get_result().unwrap()).unwrap().contains("numthreads(8, 4, 1)"));
+
+    let (failed, _) = compiler.compile(&source, "a.hlsl", "run", "cs_6_0", &[], None, &DEFINES).err().unwrap();
+    let errors = library.get_blob_as_string(&failed.get_error_buffer().unwrap().into()).unwrap();
+    assert!(errors.starts_with("a.hlsl:1:") && errors.contains("sizes.hlsli"), "{errors}");
+}
