@@ -113,6 +113,9 @@ fn write_products(job: &Job, output: &Output) -> Result<(), Failure> {
     if let Some(path) = &outputs.listing {
         write(path, output.listing.as_bytes())?;
     }
+    if let (Some(path), Some(interface)) = (&outputs.reflection, &output.reflection) {
+        write(path, crate::reflection::json(interface).as_bytes())?;
+    }
     if let Some(path) = &outputs.header {
         write(path, formats::header(&outputs.header_variable, &output.object).as_bytes())?;
     }

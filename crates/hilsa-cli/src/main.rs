@@ -5,6 +5,7 @@ mod batch;
 mod files;
 mod formats;
 mod job;
+mod reflection;
 mod terminal;
 
 use std::process::ExitCode;

@@ -150,15 +150,14 @@ impl Lowerer<'_, '_> {
     /// What a `ConstantBuffer`, a `TextureBuffer` or a `vk::BufferPointer` holds.
     fn contents_of(&mut self, holder: &Expr, contents: TypeId) -> Place {
         let (place, ty) = (self.place(holder), self.ty(contents));
-        if matches!(place.kind, PlaceKind::Scattered(..)) {
+        // Push constants, shader records and buffers that hold resources are their contents, with no handle.
+        let is_contents = match place.kind {
+            PlaceKind::Value(value) => self.builder.ty(value) == ty,
+            PlaceKind::Pointer(pointer) => self.builder.pointee(pointer) == ty,
+            _ => matches!(place.kind, PlaceKind::Scattered(..)),
+        };
+        if is_contents && self.unit.program.types.as_resource(holder.ty).is_some() {
             return Place { ty: contents, ..place };
-        }
-        // A push constant or a shader record is its contents, however it was declared.
-        if let PlaceKind::Pointer(pointer) = place.kind
-            && self.builder.pointee(pointer) == ty
-            && self.unit.program.types.as_resource(holder.ty).is_some()
-        {
-            return Place::pointer(pointer, contents);
         }
         let handle = self.load(&place);
         let Some(Object::BufferPointer { alignment, .. }) = self.unit.program.types.as_object(holder.ty) else {

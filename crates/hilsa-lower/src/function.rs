@@ -91,6 +91,7 @@ impl<'a> Unit<'a> {
     }
 
     /// `[noinline]` is honoured where DXIL can pass the values as they are: outside a library, only scalars.
+    /// In a library, effects such as `IgnoreHit` must be in the entry point itself.
     fn keeps_calls(&self, instance: &Instance, result: Type) -> bool {
         let is_library = self.config.profile.stage == Stage::Library;
         let can_pass = |ty: Type| ty.is_scalar() || ty.is_vector() && is_library;
@@ -100,6 +101,7 @@ impl<'a> Unit<'a> {
             && !function.modifiers.contains(Modifiers::EXPORT)
             && !self.config.export_by_default
             && function.this.is_none()
+            && !(is_library && self.usages.functions[instance.source].has_effects)
             && self.usages.functions[instance.source].variables.is_empty()
             && (result == Type::VOID || can_pass(result))
             && instance.passing.iter().all(|&passing| matches!(passing, Passing::Value(ty) if can_pass(ty)))

@@ -18,6 +18,7 @@ mod compiler;
 mod diagnostic;
 mod options;
 mod pipeline;
+pub mod reflection;
 mod report;
 mod source;
 mod stopwatch;
@@ -50,6 +51,8 @@ pub struct Output {
     pub pdb: Vec<u8>,
     /// The name under which debuggers look for `pdb`.
     pub pdb_name: String,
+    /// The shader's interface, if [`Options::with_reflection`] asks for it.
+    pub reflection: Option<reflection::Reflection>,
     /// The warnings that are switched on.
     pub warnings: Vec<Diagnostic>,
     /// The path of each file that was included, once, in the order in which they were first read.

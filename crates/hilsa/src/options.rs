@@ -13,12 +13,20 @@ pub struct Options {
     pub(crate) product: Product,
     pub(crate) warnings: WarningFlags,
     pub(crate) times_steps: bool,
+    pub(crate) reflects: bool,
 }
 
 impl Options {
     /// Reads DXC's arguments, such as `["-T", "ps_6_0", "-D", "FOG=1"]`, without the names of input or output files.
     pub fn parse(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Options, ArgumentError> {
         parse_options(arguments)
+    }
+
+    /// Asks for [`Output::reflection`](crate::Output::reflection) too, as `--reflect` does.
+    #[must_use]
+    pub fn with_reflection(mut self) -> Options {
+        self.reflects = true;
+        self
     }
 
     /// Asks for [`Output::listing`](crate::Output::listing) too, as `-Fc` does.

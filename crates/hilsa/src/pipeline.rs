@@ -9,6 +9,7 @@ use hilsa_ir::Module;
 use hilsa_syntax::{Directives, root_signature};
 
 use crate::options::{Product, Step};
+use crate::reflection::{Reflection, describe};
 use crate::report::Reporter;
 use crate::source::Loader;
 use crate::stopwatch::Stopwatch;
@@ -22,6 +23,7 @@ struct Session {
     diagnostics: Diagnostics,
     directives: Directives,
     stopwatch: Stopwatch,
+    reflection: Option<Reflection>,
     listing: String,
     sidecars: Sidecars,
 }
@@ -38,6 +40,7 @@ pub(crate) fn run(
     }
     let object = session.translate(path, source, options, includes);
     session.stopwatch.lap("emit");
+    let reflection = session.reflection.take();
     let listing = std::mem::take(&mut session.listing);
     let Sidecars { reflection: reflection_data, root_signature, hash, pdb, pdb_name } =
         std::mem::take(&mut session.sidecars);
@@ -50,6 +53,7 @@ pub(crate) fn run(
             Ok(Output {
                 object,
                 listing,
+                reflection,
                 reflection_data,
                 root_signature,
                 hash,
@@ -74,7 +78,7 @@ impl Session {
         options: &Options,
         includes: &mut dyn Includes,
     ) -> Result<Vec<u8>, Reported> {
-        let Session { sources, names, diagnostics, directives, stopwatch, listing, sidecars } = self;
+        let Session { sources, names, diagnostics, directives, stopwatch, reflection, listing, sidecars } = self;
         let (config, product) = (&options.config, options.product);
         let context = hilsa_syntax::Context { config, includes: &mut Loader(includes), sources, names, diagnostics };
         if let Product::Preprocessed | Product::RootSignature = product {
@@ -120,6 +124,7 @@ impl Session {
 
         hilsa_lower::check_restrictions(&module, diagnostics);
         diagnostics.check()?;
+        *reflection = options.reflects.then(|| describe(&module, config));
         if config.target == Target::Spirv {
             let object = hilsa_spirv::emit(&module, config, sources, diagnostics);
             diagnostics.check()?;

@@ -197,7 +197,7 @@ impl Unit<'_> {
                 Some(Object::OutputPatch(_, length)) => (&mut output, length, "OutputPatch"),
                 _ => continue,
             };
-            if seen.replace(length).is_some() {
+            if seen.replace(length).is_some() && self.is_dxil() {
                 self.signature_error(function.span, parameter.span, format!("a function can take only one {name}"));
             } else if parameter.modifiers.contains(Modifiers::OUT) {
                 self.diagnostics.error(parameter.span, format!("an {name} cannot be 'out' or 'inout'"));

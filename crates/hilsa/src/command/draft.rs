@@ -24,6 +24,7 @@ pub struct Draft {
     pub times_steps: bool,
     /// `-Qstrip_debug`.
     pub strips_debug: bool,
+    pub reflects: bool,
     pub batch: Option<String>,
     pub threads: Option<NonZeroUsize>,
     /// What `--help` or `--version` prints.
@@ -79,6 +80,10 @@ impl Draft {
         if outputs.listing.is_some() && self.product.is_some() {
             return Err("only a shader or a library has a listing".to_owned());
         }
+        if outputs.reflection.is_some() && self.product.is_some() {
+            return Err("only a shader or a library has reflection".to_owned());
+        }
+        self.reflects = outputs.reflection.is_some();
         self.config.listing = outputs.listing.is_some();
         self.settle_sidecars(&outputs)?;
         let named_after = outputs.products().find(|&name| name != "-").unwrap_or(input);
@@ -117,7 +122,17 @@ impl Draft {
     }
 
     fn settle(self) -> Result<Options, String> {
-        let Draft { mut config, warnings, profile, product, payload_qualifiers, times_steps, strips_debug, .. } = self;
+        let Draft {
+            mut config,
+            warnings,
+            profile,
+            product,
+            payload_qualifiers,
+            times_steps,
+            reflects,
+            strips_debug,
+            ..
+        } = self;
         config.dxil.embed_debug &= !strips_debug;
         let product = product.unwrap_or(Product::Shader);
         match (profile, product) {
@@ -131,7 +146,7 @@ impl Draft {
         config.payload_qualifiers = payload_qualifiers.unwrap_or(config.profile.model >= ShaderModel(7));
         match conflicts(&config, product).into_iter().find(|conflict| conflict.0) {
             Some((_, reason)) => Err(reason.to_owned()),
-            None => Ok(Options { config, product, warnings, times_steps }),
+            None => Ok(Options { config, product, warnings, times_steps, reflects }),
         }
     }
 }

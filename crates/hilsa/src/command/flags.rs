@@ -19,7 +19,7 @@ pub enum Form {
 }
 
 /// The flags that are written with two hyphens, though one does as well.
-const LONG: [&str; 6] = ["batch", "diagnostics-format", "emit", "help", "time-passes", "version"];
+const LONG: [&str; 7] = ["batch", "diagnostics-format", "emit", "help", "reflect", "time-passes", "version"];
 
 type Apply = fn(&mut Draft, &[&str]) -> Result<(), String>;
 
@@ -76,6 +76,7 @@ const FILES: &[Flag] = flags! { d, v;
     "I" Either("DIRECTORY") "Look here for included files" => d.config.include_directories.push(v[0].to_owned()),
     "Fo" Either("FILE") "Write the result here; - is standard output" => d.outputs.object = Some(v[0].to_owned()),
     "Fc" Either("FILE") "Write a listing here; it is printed if no output is named" => d.outputs.listing = Some(v[0].to_owned()),
+    "reflect" Separate("FILE") "Write the interface here, as JSON" => d.outputs.reflection = Some(v[0].to_owned()),
     "Fh" Either("FILE") "Write the result here, as an array in C" => d.outputs.header = Some(v[0].to_owned()),
     "Vn" Either("NAME") "Name that array; g_ and the entry point by default" => d.outputs.header_variable = v[0].to_owned(),
     "M" "Print a depfile" => d.default_depfile = Some(DefaultDepfile::StandardOutput),

@@ -39,6 +39,8 @@ pub struct Outputs {
     pub object: Option<String>,
     /// `-Fc`, or standard output where no other output is named.
     pub listing: Option<String>,
+    /// `--reflect`.
+    pub reflection: Option<String>,
     /// `-Fh`.
     pub header: Option<String>,
     /// `-Vn`, or else `g_` and the entry point's name.
@@ -63,7 +65,8 @@ pub struct Outputs {
 impl Outputs {
     /// The files that hold what the compile makes, and so are the targets of the depfile's rule.
     pub fn products(&self) -> impl Iterator<Item = &str> {
-        let named = [&self.object, &self.listing, &self.header].into_iter().flatten().map(String::as_str);
+        let named =
+            [&self.object, &self.listing, &self.reflection, &self.header].into_iter().flatten().map(String::as_str);
         named.chain(self.sidecars().filter(|path| !is_folder(path)))
     }
 
