@@ -5,7 +5,7 @@ use hilsa_ir::layout::Rule;
 use hilsa_ir::{Binding, Body, Context, Global, GlobalKind, Op, ResourceShape, Root, Scalar, Type, TypeKind, Types};
 use spirv::ImageFormat;
 
-use crate::module::{format_scalar, texel_scalar};
+use crate::module::format_mismatch;
 
 pub fn check(context: &Context, config: &Config, diagnostics: &mut Diagnostics) {
     let (mut has_push_constants, mut built_ins) = (false, Vec::new());
@@ -56,9 +56,8 @@ fn check_resource(types: &Types, config: &Config, global: &Global, binding: &Bin
         _ if resource.element.scalar() == Scalar::F16 => {
             "Vulkan has no textures or typed buffers of 16-bit floats".to_owned()
         }
-        _ if format_scalar(format).is_some_and(|held| held != texel_scalar(resource.element.scalar())) => {
-            format!("the image format {format:?} does not hold texels of type '{:?}'", resource.element)
-        }
+        // DXC lets an array have any format until it is used.
+        _ if let Some(message) = format_mismatch(format, resource).filter(|_| !is_array(global.ty)) => message,
         _ => return,
     };
     diagnostics.error(global.span, message);

@@ -51,6 +51,9 @@ impl Emitter<'_> {
             Scalar::F64 => drop(self.error("Vulkan has no textures or typed buffers of doubles")),
             _ => {}
         }
+        if let Some(message) = format_mismatch(format, resource) {
+            self.error(message);
+        }
         let texel = self.ty(Type::of(scalar));
         let sampled = if is_writable || dimension == Dim::DimSubpassData { 2 } else { 1 };
         let (arrayed, multisampled) = (shape.is_arrayed().into(), shape.is_multisampled().into());
@@ -79,8 +82,14 @@ pub fn implied_format(resource: ResourceType) -> ImageFormat {
     by_lanes[usize::from(resource.element.lanes() - 1)]
 }
 
+/// The error, if a format cannot hold a resource's texels.
+pub fn format_mismatch(format: ImageFormat, resource: ResourceType) -> Option<String> {
+    let differs = format_scalar(format)? != texel_scalar(resource.element.scalar());
+    differs.then(|| format!("the image format {format:?} does not hold texels of type '{:?}'", resource.element))
+}
+
 /// Formats are numbered by the scalar in which they are read.
-pub fn format_scalar(format: ImageFormat) -> Option<Scalar> {
+fn format_scalar(format: ImageFormat) -> Option<Scalar> {
     match format {
         ImageFormat::Unknown => None,
         ImageFormat::R64i => Some(Scalar::I64),

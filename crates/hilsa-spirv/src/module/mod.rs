@@ -19,7 +19,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{AddressingModel, Capability, Decoration, ExecutionMode, MemoryModel, Op};
 
-pub use self::images::{format_scalar, texel_scalar};
+pub use self::images::{format_mismatch, texel_scalar};
 pub use self::placements::placements;
 pub use self::resources::{Descriptor, Source};
 pub use self::types::{MatrixForm, Storage};
