@@ -1,7 +1,7 @@
 //! Where values lie in buffers. Each rule lives here once, for both back ends, `sizeof` and reflection.
 
-use hilsa_base::Config;
 use hilsa_base::config::{MatrixOrder, Target, VulkanLayout};
+use hilsa_base::{Config, Diagnostics};
 
 use crate::{Field, ResourceShape, Type, TypeKind, Types};
 
@@ -32,6 +32,13 @@ pub struct Layout {
     pub alignment: u32,
     /// From one element of an array to the next, or from one stored vector of a matrix to the next.
     pub stride: u32,
+}
+
+/// Whether two fields may start at the same offset.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aliases {
+    Allowed,
+    Refused,
 }
 
 fn align(offset: u32, alignment: u32) -> u32 {
@@ -109,6 +116,22 @@ impl Rule {
         let mut offsets = Vec::with_capacity(fields.len());
         self.place_fields(types, fields, |offset| offsets.push(offset));
         offsets
+    }
+
+    /// Reports the fields of a block that have offsets of their own, and lie within another such.
+    pub fn check_overlaps(self, types: &Types, block: Type, aliases: Aliases, diagnostics: &mut Diagnostics) {
+        let fields = types.as_struct(block).map_or(&[][..], |definition| &definition.fields);
+        let mut placed: Vec<_> = fields.iter().filter_map(|field| Some((field.offset?, field))).collect();
+        placed.sort_by_key(|&(offset, _)| offset);
+        placed.dedup_by(|a, b| a.0 == b.0 && aliases == Aliases::Allowed);
+        let mut furthest = (0, "");
+        for (offset, field) in placed {
+            if offset < furthest.0 {
+                diagnostics.error(field.span, format!("'{}' overlaps '{}'", field.name, furthest.1));
+            }
+            furthest =
+                furthest.max((offset.saturating_add(self.layout(types, field.ty, field.order).size), &field.name));
+        }
     }
 
     /// The distances from one row of a matrix to the next, and from one column to the next.

@@ -112,7 +112,8 @@ impl Writer<'_> {
                 )
             }
             (_, _, Some(geometry), _) => {
-                let (input, streams) = (I32(geometry.input as u32), I32(geometry.stream_mask.into()));
+                let (input, streams) =
+                    (I32(geometry.input.code(entry.input_control_points)), I32(geometry.stream_mask.into()));
                 (GEOMETRY, vec![input, I32(geometry.max_vertex_count), streams, topology, I32(geometry.instances)])
             }
             (.., Some(mesh)) => (

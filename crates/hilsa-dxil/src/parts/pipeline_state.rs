@@ -60,7 +60,9 @@ fn stage_settings(shader: &Shader, entry: &EntryPoint, signatures: &EntrySignatu
             [u32::from(depth) | u32::from(signatures.input.is_per_sample()) << 8, 0, 0, 0]
         }
         (_, Some(hull), ..) => [control_points, hull.output_control_points, domain, topology],
-        (_, _, Some(geometry), _) => [geometry.input as u32, topology, geometry.stream_mask.max(1).into(), position],
+        (_, _, Some(geometry), _) => {
+            [geometry.input.code(control_points), topology, geometry.stream_mask.max(1).into(), position]
+        }
         (.., Some(mesh)) => {
             [stage::group_shared_bytes(code), 0, payload, mesh.max_vertices | mesh.max_primitives << 16]
         }

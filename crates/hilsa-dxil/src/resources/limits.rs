@@ -2,9 +2,10 @@
 
 use hilsa_base::root_signature::RootSignature;
 use hilsa_base::{Diagnostics, Stage};
-use hilsa_ir::{Context, Normalization, ResourceAccess, ResourceShape};
+use hilsa_ir::layout::{Aliases, Rule};
+use hilsa_ir::{Context, GlobalKind, Normalization, ResourceAccess, ResourceShape};
 
-use super::{Resource, Resources, element_bytes, texel_components};
+use super::{GLOBALS, Resource, Resources, element_bytes, texel_components};
 
 const LARGEST_CONSTANT_BUFFER: u32 = 65536;
 const LARGEST_STRIDE: u32 = 2048;
@@ -37,6 +38,15 @@ pub(super) fn check(context: &Context, resource: &Resource, stage: Stage, diagno
     };
     let global = &context.globals[resource.global];
     diagnostics.error(global.span, format!("'{}' {fault}", global.name));
+}
+
+/// `packoffset` must keep a block's members apart, whether or not the block is used. As in DXC, a member's padding
+/// does not count.
+pub(super) fn check_offsets(context: &Context, resource: &Resource, diagnostics: &mut Diagnostics) {
+    let global = &context.globals[resource.global];
+    if matches!(&global.kind, GlobalKind::Resource(binding) if binding.is_block) && global.name != GLOBALS {
+        Rule::Structured.check_overlaps(&context.types, resource.ty.element, Aliases::Allowed, diagnostics);
+    }
 }
 
 impl Resources {

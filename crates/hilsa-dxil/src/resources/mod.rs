@@ -92,6 +92,7 @@ impl Resources {
         let (mut list, unused): (Vec<_>, Vec<_>) = declared.partition(|resource| !usage.of(resource.global).is_empty());
         list.sort_by_cached_key(|resource| resource.rank(context));
         list.iter().for_each(|resource| limits::check(context, resource, config.profile.stage, diagnostics));
+        list.iter().chain(&unused).for_each(|resource| limits::check_offsets(context, resource, diagnostics));
         registers::assign(context, config, &mut list, &unused, diagnostics);
 
         let mut counts = [0; RegisterClass::ALL.len()];

@@ -1,8 +1,8 @@
 //! Declarations that Vulkan cannot have, whether or not anything uses them.
 
 use hilsa_base::{Config, Diagnostics};
-use hilsa_ir::layout::Rule;
-use hilsa_ir::{Binding, Body, Context, Global, GlobalKind, Op, ResourceShape, Root, Scalar, Type, TypeKind, Types};
+use hilsa_ir::layout::{Aliases, Rule};
+use hilsa_ir::{Binding, Body, Context, Global, GlobalKind, Op, ResourceShape, Root, Scalar, TypeKind, Types};
 use spirv::ImageFormat;
 
 use crate::module::format_mismatch;
@@ -45,7 +45,7 @@ fn check_resource(types: &Types, config: &Config, global: &Global, binding: &Bin
     let format = binding.image_format.and_then(ImageFormat::from_u32).unwrap_or(ImageFormat::Unknown);
     let message = match shape {
         ResourceShape::ConstantBuffer | ResourceShape::TextureBuffer if binding.is_block => {
-            return check_overlaps(types, Rule::of(config, shape), resource.element, diagnostics);
+            return Rule::of(config, shape).check_overlaps(types, resource.element, Aliases::Refused, diagnostics);
         }
         ResourceShape::StructuredBuffer
             if resource.kind.is_writable() && is_array(global.ty) && is_array(types.element(global.ty, 0)) =>
@@ -61,18 +61,4 @@ fn check_resource(types: &Types, config: &Config, global: &Global, binding: &Bin
         _ => return,
     };
     diagnostics.error(global.span, message);
-}
-
-/// Of the fields of a block that have offsets of their own.
-fn check_overlaps(types: &Types, rule: Rule, block: Type, diagnostics: &mut Diagnostics) {
-    let fields = types.as_struct(block).map_or(&[][..], |definition| &definition.fields);
-    let mut placed: Vec<_> = fields.iter().filter_map(|field| Some((field.offset?, field))).collect();
-    placed.sort_by_key(|&(offset, _)| offset);
-    let mut furthest = (0, "");
-    for (offset, field) in placed {
-        if offset < furthest.0 {
-            diagnostics.error(field.span, format!("'{}' overlaps '{}'", field.name, furthest.1));
-        }
-        furthest = furthest.max((offset.saturating_add(rule.layout(types, field.ty, field.order).size), &field.name));
-    }
 }
