@@ -2,7 +2,7 @@
 //! refuse a container that broke one, so each is an error here, at its place in the source.
 
 use hilsa_base::{Diagnostics, Span, Stage, Stages};
-use hilsa_ir::interface::{Domain, EntryPoint, Interpretation, SystemValue};
+use hilsa_ir::interface::{EntryPoint, Interpretation, SystemValue};
 use hilsa_ir::{Body, DxilOp, Effect, GlobalKind, InstId, InterpolateAt, Op, RegionKind};
 
 use crate::requirements::Flags;
@@ -22,7 +22,6 @@ pub fn check(shader: &Shader, code: &llvm::Module, diagnostics: &mut Diagnostics
         rules.thread_group();
         match entry.stage {
             Stage::Pixel => rules.pixel(),
-            Stage::Domain => rules.domain(),
             Stage::Geometry => rules.geometry(),
             Stage::Mesh => rules.mesh(),
             Stage::Amplification => rules.amplification(),
@@ -129,17 +128,6 @@ impl Rules<'_> {
                 _ => continue,
             };
             self.diagnostics.error(inst.span, message);
-        }
-    }
-
-    fn domain(&mut self) {
-        for &input in self.entry.inputs.iter().filter(|_| self.entry.domain == Some(Domain::Quad)) {
-            let global = &self.shader.module.context.globals[input];
-            if matches!(&global.kind, GlobalKind::Input(it) if it.system_value == Some(SystemValue::DomainLocation))
-                && self.shader.interface.usage.columns[input].used >> 2 != 0
-            {
-                self.diagnostics.error(global.span, "in the quad domain, SV_DomainLocation has only two components");
-            }
         }
     }
 
