@@ -35,7 +35,8 @@ pub fn install(shell: &Shell) -> Outcome {
         fetch_dxc(shell)?;
     }
     let cc = ["-O1", "-Wall", "-Wextra", "-Werror", "-Wno-unused-const-variable", "-o"];
-    let dxc = [&format!("-L{TOOLS}"), "-ldxcompiler", "-Wl,-rpath,$ORIGIN"];
+    // Cargo puts hilsa's own library of the same name on `LD_LIBRARY_PATH`, which only the old kind of rpath overrides.
+    let dxc = [&format!("-L{TOOLS}"), "-ldxcompiler", "-Wl,--disable-new-dtags,-rpath,$ORIGIN"];
     for client in ["dxil_check", "dxc"] {
         cmd!(shell, "cc {cc...} {TOOLS}/{client} tests/tools/{client}.c {dxc...}").run()?;
     }

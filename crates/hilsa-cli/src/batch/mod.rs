@@ -77,7 +77,8 @@ fn entry(file: &str, number: usize, text: &str) -> Result<Option<Entry>, Failure
     // A template that does not parse may still stand for jobs that do; those that do not are reported one by one.
     if count > 1
         && let Ok(Command::Compile(job)) = arguments::parse(line.template())
-        && let Some((name, missing)) = job.outputs.files().find_map(|name| Some((name, line.missing_from(name)?)))
+        && let Some((name, missing)) =
+            job.outputs.files().filter(|&name| name != "-").find_map(|name| Some((name, line.missing_from(name)?)))
     {
         return Err(refuse(&format!("several permutations would write '{name}'; put {missing} in its name")));
     }
@@ -105,7 +106,7 @@ fn carry_out(compiler: &Compiler, file: &str, job: Result<(usize, Vec<String>), 
 fn parse_job(words: Vec<String>) -> Result<Box<Job>, Failure> {
     match arguments::parse(words)? {
         Command::Compile(job) if job.outputs.files().chain([job.input.as_str()]).all(|name| name != "-") => Ok(job),
-        _ => Err(Failure::refuse("a job of a batch compiles from a file to files")),
+        _ => Err(Failure::refuse("a job of a batch needs a source file and an output file, such as -Fo gives")),
     }
 }
 

@@ -24,7 +24,7 @@ fn permutations_give_the_bytes_of_single_runs_on_any_number_of_threads() {
 
 #[test]
 fn failures_are_reported_in_order_and_once_and_the_rest_is_compiled() {
-    let jobs = "-T ps_6_0 -DA=first -DB={1,2,3} \"my shaders/a.hlsl\"\n\
+    let jobs = "-T ps_6_0 -DA=first -DB={1,2,3} -Fo {B}.dxil \"my shaders/a.hlsl\"\n\
                 -T ps_6_0 \"unclosed\n\
                 -T ps_6_0 -DA={1,2} -DB=0 -Fo same.dxil \"my shaders/a.hlsl\"\n\
                 -T ps_6_0 -DA=1 -DB=0 -Fo good.dxil \"my shaders/a.hlsl\"\n";
