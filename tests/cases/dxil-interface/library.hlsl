@@ -1,7 +1,7 @@
 // The validator writes the library's tables again, and compares them with ours.
 //@ only: dxil
 //@ args: -T lib_6_3
-//@ args: -T lib_6_8
+//@ args: -T lib_6_8 -disable-payload-qualifiers
 //@ dxil: GlobalRootSignature everywhere
 //@ dxil: HitGroup spheres = \{ HitGroupType = ProceduralPrimitive, Anyhit = "", Closesthit = "hit"
 //@ dxil: SubobjectToExportsAssociation link = \{ "own", \{ "hit", "spheres" \}

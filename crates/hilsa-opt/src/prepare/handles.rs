@@ -88,9 +88,12 @@ pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostic
         Ok(resolved) => Indices(resolved),
         Err(junction) => {
             let mut users = junction.until(body.next_id()).filter(|&id| body.operands(id).contains(&junction.into()));
-            let span = body[users.next().unwrap_or(junction)].span;
-            diagnostics
-                .error(span, "this may be one of several resources, which only an index into one array can choose");
+            let choice = body.owner(junction).map_or(junction, |(region, _)| body[region].start);
+            let message = "this chooses one of several resources, which only an index into one array can do";
+            diagnostics.error(body[choice].span, message);
+            if let Some(user) = users.next() {
+                diagnostics.note(body[user].span, "the resource is used here");
+            }
             return None;
         }
     };

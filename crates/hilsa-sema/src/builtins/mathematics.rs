@@ -2,7 +2,7 @@
 
 use std::f64::consts::{LOG10_2, PI};
 
-use hilsa_base::config::Target;
+use hilsa_base::config::{HlslVersion, Target};
 use hilsa_ir::{Builder, FloatClass, Op, Value};
 
 use super::emit::{Call, is_below, with_number};
@@ -43,7 +43,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     function("ldexp", Float, returns(T, &[X, input("exponent", T)]), Expand(ldexp)),
     function("sqrt", Float, UNARY, Lanes(Op::Sqrt)),
     function("rsqrt", Float, UNARY, Lanes(Op::Rsqrt)),
-    function("pow", Float, BINARY, Lanes(Op::Pow)),
+    function("pow", Float, BINARY, Expand(power)),
     function("exp", Float, UNARY, Lanes(Op::Exp)),
     function("exp2", Float, UNARY, Lanes(Op::Exp2)),
     function("log", Float, UNARY, Lanes(Op::Log)),
@@ -100,6 +100,32 @@ fn sign(builder: &mut Builder, call: &Call) -> Value {
 fn reciprocal(builder: &mut Builder, call: &Call) -> Value {
     let one = builder.number_like(call[0], 1.0);
     builder.div(one, call[0])
+}
+
+/// HLSL 2016 follows FXC, which multiplies out a small whole power, so that a negative base gives a number.
+fn power(builder: &mut Builder, call: &Call) -> Value {
+    let (base, ty) = (call[0], builder.ty(call[0]));
+    let exponent = builder.context.as_splat(call[1]).map(|(scalar, bits)| scalar.decode(bits));
+    let whole = exponent.filter(|&exponent| exponent.fract() == 0.0 && call.config.version == HlslVersion::V2016);
+    let Some(exponent) = whole.filter(|&exponent| is_worth_multiplying(exponent, ty)) else {
+        return builder.apply(Op::Pow, &[base, call[1]]);
+    };
+    let (one, mut square, mut rest) = (builder.number_like(base, 1.0), base, exponent.abs() as u32);
+    let mut product = one;
+    while rest != 0 {
+        if rest & 1 != 0 {
+            product = builder.mul(product, square);
+        }
+        (square, rest) = (builder.mul(square, square), rest >> 1);
+    }
+    if exponent < 0.0 { builder.div(one, product) } else { product }
+}
+
+/// FXC's rule: no more multiplications than the logarithm and exponential of each lane would cost.
+fn is_worth_multiplying(exponent: f64, ty: hilsa_ir::Type) -> bool {
+    let (magnitude, lanes) = (exponent.abs() as u32, u32::from(ty.lanes() * ty.rows().max(1)));
+    let multiplications = magnitude.checked_ilog2().map_or(0, |squarings| squarings + magnitude.count_ones() - 1);
+    multiplications <= 1 + if exponent < 0.0 { lanes } else { 2 * lanes }
 }
 
 fn modf(builder: &mut Builder, call: &Call) -> Value {
