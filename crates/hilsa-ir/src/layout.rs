@@ -163,6 +163,9 @@ impl Rule {
 
     fn array(self, element: Layout, length: u32) -> Layout {
         let alignment = if self.starts_rows() { element.alignment.max(ROW) } else { element.alignment };
+        // On Vulkan, an empty struct in a cbuffer's array takes a row.
+        let takes_row = element.size == 0 && self.starts_rows() && self != Rule::ConstantBuffer;
+        let element = if takes_row { Layout { size: alignment, ..element } } else { element };
         let stride = align(element.size, alignment);
         let last = if self.ends_unpadded() { element.size } else { stride };
         let size = length.checked_sub(1).map_or(0, |others| stride.saturating_mul(others).saturating_add(last));

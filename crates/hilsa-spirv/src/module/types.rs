@@ -139,11 +139,7 @@ impl<'a> Emitter<'a> {
     pub fn stored_type(&mut self, ty: Type, storage: Storage, order: MatrixOrder) -> Id {
         let types = &self.context.types;
         let stride = || match storage {
-            Storage::Buffer(rule) => {
-                // SPIR-V forbids a stride of zero, which an array of empty structs would have.
-                let layout = rule.layout(types, ty, order);
-                Some(layout.stride.max(layout.alignment))
-            }
+            Storage::Buffer(rule) => Some(rule.layout(types, ty, order).stride),
             _ => None,
         };
         match types.kind(ty) {
@@ -166,6 +162,9 @@ impl<'a> Emitter<'a> {
                     MatrixForm::Vector => vector,
                     _ => self.array_type(vector, Some(count.into()), stride()),
                 }
+            }
+            TypeKind::Array(..) if stride() == Some(0) => {
+                self.error("Vulkan cannot lay out this buffer's array of empty structs")
             }
             TypeKind::Array(element, length) => {
                 let element = self.stored_type(element, storage, order);
