@@ -1,11 +1,26 @@
 //! Declarations that Vulkan cannot have, whether or not anything uses them.
 
-use hilsa_base::{Config, Diagnostics};
+use hilsa_base::config::Environment;
+use hilsa_base::{Config, Diagnostics, Span};
 use hilsa_ir::layout::{Aliases, Rule};
 use hilsa_ir::{Binding, Body, Context, Global, GlobalKind, Op, ResourceShape, Root, Scalar, TypeKind, Types};
+use hilsa_ir::{Linkage, Module};
 use spirv::ImageFormat;
 
 use crate::module::format_mismatch;
+
+/// A module with exports, or with no entry point, needs the `Linkage` capability, which no Vulkan driver takes.
+pub fn check_linkage(module: &Module, config: &Config, diagnostics: &mut Diagnostics) {
+    if config.spirv.environment == Environment::Universal1_5 {
+        return;
+    }
+    let advice = "for a module that is linked later, use -fspv-target-env=universal1.5";
+    if let Some(export) = module.functions.values().find(|function| function.linkage == Linkage::Export) {
+        diagnostics.error(export.span, format!("Vulkan cannot load a module that exports functions; {advice}"));
+    } else if module.entry_points.is_empty() {
+        diagnostics.error(Span::NONE, format!("Vulkan cannot load a library with no [shader] entry point; {advice}"));
+    }
+}
 
 pub fn check(context: &Context, config: &Config, diagnostics: &mut Diagnostics) {
     let (mut has_push_constants, mut built_ins) = (false, Vec::new());

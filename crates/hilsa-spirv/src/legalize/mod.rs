@@ -22,6 +22,7 @@ use crate::features::Dialect;
 
 /// Places the stage variables, and expands what SPIR-V lacks.
 pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnostics) {
+    declarations::check_linkage(module, config, diagnostics);
     let Module { context, functions, entry_points, .. } = module;
     let (dialect, mut relocations, mut meshes) =
         (Dialect::of(&config.spirv), Relocations::default(), FxHashMap::default());
