@@ -9,6 +9,7 @@ mod source_map;
 mod span;
 pub mod subobject;
 pub mod sym;
+pub mod text;
 
 pub use config::Config;
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Reported, Severity};

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter, from_fn};
 
 use hilsa_base::config::FlowHint;
+use hilsa_base::text::list;
 
 use crate::{Body, Constant, Context, FunctionId, Global, GlobalKind, InstId, Module, Op, Type, TypeKind, Value};
 
@@ -22,15 +23,6 @@ impl Display for Module {
         }
         self.live_functions().into_iter().try_for_each(|id| self.write_function(f, id))
     }
-}
-
-fn list<T: Display>(items: impl Iterator<Item = T> + Clone) -> impl Display {
-    from_fn(move |f| {
-        items
-            .clone()
-            .enumerate()
-            .try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { ", " }))
-    })
 }
 
 fn role(context: &Context, global: &Global) -> impl Display {

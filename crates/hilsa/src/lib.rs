@@ -34,7 +34,7 @@ pub use options::Options;
 pub use source::{Includes, NoIncludes, Source};
 
 /// What a successful compile gives.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Output {
     /// A signed DXIL container or a SPIR-V module, or the text that `-P` or `--emit` asks for.

@@ -9,7 +9,7 @@ use hilsa_ir::Module;
 use hilsa_syntax::{Directives, root_signature};
 
 use crate::options::{Product, Step};
-use crate::reflection::{Reflection, describe};
+use crate::reflection::describe;
 use crate::report::Reporter;
 use crate::source::Loader;
 use crate::stopwatch::Stopwatch;
@@ -23,9 +23,6 @@ struct Session {
     diagnostics: Diagnostics,
     directives: Directives,
     stopwatch: Stopwatch,
-    reflection: Option<Reflection>,
-    listing: String,
-    sidecars: Sidecars,
 }
 
 pub(crate) fn run(
@@ -38,31 +35,16 @@ pub(crate) fn run(
     if options.times_steps {
         session.stopwatch.start();
     }
-    let object = session.translate(path, source, options, includes);
+    let output = session.translate(path, source, options, includes);
     session.stopwatch.lap("emit");
-    let reflection = session.reflection.take();
-    let listing = std::mem::take(&mut session.listing);
-    let Sidecars { reflection: reflection_data, root_signature, hash, pdb, pdb_name } =
-        std::mem::take(&mut session.sidecars);
-    let Session { sources, names, diagnostics, directives, stopwatch, .. } = &session;
-    let reporter = Reporter { sources, names, flags: &options.warnings, pragmas: &directives.warnings };
-    let diagnostics = reporter.report(diagnostics);
-    match object {
-        Ok(object) if diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error) => {
+    let Session { sources, names, diagnostics, directives, stopwatch } = session;
+    let reporter =
+        Reporter { sources: &sources, names: &names, flags: &options.warnings, pragmas: &directives.warnings };
+    let diagnostics = reporter.report(&diagnostics);
+    match output {
+        Ok(output) if diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error) => {
             let included = directives.included.iter().map(|&file| sources.file(file).path.clone()).collect();
-            Ok(Output {
-                object,
-                listing,
-                reflection,
-                reflection_data,
-                root_signature,
-                hash,
-                pdb,
-                pdb_name,
-                warnings: diagnostics,
-                included,
-                times: stopwatch.laps.clone(),
-            })
+            Ok(Output { warnings: diagnostics, included, times: stopwatch.laps, ..output })
         }
         _ => Err(Error::Rejected(diagnostics)),
     }
@@ -77,8 +59,8 @@ impl Session {
         source: &Source,
         options: &Options,
         includes: &mut dyn Includes,
-    ) -> Result<Vec<u8>, Reported> {
-        let Session { sources, names, diagnostics, directives, stopwatch, reflection, listing, sidecars } = self;
+    ) -> Result<Output, Reported> {
+        let Session { sources, names, diagnostics, directives, stopwatch } = self;
         let (config, product) = (&options.config, options.product);
         let context = hilsa_syntax::Context { config, includes: &mut Loader(includes), sources, names, diagnostics };
         if let Product::Preprocessed | Product::RootSignature = product {
@@ -86,8 +68,12 @@ impl Session {
             (text, *directives) = hilsa_syntax::preprocess(path, source.0.clone(), context);
             diagnostics.check()?;
             return Ok(match product {
-                Product::Preprocessed => text.into_bytes(),
-                _ => hilsa_dxil::root_signature_container(&defined_root_signature(directives, config, diagnostics)?),
+                Product::Preprocessed => only(text),
+                _ => only(hilsa_dxil::root_signature_container(&defined_root_signature(
+                    directives,
+                    config,
+                    diagnostics,
+                )?)),
             });
         }
 
@@ -115,7 +101,7 @@ impl Session {
             stopwatch.lap(step.name());
             diagnostics.check()?;
             if product == Product::Ir(step) {
-                return Ok(module.to_string().into_bytes());
+                return Ok(only(module.to_string()));
             }
             if cfg!(debug_assertions) {
                 hilsa_ir::verify(&module).unwrap_or_else(|fault| panic!("after {step:?}: {fault}"));
@@ -124,20 +110,28 @@ impl Session {
 
         hilsa_lower::check_restrictions(&module, diagnostics);
         diagnostics.check()?;
-        *reflection = options.reflects.then(|| describe(&module, config));
-        if config.target == Target::Spirv {
-            let object = hilsa_spirv::emit(&module, config, sources, diagnostics);
-            diagnostics.check()?;
-            if config.listing {
-                *listing = hilsa_spirv::listing(&object);
-            }
-            return Ok(object);
-        }
-        let root_signature = shader_root_signature(&module, directives, config, diagnostics)?;
-        let emitted = hilsa_dxil::emit(&module, config, sources, diagnostics, root_signature.as_ref())?;
-        (*listing, *sidecars) = (emitted.listing, emitted.sidecars);
-        Ok(emitted.container)
+        let reflection = options.reflects.then(|| describe(&module, config));
+        Ok(Output { reflection, ..self.emit(&module, config)? })
     }
+
+    fn emit(&mut self, module: &Module, config: &Config) -> Result<Output, Reported> {
+        let Session { sources, diagnostics, directives, .. } = self;
+        if config.target == Target::Spirv {
+            let object = hilsa_spirv::emit(module, config, sources, diagnostics);
+            diagnostics.check()?;
+            let listing = if config.listing { hilsa_spirv::listing(&object) } else { String::new() };
+            return Ok(Output { listing, ..only(object) });
+        }
+        let root_signature = shader_root_signature(module, directives, config, diagnostics)?;
+        let emitted = hilsa_dxil::emit(module, config, sources, diagnostics, root_signature.as_ref())?;
+        let Sidecars { reflection: reflection_data, root_signature, hash, pdb, pdb_name } = emitted.sidecars;
+        let listing = emitted.listing;
+        Ok(Output { listing, reflection_data, root_signature, hash, pdb, pdb_name, ..only(emitted.container) })
+    }
+}
+
+fn only(object: impl Into<Vec<u8>>) -> Output {
+    Output { object: object.into(), ..Output::default() }
 }
 
 /// The root signature that `-rootsig-define` names, which overrides the entry point's attribute.

@@ -4,22 +4,13 @@ mod body;
 
 use std::fmt::{self, Display, Formatter, from_fn};
 
+use hilsa_base::text::list;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::metadata::MetadataKind;
 use super::{AddressSpace, Attribute, Constant, DebugNode, Function, Global, Linkage, Metadata, Module, TRIPLE};
 use super::{Attributes, Type, TypeKind, Value};
-
-/// Items between commas.
-fn list<T: Display>(items: impl Iterator<Item = T> + Clone) -> impl Display {
-    from_fn(move |f| {
-        items
-            .clone()
-            .enumerate()
-            .try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { ", " }))
-    })
-}
 
 fn quoted(text: &str) -> impl Display {
     from_fn(move |f| {
