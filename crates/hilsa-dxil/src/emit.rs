@@ -92,6 +92,9 @@ impl<'m> Shader<'m> {
         let translation = codegen::translate(module, config, &interface, code, diagnostics);
         diagnostics.check()?;
 
+        if stage == Stage::Library && config.payload_qualifiers {
+            metadata::annotate_payloads(context, &translation.structs, code);
+        }
         let requirements = Requirements::new(module, config, &interface, &translation, code);
         let functions = translation.functions;
         let mut shader =

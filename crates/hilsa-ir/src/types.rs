@@ -1,8 +1,8 @@
 //! Interned types. The id of a scalar, vector or matrix spells its shape, so those need no table.
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use hilsa_base::Span;
 use hilsa_base::config::MatrixOrder;
+use hilsa_base::{Span, Stages};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -76,7 +76,7 @@ pub struct Field {
     pub span: Span,
 }
 
-/// What a declaration says beyond its type here, for reflection to report.
+/// What a declaration says beyond its type here, for reflection and metadata to report.
 #[derive(Clone, Debug, Default)]
 pub struct Spelling {
     /// Whether its scalars are declared as vectors of one lane.
@@ -84,6 +84,8 @@ pub struct Spelling {
     pub normalization: Normalization,
     /// The names and widths of the bit-fields that it holds, from the lowest bits.
     pub bit_fields: Vec<(String, u8)>,
+    /// The stages that read it and those that write it, in a ray payload. The caller is `Stage::RayGeneration`.
+    pub payload_access: Option<(Stages, Stages)>,
 }
 
 impl Field {

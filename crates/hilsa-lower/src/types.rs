@@ -193,7 +193,7 @@ impl<'a> TypeMap<'a> {
 
     /// A field of a struct or buffer that holds `variable` as a `ty`.
     pub fn field(&self, variable: &Variable, ty: Type) -> Field {
-        use AttributeKind::{ConstantRegister, Offset, PackOffset};
+        use AttributeKind::{ConstantRegister, Offset, PackOffset, PayloadAccess};
         let offset = |vulkan| {
             variable.attributes.find(move |kind| match kind {
                 Offset(bytes) if vulkan => Some(bytes),
@@ -203,8 +203,15 @@ impl<'a> TypeMap<'a> {
         };
         let leaf = self.source.innermost(variable.ty).as_numeric();
         let is_vector = leaf.is_some_and(|numeric| numeric.shape == Shape::Vector(1));
+        let access = |kind| if let PayloadAccess { read, write } = kind { Some((read, write)) } else { None };
+        let payload_access = variable.attributes.find(access).map(|(stages, _)| stages);
         Field {
-            spelling: Spelling { is_vector, normalization: normalization(variable.modifiers), bit_fields: Vec::new() },
+            spelling: Spelling {
+                is_vector,
+                normalization: normalization(variable.modifiers),
+                bit_fields: Vec::new(),
+                payload_access,
+            },
             order: matrix_order(variable.modifiers),
             offset: offset(true).or_else(|| offset(false)).map(|(bytes, _)| bytes),
             span: variable.span,

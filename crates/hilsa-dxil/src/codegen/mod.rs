@@ -31,6 +31,8 @@ use crate::llvm::{self, Operation, Type};
 pub struct Translation {
     /// What each live function became.
     pub functions: SecondaryMap<FunctionId, Option<llvm::Value>>,
+    /// What each struct that stays whole became, in the order of the IR's types.
+    pub structs: Vec<(hilsa_ir::Type, Type)>,
 }
 
 /// What has been made in the LLVM module, for every function to use.
@@ -116,7 +118,9 @@ pub fn translate(
         generator.run();
         llvm.functions[function].body = Some(generator.code);
     }
-    Translation { functions: shared.functions }
+    let mut structs: Vec<_> = shared.structs.into_iter().collect();
+    structs.sort_unstable_by_key(|pair| pair.0);
+    Translation { functions: shared.functions, structs }
 }
 
 impl<'a> Generator<'a> {

@@ -46,7 +46,7 @@ fn field_record(context: &Context, field: &Field, offset: u32, used: bool, modul
     let (leaf, _) = context.types.flatten_arrays(field.ty);
     let orientation = if field.order == MatrixOrder::RowMajor { 1 } else { 2 };
     let matrix = [leaf.rows().into(), leaf.lanes().into(), orientation];
-    let Spelling { is_vector, normalization, ref bit_fields } = field.spelling;
+    let Spelling { is_vector, normalization, ref bit_fields, .. } = field.spelling;
     let component =
         leaf.is_numeric().then(|| (COMPONENT_TYPE, I32(component_type(leaf.scalar(), normalization).into())));
     let bit_field = |(name, width): &(String, u8)| {

@@ -2,11 +2,13 @@
 
 mod annotations;
 mod entry;
+mod payloads;
 mod resource;
 
 use hilsa_base::Stage;
 
 pub use self::annotations::annotate;
+pub use self::payloads::annotate_payloads;
 use crate::Shader;
 use crate::llvm::{self, Metadata, Value};
 use crate::requirements::Flags;
