@@ -56,6 +56,15 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let directory = path.parent().unwrap_or(Path::new("."));
     let mut file = tempfile::Builder::new().prefix(".hilsa").make_in(directory, |path| fs::File::create_new(path))?;
     file.write_all(bytes)?;
+    // On ext4, renaming over a file first starts writing the new one to disk, which slows a small compile by a fifth.
+    // Exchanging the two is as atomic, and dropping `file` then removes the old one.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, file.path(), CWD, path, RenameFlags::EXCHANGE).is_ok() {
+            return Ok(());
+        }
+    }
     file.persist(path)?;
     Ok(())
 }

@@ -135,6 +135,14 @@ fn a_failed_compile_leaves_the_output_as_it_was() {
 }
 
 #[test]
+fn replacing_an_output_leaves_no_other_file() {
+    let project = Project::new(&[("a.hlsl", WHITE), ("a.dxil", "old")]);
+    project.succeed("-T ps_6_0 -Fo a.dxil a.hlsl");
+    assert_eq!(project.read("a.dxil")[..4], *b"DXBC");
+    assert_eq!(fs::read_dir(project.0.path()).unwrap().count(), 2);
+}
+
+#[test]
 fn the_output_never_replaces_a_source() {
     let project = Project::new(&[("a.hlsl", "#include \"b.hlsli\"\n"), ("b.hlsli", WHITE)]);
     for output in ["./a.hlsl", "b.hlsli"] {
