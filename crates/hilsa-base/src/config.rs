@@ -15,6 +15,8 @@ pub struct Config {
     pub include_directories: Vec<String>,
     /// `-flegacy-macro-expansion`.
     pub legacy_macro_expansion: bool,
+    /// `-ignore-line-directives`.
+    pub ignores_line_directives: bool,
     /// `-enable-16bit-types`.
     pub native_16bit_types: bool,
     /// `-Zpr` and `-Zpc`.
@@ -33,6 +35,8 @@ pub struct Config {
     pub payload_qualifiers: bool,
     /// `-default-linkage external`.
     pub export_by_default: bool,
+    /// `-export-shaders-only`.
+    pub exports_only_shaders: bool,
     /// `-exports`, as (exported name, source name). Empty keeps every export.
     pub exports: Vec<(String, String)>,
     /// `-auto-binding-space`.
@@ -59,6 +63,7 @@ impl Default for Config {
             defines: Vec::new(),
             include_directories: Vec::new(),
             legacy_macro_expansion: false,
+            ignores_line_directives: false,
             native_16bit_types: false,
             matrix_order: MatrixOrder::ColumnMajor,
             strict: false,
@@ -68,6 +73,7 @@ impl Default for Config {
             branch_hint: FlowHint::None,
             payload_qualifiers: false,
             export_by_default: false,
+            exports_only_shaders: false,
             exports: Vec::new(),
             auto_binding_space: None,
             resources_may_alias: false,
@@ -141,6 +147,19 @@ pub struct DxilConfig {
     pub root_signature_macro: Option<String>,
     /// `-force-rootsig-ver`, or the version of a `rootsig_1_x` profile.
     pub root_signature_version: RootSignatureVersion,
+    pub validator: Validator,
+}
+
+/// `-validator-version`: the release of Microsoft's validator whose layouts of parts, and rules for flags, are followed.
+/// The discriminant is the `x` of 1.x, which is also that of the last shader model 6.x that it knows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Validator {
+    V1_4 = 4,
+    V1_5,
+    V1_6,
+    V1_7,
+    #[default]
+    V1_8,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! From the final IR to a signed container.
 
 use cranelift_entity::SecondaryMap;
+use hilsa_base::config::Validator;
 use hilsa_base::root_signature::RootSignature;
 use hilsa_base::{Config, Diagnostics, Reported, SourceMap, Stage};
 use hilsa_ir::interface::EntryPoint;
@@ -56,6 +57,7 @@ pub fn emit(
     metadata::describe(
         &shader,
         Referents { symbols: &shader.interface.symbols, functions: &shader.functions },
+        config.dxil.validator,
         &mut code,
     );
     let mut bitcode =
@@ -101,6 +103,9 @@ impl<'m> Shader<'m> {
             Shader { module, config, interface, functions, requirements, dependence: Dependence::default() };
         rules::check(&shader, code, diagnostics);
         diagnostics.check()?;
+        if config.dxil.validator < Validator::V1_8 {
+            shader.requirements = Requirements::for_older_validator(&shader, code);
+        }
         if let Some((entry, signatures)) = shader.sole_entry_point() {
             shader.dependence = Dependence::new(module, entry, signatures);
         }
@@ -131,7 +136,9 @@ impl<'m> Shader<'m> {
                 module.declare_function(self.function_name(id, code).to_owned(), ty, llvm::Attributes::empty());
             functions[id] = Some(llvm::Value::Function(declared));
         }
-        metadata::describe(self, Referents { symbols: &symbols, functions: &functions }, &mut module);
+        // No validator reads this module, and reflection relies on what the latest one allows.
+        let referents = Referents { symbols: &symbols, functions: &functions };
+        metadata::describe(self, referents, Validator::default(), &mut module);
         metadata::annotate(self, &structs, &mut module);
         module
     }

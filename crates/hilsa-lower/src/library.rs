@@ -43,7 +43,9 @@ pub fn roots(
     let mut all: Vec<Root> = program.functions.iter().filter_map(candidate).collect();
     let patch_functions: Vec<_> =
         all.iter().filter_map(|root| program.functions[root.function].patch_constant_function).collect();
-    all.retain(|root| root.stage.is_some() || !patch_functions.contains(&root.function));
+    all.retain(|root| {
+        root.stage.is_some() || !config.exports_only_shaders && !patch_functions.contains(&root.function)
+    });
     let mut entry_names = FxHashSet::default();
     for entry in all.iter().filter(|&root| root.stage.is_some() && !entry_names.insert(&root.name)) {
         diagnostics.error(

@@ -1,21 +1,59 @@
 //! An HLSL compiler for Direct3D 12 and Vulkan.
 //!
 //! ```
-//! let options = hilsa::Options::parse(["-T", "ps_6_0", "-spirv"])?;
-//! let source = hilsa::Source::from("float4 main() : SV_Target { return 1; }");
-//! let output = hilsa::compile("white.hlsl", &source, &options, &mut hilsa::NoIncludes)?;
+//! use hilsa::{NoIncludes, Options, ShaderModel, Source, Stage, Target};
+//!
+//! let options = Options::builder(Stage::Pixel, ShaderModel::V6_0).target(Target::Vulkan1_1).build()?;
+//! let source = Source::from("float4 main() : SV_Target { return 1; }");
+//! let output = hilsa::compile("white.hlsl", &source, &options, &mut NoIncludes)?;
 //! assert_eq!(output.object[..4], 0x0723_0203_u32.to_le_bytes());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The compiler does no I/O and holds no global state: `#include`d files come through [`Includes`].
+//! [`Options::parse`] takes DXC's arguments instead. A [`Compiler`] shares included files between compiles and threads.
+//!
+//! # Includes
+//!
+//! The compiler does no I/O and holds no global state, so it also runs as WebAssembly. `#include`d files come through
+//! [`Includes`]: from the disk with [`FileSystem`], or from wherever they are kept.
+//!
+//! ```
+//! struct Headers;
+//!
+//! impl hilsa::Includes for Headers {
+//!     fn load(&mut self, path: &str) -> std::io::Result<Option<hilsa::Source>> {
+//!         Ok((path == "shaders/tint.hlsli").then(|| "static const float TINT = 0.5;".into()))
+//!     }
+//! }
+//!
+//! let source = "#include \"tint.hlsli\"\nfloat4 main() : SV_Target { return TINT; }".into();
+//! let output = hilsa::compile("shaders/grey.hlsl", &source, &hilsa::Options::parse(["-Tps_6_0"])?, &mut Headers)?;
+//! assert_eq!(output.included, ["shaders/tint.hlsli"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Errors
+//!
+//! An [`Error`] displays as the command would print it, and holds each [`Diagnostic`] as data.
+//!
+//! ```
+//! let source = "float4 main() : SV_Target { return tint; }".into();
+//! let result = hilsa::compile("a.hlsl", &source, &hilsa::Options::parse(["-Tps_6_0"])?, &mut hilsa::NoIncludes);
+//! let Err(hilsa::Error::Rejected(diagnostics)) = result else { panic!("nothing declares tint") };
+//! let place = diagnostics[0].location.as_ref().unwrap();
+//! assert_eq!((place.line, place.column), (1, 36));
+//! assert!(diagnostics[0].to_string().starts_with("a.hlsl:1:36: error: "));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![warn(missing_docs)]
 
+mod builder;
 #[doc(hidden)]
 pub mod command;
 mod compiler;
 mod diagnostic;
+mod file_system;
 mod options;
 mod pipeline;
 pub mod reflection;
@@ -27,9 +65,11 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
+pub use builder::{HlslVersion, OptionsBuilder, ShaderModel, Stage, Target};
 pub use command::ArgumentError;
 pub use compiler::Compiler;
 pub use diagnostic::{Diagnostic, Location, Note, Severity};
+pub use file_system::FileSystem;
 pub use options::Options;
 pub use source::{Includes, NoIncludes, Source};
 

@@ -1,12 +1,14 @@
 //! Everything that decides what a compile gives.
 
+use std::num::NonZeroUsize;
+
 use hilsa_base::Config;
 use hilsa_syntax::WarningLevel;
 
-use crate::ArgumentError;
 use crate::command::parse_options;
+use crate::{ArgumentError, OptionsBuilder, ShaderModel, Stage};
 
-/// The settings of a compile.
+/// The settings of a compile, checked against each other. They come from [`Options::builder`] or [`Options::parse`].
 #[derive(Clone, Debug)]
 pub struct Options {
     pub(crate) config: Config,
@@ -17,6 +19,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// Starts from DXC's defaults: DXIL, HLSL 2021, and an entry point called `main`.
+    pub fn builder(stage: Stage, model: ShaderModel) -> OptionsBuilder {
+        OptionsBuilder::new(stage, model)
+    }
+
     /// Reads DXC's arguments, such as `["-T", "ps_6_0", "-D", "FOG=1"]`, without the names of input or output files.
     pub fn parse(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Options, ArgumentError> {
         parse_options(arguments)
@@ -71,6 +78,10 @@ pub(crate) struct WarningFlags {
     pub are_errors: bool,
     /// Each `-W…` by what follows the `W`. Later ones win.
     pub named: Vec<String>,
+    /// `-fno-diagnostics-show-option`.
+    pub hides_names: bool,
+    /// `-ferror-limit`.
+    pub error_limit: Option<NonZeroUsize>,
 }
 
 /// The warnings that are errors until a flag or pragma names them. `-no-warnings` leaves them on.

@@ -31,9 +31,11 @@ impl Reporter<'_> {
         let mut reported = Vec::new();
         for ((severity, name), diagnostic) in shown {
             counts[severity as usize] += 1;
+            let asked = self.flags.error_limit.filter(|_| severity == Severity::Error);
+            let most = asked.map_or(MOST_DIAGNOSTICS, |limit| limit.get().min(MOST_DIAGNOSTICS));
             match counts[severity as usize] {
-                ..=MOST_DIAGNOSTICS => reported.push(self.locate(severity, name, diagnostic)),
-                count if count == MOST_DIAGNOSTICS + 1 => reported.push(too_many(severity)),
+                count if count <= most => reported.push(self.locate(severity, name, diagnostic)),
+                count if count == most + 1 => reported.push(too_many(severity, most)),
                 _ => {}
             }
         }
@@ -59,7 +61,7 @@ impl Reporter<'_> {
         let includes = self.sources.include_chain(diagnostic.span);
         Diagnostic {
             severity,
-            name,
+            name: name.filter(|_| !self.flags.hides_names),
             message: diagnostic.message.clone(),
             location: self.place(diagnostic.span),
             included_from: includes.into_iter().filter_map(|directive| self.place(directive)).collect(),
@@ -72,7 +74,7 @@ impl Reporter<'_> {
     }
 }
 
-fn too_many(severity: Severity) -> Diagnostic {
-    let message = format!("more than {MOST_DIAGNOSTICS} {severity}s; the rest are not shown");
+fn too_many(severity: Severity, most: usize) -> Diagnostic {
+    let message = format!("more than {most} {severity}s; the rest are not shown");
     Diagnostic { severity, name: None, message, location: None, included_from: Vec::new(), notes: Vec::new() }
 }

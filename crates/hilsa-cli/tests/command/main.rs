@@ -1,6 +1,8 @@
 //! The `hilsa` command as a build system sees it: arguments, files, messages and exit statuses.
 
 mod batch;
+mod farms;
+mod flags;
 mod outputs;
 
 use std::fs;
@@ -30,6 +32,10 @@ impl Project {
 
     fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn holds(&self, name: &str, text: &str) -> bool {
+        self.read(name).windows(text.len()).any(|bytes| bytes == text.as_bytes())
     }
 
     fn command(&self, arguments: &str) -> Command {
@@ -237,7 +243,7 @@ fn text_goes_to_standard_output() {
 #[test]
 fn parts_move_from_the_container_to_files_of_their_own() {
     let project = Project::new(&[("a.hlsl", &format!("[RootSignature(\"CBV(b0)\")] {WHITE}")), ("symbols/keep", "")]);
-    let holds = |file: &str, text: &str| project.read(file).windows(text.len()).any(|bytes| bytes == text.as_bytes());
+    let holds = |file: &str, text: &str| project.holds(file, text);
     project.succeed("-T ps_6_0 -Zi -Fo whole a.hlsl");
     project.succeed(
         "-T ps_6_0 -Zi -Fo bare -Qstrip_reflect -Qstrip_rootsignature -Fre re -Frs rs -Fsh sh -Fd symbols/ a.hlsl",

@@ -1,5 +1,6 @@
 //! `dx.entryPoints`: each entry point with its signatures and the properties of its stage.
 
+use hilsa_base::config::Validator;
 use hilsa_base::{ShaderModel, Stage, Stages};
 use hilsa_ir::interface::EntryPoint;
 
@@ -136,8 +137,8 @@ impl Writer<'_> {
     }
 
     fn element(&mut self, id: u32, element: &Element) -> Metadata {
-        let extras =
-            [(STREAM, element.stream), (INDEXED_COLUMNS, element.usage.indexed), (USED_COLUMNS, element.usage.used)];
+        let used = if self.validator >= Validator::V1_5 { element.usage.used } else { 0 };
+        let extras = [(STREAM, element.stream), (INDEXED_COLUMNS, element.usage.indexed), (USED_COLUMNS, used)];
         let extras = tagged(self.module, extras.map(|(tag, value)| (value != 0).then_some((tag, I32(value.into())))));
         self.node(&[
             I32(id),

@@ -6,6 +6,7 @@ mod payloads;
 mod resource;
 
 use hilsa_base::Stage;
+use hilsa_base::config::Validator;
 
 pub use self::annotations::annotate;
 pub use self::payloads::annotate_payloads;
@@ -13,9 +14,6 @@ use crate::Shader;
 use crate::llvm::{self, Metadata, Value};
 use crate::requirements::Flags;
 use crate::resources::symbols::Symbols;
-
-/// The version of the validator whose rules, and layouts of parts, are followed.
-const VALIDATOR_VERSION: [u32; 2] = [1, 8];
 
 pub const PRODUCER: &str = concat!("hilsa ", env!("CARGO_PKG_VERSION"));
 
@@ -25,14 +23,14 @@ pub struct Referents<'a> {
     pub functions: &'a cranelift_entity::SecondaryMap<hilsa_ir::FunctionId, Option<Value>>,
 }
 
-pub fn describe(shader: &Shader, referents: Referents, module: &mut llvm::Module) {
+pub fn describe(shader: &Shader, referents: Referents, validator: Validator, module: &mut llvm::Module) {
     let profile = shader.config.profile;
     let minor = u32::from(profile.model.0);
-    let mut writer = Writer { module, shader, referents };
+    let mut writer = Writer { module, shader, referents, validator };
 
     writer.named("llvm.ident", &[Item::Text(PRODUCER)]);
     writer.named("dx.version", &[1, minor].map(Item::I32));
-    writer.named("dx.valver", &VALIDATOR_VERSION.map(Item::I32));
+    writer.named("dx.valver", &[1, validator as u32].map(Item::I32));
     let prefix = profile.stage.profile_prefix().unwrap_or_default();
     writer.named("dx.shaderModel", &[Item::Text(prefix), Item::I32(6), Item::I32(minor)]);
 
@@ -121,6 +119,7 @@ struct Writer<'a> {
     module: &'a mut llvm::Module,
     shader: &'a Shader<'a>,
     referents: Referents<'a>,
+    validator: Validator,
 }
 
 impl Writer<'_> {

@@ -36,22 +36,17 @@ pub fn from_words(words: impl IntoIterator<Item = u32>) -> Vec<u8> {
 /// Adds a table of the parts' offsets, then each part after its kind and size. Both a container and its `RDAT` part
 /// end in this way.
 pub fn append_parts(bytes: &mut Vec<u8>, parts: &[(u32, Vec<u8>)]) {
-    bytes.reserve(4 + parts.iter().map(|(_, part)| 12 + padded(part) as usize).sum::<usize>());
+    bytes.reserve(4 + parts.iter().map(|(_, part)| 12 + part.len()).sum::<usize>());
     bytes.words([parts.len() as u32]);
     let mut offset = (bytes.len() + 4 * parts.len()) as u32;
     for (_, part) in parts {
         bytes.words([offset]);
-        offset += 8 + padded(part);
+        offset += 8 + part.len() as u32;
     }
     parts.iter().for_each(|(kind, part)| append_part(bytes, *kind, part));
 }
 
 pub fn append_part(bytes: &mut Vec<u8>, kind: u32, part: &[u8]) {
-    bytes.words([kind, padded(part)]);
+    bytes.words([kind, part.len() as u32]);
     bytes.extend_from_slice(part);
-    bytes.align();
-}
-
-fn padded(part: &[u8]) -> u32 {
-    part.len().next_multiple_of(4) as u32
 }

@@ -8,6 +8,7 @@ mod root_signature;
 mod runtime_data;
 mod signature;
 
+use hilsa_base::config::Validator;
 use hilsa_base::root_signature::RootSignature;
 use hilsa_base::{Profile, Stage};
 use md5::{Digest, Md5};
@@ -100,7 +101,9 @@ pub fn shader_container(
         sidecars.pdb = program_database::write(&parts.sign(), digest);
     }
     container.0.extend((!settings.strip_reflection).then_some(reflection));
-    container.add(b"HASH", sidecars.hash.clone());
+    if settings.validator >= Validator::V1_5 {
+        container.add(b"HASH", sidecars.hash.clone());
+    }
     container.add(b"DXIL", program(profile, &bitcode.code));
     (container.sign(), sidecars)
 }
@@ -113,11 +116,12 @@ fn interface_parts(shader: &Shader, code: &llvm::Module) -> Container {
         container.add(b"RDAT", runtime_data::write(shader, code));
         return container;
     };
-    container.add(b"ISG1", signature::write(&signatures.input, Direction::In, entry));
-    container.add(b"OSG1", signature::write(&signatures.output, Direction::Out, entry));
+    let validator = shader.config.dxil.validator;
+    container.add(b"ISG1", signature::write(&signatures.input, Direction::In, entry, validator));
+    container.add(b"OSG1", signature::write(&signatures.output, Direction::Out, entry, validator));
     if !signatures.patch_or_primitive.elements.is_empty() {
         let direction = if entry.stage == Stage::Domain { Direction::In } else { Direction::Out };
-        container.add(b"PSG1", signature::write(&signatures.patch_or_primitive, direction, entry));
+        container.add(b"PSG1", signature::write(&signatures.patch_or_primitive, direction, entry, validator));
     }
     container.add(b"PSV0", pipeline_state::write(shader, entry, signatures, code));
     container
@@ -134,6 +138,7 @@ fn hash(bitcode: &Bitcode, includes_source: bool) -> Vec<u8> {
 fn debug_name(name: &str) -> Vec<u8> {
     let mut bytes = from_words([(name.len() as u32) << 16]);
     bytes.string(name);
+    bytes.align();
     bytes
 }
 

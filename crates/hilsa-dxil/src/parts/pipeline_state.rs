@@ -1,7 +1,7 @@
 //! `PSV0`: what the runtime checks a pipeline against, so that it need not read the bitcode.
 
 use hilsa_base::Stage;
-use hilsa_base::config::RegisterClass;
+use hilsa_base::config::{RegisterClass, Validator};
 use hilsa_ir::ResourceShape;
 use hilsa_ir::interface::{EntryPoint, SystemValue};
 
@@ -13,18 +13,30 @@ use crate::signature::{Element, EntrySignatures, STREAMS};
 use crate::stage::{self, Payloads};
 use crate::{Shader, llvm};
 
-const INFO_BYTES: u32 = 52;
-const RESOURCE_BYTES: u32 = 24;
 const ELEMENT_BYTES: u32 = 16;
 
+/// The words in the opening record, and in that of a resource. Each version has added to their ends.
+fn record_words(validator: Validator) -> (usize, usize) {
+    match validator {
+        Validator::V1_4 | Validator::V1_5 => (9, 4),
+        Validator::V1_6 | Validator::V1_7 => (12, 6),
+        Validator::V1_8 => (13, 6),
+    }
+}
+
 pub(super) fn write(shader: &Shader, entry: &EntryPoint, signatures: &EntrySignatures, code: &llvm::Module) -> Vec<u8> {
+    let validator = shader.config.dxil.validator;
+    let (info_words, resource_words) = record_words(validator);
     let mut tables = Tables { strings: vec![0], indices: Vec::new(), elements: Vec::new() };
-    signatures.all().into_iter().flat_map(|signature| &signature.elements).for_each(|element| tables.add(element));
-    let entry_name = tables.strings.string(shader.function_name(entry.function, code));
+    for element in signatures.all().into_iter().flat_map(|signature| &signature.elements) {
+        tables.add(element, validator);
+    }
+    let entry_name =
+        (validator >= Validator::V1_8).then(|| tables.strings.string(shader.function_name(entry.function, code)));
     tables.strings.align();
 
     let uses_view = shader.requirements.flags.contains(Flags::VIEW_ID);
-    let mut bytes = from_words([INFO_BYTES]);
+    let mut bytes = from_words([4 * info_words as u32]);
     bytes.words(stage_settings(shader, entry, signatures, code));
     bytes.words(stage::wave_lanes(entry).filter(|_| entry.stage == Stage::Compute).unwrap_or([0, u32::MAX]));
     bytes.extend([entry.stage as u8, uses_view.into()]);
@@ -36,11 +48,12 @@ pub(super) fn write(shader: &Shader, entry: &EntryPoint, signatures: &EntrySigna
     bytes.push(signatures.input.rows(0) as u8);
     bytes.extend((0..STREAMS).map(|stream| signatures.output.rows(stream) as u8));
     bytes.words(entry.threads.unwrap_or_default());
-    bytes.words([entry_name]);
+    bytes.words(entry_name);
+    bytes.truncate(4 + 4 * info_words);
 
     let resources = shader.interface.resources.iter();
-    bytes.words([resources.len() as u32].into_iter().chain((resources.len() > 0).then_some(RESOURCE_BYTES)));
-    bytes.words(resources.flat_map(resource_record));
+    bytes.words([resources.len() as u32].into_iter().chain((resources.len() > 0).then_some(4 * resource_words as u32)));
+    bytes.words(resources.flat_map(|resource| resource_record(resource).into_iter().take(resource_words)));
     tables.write(&mut bytes);
     dependence_tables(shader, entry.stage, signatures, uses_view, &mut bytes);
     bytes
@@ -95,7 +108,7 @@ struct Tables {
 }
 
 impl Tables {
-    fn add(&mut self, element: &Element) {
+    fn add(&mut self, element: &Element, validator: Validator) {
         let name = if element.system_value.is_none() { self.strings.string(element.name) } else { 0 };
         let shared = self.indices.windows(element.indices.len()).position(|run| run == element.indices);
         let indices = shared.unwrap_or_else(|| {
@@ -106,7 +119,7 @@ impl Tables {
         let (row, place) = element.start.map_or((0, 0), |start| (start.row, HAS_REGISTER | start.column << 4));
         self.elements.words([name, indices as u32]);
         self.elements.extend([element.rows() as u8, row as u8, (place | element.columns) as u8, element.kind_number()]);
-        self.elements.extend([component_number(element) as u8, element.interpolation as u8]);
+        self.elements.extend([component_number(element, validator) as u8, element.interpolation as u8]);
         self.elements.extend([element.stream << 4 | element.usage.indexed, 0]);
     }
 

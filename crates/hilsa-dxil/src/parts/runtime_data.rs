@@ -5,6 +5,7 @@
 use std::hash::Hash;
 
 use cranelift_entity::SecondaryMap;
+use hilsa_base::config::Validator;
 use hilsa_base::root_signature::RootSignature;
 use hilsa_base::subobject::{Subobject, SubobjectKind};
 use hilsa_base::{Stage, Stages};
@@ -44,23 +45,26 @@ pub(super) fn write(shader: &Shader, code: &llvm::Module) -> Vec<u8> {
     let functions: Vec<_> = defined.iter().map(|function| writer.function(function, entries[function.id])).collect();
     let subobjects: Vec<_> = shader.module.subobjects.iter().map(|subobject| writer.subobject(subobject)).collect();
 
+    writer.strings.bytes.align();
+    writer.blobs.bytes.align();
+    let function_words = if shader.config.dxil.validator >= Validator::V1_8 { 13 } else { 11 };
     let parts = [
         (STRINGS, writer.strings.bytes),
-        (RESOURCES, table(&resources)),
-        (FUNCTIONS, table(&functions)),
+        (RESOURCES, table(&resources, 8)),
+        (FUNCTIONS, table(&functions, function_words)),
         (LISTS, writer.lists.bytes),
         (BLOBS, writer.blobs.bytes),
-        (SUBOBJECTS, table(&subobjects)),
+        (SUBOBJECTS, table(&subobjects, 6)),
     ];
     let mut bytes = from_words([VERSION]);
     append_parts(&mut bytes, &parts.into_iter().filter(|(_, part)| !part.is_empty()).collect::<Vec<_>>());
     bytes
 }
 
-/// Empty where there are no records.
-fn table<const WORDS: usize>(records: &[[u32; WORDS]]) -> Vec<u8> {
-    let header = [records.len() as u32, 4 * WORDS as u32].into_iter().filter(|_| !records.is_empty());
-    from_words(header.chain(records.iter().flatten().copied()))
+/// The first `words` of each record. Empty where there are no records.
+fn table<const WORDS: usize>(records: &[[u32; WORDS]], words: usize) -> Vec<u8> {
+    let header = [records.len() as u32, 4 * words as u32].into_iter().filter(|_| !records.is_empty());
+    from_words(header.chain(records.iter().flat_map(|record| &record[..words]).copied()))
 }
 
 /// Bytes in which each item lies once.

@@ -1,5 +1,6 @@
 //! `ISG1`, `OSG1` and `PSG1`: a record for each row of each element, by which the runtime links stages.
 
+use hilsa_base::config::Validator;
 use hilsa_ir::interface::{Domain, EntryPoint, SystemValue};
 use hilsa_ir::{Normalization, Scalar};
 use indexmap::IndexMap;
@@ -17,22 +18,31 @@ pub(super) enum Direction {
     Out,
 }
 
-pub(super) fn write(signature: &Signature, direction: Direction, entry: &EntryPoint) -> Vec<u8> {
+pub(super) fn write(signature: &Signature, direction: Direction, entry: &EntryPoint, validator: Validator) -> Vec<u8> {
     let count: u32 = signature.elements.iter().map(Element::rows).sum();
     let mut strings = Vec::new();
     let mut offsets = IndexMap::with_hasher(FxBuildHasher);
     let mut records = Vec::with_capacity(count as usize);
     for element in &signature.elements {
-        let name = *offsets.entry(element.name).or_insert_with(|| strings.string(element.name));
+        let name = if validator >= Validator::V1_7 || element.system_value.is_some() {
+            *offsets.entry(element.name).or_insert_with(|| strings.string(element.name))
+        } else {
+            strings.string(element.name)
+        };
         let name = HEADER_BYTES + count * RECORD_BYTES + name;
         let column = element.start.map_or(0, |start| start.column);
-        let used = u32::from(element.usage.used) << column;
-        let always_read_or_never_written = if let Direction::In = direction { used } else { !used & 0xf };
-        let masks = ((1 << element.columns) - 1) << column | always_read_or_never_written << 8;
+        let (declared, used) = (((1 << element.columns) - 1) << column, u32::from(element.usage.used) << column);
+        let always_read_or_never_written = match (direction, validator) {
+            (Direction::In, Validator::V1_4) => 0,
+            (Direction::Out, Validator::V1_4) => !declared & 0xff,
+            (Direction::In, _) => used,
+            (Direction::Out, _) => !used & 0xf,
+        };
+        let masks = declared | always_read_or_never_written << 8;
         for (row, &index) in (0..).zip(element.indices) {
             let register = element.start.map_or(u32::MAX, |start| start.row + row);
             let meaning = element.system_value.map_or(0, |value| system_value_number(value, entry.domain, row));
-            let (ty, precision) = (component_number(element), precision_number(element));
+            let (ty, precision) = (component_number(element, validator), precision_number(element));
             records.push([element.stream.into(), name, index, meaning, ty, register, masks, precision]);
         }
     }
@@ -40,6 +50,9 @@ pub(super) fn write(signature: &Signature, direction: Direction, entry: &EntryPo
     records.sort_by_key(order);
     let mut bytes = from_words([count, HEADER_BYTES].into_iter().chain(records.into_iter().flatten()));
     bytes.extend(strings);
+    if validator >= Validator::V1_7 {
+        bytes.align();
+    }
     bytes
 }
 
@@ -116,9 +129,10 @@ fn system_value_number(value: SystemValue, domain: Option<Domain>, row: u32) -> 
 }
 
 /// `D3D_REGISTER_COMPONENT_TYPE`.
-pub(super) fn component_number(element: &Element) -> u32 {
+pub(super) fn component_number(element: &Element, validator: Validator) -> u32 {
     match element.scalar {
         _ if element.normalization != Normalization::None => 0,
+        Scalar::Bool if validator == Validator::V1_4 => 0,
         Scalar::Bool | Scalar::U32 => 1,
         Scalar::I32 => 2,
         Scalar::F32 => 3,

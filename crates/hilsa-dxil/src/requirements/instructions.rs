@@ -2,6 +2,7 @@
 //! the very same answer, so the oddities of its rules are kept.
 
 use hilsa_base::Stage::{self, *};
+use hilsa_base::config::Validator;
 
 use super::{Flags, Needs, StageMask};
 use crate::llvm::{self, AddressSpace, Binary, Cast, Instruction, Operation, Type, TypeKind, Value};
@@ -26,9 +27,12 @@ const TRACERS: StageMask = mask(&[Library, RayGeneration, ClosestHit, Miss]);
 
 /// The flags that an opcode raises whatever its operands, the first shader model that a library's use of it can be
 /// linked for, and the stages that have it.
-fn opcode_needs(opcode: u32) -> Needs {
+fn opcode_needs(opcode: u32, validator: Validator) -> Needs {
     let none = Flags::empty();
     let (flags, model, stages) = match opcode {
+        60 | 61 | 64 | 81 | 83..=86 if validator < Validator::V1_8 => (Flags::DERIVATIVES, 0, mask(&[Library, Pixel])),
+        122 | 123 if validator == Validator::V1_4 => (Flags::WAVES, 0, ANY),
+        216 | 217 if validator == Validator::V1_6 => (none, 6, ANY),
         50 => (Flags::MSAD, 0, ANY),
         60 | 61 | 64 | 81 | 83..=86 => (Flags::DERIVATIVES, 0, QUADS),
         71 => (Flags::TILED_RESOURCES, 0, ANY),
@@ -87,16 +91,21 @@ const BARRIER_BY_HANDLE: u32 = 245;
 const COMPARE_GRADIENT: u32 = 254;
 const COMPARE_BIAS: u32 = 255;
 
-pub(super) fn scan(module: &llvm::Module, function: &llvm::Function, body: &llvm::Body) -> Needs {
-    let mut scan = Scan { module, function, body, needs: Needs::NOTHING };
+/// `None` for a function that is only declared.
+pub(super) fn scan(module: &llvm::Module, function: Option<Value>, validator: Validator) -> Option<Needs> {
+    let Value::Function(id) = function? else { return None };
+    let function = &module.functions[id];
+    let body = function.body.as_ref()?;
+    let mut scan = Scan { module, function, body, validator, needs: Needs::NOTHING };
     body.instructions().iter().for_each(|instruction| scan.instruction(instruction));
-    scan.needs
+    Some(scan.needs)
 }
 
 struct Scan<'m> {
     module: &'m llvm::Module,
     function: &'m llvm::Function,
     body: &'m llvm::Body,
+    validator: Validator,
     needs: Needs,
 }
 
@@ -126,7 +135,7 @@ impl Scan<'_> {
                 _ => Flags::empty(),
             };
         if let Some(opcode) = opcode {
-            self.needs.merge(opcode_needs(opcode));
+            self.needs.merge(opcode_needs(opcode, self.validator));
             self.call(opcode, &operands[2..], seen);
         }
     }
@@ -172,7 +181,8 @@ impl Scan<'_> {
                 // Only the last of these calls in a function decides this flag.
                 self.needs.flags.set(Flags::COMPARISON_GRADIENT_OR_BIAS, opcode >= COMPARE_GRADIENT);
                 let clamp = arguments[arguments.len() - 1];
-                offsets(6) | Flags::TILED_RESOURCES.when(!is_constant(&clamp) || self.bits(clamp) << 1 != 0)
+                let is_clamped = !is_constant(&clamp) || self.bits(clamp) << 1 != 0;
+                offsets(6) | Flags::TILED_RESOURCES.when(is_clamped && self.validator >= Validator::V1_8)
             }
             HEAP_HANDLE if self.bits(arguments[1]) != 0 => Flags::SAMPLER_HEAP,
             HEAP_HANDLE => Flags::RESOURCE_HEAP,
@@ -199,7 +209,7 @@ impl Scan<'_> {
             BARRIER => first != DEVICE_FENCE_ALONE,
             _ => first != ALL_MEMORY && first & GROUP_MEMORY != 0 || semantics & (GROUP_SYNC | GROUP_SCOPE) != 0,
         };
-        if needs_group {
+        if needs_group && self.validator >= Validator::V1_5 {
             self.needs.merge(Needs { flags: Flags::NEEDS_GROUP, model: 0, stages: GROUPED | mask(&[Library]) });
         }
         let has_older_form = first & GROUP_MEMORY != 0

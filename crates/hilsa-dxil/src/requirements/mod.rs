@@ -2,9 +2,10 @@
 
 mod flags;
 mod instructions;
+mod older;
 
 use cranelift_entity::SecondaryMap;
-use hilsa_base::config::RegisterClass;
+use hilsa_base::config::{RegisterClass, Validator};
 use hilsa_base::{Config, ShaderModel, Stage, Stages};
 use hilsa_ir::interface::{EntryPoint, SystemValue};
 use hilsa_ir::{Body, Context, DxilOp, FunctionId, Module, Op, ResourceAccess, ResourceShape, ResourceType, Value};
@@ -69,17 +70,14 @@ impl Requirements {
         translation: &Translation,
         code: &llvm::Module,
     ) -> Requirements {
-        let options = Flags::UNOPTIMIZED.when(!config.optimize)
-            | Flags::ALL_RESOURCES_BOUND.when(config.dxil.all_resources_bound)
-            | Flags::NATIVE_16BIT_TYPES.when(config.native_16bit_types);
+        let options = option_flags(config);
         let mut flags = options | resource_flags(&interface.resources, config.profile.stage);
         let mut functions = SecondaryMap::with_default(Needs::NOTHING);
         for id in interface.usage.functions.iter().map(|function| function.id) {
-            let Some(llvm::Value::Function(translated)) = translation.functions[id] else { continue };
-            let function = &code.functions[translated];
-            let Some(instructions) = &function.body else { continue };
+            let Some(mut needs) = instructions::scan(code, translation.functions[id], Validator::V1_8) else {
+                continue;
+            };
             let body = &module.functions[id].body;
-            let mut needs = instructions::scan(code, function, instructions);
             needs.flags |= options | handle_flags(&module.context, config, body);
             body.callees().for_each(|callee| needs.merge(functions[callee]));
             functions[id] = needs;
@@ -93,6 +91,12 @@ impl Requirements {
         }
         Requirements { flags, functions }
     }
+}
+
+fn option_flags(config: &Config) -> Flags {
+    Flags::UNOPTIMIZED.when(!config.optimize)
+        | Flags::ALL_RESOURCES_BOUND.when(config.dxil.all_resources_bound)
+        | Flags::NATIVE_16BIT_TYPES.when(config.native_16bit_types)
 }
 
 fn signature_flags(stage: Stage, EntrySignatures { input, output, .. }: &EntrySignatures) -> Flags {

@@ -112,7 +112,9 @@ impl Preprocessor<'_> {
             }
             Some(other) => return Err(self.error(other.span, "expected a file name in double quotes")),
         };
-        self.context.sources.add_line_mark(self.lexer.address(), line, path);
+        if !self.context.config.ignores_line_directives {
+            self.context.sources.add_line_mark(self.lexer.address(), line, path);
+        }
         Ok(())
     }
 }

@@ -47,13 +47,21 @@ impl WarningPragmas {
 impl Preprocessor<'_> {
     pub(super) fn pragma(&mut self, span: Span, tokens: &[Token]) -> Result<(), Reported> {
         let words: Vec<&str> = tokens.iter().map(|token| token.spelling(self.context.names)).collect();
+        // What `-P` prints has no macros left to expand.
+        let mut printed = tokens.to_vec();
         match words[..] {
             ["once", ..] => {
                 self.set_once();
                 return Ok(());
             }
-            ["pack_matrix", ..] => self.pack_matrix(span, &tokens[1..])?,
-            ["message", ..] => self.message(span, &tokens[1..]),
+            ["pack_matrix", ..] => {
+                self.expand_operands(&mut printed);
+                self.pack_matrix(span, &printed[1..])?;
+            }
+            ["message", ..] => {
+                self.expand_operands(&mut printed);
+                self.message(span, &printed[1..]);
+            }
             ["dxc", "diagnostic", ref rest @ ..] => match warning_event(rest) {
                 Some(event) => self.directives.warnings.events.push((span, event)),
                 None => {
@@ -64,7 +72,7 @@ impl Preprocessor<'_> {
             _ => {}
         }
         if self.keeps_pragmas {
-            let text = self.context.names.intern(&format!("#pragma {}", self.spell(tokens)));
+            let text = self.context.names.intern(&format!("#pragma {}", self.spell(&printed)));
             self.pending.push(Token::new(Kind::Pragma, text, span));
         }
         Ok(())
@@ -94,16 +102,16 @@ impl Preprocessor<'_> {
         self.pragma(span, &tokens).is_ok()
     }
 
-    /// Expands a pragma's operands, in which a `_Pragma` has no effect.
-    fn expand_operands(&mut self, operands: &[Token]) -> Vec<Token> {
+    /// Expands what follows a pragma's name, in which a `_Pragma` has no effect.
+    fn expand_operands(&mut self, pragma: &mut Vec<Token>) {
         self.argument_depth += 1;
-        let tokens = self.expand_all(operands);
+        let operands = self.expand_all(&pragma[1..]);
         self.argument_depth -= 1;
-        tokens
+        pragma.splice(1.., operands);
     }
 
     fn pack_matrix(&mut self, span: Span, operands: &[Token]) -> Result<(), Reported> {
-        let order = match self.expand_operands(operands)[..] {
+        let order = match *operands {
             [open, order, close, ..] if open.kind == Kind::OpenParen && close.kind == Kind::CloseParen => order.symbol,
             _ => sym::EMPTY,
         };
@@ -117,7 +125,7 @@ impl Preprocessor<'_> {
 
     fn message(&mut self, span: Span, operands: &[Token]) {
         let mut text = String::new();
-        for token in self.expand_operands(operands).iter().filter(|token| token.kind == Kind::String) {
+        for token in operands.iter().filter(|token| token.kind == Kind::String) {
             literal::unquote(token.spelling(self.context.names), &mut text);
         }
         self.warning("#pragma-messages", span, text);

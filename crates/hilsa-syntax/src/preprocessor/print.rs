@@ -1,4 +1,8 @@
 //! Preprocessed text, with `#line` directives that keep every token on the line that it came from.
+//!
+//! With the same flags, it compiles to the same bytes as the source does.
+
+use rustc_hash::FxHashSet;
 
 use super::Preprocessor;
 use crate::token::Kind;
@@ -19,12 +23,19 @@ struct Printer {
 impl Preprocessor<'_> {
     pub fn print(&mut self) -> String {
         self.keeps_pragmas = true;
+        let config = self.context.config;
         let mut printer = Printer::default();
+        let mut defined: FxHashSet<_> = config.defines.iter().filter_map(|(name, _)| name.split('(').next()).collect();
+        let mut preamble = String::new();
         loop {
             let token = self.next_expanded();
             if token.kind == Kind::End {
                 printer.end_line();
-                return printer.text;
+                return preamble + &printer.text + &self.root_signature_definition().unwrap_or_default();
+            }
+            // The name of a `-D` macro that is left in the text must not be expanded by the next compile.
+            if let Some(name) = defined.take(token.spelling(self.context.names)) {
+                preamble += &format!("#undef {name}\n");
             }
             if token.kind == Kind::Pragma {
                 printer.end_line();
@@ -40,6 +51,12 @@ impl Preprocessor<'_> {
                 printer.end_line();
             }
         }
+    }
+
+    fn root_signature_definition(&mut self) -> Option<String> {
+        let name = self.context.config.dxil.root_signature_macro.as_ref()?;
+        let (text, _) = self.macro_as_text(name)?;
+        Some(format!("#undef {name}\n#define {name} {}\n", literal::quote(&text)))
     }
 }
 

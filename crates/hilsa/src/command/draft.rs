@@ -16,14 +16,23 @@ pub struct Draft {
     pub warnings: WarningFlags,
     pub profile: Option<Profile>,
     pub product: Option<Product>,
+    /// With a `rootsig_1_x` profile, `-E` names a macro.
+    pub entry_is_root_signature: bool,
+    pub version: Option<HlslVersion>,
     pub payload_qualifiers: Option<bool>,
     pub inputs: Vec<String>,
+    /// Which of `inputs` comes next after `-P`. Where there are two, it is FXC's way to name the output.
+    pub after_p: Option<usize>,
+    /// `-Fi`.
+    pub preprocessed: Option<String>,
     pub outputs: Outputs,
     /// What `-M` or `-MD` asks for, if `-MF` names no file.
     pub default_depfile: Option<DefaultDepfile>,
     pub times_steps: bool,
     /// `-Qstrip_debug`.
     pub strips_debug: bool,
+    /// `-Zs`.
+    pub pdb_only: bool,
     pub reflects: bool,
     pub batch: Option<String>,
     pub threads: Option<NonZeroUsize>,
@@ -46,6 +55,9 @@ impl Draft {
         if let Some(file) = self.batch {
             return Ok(Command::Batch { file, threads: self.threads });
         }
+        if let (Some(index @ 0..2), 2, None) = (self.after_p, self.inputs.len(), &self.preprocessed) {
+            self.preprocessed = Some(self.inputs.remove(index));
+        }
         let input = match &mut self.inputs[..] {
             [] => return Err("no input file; '--help' shows the usage".to_owned()),
             [input] => std::mem::take(input),
@@ -56,7 +68,15 @@ impl Draft {
     }
 
     pub fn into_options(self) -> Result<Options, String> {
-        match self.inputs.iter().chain(&self.batch).map(String::as_str).chain(self.outputs.files()).next() {
+        match self
+            .inputs
+            .iter()
+            .chain(&self.batch)
+            .chain(&self.preprocessed)
+            .map(String::as_str)
+            .chain(self.outputs.files())
+            .next()
+        {
             Some(file) => return Err(format!("options name no files, but found '{file}'")),
             None if self.reply.is_some() || self.default_depfile.is_some() => {
                 return Err("'--help', '--version', '-M' and '-MD' are only for the command".to_owned());
@@ -68,6 +88,10 @@ impl Draft {
 
     fn settle_outputs(&mut self, input: &str) -> Result<Outputs, String> {
         let mut outputs = std::mem::take(&mut self.outputs);
+        if self.preprocessed.is_some() && self.product != Some(Product::Preprocessed) {
+            return Err("'-Fi' needs '-P'".to_owned());
+        }
+        outputs.object = self.preprocessed.take().or(outputs.object);
         if matches!(self.product, Some(Product::Preprocessed | Product::Ir(_))) {
             outputs.object.get_or_insert_with(|| "-".to_owned());
         }
@@ -113,8 +137,8 @@ impl Draft {
         if outputs.sidecars().next().is_some() && (config.target != Target::Dxil || self.product.is_some()) {
             return Err("'-Fre', '-Frs', '-Fsh' and '-Fd' are only for a shader or a library in DXIL".to_owned());
         }
-        if outputs.pdb.is_some() && !config.debug_info {
-            return Err("'-Fd' needs '-Zi'".to_owned());
+        if outputs.pdb.is_some() && !config.debug_info && !self.pdb_only {
+            return Err("'-Fd' needs '-Zi' or '-Zs'".to_owned());
         }
         config.dxil.pdb_name = outputs.pdb.clone().filter(|path| !is_folder(path));
         config.dxil.embed_debug |= outputs.pdb.is_none();
@@ -122,28 +146,21 @@ impl Draft {
     }
 
     fn settle(self) -> Result<Options, String> {
-        let Draft {
-            mut config,
-            warnings,
-            profile,
-            product,
-            payload_qualifiers,
-            times_steps,
-            reflects,
-            strips_debug,
-            ..
-        } = self;
-        config.dxil.embed_debug &= !strips_debug;
-        let product = product.unwrap_or(Product::Shader);
-        match (profile, product) {
+        let Draft { mut config, warnings, times_steps, reflects, .. } = self;
+        let product = self.product.unwrap_or(Product::Shader);
+        match (self.profile, product) {
             (Some(profile), _) => config.profile = profile,
-            (None, Product::RootSignature) => {
+            (None, _) if self.entry_is_root_signature => {
                 config.dxil.root_signature_macro.get_or_insert_with(|| config.entry.clone());
             }
             (None, Product::Preprocessed) => {}
             (None, _) => return Err("no profile; give one with '-T', such as '-T ps_6_0'".to_owned()),
         }
-        config.payload_qualifiers = payload_qualifiers.unwrap_or(config.profile.model >= ShaderModel(7));
+        config.version =
+            self.version.unwrap_or(if config.backward_compatible { HlslVersion::V2016 } else { config.version });
+        config.payload_qualifiers = self.payload_qualifiers.unwrap_or(config.profile.model >= ShaderModel(7));
+        config.dxil.embed_debug &= config.debug_info && !self.strips_debug;
+        config.debug_info |= self.pdb_only && config.target == Target::Dxil;
         match conflicts(&config, product).into_iter().find(|conflict| conflict.0) {
             Some((_, reason)) => Err(reason.to_owned()),
             None => Ok(Options { config, product, warnings, times_steps, reflects }),
@@ -151,7 +168,7 @@ impl Draft {
     }
 }
 
-fn conflicts(config: &Config, product: Product) -> [(bool, &'static str); 8] {
+fn conflicts(config: &Config, product: Product) -> [(bool, &'static str); 9] {
     let is_before = |minor| config.profile.model < ShaderModel(minor) && product != Product::Preprocessed;
     let spirv = &config.spirv;
     [
@@ -164,6 +181,10 @@ fn conflicts(config: &Config, product: Product) -> [(bool, &'static str); 8] {
         (config.payload_qualifiers && is_before(6), "'-enable-payload-qualifiers' needs shader model 6.6 or later"),
         (config.backward_compatible && config.strict, "'-Gec' and '-Ges' cannot be used together"),
         (config.backward_compatible && config.version > HlslVersion::V2016, "'-Gec' needs '-HV 2016'"),
+        (
+            config.target == Target::Dxil && config.profile.model.0 > config.dxil.validator as u8,
+            "shader model 6.x needs '-validator-version 1.x' or later",
+        ),
         (product == Product::RootSignature && config.target == Target::Spirv, "Vulkan has no root signatures"),
         (
             !spirv.register_bindings.is_empty() && !spirv.shifts.is_empty(),

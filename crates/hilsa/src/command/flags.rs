@@ -1,7 +1,9 @@
 //! The table of flags, from which parsing and the help both come.
 
+use std::num::NonZeroUsize;
+
 use hilsa_base::config::{
-    Denormals, Environment, FlowHint, HlslVersion, MatrixOrder, RegisterClass, Target, VulkanLayout,
+    Denormals, Environment, FlowHint, HlslVersion, MatrixOrder, RegisterClass, Target, Validator, VulkanLayout,
 };
 
 use super::DiagnosticsFormat;
@@ -19,7 +21,8 @@ pub enum Form {
 }
 
 /// The flags that are written with two hyphens, though one does as well.
-const LONG: [&str; 7] = ["batch", "diagnostics-format", "emit", "help", "reflect", "time-passes", "version"];
+const LONG: [&str; 9] =
+    ["all-warnings", "batch", "diagnostics-format", "emit", "help", "help-hidden", "reflect", "time-passes", "version"];
 
 type Apply = fn(&mut Draft, &[&str]) -> Result<(), String>;
 
@@ -85,26 +88,32 @@ const FILES: &[Flag] = flags! { d, v;
     "H" "List the included files on standard error" => d.outputs.lists_includes = true,
     "Vi" "As -H" => d.outputs.lists_includes = true,
     "P" "Only preprocess" => d.product = Some(Product::Preprocessed),
-    "Fi" Either("FILE") "Write the preprocessed text here" => d.outputs.object = Some(v[0].to_owned()),
+    "Fi" Either("FILE") "With -P, write the text here" => d.preprocessed = Some(v[0].to_owned()),
+    "encoding" Separate("NAME") "Of the text that is written: only utf8" => choice(v[0], &[("utf8", ())])?,
     "emit" Separate("ir[=STEP]") "Print the IR: at the end, or after lower, prepare or legalize" =>
         d.product = Some(Product::Ir(choice(v[0], STEPS)?)),
     "Zi" "Add line tables and the sources, as debug information" => d.config.debug_info = true,
     "time-passes" "Show how long each step takes" => d.times_steps = true,
+    "ftime-report" "As --time-passes" => d.times_steps = true,
     "batch" Separate("FILE") "Compile one job for each line of a file" => d.batch = Some(v[0].to_owned()),
     "j" Either("COUNT") "Threads for a batch; one for each core by default" =>
-        d.threads = std::num::NonZeroUsize::new(number(v[0])? as usize),
+        d.threads = NonZeroUsize::new(number(v[0])? as usize),
     "help" "Print this list" => d.reply = Some(super::help()),
+    "help-hidden" "As --help" => d.reply = Some(super::help()),
+    "?" "As --help" => d.reply = Some(super::help()),
     "version" "Print the version" => d.reply = Some(format!("hilsa {}\n", env!("CARGO_PKG_VERSION"))),
 };
 
 const LANGUAGE: &[Flag] = flags! { d, v;
-    "HV" Either("YEAR") "HLSL 2016, 2017, 2018, 2021 (the default) or 202x" => d.config.version = choice(v[0], VERSIONS)?,
+    "HV" Either("YEAR") "HLSL 2016, 2017, 2018, 2021 (the default) or 202x" => d.version = Some(choice(v[0], VERSIONS)?),
     "enable-16bit-types" "Make half and int16_t 16 bits wide" => d.config.native_16bit_types = true,
     "Zpr" "Make matrices row-major by default" => d.config.matrix_order = MatrixOrder::RowMajor,
     "Zpc" "Make matrices column-major by default" => d.config.matrix_order = MatrixOrder::ColumnMajor,
     "Ges" "Refuse old syntax" => d.config.strict = true,
-    "Gec" "Accept old syntax, with -HV 2016" => d.config.backward_compatible = true,
+    "Gec" "Accept old syntax, in HLSL 2016" => d.config.backward_compatible = true,
     "flegacy-macro-expansion" "Expand the operands of ## first, as FXC does" => d.config.legacy_macro_expansion = true,
+    "ignore-line-directives" "Give places in the file itself, whatever #line says" =>
+        d.config.ignores_line_directives = true,
     "enable-payload-qualifiers" "Check payload access qualifiers; the default from 6.7" =>
         d.payload_qualifiers = Some(true),
     "disable-payload-qualifiers" "Ignore payload access qualifiers" => d.payload_qualifiers = Some(false),
@@ -123,6 +132,10 @@ const DIAGNOSTICS: &[Flag] = flags! { d, v;
     "Fe" Either("FILE") "Write the diagnostics here" => d.outputs.diagnostics = Some(v[0].to_owned()),
     "diagnostics-format" Separate("FORMAT") "clang (the default), msvc or json" => d.outputs.format = choice(v[0], FORMATS)?,
     "fdiagnostics-format=" Joined("FORMAT") "As --diagnostics-format" => d.outputs.format = choice(v[0], FORMATS)?,
+    "fdiagnostics-show-option" "End a warning with its name (the default)" => d.warnings.hides_names = false,
+    "fno-diagnostics-show-option" "Leave the name out" => d.warnings.hides_names = true,
+    "ferror-limit=" Joined("COUNT") "Show at most so many errors; 0 is as many as can be" =>
+        d.warnings.error_limit = NonZeroUsize::new(number(v[0])? as usize),
     "no-warnings" "Report no warnings" => d.warnings.silent = true,
     "w" "As -no-warnings" => d.warnings.silent = true,
     "WX" "Make warnings errors" => d.warnings.are_errors = true,
@@ -132,6 +145,7 @@ const DIAGNOSTICS: &[Flag] = flags! { d, v;
 
 const LIBRARIES: &[Flag] = flags! { d, v;
     "exports" Separate("LIST") "Export only these: name;new=old;…" => d.config.exports.extend(values::exports(v[0])),
+    "export-shaders-only" "Export entry points, and no other functions" => d.config.exports_only_shaders = true,
     "default-linkage" Separate("KIND") "Whether unmarked functions are internal or external" =>
         d.config.export_by_default = choice(v[0], &[("internal", false), ("external", true)])?,
     "auto-binding-space" Separate("SPACE") "Give resources with no register one in this space" =>
@@ -145,6 +159,7 @@ const DIRECT3D: &[Flag] = flags! { d, v;
         d.config.dxil.root_signature_version = values::root_signature_version(v[0])?,
     "Qembed-debug" "Put the debug information in the container" => d.config.dxil.embed_debug = true,
     "Fd" Either("FILE") "Write it here instead, as a PDB; in a folder/, the hash names it" => d.outputs.pdb = Some(v[0].to_owned()),
+    "Zs" "As -Zi, but only for the PDB" => d.pdb_only = true,
     "Fre" Either("FILE") "Write the reflection data here" => d.outputs.reflection_data = Some(v[0].to_owned()),
     "Frs" Either("FILE") "Write the root signature here" => d.outputs.root_signature = Some(v[0].to_owned()),
     "Fsh" Either("FILE") "Write the shader's hash here" => d.outputs.hash = Some(v[0].to_owned()),
@@ -153,7 +168,8 @@ const DIRECT3D: &[Flag] = flags! { d, v;
     "Qstrip-debug" "Leave the debug information out of the container" => d.strips_debug = true,
     "Qstrip-reflect" "Leave the reflection data out of it" => d.config.dxil.strip_reflection = true,
     "Qstrip-rootsignature" "Leave the root signature out of it" => d.config.dxil.strip_root_signature = true,
-    "validator-version" Separate("VERSION") "1.8, the only one whose layouts are written" => choice(v[0], &[("1.8", ())])?,
+    "validator-version" Separate("VERSION") "Write what validator 1.4 to 1.8 (the default) expects; 0.0 is the latest" =>
+        d.config.dxil.validator = choice(v[0], VALIDATORS)?,
     "all-resources-bound" "Promise that every descriptor is valid" => d.config.dxil.all_resources_bound = true,
     "denorm" Either("MODE") "any, preserve or ftz, for 32-bit floats" => d.config.dxil.denormals = choice(v[0], DENORMALS)?,
     "pack-optimized" "Pack signatures tightly" => d.config.dxil.pack_optimized = true,
@@ -194,6 +210,8 @@ const VULKAN: &[Flag] = flags! { d, v;
     "fvk-auto-shift-bindings" "Shift resources with no register too" => d.config.spirv.auto_shift_bindings = true,
     "fvk-bind-register" Separate("REGISTER SPACE BINDING SET") "Bind one register" =>
         d.config.spirv.register_bindings.push(values::register_binding(v)?),
+    "vkbr" Separate("REGISTER SPACE BINDING SET") "As -fvk-bind-register" =>
+        d.config.spirv.register_bindings.push(values::register_binding(v)?),
     "fvk-bind-globals" Separate("BINDING SET") "Bind $Globals" => d.config.spirv.globals_binding = Some(descriptor(v)?),
     "fvk-bind-resource-heap" Separate("BINDING SET") "Bind ResourceDescriptorHeap" =>
         d.config.spirv.resource_heap_binding = Some(descriptor(v)?),
@@ -212,6 +230,14 @@ const VULKAN: &[Flag] = flags! { d, v;
 const INERT: &[Flag] = flags! { d, v;
     "nologo" "There is no banner" => {},
     "Vd" "No validator is run" => {},
+    "select-validator" Separate("WHICH") "No validator is run" => {},
+    "all-warnings" "Every warning is on" => {},
+    "disable-exception-handling" "There are no exceptions" => {},
+    "Cc" "Listings are plain" => {},
+    "Ni" "Listings are plain" => {},
+    "No" "Listings are plain" => {},
+    "Lx" "Listings are plain" => {},
+    "Qsource-in-debug-module" "The debug information always holds the sources" => {},
     "Qunused-arguments" "No flag is reported as unused" => {},
     "Qstrip-reflect-from-dxil" "The code's own part never holds reflection" => {},
     "Qstrip-priv" "There is no private part" => {},
@@ -221,15 +247,38 @@ const INERT: &[Flag] = flags! { d, v;
     "fspv-fix-func-call-arguments" "Every call is inlined" => {},
     "enable-lifetime-markers" "There are no lifetime markers" => {},
     "disable-lifetime-markers" "There are no lifetime markers" => {},
+    "force-zero-store-lifetimes" "There are no lifetime markers" => {},
+    "ffinite-math-only" "It only permits optimisations" => {},
+    "fno-finite-math-only" "It only undoes that" => {},
+    "no-legacy-cbuf-layout" "DXC ignores it too" => {},
+    "not-use-legacy-cbuf-load" "DXC ignores it too" => {},
+    "opt-enable" Separate("PASS") "It tunes LLVM's passes" => {},
+    "opt-disable" Separate("PASS") "It tunes LLVM's passes" => {},
+    "opt-select" Separate("PASS VARIANT") "It tunes LLVM's passes" => {},
+    "memdep-block-scan-limit" Separate("COUNT") "It tunes LLVM's passes" => {},
+    "fnew-inlining-behavior" "It tunes LLVM's passes" => {},
+    "fdisable-loc-tracking" "It only saves DXC time" => {},
+    "ignore-opt-semdefs" "There are no semantic defines" => {},
+    "ignore-semdef" Separate("NAME") "There are no semantic defines" => {},
+    "override-semdef" Separate("NAME=VALUE") "There are no semantic defines" => {},
 };
 
-/// DXC's flags that are not implemented. They are known so that none is taken for a joined flag, or for a typing error.
-pub const REFUSED: &str = "\
-    Cc Lx Ni No Oconfig= Odump Qkeep-reflect-in-dxil Qpdb-in-private \
-    Qsource-in-debug-module Zs ast-dump \
-    binding-table-define dumpbin encoding export-shaders-only extractrootsignature fcgl fspv-print-all \
-    ftime-report ftime-trace getprivate ignore-line-directives import-binding-table link no-legacy-cbuf-layout \
-    not-use-legacy-cbuf-load precise-output recompile setprivate setrootsignature verifyrootsignature";
+/// DXC's other flags, by why they are refused. A `*` stands for a value that may be joined to the flag.
+pub const REFUSED: &[(&str, &str)] = &[
+    (
+        "hilsa makes containers only from source",
+        "dumpbin recompile link extractrootsignature setrootsignature* verifyrootsignature* setprivate* getprivate*",
+    ),
+    ("hilsa does not lay a container out in that way", "Qkeep-reflect-in-dxil Qpdb-in-private"),
+    ("say it in the source, with 'register' or 'precise'", "import-binding-table* binding-table-define precise-output"),
+    ("hilsa runs no passes of SPIRV-Tools; run spirv-opt on its output", "Oconfig=*"),
+    (
+        "it looks into DXC's own workings; see --emit and --time-passes",
+        "Odump fcgl ast-dump ast-dump-implicit print-before print-before-all print-after print-after-all \
+         fspv-print-all ftime-trace* preserve-intermediate-values skip-serialization verify*",
+    ),
+    ("hilsa loads no other compiler", "external external-fn"),
+];
 
 const STEPS: &[(&str, Step)] =
     &[("ir", Step::Finish), ("ir=lower", Step::Lower), ("ir=prepare", Step::Prepare), ("ir=legalize", Step::Legalize)];
@@ -243,6 +292,15 @@ const VERSIONS: &[(&str, HlslVersion)] = &[
     ("2018", HlslVersion::V2018),
     ("2021", HlslVersion::V2021),
     ("202x", HlslVersion::V202x),
+];
+
+const VALIDATORS: &[(&str, Validator)] = &[
+    ("1.4", Validator::V1_4),
+    ("1.5", Validator::V1_5),
+    ("1.6", Validator::V1_6),
+    ("1.7", Validator::V1_7),
+    ("1.8", Validator::V1_8),
+    ("0.0", Validator::V1_8),
 ];
 
 const DENORMALS: &[(&str, Denormals)] =
@@ -261,6 +319,7 @@ fn profile(draft: &mut Draft, name: &str) -> Result<(), String> {
     if name.starts_with("rootsig") {
         draft.config.dxil.root_signature_version = values::root_signature_version(name)?;
         draft.product.get_or_insert(Product::RootSignature);
+        draft.entry_is_root_signature = true;
     } else {
         draft.profile = Some(values::profile(name)?);
     }

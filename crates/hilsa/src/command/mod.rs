@@ -77,6 +77,9 @@ fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> R
     let mut rest = arguments.iter().map(AsRef::as_ref);
     let (mut draft, mut uses) = (Draft::default(), Vec::new());
     while let Some(written) = rest.next() {
+        if uses.last().is_some_and(|given: &Use| given.flag.name == "P") {
+            draft.after_p.get_or_insert(draft.inputs.len());
+        }
         match recognize(written)? {
             Some((flag, Some(joined))) => uses.push(Use { flag, written, values: vec![joined] }),
             Some((flag, None)) => {
@@ -98,6 +101,12 @@ fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> R
     {
         draft.inputs.push(uses.remove(index).written.to_owned());
     }
+    if draft.inputs.len() > 1
+        && let Some(word) =
+            draft.inputs.iter().find_map(|input| input.strip_prefix('/').filter(|word| !word.contains(['/', '.'])))
+    {
+        return Err(unknown(&format!("/{word}"), &word.replace('_', "-")));
+    }
     let is_for_batch = |given: &&Use| matches!(given.flag.name, "batch" | "j");
     if uses.iter().any(|given| given.flag.name == "batch")
         && let Some(other) = uses
@@ -111,7 +120,7 @@ fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> R
     for Use { flag, values, .. } in &uses {
         (flag.apply)(&mut draft, values).map_err(|reason| format!("'{}': {reason}", flag.usage()))?;
     }
-    if draft.config.debug_info || draft.config.spirv.debug.is_some() {
+    if draft.config.debug_info || draft.pdb_only || draft.config.spirv.debug.is_some() {
         let kept = uses.iter().filter(|given| given.flag.values != "FILE");
         draft.config.arguments = kept.flat_map(Use::words).collect();
     }
@@ -129,9 +138,13 @@ fn recognize(argument: &str) -> Result<Option<(&'static Flag, Option<&str>)>, St
     if let Some(flag) = all_flags().find(|flag| flag.name == hyphenated && flag.form != Form::Joined) {
         return Ok(Some((flag, None)));
     }
-    let is_refused = |name: &&str| hyphenated == *name || name.ends_with('=') && hyphenated.starts_with(name);
-    if REFUSED.split_whitespace().any(|name| is_refused(&name)) {
-        return Err(format!("DXC's flag '{argument}' is not supported"));
+    let may_be_joined = !argument.starts_with('/') || !word.contains('/');
+    let is_meant = |name: &str| match name.strip_suffix('*') {
+        Some(start) => may_be_joined && hyphenated.starts_with(start),
+        None => hyphenated == name,
+    };
+    if let Some((reason, _)) = REFUSED.iter().find(|(_, names)| names.split_whitespace().any(is_meant)) {
+        return Err(format!("DXC's flag '{argument}' is not supported: {reason}"));
     }
     let joinable = all_flags().filter(|flag| flag.form != Form::Separate && hyphenated.starts_with(flag.name));
     match joinable.max_by_key(|flag| flag.name.len()) {
@@ -161,6 +174,14 @@ fn help() -> String {
         for flag in *flags {
             let _ = writeln!(text, "  {:44} {}", flag.usage(), flag.help);
         }
+    }
+    text.push_str("\nRefused\n");
+    for (reason, names) in REFUSED {
+        let names: Vec<_> = names.split_whitespace().map(|name| format!("-{}", name.trim_end_matches('*'))).collect();
+        for line in names.chunks(5) {
+            let _ = writeln!(text, "  {}", line.join(" "));
+        }
+        let _ = writeln!(text, "      {reason}");
     }
     text
 }
