@@ -3,6 +3,7 @@
 
 mod assembly;
 mod case;
+mod corpus;
 mod diagnostics;
 mod execute;
 #[path = "../generated/mod.rs"]
@@ -40,7 +41,8 @@ fn main() -> ExitCode {
             Err(fault) => vec![Trial::test(name, || Err(fault))],
         }
     });
-    libtest_mimic::run(&Arguments::from_args(), trials.chain(generated_trials::all()).collect()).exit_code()
+    let trials = trials.chain(generated_trials::all()).chain(corpus::trials());
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }
 
 fn run(case: &Case, target: Target) -> Checked {

@@ -1,6 +1,7 @@
 //! `cargo xtask TASK`: the project's chores.
 
 mod bench;
+mod fuzz;
 mod tools;
 
 use std::path::Path;
@@ -14,6 +15,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   test [FILTER]   install the test tools that are missing, and run the tests
   tools           only install them
   programs A..B   test the seeded programs from A up to B, and shrink those that fail
+  fuzz TARGET S   fuzz for S seconds: arguments, preprocessor, parser, root-signature or compile
   bench [PART]    time hilsa beside DXC: shaders, growth, batch, or all three
   lint            check the formatting, and run clippy with warnings denied";
 
@@ -42,6 +44,7 @@ fn run(arguments: &[String]) -> Outcome {
                 .env("HILSA_SEEDS", seeds)
                 .run()?)
         }
+        Some(("fuzz", [target, seconds])) => fuzz::run(&shell, target, seconds),
         Some(("tools", [])) => tools::install(&shell),
         Some(("bench", parts)) => bench::run(&shell, parts),
         Some(("lint", [])) => lint(&shell),
@@ -52,5 +55,6 @@ fn run(arguments: &[String]) -> Outcome {
 fn lint(shell: &Shell) -> Outcome {
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
+    fuzz::lint(shell)?;
     tools::lint(shell)
 }

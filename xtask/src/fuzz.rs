@@ -1,0 +1,80 @@
+//! Fuzzing: seeds a target's corpus from the tests, runs cargo-fuzz on it, and validates whatever compiled.
+
+use std::path::PathBuf;
+
+use xshell::{Shell, cmd};
+
+use crate::{Outcome, tools};
+
+pub fn run(shell: &Shell, target: &str, seconds: &str) -> Outcome {
+    let corpus = shell.create_dir(format!("fuzz/corpus/{target}"))?;
+    for (number, seed) in seeds(shell, target)?.into_iter().enumerate() {
+        shell.write_file(corpus.join(format!("seed-{number}")), seed)?;
+    }
+    // Safe Rust leaves a sanitizer nothing to find; overflow checks and the IR's verifier come with debug assertions.
+    let build = ["--sanitizer=none", "--debug-assertions", "--no-trace-compares", "--codegen-units=16"];
+    let bounds = [&format!("-max_total_time={seconds}"), "-max_len=4096", "-mutate_depth=2", "-timeout=60"];
+    cmd!(shell, "cargo fuzz run {build...} {target} -- {bounds...} -print_final_stats=1").run()?;
+    if target == "compile" {
+        tools::install(shell)?;
+        cmd!(shell, "cargo test --locked --test cases -- --quiet corpus/").env("HILSA_CORPUS", corpus).run()?;
+    }
+    Ok(())
+}
+
+pub fn lint(shell: &Shell) -> Outcome {
+    let _directory = shell.push_dir("fuzz");
+    cmd!(shell, "cargo fmt --check").run()?;
+    // Checking needs no libFuzzer, and most dependencies are already in the workspace's folder.
+    let clippy = cmd!(shell, "cargo clippy --no-default-features --target-dir ../target -- -D warnings");
+    Ok(clippy.run()?)
+}
+
+fn seeds(shell: &Shell, target: &str) -> Outcome<Vec<String>> {
+    let mut paths = shell.read_dir("examples")?;
+    for folder in shell.read_dir("tests/cases")? {
+        paths.extend(shell.read_dir(folder)?);
+    }
+    let is_shader = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "hlsl");
+    let seeds_of = match target {
+        "arguments" => command_lines,
+        "root-signature" => root_signatures,
+        _ => shaders,
+    };
+    let mut seeds = Vec::new();
+    for path in paths.into_iter().filter(is_shader) {
+        seeds.extend(seeds_of(&String::from_utf8_lossy(&shell.read_binary_file(path)?)));
+    }
+    if target == "arguments" {
+        let help = shell.read_file("docs/flags.md")?;
+        let usages = help.lines().filter_map(|line| line.strip_prefix("  -")?.split("  ").next());
+        seeds.extend(usages.map(|usage| format!("-T ps_6_6 a.hlsl\n-{usage}\n")));
+    }
+    Ok(seeds)
+}
+
+/// Those of a test, for each target.
+fn arguments(test: &str) -> Vec<String> {
+    let mut lines: Vec<_> = test.lines().filter_map(|line| Some(line.split_once("//@ args: ")?.1)).collect();
+    lines.extend(lines.is_empty().then_some("-T cs_6_0"));
+    lines.into_iter().flat_map(|line| [line.to_owned(), format!("{line} -spirv")]).collect()
+}
+
+fn command_lines(test: &str) -> Vec<String> {
+    arguments(test).into_iter().map(|line| format!("{line}\n-Fo a.bin\na.hlsl\n")).collect()
+}
+
+/// The test's code under each line of its arguments. Mutations of comments would be wasted.
+fn shaders(test: &str) -> Vec<String> {
+    let code = test.lines().map(|line| line.split_once("//").map_or(line, |parts| parts.0).trim());
+    let code: Vec<_> = code.filter(|line| !line.is_empty()).collect();
+    arguments(test).into_iter().map(|line| format!("{line}\n{}\n", code.join("\n"))).collect()
+}
+
+/// Each string that has a clause in it, and then all of them joined.
+fn root_signatures(test: &str) -> Vec<String> {
+    let strings = test.split('"').skip(1).step_by(2).filter(|text| text.contains('('));
+    let mut seeds: Vec<_> = strings.map(str::to_owned).filter(|_| test.contains("RootSignature")).collect();
+    seeds.push(seeds.concat());
+    seeds
+}
