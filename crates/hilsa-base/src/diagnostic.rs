@@ -1,6 +1,6 @@
 //! Diagnostics as data. Stages collect them here; only the `hilsa` crate filters and renders them.
 
-use crate::Span;
+use crate::{Span, Stack};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
@@ -31,6 +31,8 @@ pub struct Reported;
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
     errors: usize,
+    /// Kept here because running out of it is an error, and every stage has the diagnostics at hand.
+    pub stack: Stack,
 }
 
 impl Diagnostics {
@@ -57,7 +59,7 @@ impl Diagnostics {
 
     /// Fails once any error has been reported.
     pub fn check(&self) -> Result<(), Reported> {
-        if self.errors == 0 { Ok(()) } else { Err(Reported) }
+        if self.errors == 0 && self.stack.ran_out_at().is_none() { Ok(()) } else { Err(Reported) }
     }
 
     pub fn as_slice(&self) -> &[Diagnostic] {

@@ -1,7 +1,7 @@
 //! Reading sources and writing outputs.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use hilsa::Source;
@@ -11,18 +11,7 @@ pub fn read(path: &str) -> io::Result<Source> {
     let mut bytes = Vec::new();
     match path {
         "-" => io::Read::read_to_end(&mut io::stdin(), &mut bytes).map(|_| Source::decode(&bytes)),
-        _ => fs::read(path).map(|bytes| Source::decode(&bytes)),
-    }
-}
-
-/// An included file, or `None` if there is no file at `path`.
-pub fn include(path: &str) -> io::Result<Option<Source>> {
-    match fs::read(path) {
-        Ok(bytes) => Ok(Some(Source::decode(&bytes))),
-        Err(error) => match error.kind() {
-            ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => Ok(None),
-            _ => Err(error),
-        },
+        _ => Source::read(path),
     }
 }
 

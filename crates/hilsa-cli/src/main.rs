@@ -10,8 +10,8 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use hilsa::Compiler;
 use hilsa::command::Command;
+use hilsa::{Compiler, FileSystem};
 
 use crate::job::{Failure, Status};
 
@@ -26,7 +26,7 @@ fn main() -> ExitCode {
 fn run() -> Result<Status, Failure> {
     let arguments: Result<Vec<_>, _> = std::env::args_os().skip(1).map(|argument| argument.into_string()).collect();
     let arguments = arguments.map_err(|bad| Failure::refuse(format!("'{}' is not valid Unicode", bad.display())))?;
-    let compiler = Compiler::new(files::include);
+    let compiler = Compiler::from(FileSystem);
     match arguments::parse(arguments)? {
         Command::Compile(job) => {
             let report = job::run(&compiler, &job);

@@ -13,6 +13,10 @@ use crate::usage::Access;
 
 /// A chain of `else if`s longer than this is laid out flat, so that nesting stays shallow.
 const LONGEST_NESTED_CHAIN: usize = 32;
+/// Likewise for a `switch` in which more cases than this are fallen into.
+const MOST_NESTED_CASES: usize = 32;
+/// The scalars and objects in a variable that holds ray queries, each of which is made by an instruction of its own.
+const MOST_QUERY_LEAVES: u64 = 1 << 16;
 
 /// The regions that `break` and `continue` leave.
 #[derive(Clone, Copy, Default)]
@@ -100,6 +104,10 @@ impl Lowerer<'_, '_> {
         if !self.contents(ty).ray_queries {
             return None;
         }
+        if self.unit.program.types.leaf_count(ty) > MOST_QUERY_LEAVES {
+            self.error(format!("this holds ray queries, and has more elements than the limit of {MOST_QUERY_LEAVES}"));
+            return None;
+        }
         let mut leaves = Vec::new();
         self.unit.program.types.for_each_leaf(ty, &mut |leaf| {
             let ty = self.ty(leaf);
@@ -182,7 +190,11 @@ impl Lowerer<'_, '_> {
         self.hoist_shared_variables(switch.cases);
         let is_fallen_into = |index: usize| index > 0 && may_finish(switch.cases[index - 1].body);
         let count = switch.cases.len();
-        let outer_block = (0..count).any(is_fallen_into).then(|| self.builder.open_block());
+        let fallen_into = (0..count).filter(|&index| is_fallen_into(index)).count();
+        if fallen_into > MOST_NESTED_CASES {
+            return self.flat_switch(switch, selector);
+        }
+        let outer_block = (fallen_into > 0).then(|| self.builder.open_block());
         let mut blocks = vec![None; count + 1];
         for index in (0..count).rev().filter(|&index| is_fallen_into(index)) {
             blocks[index] = Some(self.builder.open_block());
@@ -194,13 +206,8 @@ impl Lowerer<'_, '_> {
             this.statements(switch.cases[index].body);
             this.builder.exit(blocks[index + 1].unwrap_or(end), &[]);
         };
-        let default = switch.cases.iter().position(|case| case.is_default);
-        let labelled = (0..count).filter(|&index| Some(index) != default).map(Some);
-        for index in labelled.chain([default]) {
-            let values = index.filter(|_| index != default).map_or(&[][..], |index| switch.cases[index].values);
-            let ty = self.builder.ty(selector);
-            let labels: Values = values.iter().map(|&value| self.builder.context.bits(ty, value as u64)).collect();
-            self.builder.case(&labels);
+        for index in arms(switch) {
+            self.begin_case(selector, index.map(|index| &switch.cases[index]));
             match index.map(|index| (index, blocks[index])) {
                 Some((index, None)) => run(self, index),
                 Some((_, Some(block))) => self.builder.exit(block, &[]),
@@ -218,6 +225,41 @@ impl Lowerer<'_, '_> {
         self.exits.on_break = outer_break;
     }
 
+    /// The switch only finds the first case to run:
+    ///
+    /// ```text
+    /// first = switch { case 7: exit 0; case 9: exit 1; default: exit 2 }
+    /// block { if (first <= 0) A; if (first <= 1) B }
+    /// ```
+    fn flat_switch(&mut self, switch: &Switch, selector: Value) {
+        let search = self.builder.open_switch(selector, self.branch_hint(switch.hint));
+        for index in arms(switch) {
+            self.begin_case(selector, index.map(|index| &switch.cases[index]));
+            let number = self.builder.context.uint(index.unwrap_or(switch.cases.len()) as u32);
+            self.builder.exit(search, &[number]);
+        }
+        let first = self.builder.close()[0];
+        let outer_break = self.exits.on_break.replace(self.builder.open_block());
+        for (index, case) in (0..).zip(switch.cases) {
+            if self.builder.is_reachable() {
+                let number = self.builder.context.uint(index);
+                let runs = self.builder.le(first, number);
+                self.builder.open_if(runs, FlowHint::None);
+                self.statements(case.body);
+                self.builder.close();
+            }
+        }
+        self.builder.close();
+        self.exits.on_break = outer_break;
+    }
+
+    fn begin_case(&mut self, selector: Value, case: Option<&Case>) {
+        let values = case.filter(|case| !case.is_default).map_or(&[][..], |case| case.values);
+        let ty = self.builder.ty(selector);
+        let labels: Values = values.iter().map(|&value| self.builder.context.bits(ty, value as u64)).collect();
+        self.builder.case(&labels);
+    }
+
     /// Gives memory, ahead of the switch, to the variables that one case declares and a later one uses.
     fn hoist_shared_variables(&mut self, cases: &[Case]) {
         for statement in cases.iter().flat_map(|case| case.body) {
@@ -228,6 +270,12 @@ impl Lowerer<'_, '_> {
             }
         }
     }
+}
+
+/// The index of the case for each of the IR's arms. The default comes last, and is `None` if the source has none.
+fn arms(switch: &Switch) -> impl Iterator<Item = Option<usize>> {
+    let default = switch.cases.iter().position(|case| case.is_default);
+    (0..switch.cases.len()).map(Some).filter(move |&index| index != default).chain([default])
 }
 
 /// Whether control may reach the end of `statements`.

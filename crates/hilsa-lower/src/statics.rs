@@ -1,5 +1,7 @@
 //! Static and groupshared variables, each declared when it is first named, and the code that initialises them.
 
+use std::collections::BTreeSet;
+
 use hilsa_base::Span;
 use hilsa_base::config::FlowHint;
 use hilsa_ir::{Context, Effect, FunctionId, Global, GlobalId, GlobalKind, Linkage, Op, Type, Value, Values};
@@ -58,7 +60,23 @@ impl Lowerer<'_, '_> {
 }
 
 impl Unit<'_> {
+    /// Declares first all that its initialiser leads to, in order, so that a long chain of statics needs no stack.
     fn declare_variable(&mut self, context: &mut Context, id: tree::GlobalId) -> Place {
+        let (mut needed, mut pending) = (BTreeSet::new(), self.usages.globals[id].needs.clone());
+        while let Some(other) = pending.pop() {
+            if other < id && !self.globals.contains_key(&other) && needed.insert(other) {
+                pending.extend_from_slice(&self.usages.globals[other].needs);
+            }
+        }
+        for other in needed {
+            if !self.globals.contains_key(&other) {
+                self.declare_alone(context, other);
+            }
+        }
+        self.globals.get(&id).cloned().unwrap_or_else(|| self.declare_alone(context, id))
+    }
+
+    fn declare_alone(&mut self, context: &mut Context, id: tree::GlobalId) -> Place {
         let source = &self.program.globals[id];
         let (variable, ty) = (&source.variable, self.types.get(context, source.variable.ty));
         let is_shared = source.storage == Storage::GroupShared;

@@ -3,11 +3,14 @@
 //! It tells which variables can be bound straight to their values, and which arguments need no copy.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use hilsa_base::Diagnostics;
+use hilsa_base::{Diagnostics, Span};
 use hilsa_sema::tree::{
     Argument, BuiltinCall, Call, Expr, ExprKind, FunctionId, GlobalId, Program, Stmt, StmtKind, Storage,
 };
 use hilsa_sema::types::TypeId;
+
+/// The stack that lowering takes for one level of the tree. This walk asks for it, since lowering cannot stop half way.
+const LEVEL_BYTES: usize = 2048;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
@@ -55,11 +58,12 @@ pub struct Usage {
     pub variables: GlobalSet,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct GlobalUse {
     pub is_written: bool,
-
     pub initializer_has_effects: bool,
+    /// The static and groupshared variables that its initialiser names itself.
+    pub needs: Vec<GlobalId>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -92,7 +96,8 @@ impl Usages {
         }
         for (id, global) in &program.globals {
             if let Some(initializer) = global.initializer {
-                let mut walk = Walk { program, usages: &mut usages, diagnostics, usage: Usage::default(), cases: 0 };
+                let mut walk = Walk::new(program, &mut usages, diagnostics, Usage::default());
+                walk.initialized = Some(id);
                 walk.read(initializer);
                 usages.globals[id].initializer_has_effects = walk.usage.has_effects;
             }
@@ -112,7 +117,7 @@ impl Usages {
                     if function.body.is_none() {
                         (usage.this, usage.has_effects) = (Access::Write, true);
                     }
-                    let mut walk = Walk { program, usages: self, diagnostics, usage, cases: 0 };
+                    let mut walk = Walk::new(program, self, diagnostics, usage);
                     walk.statements(function.body.unwrap_or_default());
                     self.functions[id] = walk.usage;
                     self.progress[id] = Progress::Done;
@@ -138,12 +143,29 @@ struct Walk<'w> {
     usage: Usage,
     /// How many `case` labels have been passed.
     cases: u32,
+    /// How many levels lowering will have recursed.
+    depth: usize,
+    /// The global whose initialiser this is.
+    initialized: Option<GlobalId>,
 }
 
-impl Walk<'_> {
+impl<'w> Walk<'w> {
+    fn new(program: &'w Program, usages: &'w mut Usages, diagnostics: &'w mut Diagnostics, usage: Usage) -> Walk<'w> {
+        Walk { program, usages, diagnostics, usage, cases: 0, depth: 0, initialized: None }
+    }
+
+    /// False if the stack has no room for another level.
+    fn descend(&mut self, span: Span) -> bool {
+        self.depth += 1;
+        self.diagnostics.stack.reserve(self.depth * LEVEL_BYTES, span).is_ok()
+    }
+
     fn statements(&mut self, statements: &[Stmt]) {
+        let depth = self.depth;
         for statement in statements {
+            self.depth = depth;
             match statement.kind {
+                _ if !self.descend(statement.span) => break,
                 StmtKind::Expr(value) | StmtKind::Return(Some(value)) => self.read(value),
                 StmtKind::Declare(local, initializer) => {
                     self.usage.locals[local.index()].cases_before = self.cases;
@@ -171,6 +193,7 @@ impl Walk<'_> {
                 StmtKind::Break | StmtKind::Continue | StmtKind::Return(None) => {}
             }
         }
+        self.depth = depth;
     }
 
     fn read(&mut self, expr: &Expr) {
@@ -181,9 +204,15 @@ impl Walk<'_> {
         exprs.into_iter().for_each(|expr| self.read(expr));
     }
 
+    fn visit(&mut self, expr: &Expr, access: Access) {
+        let depth = self.depth;
+        self.follow(expr, access);
+        self.depth = depth;
+    }
+
     /// Follows one operand in a loop, so that long chains need no stack.
-    fn visit(&mut self, mut expr: &Expr, mut access: Access) {
-        loop {
+    fn follow(&mut self, mut expr: &Expr, mut access: Access) {
+        while self.descend(expr.span) {
             expr = match expr.kind {
                 ExprKind::Constant(_) | ExprKind::String(_) => return,
                 ExprKind::Local(id) => {
@@ -210,6 +239,8 @@ impl Walk<'_> {
                 ExprKind::HeapElement { index: operand, .. } | ExprKind::Unary(_, operand) => operand,
                 ExprKind::Binary(_, left, right) | ExprKind::ShortCircuit(_, left, right) => {
                     self.read(right);
+                    // Lowering follows a chain of these in a loop too.
+                    self.depth -= usize::from(matches!(left.kind, ExprKind::Binary(..) | ExprKind::ShortCircuit(..)));
                     left
                 }
                 ExprKind::Sequence([steps @ .., last]) => {
@@ -234,6 +265,9 @@ impl Walk<'_> {
     fn global(&mut self, id: GlobalId, access: Access) {
         if matches!(self.program.globals[id].storage, Storage::Static | Storage::GroupShared) {
             self.usage.variables.0 |= GlobalSet::bit(id);
+            if let Some(initialized) = self.initialized {
+                self.usages.globals[initialized].needs.push(id);
+            }
         }
         self.usage.has_effects |= access != Access::Read;
         self.usages.globals[id].is_written |= access != Access::Read;

@@ -24,6 +24,11 @@ pub trait IncludeSource {
     /// The text of the file at `path`, `None` if there is no such file, or why it cannot be read.
     /// The path has forward slashes and no `.`, and has `..` only at its start.
     fn load(&mut self, path: &str) -> Result<Option<Arc<str>>, String>;
+
+    /// The path of a file that differs from `path` only in letter case.
+    fn find_in_other_case(&mut self, _path: &str) -> Option<String> {
+        None
+    }
 }
 
 /// What the front end reads and adds to.

@@ -5,7 +5,7 @@ use std::sync::{PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::{Error, Includes, Options, Output, Source};
+use crate::{Error, FileSystem, Includes, Options, Output, Source};
 
 /// Compiles any number of shaders, from any number of threads, and asks for each included file only once.
 ///
@@ -24,6 +24,7 @@ use crate::{Error, Includes, Options, Output, Source};
 /// ```
 pub struct Compiler {
     load: Box<Load>,
+    find_in_other_case: fn(&str) -> Option<String>,
     /// Remembers the paths with no file too, since most places that an `#include` is looked for do not hold it.
     files: RwLock<FxHashMap<String, Option<Source>>>,
 }
@@ -33,7 +34,7 @@ type Load = dyn Fn(&str) -> io::Result<Option<Source>> + Send + Sync;
 impl Compiler {
     /// `load` supplies included files, as [`Includes::load`] does.
     pub fn new(load: impl Fn(&str) -> io::Result<Option<Source>> + Send + Sync + 'static) -> Compiler {
-        Compiler { load: Box::new(load), files: RwLock::default() }
+        Compiler { load: Box::new(load), find_in_other_case: |_| None, files: RwLock::default() }
     }
 
     /// Gives the same result as [`compile`](crate::compile).
@@ -42,11 +43,18 @@ impl Compiler {
     }
 }
 
+impl From<FileSystem> for Compiler {
+    fn from(_: FileSystem) -> Compiler {
+        let find_in_other_case = |path: &str| FileSystem.find_in_other_case(path);
+        Compiler { find_in_other_case, ..Compiler::new(|path| FileSystem.load(path)) }
+    }
+}
+
 struct Cached<'a>(&'a Compiler);
 
 impl Includes for Cached<'_> {
     fn load(&mut self, path: &str) -> io::Result<Option<Source>> {
-        let Compiler { load, files } = self.0;
+        let Compiler { load, files, .. } = self.0;
         if let Some(known) = files.read().unwrap_or_else(PoisonError::into_inner).get(path) {
             return Ok(known.clone());
         }
@@ -55,5 +63,9 @@ impl Includes for Cached<'_> {
         let found = files.get(path).cloned().map_or_else(|| load(path), Ok)?;
         files.insert(path.to_owned(), found.clone());
         Ok(found)
+    }
+
+    fn find_in_other_case(&mut self, path: &str) -> Option<String> {
+        (self.0.find_in_other_case)(path)
     }
 }

@@ -1,7 +1,7 @@
 //! Sources on the disk, for callers who ask for them. Nothing else in the crate does I/O.
 
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Includes, Source};
 
@@ -19,6 +19,20 @@ impl Includes for FileSystem {
             Err(error) => Err(error),
         }
     }
+
+    fn find_in_other_case(&mut self, path: &str) -> Option<String> {
+        let found = Path::new(path).iter().try_fold(PathBuf::new(), |folder, part| entry(&folder, part.to_str()?))?;
+        found.into_os_string().into_string().ok().filter(|found| Path::new(found).is_file())
+    }
+}
+
+/// What `folder` holds under `name`, or else under the first name that differs from it only in case.
+fn entry(folder: &Path, name: &str) -> Option<PathBuf> {
+    Some(folder.join(name)).filter(|exact| exact.exists()).or_else(|| {
+        let entries = Path::new(".").join(folder).read_dir().ok()?;
+        let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+        Some(folder.join(names.filter(|other| other.to_lowercase() == name.to_lowercase()).min()?))
+    })
 }
 
 impl Source {

@@ -52,6 +52,7 @@ mod builder;
 #[doc(hidden)]
 pub mod command;
 mod compiler;
+mod deep;
 mod diagnostic;
 mod file_system;
 mod options;
@@ -123,6 +124,9 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Compiles `source`. Its `path` names it in diagnostics, and is where its `#include`s are looked for first.
+///
+/// A stack of 1 MB is enough. A source that nests far more deeply than people write is compiled on a thread of its
+/// own, while `includes` is still called only on this one.
 pub fn compile(path: &str, source: &Source, options: &Options, includes: &mut dyn Includes) -> Result<Output, Error> {
     catch_unwind(AssertUnwindSafe(|| pipeline::run(path, source, options, includes))).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 use hilsa_base::config::Target;
 use hilsa_base::root_signature::RootSignature;
-use hilsa_base::{Config, Diagnostics, Names, Reported, SourceMap, Span};
+use hilsa_base::{Config, Diagnostics, Names, Reported, SourceMap, Span, Stack};
 use hilsa_dxil::Sidecars;
 use hilsa_ir::Module;
 use hilsa_syntax::{Directives, root_signature};
@@ -13,7 +13,7 @@ use crate::reflection::describe;
 use crate::report::Reporter;
 use crate::source::Loader;
 use crate::stopwatch::Stopwatch;
-use crate::{Error, Includes, Options, Output, Severity, Source};
+use crate::{Error, Includes, Options, Output, Severity, Source, deep};
 
 /// What the stages build up, and what reporting needs afterwards.
 #[derive(Default)]
@@ -31,28 +31,50 @@ pub(crate) fn run(
     options: &Options,
     includes: &mut dyn Includes,
 ) -> Result<Output, Error> {
-    let mut session = Session::default();
-    if options.times_steps {
-        session.stopwatch.start();
-    }
-    let output = session.translate(path, source, options, includes);
-    session.stopwatch.lap("emit");
-    let Session { sources, names, diagnostics, directives, stopwatch } = session;
-    let reporter =
-        Reporter { sources: &sources, names: &names, flags: &options.warnings, pragmas: &directives.warnings };
-    let diagnostics = reporter.report(&diagnostics);
-    match output {
-        Ok(output) if diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error) => {
-            let included = directives.included.iter().map(|&file| sources.file(file).path.clone()).collect();
-            Ok(Output { warnings: diagnostics, included, times: stopwatch.laps, ..output })
+    let attempt = |includes: &mut dyn Includes, allowance| {
+        let mut session = Session::default();
+        session.diagnostics.stack = Stack::from_here(allowance);
+        if options.times_steps {
+            session.stopwatch.start();
         }
-        _ => Err(Error::Rejected(diagnostics)),
+        let output = session.translate(path, source, options, includes);
+        session.stopwatch.lap("emit");
+        (session, output)
+    };
+    let (session, output) = attempt(includes, deep::CALLERS_ALLOWANCE);
+    if session.diagnostics.stack.ran_out_at().is_none() {
+        return session.conclude(output, options, deep::CALLERS_ALLOWANCE);
     }
+    let again = deep::run(&session.sources, includes, |includes| {
+        let (session, output) = attempt(includes, deep::OWN_ALLOWANCE);
+        session.conclude(output, options, deep::OWN_ALLOWANCE)
+    });
+    // Where no thread can be started, as in a browser, the caller's stack is the limit.
+    again.unwrap_or_else(|_| session.conclude(output, options, deep::CALLERS_ALLOWANCE))
 }
 
 type Pass = fn(&mut Module, &Config, &mut Diagnostics);
 
 impl Session {
+    fn conclude(self, output: Result<Output, Reported>, options: &Options, allowance: usize) -> Result<Output, Error> {
+        let Session { sources, names, mut diagnostics, directives, stopwatch } = self;
+        if let Some(span) = diagnostics.stack.ran_out_at() {
+            // Any others may be only its consequences.
+            diagnostics.truncate(0);
+            diagnostics.error(span, format!("this nests deeper than the limit of {} KiB of stack", allowance >> 10));
+        }
+        let reporter =
+            Reporter { sources: &sources, names: &names, flags: &options.warnings, pragmas: &directives.warnings };
+        let diagnostics = reporter.report(&diagnostics);
+        match output {
+            Ok(output) if diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error) => {
+                let included = directives.included.iter().map(|&file| sources.file(file).path.clone()).collect();
+                Ok(Output { warnings: diagnostics, included, times: stopwatch.laps, ..output })
+            }
+            _ => Err(Error::Rejected(diagnostics)),
+        }
+    }
+
     fn translate(
         &mut self,
         path: &str,

@@ -30,6 +30,12 @@ pub trait Includes {
     /// The file at `path`, or `None` if there is none, in which case the compiler goes on to the next place to look.
     /// The path is already joined to the including file's directory or to an `-I` directory, with forward slashes.
     fn load(&mut self, path: &str) -> io::Result<Option<Source>>;
+
+    /// The path of a file that differs from `path` only in letter case. It is asked for only when an `#include` has
+    /// been found nowhere, so that the error can name the file that Windows would have taken.
+    fn find_in_other_case(&mut self, _path: &str) -> Option<String> {
+        None
+    }
 }
 
 /// For a source that includes nothing.
@@ -48,5 +54,9 @@ pub(crate) struct Loader<'a>(pub &'a mut dyn Includes);
 impl hilsa_syntax::IncludeSource for Loader<'_> {
     fn load(&mut self, path: &str) -> Result<Option<Arc<str>>, String> {
         self.0.load(path).map(|found| found.map(|source| source.0)).map_err(|error| error.to_string())
+    }
+
+    fn find_in_other_case(&mut self, path: &str) -> Option<String> {
+        self.0.find_in_other_case(path)
     }
 }

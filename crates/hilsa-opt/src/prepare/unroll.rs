@@ -22,6 +22,8 @@ use crate::analysis::{Flow, PerInst};
 
 /// The most iterations that one loop is unrolled to.
 const MOST_ITERATIONS: u32 = 1 << 16;
+/// The most instructions that are copied in one function, with those of the attempts that fail.
+const MOST_COPIES: usize = 2 * SIZE_LIMIT;
 
 struct Attempt {
     region: RegionId,
@@ -61,7 +63,7 @@ pub(super) fn run(context: &mut Context, body: &Body, config: &Config, unasked: 
         has_unrolled: false,
     };
     let mut id = InstId::from_u32(0);
-    let mut fuel = 2 * SIZE_LIMIT;
+    let mut fuel = MOST_COPIES;
     while id != body.next_id() {
         fuel = fuel.saturating_sub(1);
         id = match body[id].op {
@@ -80,7 +82,10 @@ pub(super) fn report_failures(body: &Body, config: &Config, diagnostics: &mut Di
     spans.sort_unstable();
     spans.dedup();
     for span in spans.into_iter().filter(|_| config.target == Target::Dxil) {
-        let message = "cannot unroll this loop: its count is unknown or too large; give one with `[unroll(n)]`";
+        let message = format!(
+            "cannot unroll this loop: its count is unknown, or it passes the limit of {MOST_ITERATIONS} iterations or \
+             {MOST_COPIES} instructions; give a count with `[unroll(n)]`"
+        );
         match config.version {
             HlslVersion::V2016 => diagnostics.warning("unroll", span, message),
             _ => drop(diagnostics.error(span, message)),

@@ -3,12 +3,15 @@
 use hilsa_base::{Reported, Span};
 
 use super::{Checked, Checker};
-use crate::types::TypeId;
+use crate::types::{Extent, TemplateArgument, TypeId};
 
 /// Instantiations and default arguments within each other.
 const INSTANTIATION_DEPTH: u32 = 256;
-/// The times that a template or a default argument is checked anew.
-const INSTANTIATIONS: u32 = 200_000;
+/// The steps spent on templates and default arguments, which are checked anew each time. An expression, a statement or
+/// a type is one step.
+const INSTANTIATION_STEPS: u64 = 1 << 21;
+/// A declaration or an instantiation takes this many.
+pub const DECLARATION_STEPS: u64 = 8;
 /// Expressions within each other, counted through instantiations.
 pub const EXPRESSION_DEPTH: u32 = 1024;
 /// Arrays and structs within each other.
@@ -17,31 +20,60 @@ const TYPE_DEPTH: u32 = 128;
 const TYPE_ELEMENTS: u64 = 1 << 28;
 /// The scalars and objects that one cast fills, or one list that does not spell them out.
 const FILLED_ELEMENTS: u64 = 1 << 18;
+/// The same for all casts, lists and built-ins together that each fill more than [`SMALL_FILL`].
+const ALL_FILLED_ELEMENTS: u64 = 1 << 20;
+const SMALL_FILL: u64 = 1 << 12;
+/// The fields of a struct, counted through the structs in it. Laying it out visits each.
+const TYPE_FIELDS: u64 = 1 << 18;
+/// The names in the spelling of an instance of a template.
+const NAME_PARTS: usize = 4096;
+/// The stack that spelling or mangling one of those may take.
+const NAME_PART_BYTES: usize = 2048;
 
 /// How much of each allowance is in use.
 #[derive(Default)]
 pub struct Usage {
     pub instantiation_depth: u32,
     pub expression_depth: u32,
-    instantiations: u32,
-    /// Once templates have run away, no more are instantiated: each would only fail in the same way.
+    /// Those since an instantiation last began or ended.
+    pub steps: u64,
+    instantiation_steps: u64,
+    filled_elements: u64,
+    /// Once a limit has been met, no more templates are instantiated: each would only fail in the same way.
     is_exhausted: bool,
 }
 
+impl Usage {
+    fn settle_steps(&mut self) {
+        let steps = std::mem::take(&mut self.steps);
+        self.instantiation_steps += if self.instantiation_depth > 0 { steps } else { 0 };
+    }
+}
+
 impl Checker<'_, '_> {
+    /// Accounts for checking one more thing, which may hold others.
+    #[inline]
+    pub(super) fn account(&mut self, steps: u64, span: Span) -> Checked<()> {
+        self.usage.steps += steps;
+        self.diagnostics.stack.check(span)
+    }
+
     /// Runs `work` one instantiation deeper.
     pub(super) fn nested<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
-        self.usage.instantiations += 1;
+        self.usage.settle_steps();
+        self.account(DECLARATION_STEPS, span)?;
         if self.usage.is_exhausted {
             return Err(Reported);
         } else if self.usage.instantiation_depth >= INSTANTIATION_DEPTH {
             return Err(self.exhausted(span, format!("templates nest deeper than the limit of {INSTANTIATION_DEPTH}")));
-        } else if self.usage.instantiations > INSTANTIATIONS {
-            return Err(self
-                .exhausted(span, format!("templates are instantiated more than the limit of {INSTANTIATIONS} times")));
+        } else if self.usage.instantiation_steps > INSTANTIATION_STEPS {
+            let message =
+                format!("templates and default arguments take more than the limit of {INSTANTIATION_STEPS} steps");
+            return Err(self.exhausted(span, message));
         }
         self.usage.instantiation_depth += 1;
         let result = work(self);
+        self.usage.settle_steps();
         self.usage.instantiation_depth -= 1;
         result
     }
@@ -59,17 +91,44 @@ impl Checker<'_, '_> {
         Reported
     }
 
-    /// Fails if a type that holds `count` values of type `part`, after `earlier` elements, would be too large.
-    pub(super) fn check_size(&mut self, part: TypeId, count: u32, earlier: u64, span: Span) -> Checked<u64> {
+    /// The extent of a type that holds `count` values of type `part` after `earlier` ones, unless it is too large.
+    pub(super) fn check_size(&mut self, part: TypeId, count: u32, earlier: Extent, span: Span) -> Checked<Extent> {
         let extent = self.program.types.extent(part);
-        let elements = extent.elements.saturating_mul(count.into()).saturating_add(earlier);
+        let elements = extent.elements.saturating_mul(count.into()).saturating_add(earlier.elements);
+        let fields = earlier.fields + 1 + extent.fields;
         if extent.depth >= TYPE_DEPTH {
             self.fail(span, format!("arrays and structs nest deeper than the limit of {TYPE_DEPTH}"))
         } else if elements > TYPE_ELEMENTS {
             self.fail(span, format!("this type has more elements than the limit of {TYPE_ELEMENTS}"))
+        } else if fields > TYPE_FIELDS {
+            self.fail(span, format!("this type has more fields within it than the limit of {TYPE_FIELDS}"))
         } else {
-            Ok(elements)
+            Ok(Extent { depth: earlier.depth.max(extent.depth + 1), elements, fields })
         }
+    }
+
+    /// How many names spell a struct with these arguments, unless that is too many. It can double with each `typedef`.
+    pub(super) fn check_name(&mut self, arguments: &[TemplateArgument], span: Span) -> Checked<usize> {
+        let parts = arguments.iter().map(|&argument| self.program.types.name_parts(argument)).sum();
+        if parts > NAME_PARTS {
+            return Err(self.exhausted(span, format!("this type's name has more parts than the limit of {NAME_PARTS}")));
+        }
+        self.diagnostics.stack.reserve(parts * NAME_PART_BYTES, span).map(|()| parts)
+    }
+
+    /// Accounts for making or taking apart a value of type `ty`, one scalar at a time.
+    pub(super) fn fill(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        let elements = if ty.as_numeric().is_some() { 0 } else { self.program.types.extent(ty).elements };
+        if elements <= SMALL_FILL {
+            return Ok(());
+        }
+        self.usage.filled_elements += elements.min(FILLED_ELEMENTS);
+        if self.usage.filled_elements <= ALL_FILLED_ELEMENTS {
+            return Ok(());
+        }
+        let message =
+            format!("large values are filled with more than the limit of {ALL_FILLED_ELEMENTS} elements in all");
+        Err(self.exhausted(span, message))
     }
 
     pub(super) fn can_be_filled(&self, ty: TypeId) -> bool {

@@ -59,6 +59,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn statement(&mut self, written: &'a ast::Statement<'a>) {
         let span = written.span;
         let kind = match written.kind {
+            _ if self.account(1, span).is_err() => return,
             StatementKind::If { arms, otherwise } => self.in_block(|checker| checker.if_chain(arms, otherwise)),
             StatementKind::While { .. } | StatementKind::DoWhile { .. } => {
                 self.in_block(|checker| checker.any_loop(written))

@@ -18,6 +18,7 @@ fn orientation(order: MatrixOrder) -> Modifiers {
 impl<'a> Checker<'a, '_> {
     /// The type with its own modifiers and those of any `typedef` that it names.
     pub(super) fn written_type(&mut self, written: &ast::Type<'a>) -> Checked<Qualified> {
+        self.account(1, written.span)?;
         let mut qualified: Qualified = match written.kind {
             TypeKind::Void => TypeId::VOID.into(),
             TypeKind::Numeric(numeric) => self.numeric_type(numeric).into(),
@@ -120,7 +121,7 @@ impl<'a> Checker<'a, '_> {
         if let Some(id) = self.program.types.as_struct(ty) {
             self.instantiate_record(id, element.span)?;
         }
-        self.check_size(ty, length.unwrap_or(1), 0, element.span)?;
+        self.check_size(ty, length.unwrap_or(1), Default::default(), element.span)?;
         Ok(Qualified { ty: self.program.types.intern(Type::Array(ty, length)), modifiers })
     }
 

@@ -226,12 +226,19 @@ impl<'a> Types<'a> {
     pub(crate) fn extent(&self, id: TypeId) -> Extent {
         match self.get(id) {
             Type::Array(element, length) => {
-                let Extent { depth, elements } = self.extent(element);
-                Extent { depth: depth + 1, elements: elements.saturating_mul(length.unwrap_or(1).into()) }
+                let Extent { depth, elements, fields } = self.extent(element);
+                Extent { depth: depth + 1, elements: elements.saturating_mul(length.unwrap_or(1).into()), fields }
             }
             Type::Struct(id) => Extent { elements: self.structs[id].extent.elements.max(1), ..self.structs[id].extent },
-            _ => Extent { depth: 0, elements: self.leaf_count(id) },
+            _ => Extent { depth: 0, elements: self.leaf_count(id), fields: 0 },
         }
+    }
+
+    /// How many names spell a template's argument.
+    pub(crate) fn name_parts(&self, argument: TemplateArgument) -> usize {
+        let TemplateArgument::Type(Qualified { ty, .. }) = argument else { return 1 };
+        let named = self.as_resource(self.innermost(ty)).map_or(ty, |resource| resource.element.ty);
+        1 + self.as_struct(self.innermost(named)).map_or(0, |id| self.structs[id].argument_parts)
     }
 
     /// Calls `visit` with the type of each scalar, enum and object in a value, in order.

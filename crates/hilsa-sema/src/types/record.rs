@@ -28,6 +28,8 @@ pub struct Struct<'a> {
     pub fields: &'a [Field<'a>],
     pub attributes: Attributes<'a>,
     pub span: Span,
+    /// How many names spell `template_arguments`.
+    pub(crate) argument_parts: usize,
     pub(crate) leaf_count: u64,
     pub(crate) extent: Extent,
     pub(crate) holds_objects: bool,
@@ -43,6 +45,8 @@ pub(crate) struct Extent {
     pub depth: u32,
     /// The leaves, with an empty struct counted as one.
     pub elements: u64,
+    /// The fields at every level, with those of an array's elements counted once.
+    pub fields: u64,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -16,6 +16,7 @@ use crate::module::Emitter;
 use crate::words::{Id, Words};
 
 const MAX_NESTING: usize = 1023;
+const MAX_CASES: usize = 16_383;
 
 pub struct Flow {
     /// The open constructs, outermost first.
@@ -183,6 +184,9 @@ impl Writer<'_, '_> {
         let (scalar, mut operands) = (self.ty(selector).scalar(), Words::from_slice(&[self.value(selector), 0]));
         let heads: Vec<InstId> = self.body.arms(region).map(|arm| arm.0).collect();
         let (&default, cases) = heads.split_last().expect("a switch has a default");
+        if cases.iter().map(|&case| self.body.operands(case).len()).sum::<usize>() > MAX_CASES {
+            self.module.error(format!("this switch has more cases than SPIR-V's limit of {MAX_CASES}"));
+        }
         let is_bare = self.only_exit(default) == Some(region);
         let bare_default = is_bare.then(|| self.values(self.body.operands(default.next())));
         self.begin_switch(region);

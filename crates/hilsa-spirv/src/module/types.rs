@@ -278,6 +278,11 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn struct_of(&mut self, name: &str, members: &[Member], storage: Storage) -> Id {
+        const MAX_MEMBERS: usize = 16_383;
+        if let Some(extra) = members.get(MAX_MEMBERS) {
+            let message = format!("'{name}' has more fields than SPIR-V's limit of {MAX_MEMBERS}");
+            self.diagnostics.error(extra.field.span, message);
+        }
         let types = &self.context.types;
         let id = self.distinct_type(Op::TypeStruct, &members.iter().map(|member| member.ty).collect::<Words>());
         self.name(id, name);

@@ -193,7 +193,8 @@ impl<'a, 'c> Parser<'a, 'c> {
     #[inline]
     fn deepen(&mut self) -> Parsed<()> {
         self.depth += 1;
-        if self.depth <= limits::NESTING_DEPTH { Ok(()) } else { Err(self.too_deep()) }
+        let has_room = self.preprocessor.context.diagnostics.stack.check(self.token.span).is_ok();
+        if has_room && self.depth <= limits::NESTING_DEPTH { Ok(()) } else { Err(self.too_deep()) }
     }
 
     #[cold]

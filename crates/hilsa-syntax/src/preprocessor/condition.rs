@@ -75,6 +75,7 @@ impl Evaluator<'_, '_> {
         if self.depth == limits::NESTING_DEPTH {
             return self.error(format!("this condition nests deeper than the limit of {}", limits::NESTING_DEPTH));
         }
+        self.preprocessor.context.diagnostics.stack.check(self.token.span)?;
         let outer = (self.depth, self.is_live);
         self.depth += 1;
         self.is_live &= is_live;

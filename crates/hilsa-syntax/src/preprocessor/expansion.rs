@@ -247,7 +247,8 @@ impl Preprocessor<'_> {
         }
         let mut range = argument.written.clone();
         if tokens[range.clone()].iter().any(|token| self.macros.is_defined(token.symbol)) {
-            if self.argument_depth == limits::MACRO_ARGUMENT_DEPTH {
+            let has_room = self.context.diagnostics.stack.check(parameter.span).is_ok();
+            if !has_room || self.argument_depth == limits::MACRO_ARGUMENT_DEPTH {
                 let message = format!("macro calls nest deeper than the limit of {}", limits::MACRO_ARGUMENT_DEPTH);
                 return Err(self.halt(parameter.span, message));
             }

@@ -112,7 +112,7 @@ impl Preprocessor<'_> {
             (span, self.header_from_tokens(&tokens, span)?)
         };
         let Some(file) = self.search(&name, is_angled, span)? else {
-            return Err(self.halt(span, format!("cannot find the included file '{name}'")));
+            return Err(self.not_found(&name, is_angled, span));
         };
         match self.files.exclusions[file] {
             Exclusion::Always => {}
@@ -139,21 +139,31 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Looks beside each open file, innermost first, and in the `-I` directories. Angles put the latter first.
-    fn search(&mut self, name: &str, is_angled: bool, span: Span) -> Result<Option<FileId>, Reported> {
+    /// The path of `name` at one step of its search: beside each open file, innermost first, and in the `-I`
+    /// directories. Angles put the latter first.
+    fn candidate(&self, name: &str, is_angled: bool, step: usize) -> Option<String> {
         let directories = &self.context.config.include_directories;
         let (open_count, total) = (self.open_files.len(), self.open_files.len() + directories.len());
         let first = if is_angled { open_count } else { 0 };
-        for place in (first..total).chain(0..first) {
-            let directory = match place.checked_sub(open_count) {
-                Some(index) => &directories[index],
-                None => directory_of(&self.context.sources.file(self.open_files[open_count - 1 - place].file).path),
-            };
-            if let Some(file) = self.load(join(directory, name), span)? {
-                return Ok(Some(file));
-            }
-        }
-        Ok(None)
+        let place = (first..total).chain(0..first).nth(step)?;
+        let directory = match place.checked_sub(open_count) {
+            Some(index) => &directories[index],
+            None => directory_of(&self.context.sources.file(self.open_files[open_count - 1 - place].file).path),
+        };
+        Some(join(directory, name))
+    }
+
+    fn search(&mut self, name: &str, is_angled: bool, span: Span) -> Result<Option<FileId>, Reported> {
+        let mut found = (0..).map_while(|step| self.candidate(name, is_angled, step).map(|path| self.load(path, span)));
+        found.find_map(Result::transpose).transpose()
+    }
+
+    #[cold]
+    fn not_found(&mut self, name: &str, is_angled: bool, span: Span) -> Reported {
+        let paths: Vec<_> = (0..).map_while(|step| self.candidate(name, is_angled, step)).collect();
+        let near = paths.iter().find_map(|path| self.context.includes.find_in_other_case(path));
+        let hint = near.map(|near| format!("; '{near}' differs from it only in letter case")).unwrap_or_default();
+        self.halt(span, format!("cannot find the included file '{name}'{hint}"))
     }
 
     fn load(&mut self, path: String, span: Span) -> Result<Option<FileId>, Reported> {

@@ -16,6 +16,7 @@ pub(super) use self::function::{Signature, Source};
 pub(super) use self::hint::Hinted;
 use self::modifiers::Subject;
 pub(super) use self::record::{Record, State};
+use super::limits::DECLARATION_STEPS;
 use super::scope::{Entity, Key, ScopeId, ScopeKind};
 use super::{Checked, Checker};
 use crate::tree::{Buffer, GlobalId};
@@ -30,6 +31,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn declaration(&mut self, declaration: Declaration<'a>) -> Checked<()> {
+        self.usage.steps += DECLARATION_STEPS;
         match declaration {
             Declaration::Variable(variable) => self.variable(variable),
             Declaration::Function(function) => self.function(function),
@@ -46,6 +48,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn namespace(&mut self, written: &'a ast::Namespace<'a>) -> Checked<()> {
+        self.account(0, written.name.span)?;
         let (outer, key) = (self.frame.scope, Key::Type(written.name.symbol));
         let scope = match self.scopes.own(outer, key) {
             Some(Entity::Namespace(scope)) => scope,

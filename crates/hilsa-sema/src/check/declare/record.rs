@@ -195,12 +195,11 @@ impl<'a> Checker<'a, '_> {
         let mut definition = self.program.types.structs[id];
         let fields = self.arena.alloc_slice_copy(fields);
         for field in fields.iter_mut() {
-            match self.check_size(field.variable.ty, 1, definition.extent.elements, field.variable.span) {
-                Ok(elements) => definition.extent.elements = elements,
+            match self.check_size(field.variable.ty, 1, definition.extent, field.variable.span) {
+                Ok(extent) => definition.extent = extent,
                 Err(Reported) => field.variable.ty = TypeId::ERROR,
             }
             let (types, ty) = (&self.program.types, field.variable.ty);
-            definition.extent.depth = definition.extent.depth.max(types.extent(ty).depth + 1);
             definition.leaf_count = definition.leaf_count.saturating_add(types.leaf_count(ty));
             definition.holds_bit_fields |= field.bits.is_some() || types.holds_bit_fields(ty);
             definition.holds_objects |= types.holds_objects(ty);

@@ -212,7 +212,12 @@ impl<'a> Checker<'a, '_> {
     fn follow(&mut self, route: Route, expr: Node<'a>, to: Qualified) -> Checked<Node<'a>> {
         match route {
             Route::Direct(Conversion::Object) => Ok(self.object_conversion(expr, to.ty)),
-            Route::Direct(conversion) => Ok(self.converted(expr, conversion, to.ty)),
+            Route::Direct(conversion) => {
+                if matches!(conversion, Conversion::Splat | Conversion::Flatten) && expr.ty != to.ty {
+                    self.fill(to.ty, expr.span)?;
+                }
+                Ok(self.converted(expr, conversion, to.ty))
+            }
             Route::ToBase(base) => self.subobject(expr, base, expr.span),
             Route::Contents => self.cast(self.opened(expr), to, expr.span),
             Route::FromHeap => self.heap_element(expr, to),

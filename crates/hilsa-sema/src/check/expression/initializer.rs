@@ -113,8 +113,11 @@ impl<'a> Checker<'a, '_> {
                 ),
             );
         }
-        if !self.can_be_filled(ty) && operands.len() < (needed / 16) as usize {
-            return Err(self.too_large_to_fill(ty, span));
+        if operands.len() < (needed / 16) as usize {
+            if !self.can_be_filled(ty) {
+                return Err(self.too_large_to_fill(ty, span));
+            }
+            self.fill(ty, span)?;
         }
         if let Some(folded) = self.folded_construct(operands, ty, span) {
             return Ok(folded);

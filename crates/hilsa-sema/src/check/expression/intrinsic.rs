@@ -169,6 +169,9 @@ impl<'a> Checker<'a, '_> {
         if let Some(leaves) = self.folded_intrinsic(callee, &arguments) {
             return Ok(self.constant(&[leaves], callee.result, span));
         }
+        // `Load<T>` and `Store<T>` move one vector at a time.
+        let stored = callee.parameters.last().filter(|_| callee.result == TypeId::VOID);
+        self.fill(stored.map_or(callee.result, |value| value.ty), span)?;
         let call = self.arena.alloc(BuiltinCall { callee, object: site.object, arguments: self.slice(&arguments) });
         Ok(self.value(ExprKind::Builtin(call), callee.result, span))
     }

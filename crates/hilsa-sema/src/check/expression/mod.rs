@@ -27,6 +27,7 @@ impl<'a> Checker<'a, '_> {
         if self.usage.expression_depth >= EXPRESSION_DEPTH {
             return Err(self.too_deep(written.span));
         }
+        self.account(1, written.span)?;
         self.usage.expression_depth += 1;
         let result = self.expression_of_any_kind(written);
         self.usage.expression_depth -= 1;

@@ -202,7 +202,8 @@ impl<'a> Checker<'a, '_> {
     fn new_instance(&mut self, id: TemplateId, arguments: &'a [TemplateArgument], span: Span) -> Checked<Entity<'a>> {
         let Template { name, scope, written, .. } = self.templates[id];
         if let Declaration::Record(_) = written.declaration {
-            let definition = Struct { name: Some(name.symbol), template_arguments: arguments, ..Struct::default() };
+            let (name, argument_parts) = (Some(name.symbol), self.check_name(arguments, span)?);
+            let definition = Struct { name, template_arguments: arguments, argument_parts, ..Struct::default() };
             let (record, ty) = self.add_record(definition, scope);
             self.records[record].template = Some(id);
             return Ok(Entity::Type(ty.into()));
