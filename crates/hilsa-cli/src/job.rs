@@ -1,6 +1,7 @@
 //! Carrying out one job: reading its source, compiling, and writing what it asks for.
 
 use std::fmt::Display;
+use std::panic::{UnwindSafe, catch_unwind};
 
 use hilsa::command::Job;
 use hilsa::{Compiler, Diagnostic, Error, Output, Source};
@@ -46,6 +47,11 @@ impl Report {
         self.status = failure.status;
         self.messages.push(failure.message);
     }
+}
+
+/// The library catches its own panics. This does the same for the command's, whose message is already printed.
+pub fn guard<T>(work: impl FnOnce() -> Result<T, Failure> + UnwindSafe) -> Result<T, Failure> {
+    catch_unwind(work).unwrap_or_else(|_| Err(Failure::our_fault("internal error")))
 }
 
 pub fn run(compiler: &Compiler, job: &Job) -> Report {
@@ -128,4 +134,25 @@ pub fn read(path: &str) -> Result<Source, Failure> {
 
 pub fn write(path: &str, bytes: &[u8]) -> Result<(), Failure> {
     files::write(path, bytes).map_err(|error| Failure::refuse(format!("cannot write '{path}': {error}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use hilsa::command::Command;
+
+    use super::*;
+
+    /// No input is known to cause one, so the faults are planted.
+    #[test]
+    fn a_fault_of_ours_has_status_70_and_asks_for_a_report() {
+        let folder = tempfile::tempdir().unwrap();
+        let source = folder.path().join("a.hlsl");
+        std::fs::write(&source, "#include \"b.h\"").unwrap();
+        let Ok(Command::Compile(job)) = Command::parse(["-Tps_6_0", source.to_str().unwrap()]) else { panic!("a job") };
+        let mut report = run(&Compiler::new(|_| panic!("planted")), &job);
+        assert!(report.status as u8 == 70 && report.messages[0].contains("internal compiler error: planted"));
+        report.status = Status::Success;
+        report.add(guard::<()>(|| panic!("planted")).unwrap_err());
+        assert!(report.status as u8 == 70 && report.messages.iter().all(|message| message.contains("Please report")));
+    }
 }

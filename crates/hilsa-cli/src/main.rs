@@ -16,7 +16,7 @@ use hilsa::{Compiler, FileSystem};
 use crate::job::{Failure, Status};
 
 fn main() -> ExitCode {
-    let status = run().unwrap_or_else(|failure| {
+    let status = job::guard(run).unwrap_or_else(|failure| {
         terminal::say(&failure.message);
         failure.status
     });

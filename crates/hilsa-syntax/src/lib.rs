@@ -7,6 +7,7 @@ mod lexer;
 pub mod limits;
 mod literal;
 mod parser;
+mod pasted;
 mod preprocessor;
 pub mod root_signature;
 mod token;

@@ -45,3 +45,15 @@ fn included_files_and_times_are_listed_on_request() {
     let message = String::from_utf8(project.run("-T ps_6_0 -H --time-passes -Fo a.dxil a.hlsl").stderr).unwrap();
     crate::assert_in_order(&message, &["Note: including file: b.hlsli", "parse", "lower", "emit", "total"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_path_stays_text_in_line_directives_and_json() {
+    let name = "a\"b\\n\tc é*??=.hlsl";
+    let project = Project::new(&[(name, "\nfloat a = nothing;\n")]);
+    let preprocessed = project.command("-P").arg(name).output().unwrap().stdout;
+    project.write("again.hlsl", &preprocessed);
+    let message = project.fail("-T ps_6_0 --diagnostics-format json again.hlsl");
+    let first: serde_json::Value = serde_json::from_str(message.lines().next().unwrap()).unwrap();
+    assert_eq!(first["location"], serde_json::json!({ "file": name, "line": 2, "column": 11 }));
+}

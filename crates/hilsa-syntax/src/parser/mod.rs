@@ -333,17 +333,9 @@ impl<'a, 'c> Parser<'a, 'c> {
     }
 }
 
-/// Names the characters that get pasted into code and look like others.
 fn stray_message(spelling: &str) -> String {
-    let character = spelling.chars().next().unwrap_or_default();
-    let code = u32::from(character);
-    let (name, remedy) = match character {
-        '"' | '\'' => return format!("this {character} is not closed on its line"),
-        '\u{a0}' | '\u{2007}' | '\u{202f}' => ("a non-breaking space", "use an ordinary space"),
-        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => ("an invisible character", "delete it"),
-        '\u{2018}' | '\u{2019}' | '\u{201c}' | '\u{201d}' => ("a curly quote", "use a straight one"),
-        '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a typographic dash", "use '-'"),
-        _ => return format!("the character '{}' (U+{code:04X}) cannot be used here", character.escape_debug()),
-    };
-    format!("this is {name} (U+{code:04X}); {remedy}")
+    match spelling.chars().next().unwrap_or_default() {
+        quote @ ('"' | '\'') => format!("this {quote} is not closed on its line"),
+        other => format!("the character '{}' (U+{:04X}) cannot be used here", other.escape_debug(), u32::from(other)),
+    }
 }

@@ -163,7 +163,13 @@ impl<'c> Preprocessor<'c> {
         if self.context.diagnostics.error_count() >= limits::ERRORS {
             return self.halt(span, format!("stopping at the limit of {} errors", limits::ERRORS));
         }
+        let message = self.explain(span, message);
         if self.has_halted() { Reported } else { self.context.diagnostics.error(span, message) }
+    }
+
+    /// Whatever was expected at a pasted character, that character is the fault.
+    fn explain(&self, span: Span, message: impl Into<String>) -> String {
+        self.context.sources.text(span).and_then(crate::pasted::describe).unwrap_or_else(|| message.into())
     }
 
     #[cold]
@@ -176,7 +182,7 @@ impl<'c> Preprocessor<'c> {
     #[cold]
     pub fn warning(&mut self, name: &'static str, span: Span, message: impl Into<String>) {
         if !self.has_halted() {
-            self.context.diagnostics.warning(name, span, message);
+            self.context.diagnostics.warning(name, span, self.explain(span, message));
         }
     }
 

@@ -124,7 +124,7 @@ impl Draft {
         if outputs.header.is_some() && (!is_word(variable) || variable.starts_with(char::is_numeric)) {
             return Err(format!("'{variable}' cannot be the name of a variable in C"));
         }
-        let files: Vec<_> = outputs.files().collect();
+        let files: Vec<_> = outputs.files().filter(|&file| !matches!(file, "/dev/null" | "NUL" | "nul")).collect();
         if let Some(index) = (0..files.len()).find(|&index| files[..index].contains(&files[index])) {
             return Err(format!("two outputs would go to '{}'", files[index]));
         }
