@@ -1,33 +1,69 @@
-//! Links the release binary statically on Linux, where loading shared libraries is a fifth of a small compile's time.
-//!
-//! `-C target-feature=+crt-static` would do it, but Cargo cannot give that flag to one crate, and procedural macros and
-//! the shared library do not build with it. So each library that rustc asks for is shadowed by a linker script that
-//! names its static archive.
+//! Links the release binary on Linux so that it starts quickly, since starting is most of a small compile's time.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs, io};
 
+/// The functions that ordinary compiles run, as `cargo xtask order` lists them. A stale list only costs time.
+const HOT_FUNCTIONS: &str = include_str!("hot_functions.txt");
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
-    let setting = |name| env::var(name).unwrap_or_default();
     let is_native_glibc = setting("TARGET") == setting("HOST") && setting("TARGET").ends_with("-linux-gnu");
     if !is_native_glibc || setting("PROFILE") != "release" {
         return Ok(());
     }
-    // Some distributions package the static C library apart. Without it the binary only starts a little later.
-    let (Some(libc), Some(libm)) = (archive("libc.a"), archive("libm.a")) else { return Ok(()) };
-    let scripts = PathBuf::from(setting("OUT_DIR"));
-    for name in ["c", "m", "dl", "rt", "util", "pthread", "gcc_s"] {
-        fs::write(scripts.join(format!("lib{name}.so")), format!("GROUP(\"{libm}\" \"{libc}\" -lgcc_eh -lgcc)"))?;
-    }
-    for argument in [&format!("-L{}", scripts.display()), "-static", "-no-pie"] {
-        println!("cargo::rustc-link-arg-bins={argument}");
+    // Some distributions package the static C library apart, or link with another linker than Rust's.
+    for arguments in [static_linking()?, layout()?] {
+        if links_with(&arguments)? {
+            arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+        }
     }
     Ok(())
 }
 
-fn archive(name: &str) -> Option<String> {
-    let answer = Command::new("cc").arg(format!("-print-file-name={name}")).output().ok()?.stdout;
-    Some(String::from_utf8(answer).ok()?.trim().to_owned()).filter(|path| Path::new(path).is_absolute())
+/// `-C target-feature=+crt-static` would do this, but Cargo cannot give that flag to one crate, and procedural macros
+/// and the shared library do not build with it. So each library that rustc asks for is shadowed by a linker script
+/// that names the static archives.
+fn static_linking() -> io::Result<Vec<String>> {
+    for name in ["c", "m", "dl", "rt", "util", "pthread", "gcc_s"] {
+        scratch_file(&format!("lib{name}.so"), "GROUP(-l:libm.a -l:libc.a -lgcc_eh -lgcc)")?;
+    }
+    Ok(vec![format!("-L{}", setting("OUT_DIR")), "-static".into(), "-no-pie".into()])
+}
+
+/// Puts the constants and the hot code side by side, so that the kernel maps few pages, and maps them in large runs.
+fn layout() -> io::Result<Vec<String>> {
+    // A Rust function has a section of its own, and a pattern stands for the hashes in its name. A C one has neither.
+    let (rust, c): (Vec<_>, Vec<_>) = HOT_FUNCTIONS.lines().partition(|name| name.contains('*'));
+    let sections: String = rust.iter().map(|name| format!("*(.text.{name} .text.unlikely.{name})\n")).collect();
+    let script = scratch_file("hot.ld", &format!("SECTIONS {{ .text.hot : {{\n{sections}}} }} INSERT BEFORE .text;"))?;
+    let order = scratch_file("order.txt", &c.join("\n"))?;
+    let options = [
+        &format!("--script={script}"),
+        &format!("--symbol-ordering-file={order}"),
+        "--no-warn-symbol-ordering",
+        "--no-rosegment",
+        // Written this way, the new file lies in the page cache in large pieces.
+        "--mmap-output-file",
+    ];
+    Ok(options.iter().flat_map(|&option| ["-Xlinker".into(), option.into()]).collect())
+}
+
+fn links_with(arguments: &[String]) -> io::Result<bool> {
+    let mut rustc = Command::new(setting("RUSTC"));
+    rustc.arg(scratch_file("probe.rs", "fn main() {}")?).arg("--out-dir").arg(setting("OUT_DIR"));
+    rustc.args(setting("CARGO_ENCODED_RUSTFLAGS").split('\x1f').filter(|flag| !flag.is_empty()));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    rustc.args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
+    Ok(rustc.output()?.status.success())
+}
+
+fn scratch_file(name: &str, text: &str) -> io::Result<String> {
+    let path = PathBuf::from(setting("OUT_DIR")).join(name);
+    fs::write(&path, text).map(|()| path.display().to_string())
+}
+
+fn setting(name: &str) -> String {
+    env::var(name).unwrap_or_default()
 }

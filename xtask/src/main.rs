@@ -17,6 +17,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   programs A..B   test the seeded programs from A up to B, and shrink those that fail
   fuzz TARGET S   fuzz for S seconds: arguments, preprocessor, parser, root-signature or compile
   bench [PART]    time hilsa beside DXC: shaders, growth, batch, or all three
+  order           list the functions that the benchmarks run, for the linker to keep together (needs valgrind)
   lint            check the formatting, and run clippy with warnings denied";
 
 fn main() -> ExitCode {
@@ -47,6 +48,7 @@ fn run(arguments: &[String]) -> Outcome {
         Some(("fuzz", [target, seconds])) => fuzz::run(&shell, target, seconds),
         Some(("tools", [])) => tools::install(&shell),
         Some(("bench", parts)) => bench::run(&shell, parts),
+        Some(("order", [])) => bench::order::run(&shell),
         Some(("lint", [])) => lint(&shell),
         _ => Err(USAGE.into()),
     }

@@ -1,10 +1,26 @@
 //! Reading sources and writing outputs.
 
+use std::cell::LazyCell;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use hilsa::Source;
+use hilsa::{FileSystem, Includes, Source};
+
+use crate::heap;
+
+/// The disk, for a process that compiles only once.
+pub struct Once;
+
+impl Includes for Once {
+    fn load(&mut self, path: &str) -> io::Result<Option<Source>> {
+        Ok(FileSystem.load(path)?.inspect(heap::make_room))
+    }
+
+    fn find_in_other_case(&mut self, path: &str) -> Option<String> {
+        FileSystem.find_in_other_case(path)
+    }
+}
 
 /// `-` is standard input.
 pub fn read(path: &str) -> io::Result<Source> {
@@ -17,12 +33,13 @@ pub fn read(path: &str) -> io::Result<Source> {
 
 /// The first of `others` that is the file at `path`, under whatever name.
 pub fn find_same<'a>(path: &str, mut others: impl Iterator<Item = &'a String>) -> Option<&'a String> {
-    let real = fs::canonicalize(path).ok().filter(|real| real.is_file())?;
     // Resolving every header would cost more than a small compile, so only those of the same name are resolved.
+    let (path, real) = (Path::new(path), LazyCell::new(|| fs::canonicalize(path).ok().filter(|real| real.is_file())));
+    let linked_name = if path.is_symlink() { real.as_ref()?.file_name() } else { None };
     others.find(|other| {
         let other = Path::new(other);
-        [real.file_name(), Path::new(path).file_name()].contains(&other.file_name())
-            && fs::canonicalize(other).is_ok_and(|other| other == real)
+        [linked_name, path.file_name()].contains(&other.file_name())
+            && fs::canonicalize(other).is_ok_and(|other| Some(other) == *real)
     })
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::panic::{UnwindSafe, catch_unwind};
 
 use hilsa::command::Job;
-use hilsa::{Compiler, Diagnostic, Error, Output, Source};
+use hilsa::{Diagnostic, Error, Output, Source};
 
 use crate::{files, formats};
 
@@ -54,16 +54,16 @@ pub fn guard<T>(work: impl FnOnce() -> Result<T, Failure> + UnwindSafe) -> Resul
     catch_unwind(work).unwrap_or_else(|_| Err(Failure::our_fault("internal error")))
 }
 
-pub fn run(compiler: &Compiler, job: &Job) -> Report {
+pub fn run(job: &Job, compile: impl FnOnce(&Source) -> Result<Output, Error>) -> Report {
     let mut report = Report::default();
-    if let Err(failure) = compile(compiler, job, &mut report) {
+    if let Err(failure) = read(&job.input).and_then(|source| deliver(job, compile(&source), &mut report)) {
         report.add(failure);
     }
     report
 }
 
-fn compile(compiler: &Compiler, job: &Job, report: &mut Report) -> Result<(), Failure> {
-    match compiler.compile(&job.input, &read(&job.input)?, &job.options) {
+fn deliver(job: &Job, outcome: Result<Output, Error>, report: &mut Report) -> Result<(), Failure> {
+    match outcome {
         Ok(output) => {
             protect_sources(job, &output.included)?;
             show(job, &output.warnings, report)?;
@@ -149,7 +149,8 @@ mod tests {
         let source = folder.path().join("a.hlsl");
         std::fs::write(&source, "#include \"b.h\"").unwrap();
         let Ok(Command::Compile(job)) = Command::parse(["-Tps_6_0", source.to_str().unwrap()]) else { panic!("a job") };
-        let mut report = run(&Compiler::new(|_| panic!("planted")), &job);
+        let compiler = hilsa::Compiler::new(|_| panic!("planted"));
+        let mut report = run(&job, |source| compiler.compile(&job.input, source, &job.options));
         assert!(report.status as u8 == 70 && report.messages[0].contains("internal compiler error: planted"));
         report.status = Status::Success;
         report.add(guard::<()>(|| panic!("planted")).unwrap_err());

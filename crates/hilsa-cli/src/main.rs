@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod files;
 mod formats;
+mod heap;
 mod job;
 mod reflection;
 mod terminal;
@@ -11,7 +12,6 @@ mod terminal;
 use std::process::ExitCode;
 
 use hilsa::command::Command;
-use hilsa::{Compiler, FileSystem};
 
 use crate::job::{Failure, Status};
 
@@ -26,14 +26,16 @@ fn main() -> ExitCode {
 fn run() -> Result<Status, Failure> {
     let arguments: Result<Vec<_>, _> = std::env::args_os().skip(1).map(|argument| argument.into_string()).collect();
     let arguments = arguments.map_err(|bad| Failure::refuse(format!("'{}' is not valid Unicode", bad.display())))?;
-    let compiler = Compiler::from(FileSystem);
     match arguments::parse(arguments)? {
         Command::Compile(job) => {
-            let report = job::run(&compiler, &job);
+            let report = job::run(&job, |source| {
+                heap::make_room(source);
+                hilsa::compile(&job.input, source, &job.options, &mut files::Once)
+            });
             terminal::say(&report.messages.concat());
             Ok(report.status)
         }
-        Command::Batch { file, threads } => batch::run(&compiler, &file, threads),
+        Command::Batch { file, threads } => batch::run(&file, threads),
         Command::Print(text) => job::write("-", text.as_bytes()).map(|()| Status::Success),
     }
 }

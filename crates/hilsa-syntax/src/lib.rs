@@ -12,10 +12,9 @@ mod preprocessor;
 pub mod root_signature;
 mod token;
 
-use std::sync::Arc;
-
 pub use bumpalo::Bump;
 use hilsa_base::{Config, Diagnostics, FileId, Names, SourceMap, Span};
+pub use lexer::Text;
 use parser::Parser;
 use preprocessor::Preprocessor;
 pub use preprocessor::{WarningLevel, WarningPragmas};
@@ -24,7 +23,7 @@ pub use preprocessor::{WarningLevel, WarningPragmas};
 pub trait IncludeSource {
     /// The text of the file at `path`, `None` if there is no such file, or why it cannot be read.
     /// The path has forward slashes and no `.`, and has `..` only at its start.
-    fn load(&mut self, path: &str) -> Result<Option<Arc<str>>, String>;
+    fn load(&mut self, path: &str) -> Result<Option<Text>, String>;
 
     /// The path of a file that differs from `path` only in letter case.
     fn find_in_other_case(&mut self, _path: &str) -> Option<String> {
@@ -60,12 +59,12 @@ pub struct TranslationUnit<'a> {
 }
 
 /// Preprocesses and parses a main file.
-pub fn parse<'a>(arena: &'a Bump, path: &str, text: Arc<str>, context: Context<'_>) -> TranslationUnit<'a> {
+pub fn parse<'a>(arena: &'a Bump, path: &str, text: Text, context: Context<'_>) -> TranslationUnit<'a> {
     Parser::new(arena, Preprocessor::new(path, text, context)).translation_unit()
 }
 
 /// Preprocesses a main file to text that compiles to the same result.
-pub fn preprocess(path: &str, text: Arc<str>, context: Context<'_>) -> (String, Directives) {
+pub fn preprocess(path: &str, text: Text, context: Context<'_>) -> (String, Directives) {
     let mut preprocessor = Preprocessor::new(path, text, context);
     (preprocessor.print(), preprocessor.finish())
 }

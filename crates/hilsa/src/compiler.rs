@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Error, FileSystem, Includes, Options, Output, Source};
 
-/// Compiles any number of shaders, from any number of threads, and asks for each included file only once.
+/// Compiles any number of shaders, from any number of threads, and loads and lexes each included file only once.
 ///
 /// It never sees a file change: make a new one when the files may have.
 ///
@@ -58,9 +58,10 @@ impl Includes for Cached<'_> {
         if let Some(known) = files.read().unwrap_or_else(PoisonError::into_inner).get(path) {
             return Ok(known.clone());
         }
+        let lexed = |source: Source| Source(source.0.lexed());
         let mut files = files.write().unwrap_or_else(PoisonError::into_inner);
         // Another thread may have loaded it between the two locks.
-        let found = files.get(path).cloned().map_or_else(|| load(path), Ok)?;
+        let found = files.get(path).cloned().map_or_else(|| load(path).map(|found| found.map(lexed)), Ok)?;
         files.insert(path.to_owned(), found.clone());
         Ok(found)
     }

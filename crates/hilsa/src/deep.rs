@@ -20,7 +20,7 @@ pub(crate) fn run<T: Send>(
     includes: &mut dyn Includes,
     work: impl FnOnce(&mut dyn Includes) -> T + Send,
 ) -> io::Result<T> {
-    let loaded = loaded.files().map(|file| (file.path.clone(), Source(file.text.clone()))).collect();
+    let loaded = loaded.files().map(|file| (file.path.clone(), Source(file.text.clone().into()))).collect();
     thread::scope(|scope| {
         let (requests, received) = channel();
         let builder = thread::Builder::new().name("hilsa".to_owned()).stack_size(2 * OWN_ALLOWANCE);

@@ -1,11 +1,12 @@
 //! Source text, and where included files come from.
 
 use std::io;
-use std::sync::Arc;
+
+use hilsa_syntax::Text;
 
 /// The text of one file. It is cheap to clone.
 #[derive(Clone, Debug)]
-pub struct Source(pub(crate) Arc<str>);
+pub struct Source(pub(crate) Text);
 
 impl Source {
     /// Reads UTF-8, or UTF-16 with a byte-order mark. Bytes of another encoding do no harm in comments.
@@ -15,7 +16,7 @@ impl Source {
 
     /// The text, without a byte-order mark.
     pub fn text(&self) -> &str {
-        &self.0
+        &self.0.string
     }
 }
 
@@ -52,7 +53,7 @@ impl Includes for NoIncludes {
 pub(crate) struct Loader<'a>(pub &'a mut dyn Includes);
 
 impl hilsa_syntax::IncludeSource for Loader<'_> {
-    fn load(&mut self, path: &str) -> Result<Option<Arc<str>>, String> {
+    fn load(&mut self, path: &str) -> Result<Option<Text>, String> {
         self.0.load(path).map(|found| found.map(|source| source.0)).map_err(|error| error.to_string())
     }
 

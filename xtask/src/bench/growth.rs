@@ -2,7 +2,7 @@
 
 use xshell::Shell;
 
-use super::{HILSA, SCRATCH, megabytes, seconds};
+use super::{HILSA, SCRATCH, TARGETS, megabytes, seconds};
 use crate::Outcome;
 
 const ROUNDS: u32 = 5;
@@ -66,7 +66,7 @@ pub fn run(shell: &Shell) -> Outcome {
         "\n| ten times the | from | target | ms | time grows | memory grows |\n| --- | --: | --- | --: | --: | --: |"
     );
     for kind in &KINDS {
-        for (target, flag) in [("DXIL", ""), ("SPIR-V", "-spirv")] {
+        for (target, flag) in TARGETS {
             let cost = |count| -> Outcome<(f64, f64)> {
                 shell.write_file(format!("{SCRATCH}/growth.hlsl"), kind.source(count))?;
                 let command = format!("{HILSA} -T cs_6_0 {flag} -Fo {SCRATCH}/out {SCRATCH}/growth.hlsl");

@@ -2,6 +2,7 @@
 
 mod batch;
 mod growth;
+pub mod order;
 mod shaders;
 
 use std::process::{Command, Stdio};
@@ -15,6 +16,9 @@ const HILSA: &str = "target/release/hilsa";
 const DXC: &str = "target/tools/dxc";
 const SCRATCH: &str = "target/bench";
 
+/// Each with the flag that chooses it.
+const TARGETS: [(&str, &str); 2] = [("DXIL", ""), ("SPIR-V", "-spirv")];
+
 type Part = fn(&Shell) -> Outcome;
 
 const PARTS: [(&str, Part); 3] = [("shaders", shaders::run), ("growth", growth::run), ("batch", batch::run)];
@@ -24,10 +28,14 @@ pub fn run(shell: &Shell, wanted: &[String]) -> Outcome {
         return Err(format!("there is no benchmark called '{unknown}'").into());
     }
     tools::install(shell)?;
-    cmd!(shell, "cargo build --release --locked --package hilsa-cli").run()?;
-    shell.create_dir(SCRATCH)?;
+    build(shell)?;
     let mut parts = PARTS.iter().filter(|part| wanted.is_empty() || wanted.iter().any(|name| name == part.0));
     parts.try_for_each(|part| part.1(shell))
+}
+
+fn build(shell: &Shell) -> Outcome {
+    shell.create_dir(SCRATCH)?;
+    Ok(cmd!(shell, "cargo build --release --locked --package hilsa-cli").run()?)
 }
 
 /// The seconds of a whole process by the clock, at best in so many rounds.

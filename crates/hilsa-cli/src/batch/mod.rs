@@ -9,16 +9,13 @@ use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::Instant;
 
-use hilsa::Compiler;
 use hilsa::command::{Command, Job};
+use hilsa::{Compiler, FileSystem};
 use indicatif::ProgressBar;
 
 use self::permutations::Line;
 use crate::job::{self, Failure, Report, Status};
 use crate::{arguments, terminal};
-
-/// What the main thread usually has, so that a job behaves as it does alone.
-const STACK_BYTES: usize = 8 << 20;
 
 /// A line that holds jobs: its number in the file, and how many.
 struct Entry {
@@ -27,10 +24,10 @@ struct Entry {
     count: u64,
 }
 
-pub fn run(compiler: &Compiler, file: &str, threads: Option<NonZeroUsize>) -> Result<Status, Failure> {
+pub fn run(file: &str, threads: Option<NonZeroUsize>) -> Result<Status, Failure> {
     let started = Instant::now();
     let source = job::read(file)?;
-    let mut tally = Tally::default();
+    let (compiler, mut tally) = (&Compiler::from(FileSystem), Tally::default());
     // Lines are read twice, so that memory does not grow with their number.
     let entries =
         || (1..).zip(source.text().lines()).filter_map(|(number, text)| entry(file, number, text).transpose());
@@ -52,7 +49,7 @@ pub fn run(compiler: &Compiler, file: &str, threads: Option<NonZeroUsize>) -> Re
                     let _ = sender.send((index, carry_out(compiler, file, job)));
                 }
             };
-            let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+            let worker = thread::Builder::new().spawn_scoped(scope, work);
             worker.map_err(|error| Failure::refuse(format!("cannot start a thread: {error}")))?;
         }
         drop(sender);
@@ -96,7 +93,7 @@ fn carry_out(compiler: &Compiler, file: &str, job: Result<(usize, Vec<String>), 
     };
     let failed = format!("hilsa: {file}:{number}: failed: {}\n", words.join(" "));
     match parse_job(words) {
-        Ok(job) => report = job::run(compiler, &job),
+        Ok(job) => report = job::run(&job, |source| compiler.compile(&job.input, source, &job.options)),
         Err(failure) => report.add(failure),
     }
     report.messages.extend((report.status != Status::Success).then_some(failed));

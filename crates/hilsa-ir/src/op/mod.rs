@@ -7,6 +7,8 @@ mod dxil;
 mod kinds;
 mod spirv;
 
+use std::mem::discriminant;
+
 pub use self::dxil::*;
 pub use self::kinds::*;
 pub use self::spirv::*;
@@ -54,7 +56,7 @@ pub enum Shape {
 
 macro_rules! operations {
     ($($(#[$doc:meta])* $name:ident $(($($field:ident: $ty:ty),*))? => $row:expr;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, Eq)]
         pub enum Op {
             $($(#[$doc])* $name $(($($ty),*))?,)*
         }
@@ -67,8 +69,34 @@ macro_rules! operations {
                     $(Op::$name $(($($field),*))? => $row,)*
                 }
             }
+
+            #[inline(always)]
+            fn has_fields(self) -> bool {
+                match self {
+                    $(Op::$name { .. } => !stringify!($($($field)*)?).is_empty(),)*
+                }
+            }
+
+            #[inline(never)]
+            fn has_same_fields(self, other: Op) -> bool {
+                match self {
+                    $($(Op::$name($($field),*) => {
+                        let own = ($($field,)*);
+                        matches!(other, Op::$name($($field),*) if own == ($($field,)*))
+                    })?)*
+                    _ => true,
+                }
+            }
         }
     };
+}
+
+/// Most comparisons are with a constant that has no fields. A derived `eq` is too large to be inlined and see that.
+impl PartialEq for Op {
+    #[inline(always)]
+    fn eq(&self, other: &Op) -> bool {
+        discriminant(self) == discriminant(other) && (!other.has_fields() || self.has_same_fields(*other))
+    }
 }
 
 operations! {

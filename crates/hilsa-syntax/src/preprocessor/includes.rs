@@ -7,7 +7,7 @@ use hilsa_base::{FileId, Reported, Span, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::Preprocessor;
-use crate::lexer::Lexer;
+use crate::lexer::{Lexer, Recording, Replay, Text};
 use crate::limits;
 use crate::token::{Kind, Token};
 
@@ -18,6 +18,7 @@ pub(super) struct OpenFile {
     /// How many conditionals were open before this file.
     pub outer_conditionals: usize,
     pub saw_ifndef: bool,
+    pub replay: Option<Replay>,
 }
 
 /// When including a file again has no effect.
@@ -36,6 +37,7 @@ pub(super) struct Files {
     /// Every path that has been tried.
     by_path: FxHashMap<String, Option<FileId>>,
     exclusions: SecondaryMap<FileId, Exclusion>,
+    recordings: SecondaryMap<FileId, Option<Arc<Recording>>>,
     included_bytes: usize,
 }
 
@@ -43,14 +45,20 @@ pub(super) struct Files {
 const SMALLEST_INCLUSION: usize = 512;
 
 impl Preprocessor<'_> {
-    pub(super) fn open_main_file(&mut self, path: &str, text: Arc<str>) {
+    pub(super) fn open_main_file(&mut self, path: &str, text: Text) {
         let file = self.open_text(path, text);
         self.files.by_path.insert(join("", path), Some(file));
     }
 
-    pub(super) fn open_text(&mut self, path: &str, text: Arc<str>) -> FileId {
-        let file = self.context.sources.add_file(path.to_owned(), text);
+    pub(super) fn open_text(&mut self, path: &str, text: Text) -> FileId {
+        let file = self.add_file(path.to_owned(), text);
         self.open(file, Span::NONE);
+        file
+    }
+
+    fn add_file(&mut self, path: String, text: Text) -> FileId {
+        let file = self.context.sources.add_file(path, text.string);
+        self.files.recordings[file] = text.recording;
         file
     }
 
@@ -64,7 +72,8 @@ impl Preprocessor<'_> {
         {
             let outer_lexer = std::mem::replace(&mut self.lexer, Lexer::new(text, base));
             let outer_conditionals = self.conditionals.len();
-            self.open_files.push(OpenFile { file, outer_lexer, outer_conditionals, saw_ifndef: false });
+            let replay = self.files.recordings[file].clone().map(Replay::new);
+            self.open_files.push(OpenFile { file, outer_lexer, outer_conditionals, saw_ifndef: false, replay });
         } else {
             self.halt(directive, format!("the source exceeds the limit of {} MiB", limits::INCLUDED_BYTES >> 20));
         }
@@ -172,7 +181,7 @@ impl Preprocessor<'_> {
         }
         let text = self.context.includes.load(&path);
         let text = text.map_err(|reason| self.halt(span, format!("cannot read '{path}': {reason}")))?;
-        let file = text.map(|text| self.context.sources.add_file(path.clone(), text));
+        let file = text.map(|text| self.add_file(path.clone(), text));
         self.directives.included.extend(file);
         self.files.by_path.insert(path, file);
         Ok(file)

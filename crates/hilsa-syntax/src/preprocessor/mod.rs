@@ -23,7 +23,7 @@ pub use pragmas::{WarningLevel, WarningPragmas};
 
 use crate::lexer::Lexer;
 use crate::token::{Flags, Kind, Token};
-use crate::{Context, Directives, limits, literal};
+use crate::{Context, Directives, Text, limits, literal};
 
 pub(crate) struct Preprocessor<'c> {
     pub context: Context<'c>,
@@ -49,7 +49,7 @@ pub(crate) struct Preprocessor<'c> {
 }
 
 impl<'c> Preprocessor<'c> {
-    pub fn new(path: &str, text: Arc<str>, context: Context<'c>) -> Preprocessor<'c> {
+    pub fn new(path: &str, text: Text, context: Context<'c>) -> Preprocessor<'c> {
         let config = context.config;
         let mut preprocessor = Preprocessor {
             context,
@@ -81,7 +81,11 @@ impl<'c> Preprocessor<'c> {
         while tokens.len() < limit {
             if self.pending.is_empty() {
                 let is_macro = |name| self.macros.is_defined(name);
-                let stop = self.lexer.read_plain(self.context.names, tokens, limit, self.matrix_order, is_macro);
+                let (names, flags) = (&mut *self.context.names, self.matrix_order);
+                let stop = match self.open_files.last_mut().and_then(|file| file.replay.as_mut()) {
+                    Some(replay) => replay.read_plain(&mut self.lexer, names, tokens, limit, flags, is_macro),
+                    None => self.lexer.read_plain(names, tokens, limit, flags, is_macro),
+                };
                 match stop {
                     Some(token) if !self.handles(token) => self.pending.push(token),
                     _ => continue,

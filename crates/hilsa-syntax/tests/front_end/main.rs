@@ -4,11 +4,10 @@ mod includes;
 mod limits;
 mod macros;
 mod places;
-
-use std::sync::Arc;
+mod replay;
 
 use hilsa_base::{Config, Diagnostics, Names, Severity, SourceMap};
-use hilsa_syntax::{Bump, Context, Directives, IncludeSource};
+use hilsa_syntax::{Bump, Context, Directives, IncludeSource, Text};
 
 /// Files in memory, with the results of reading `main.hlsl` among them.
 #[derive(Default)]
@@ -21,17 +20,17 @@ struct Project {
 }
 
 #[derive(Default)]
-struct Files(Vec<(&'static str, &'static str)>);
+struct Files(Vec<(&'static str, Text)>);
 
 impl IncludeSource for Files {
-    fn load(&mut self, path: &str) -> Result<Option<Arc<str>>, String> {
-        Ok(self.0.iter().find(|file| file.0 == path).map(|file| file.1.into()))
+    fn load(&mut self, path: &str) -> Result<Option<Text>, String> {
+        Ok(self.0.iter().find(|file| file.0 == path).map(|file| file.1.clone()))
     }
 }
 
 impl Project {
     fn with_files(files: &[(&'static str, &'static str)]) -> Project {
-        Project { files: Files(files.to_vec()), ..Project::default() }
+        Project { files: Files(files.iter().map(|&(path, text)| (path, text.into())).collect()), ..Project::default() }
     }
 
     fn context(&mut self) -> Context<'_> {

@@ -1,10 +1,14 @@
 //! The lexer: text to tokens, and the fast scans that pass over text without making tokens of it.
 
+mod replay;
+
 use std::sync::Arc;
 
 use hilsa_base::{Names, Span, Symbol, sym};
 use memchr::{memchr, memchr2, memchr3};
 
+pub use self::replay::Text;
+pub(crate) use self::replay::{Recording, Replay};
 use crate::token::{Flags, Kind, Token};
 
 #[derive(Clone)]
@@ -43,8 +47,8 @@ impl Lexer {
     /// Appends tokens, each with `extra_flags`, until there are `limit`. Returns early with the first token that is
     /// for the preprocessor: a `#`, the end, or the name of a macro.
     ///
-    /// This is the compiler's hottest loop. It takes blanks, names and lone punctuation itself, and leaves the rest
-    /// to [`Self::next`].
+    /// This is the compiler's hottest loop. It takes blanks, names, numbers and lone punctuation itself, and leaves
+    /// the rest to [`Self::next`].
     #[inline(always)]
     pub fn read_plain(
         &mut self,
@@ -71,6 +75,12 @@ impl Lexer {
                     flags |= if first >= b' ' || first == b'\t' { Flags::AFTER_SPACE } else { Flags::NEW_LINE };
                     start += 1;
                     continue;
+                } else if kind == Kind::Number {
+                    end = number_end(bytes, start);
+                    if byte(bytes, end) == b'\\' {
+                        break;
+                    }
+                    symbol = names.intern_within(text, start..end);
                 } else if kind == Kind::Stray || (!kind.is_always_alone() && MAY_CONTINUE[usize::from(second)]) {
                     break;
                 }
@@ -295,6 +305,7 @@ static MAY_CONTINUE: [bool; 256] = byte_table!(|byte| matches!(
 /// The token that each byte starts, taken alone: [`Kind::End`] for a blank, [`Kind::Stray`] where it takes more to say.
 static FIRST_BYTES: [Kind; 256] = byte_table!(|byte| match byte {
     b'a'..=b'z' | b'A'..=b'Z' | b'_' => Kind::Name,
+    b'0'..=b'9' => Kind::Number,
     b' ' | b'\t' | b'\n' | b'\r' => Kind::End,
     b'#' => Kind::Stray,
     _ => Kind::of_byte(byte),
@@ -395,11 +406,11 @@ fn number_end(bytes: &[u8], start: usize) -> usize {
     let mut has_point = bytes[start] == b'.';
     let mut at = start + 1;
     loop {
+        at = ascii_word_end(bytes, at);
         match byte(bytes, at) {
             b'.' if !has_point && !matches!(byte(bytes, at + 1), b'x' | b'r') => has_point = true,
             b'#' if bytes[at..].starts_with(b"#INF") => {}
             b'+' | b'-' if matches!(bytes[at - 1], b'e' | b'E' | b'p' | b'P') => {}
-            other if IS_WORD_BYTE[usize::from(other)] => {}
             _ => return at,
         }
         at += 1;

@@ -1,0 +1,38 @@
+//! Moves the heap to huge pages once a compile turns out to be large.
+//!
+//! Faulting in memory 4 KiB at a time is a quarter of a large compile's time on Linux. One page of 2 MiB costs as much
+//! as about sixty small ones, which is more than a small shader needs in all.
+
+use std::hint::black_box;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use allocator_api2::vec::Vec as VecIn;
+use hilsa::Source;
+use hugealloc::HugeAlloc;
+
+const HUGE_PAGE: usize = 2 << 20;
+/// Untouched pages cost nothing, but glibc keeps no freed block of over 32 MiB.
+const RESERVE: usize = 24 << 20;
+/// About this much text makes a compile need a hundred small pages.
+const LARGE_TEXT: usize = 24 << 10;
+
+/// Notes that one more file is about to be compiled.
+pub fn make_room(source: &Source) {
+    static TOTAL: AtomicUsize = AtomicUsize::new(0);
+    let bytes = source.text().len();
+    let before = TOTAL.fetch_add(bytes, Ordering::Relaxed);
+    if before < LARGE_TEXT && bytes >= LARGE_TEXT - before {
+        use_huge_pages();
+    }
+}
+
+fn use_huge_pages() {
+    // Once it has freed a mapped block, glibc takes smaller ones from its heap and keeps them there: see mallopt(3).
+    drop(black_box(Vec::<u8>::with_capacity(RESERVE + 2 * HUGE_PAGE)));
+    // So this block returns to the top of the heap, with the kernel's advice still on its pages.
+    drop(black_box(VecIn::<u8, _>::with_capacity_in(RESERVE, HugeAlloc)));
+    // The next allocation should start at the first of them.
+    let mut gap = Vec::<u8>::with_capacity(HUGE_PAGE);
+    gap.shrink_to(gap.as_ptr().align_offset(HUGE_PAGE));
+    black_box(gap.leak());
+}
