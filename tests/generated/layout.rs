@@ -68,7 +68,7 @@ pub struct Layout {
 const ROW: usize = 16;
 
 impl Type {
-    fn innermost(&self) -> &Type {
+    pub fn innermost(&self) -> &Type {
         match self {
             Type::Array(element, _) => element.innermost(),
             _ => self,

@@ -24,7 +24,7 @@ pub fn matrices() -> impl Iterator<Item = Recipe> {
     operations::recipes().chain(classes::recipes()).chain(aggregates::recipes())
 }
 
-fn recipe(name: String, write: impl Fn() -> String + Send + Sync + 'static) -> Recipe {
+pub fn recipe(name: String, write: impl Fn() -> String + Send + Sync + 'static) -> Recipe {
     Recipe { name, only: None, write: Arc::new(write) }
 }
 

@@ -1,10 +1,10 @@
-//! Runs a compute shader on lavapipe, and compares what it leaves with what the file expects.
+//! Runs a compute shader and compares what it leaves with what the file expects.
 
 use std::fs;
 
 use crate::case::{Case, Resource, Target, Written};
 use crate::numbers::Numbers;
-use crate::{Checked, tools};
+use crate::{Checked, interpreter, tools};
 
 /// The most wrong numbers that are listed for one `out` comment.
 const MOST_SHOWN: usize = 6;
@@ -20,26 +20,65 @@ enum Descriptor {
     StorageBuffer = 7,
 }
 
+#[derive(Clone, Copy)]
+pub enum Executor {
+    /// Lavapipe, or another Vulkan driver.
+    Driver,
+    Interpreter,
+}
+
+/// A resource's binding and its bytes.
+type Bound = (u32, Vec<u8>);
+
 pub fn check(case: &Case, target: Target, object: &[u8]) -> Checked {
+    Executor::Driver.check(case, &as_spirv(target, object)?)
+}
+
+pub fn as_spirv(target: Target, object: &[u8]) -> Checked<Vec<u8>> {
+    if target == Target::Spirv {
+        return Ok(object.into());
+    }
+    let folder = tempfile::tempdir()?;
+    let [dxil, spirv] = ["dxil", "spirv"].map(|name| folder.path().join(name));
+    fs::write(&dxil, object)?;
+    tools::run(tools::own("dxil2spv").args([&dxil, &spirv]))?;
+    Ok(fs::read(spirv)?)
+}
+
+impl Executor {
+    pub fn check(self, case: &Case, module: &[u8]) -> Checked {
+        let bind = |resource: &Resource| Ok((resource.register[1..].parse()?, first_contents(resource)));
+        let mut bound: Vec<Bound> = case.resources.iter().map(bind).collect::<Checked<_>>()?;
+        match self {
+            Executor::Driver => dispatch(module, &case.resources, &mut bound)?,
+            Executor::Interpreter => interpreter::run(module, &mut bound)?,
+        }
+        compare(&case.resources, &bound)
+    }
+}
+
+fn dispatch(module: &[u8], resources: &[Resource], bound: &mut [Bound]) -> Checked {
     let folder = tempfile::tempdir()?;
     let file = |name: &str| folder.path().join(name);
-    fs::write(file(target.name()), object)?;
-    if target == Target::Dxil {
-        tools::run(tools::own("dxil2spv").arg(file("dxil")).arg(file("spirv")))?;
-    }
+    fs::write(file("spirv"), module)?;
     let mut dispatch = tools::dispatch();
     dispatch.arg(file("spirv"));
-    for resource in &case.resources {
-        fs::write(file(&resource.register), first_contents(resource))?;
+    for (resource, (binding, contents)) in resources.iter().zip(&*bound) {
+        fs::write(file(&resource.register), contents)?;
         let width = resource.kind.get(1).map_or("0", String::as_str);
         let descriptor = (descriptor(resource)? as u32).to_string();
-        dispatch.args([&resource.register[1..], &descriptor, width]).arg(file(&resource.register));
+        dispatch.args([&binding.to_string(), &descriptor, width]).arg(file(&resource.register));
     }
     tools::run(&mut dispatch)?;
+    for (resource, (_, contents)) in resources.iter().zip(bound) {
+        *contents = fs::read(file(&resource.register))?;
+    }
+    Ok(())
+}
 
+fn compare(resources: &[Resource], bound: &[Bound]) -> Checked {
     let mut faults = Vec::new();
-    for Resource { register, output, .. } in &case.resources {
-        let contents = fs::read(file(register))?;
+    for (Resource { register, output, .. }, (_, contents)) in resources.iter().zip(bound) {
         let mut rest = &contents[..];
         for Written { place, numbers } in output {
             let differences = numbers.differences(rest);

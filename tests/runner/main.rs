@@ -2,6 +2,7 @@
 //! `docs/testing.md` describes the comments through which a file says what it expects.
 
 mod assembly;
+mod campaign;
 mod case;
 mod corpus;
 mod diagnostics;
@@ -9,6 +10,8 @@ mod execute;
 #[path = "../generated/mod.rs"]
 mod generated;
 mod generated_trials;
+#[path = "../interpreter/mod.rs"]
+mod interpreter;
 mod numbers;
 mod tools;
 
@@ -26,6 +29,9 @@ type Checked<T = ()> = Result<T, Failed>;
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the tests lie in the workspace");
     std::env::set_current_dir(root).expect("the workspace exists");
+    if let Some(trials) = campaign::chosen() {
+        return libtest_mimic::run(&Arguments::from_args(), trials).exit_code();
+    }
     let files = ["tests/cases", "examples"].map(|folder| walkdir::WalkDir::new(folder).sort_by_file_name());
     let paths = files.into_iter().flatten().map(|file| file.expect("the folder is readable").into_path());
     let trials = paths.filter(|path| path.extension().is_some_and(|ending| ending == "hlsl")).flat_map(|path| {

@@ -1,7 +1,9 @@
 //! Running the outside tools. One that is missing fails the test.
 
-use std::io::Write;
-use std::process::Command;
+use std::cell::Cell;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
 
 use crate::Checked;
 use crate::case::Target;
@@ -40,13 +42,33 @@ pub fn validate(target: Target, object: &[u8], arguments: &[&str]) -> Checked<St
     if target == Target::Dxil {
         return run(own("dxil_check").arg(file.path()));
     }
+    validate_file(target, file.path(), arguments)?;
+    run(Command::new("spirv-dis").arg("--no-indent").arg(file.path()))
+}
+
+/// Holds the object in a file to its target's validator.
+pub fn validate_file(target: Target, path: &Path, arguments: &[&str]) -> Checked {
+    if target == Target::Dxil {
+        // A process of its own says what is wrong.
+        return validate_warm(path).or_else(|_| run(own("dxil_check").arg(path)).map(drop));
+    }
     let layout = match arguments.iter().rev().find(|argument| argument.ends_with("-layout")) {
         Some(&"-fvk-use-gl-layout") => None,
         Some(_) => Some("--scalar-block-layout"),
         None => Some("--relax-block-layout"),
     };
-    run(Command::new("spirv-val").args(["--target-env", environment(arguments)]).args(layout).arg(file.path()))?;
-    run(Command::new("spirv-dis").arg("--no-indent").arg(file.path()))
+    run(Command::new("spirv-val").args(["--target-env", environment(arguments)]).args(layout).arg(path)).map(drop)
+}
+
+/// Microsoft's validator takes longer to start than to run, so each thread keeps one for as long as all is valid.
+fn validate_warm(path: &Path) -> Checked {
+    thread_local!(static WARM: Cell<Option<Child>> = const { Cell::new(None) });
+    let start = || own("dxil_check").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+    let mut validator = WARM.take().map_or_else(start, Ok)?;
+    writeln!(validator.stdin.as_mut().ok_or("it has no input")?, "{}", path.display())?;
+    validator.stdout.as_mut().ok_or("it has no output")?.read_exact(&mut [0])?;
+    WARM.set(Some(validator));
+    Ok(())
 }
 
 /// The module that SPIR-V assembly text stands for.

@@ -1,6 +1,6 @@
 //! Expressions that have no effects and are defined for all operands.
 
-use super::{FLOAT_LIMIT, Generator, Node, RAW_WORDS, SCALARS, Values};
+use super::{FLOAT_LIMIT, Generator, Node, SCALARS, Values};
 use crate::generated::join;
 use crate::generated::layout::Type;
 use crate::generated::operation_table::matrix_product;
@@ -144,12 +144,8 @@ impl Generator {
     }
 
     fn operand(&mut self, scalar: Scalar, shape: Shape, depth: u32) -> Node<Values> {
-        if (scalar, shape) == (UINT, Shape::Scalar) && self.one_in(8) {
-            let (word, raw) = (self.index(RAW_WORDS, depth), self.raw);
-            return Node::new(format!("Raw.Load({} * 4)", word.text), move |memory| {
-                let address = raw + word.run(memory);
-                vec![memory[address]]
-            });
+        if matches!(scalar, INT | UINT) && !matches!(shape, Shape::Matrix(..)) && self.one_in(8) {
+            return self.raw_load(scalar, shape, depth);
         }
         if !self.one_in(5)
             && let Some(place) = self.place_of(&Type::Numeric(scalar, shape), false, depth)

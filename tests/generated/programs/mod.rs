@@ -7,6 +7,7 @@
 //! To shrink a program, it is made again from its seed with chosen nodes pruned: a statement vanishes, and an
 //! expression becomes zero.
 
+mod buffers;
 mod expressions;
 mod functions;
 mod places;
@@ -47,8 +48,6 @@ const FLOAT_LIMIT: i128 = 256;
 /// The scalars of aggregates, which lie side by side in a buffer.
 const WORDS: [Scalar; 4] = [BOOL, INT, UINT, FLOAT];
 const SCALARS: [Scalar; 12] = [BOOL, INT, INT, INT, UINT, UINT, UINT, FLOAT, FLOAT, FLOAT, INT64, UINT64];
-/// The words in the raw buffer.
-const RAW_WORDS: usize = 8;
 
 struct Generator {
     random: Rng,
@@ -60,7 +59,6 @@ struct Generator {
     functions: Vec<Rc<Function>>,
     /// The address of `check`, into which observed values are hashed.
     check: usize,
-    raw: usize,
     pruned: BTreeSet<usize>,
     /// How many prunable nodes have been made.
     nodes: usize,
@@ -113,7 +111,6 @@ impl Generator {
             variables: Vec::new(),
             functions: Vec::new(),
             check: 0,
-            raw: 0,
             nodes: 0,
             live: Vec::new(),
         }
@@ -183,10 +180,22 @@ impl Generator {
         scalar.wrap(value)
     }
 
-    fn define_struct(&mut self) -> String {
+    /// Vulkan gives a matrix an order only if it holds floats, and in a constant buffer has room only for some.
+    fn field(&mut self, is_constant: bool) -> Field {
+        loop {
+            let ty = self.storable_type();
+            let is_row_major = match *ty.innermost() {
+                Type::Numeric(FLOAT, Shape::Matrix(..)) => !is_constant && self.one_in(2),
+                Type::Numeric(_, Shape::Matrix(..)) | Type::Struct(_) if is_constant => continue,
+                _ => true,
+            };
+            return Field { ty, is_row_major };
+        }
+    }
+
+    fn define_struct(&mut self, is_constant: bool) -> String {
         let definition = loop {
-            let fields =
-                (0..2 + self.below(3)).map(|_| Field { ty: self.storable_type(), is_row_major: true }).collect();
+            let fields = (0..2 + self.below(3)).map(|_| self.field(is_constant)).collect();
             let definition = Rc::new(Struct { name: format!("S{}", self.structs.len()), fields });
             if Type::Struct(definition.clone()).leaves().len() <= 20 {
                 break definition;
@@ -205,70 +214,18 @@ impl Generator {
         variable
     }
 
-    /// Each buffer's declaration, register and variable.
-    fn buffers(&mut self) -> Vec<(String, &'static str, Variable)> {
-        let (input, data) = (self.pick(&self.structs.clone()), self.pick(&self.structs.clone()));
-        let row = |scalar| Type::Numeric(scalar, Shape::Vector(4));
-        let rows = [
-            (
-                "cbuffer Block : register(b0) { int4 Constants[2]; }".to_owned(),
-                "b0",
-                "Constants",
-                row(INT),
-                2,
-                Access::Read,
-            ),
-            (
-                format!("StructuredBuffer<{}> In : register(t1);", input.declare("")),
-                "t1",
-                "In",
-                input,
-                2,
-                Access::ReadElements,
-            ),
-            (
-                "Buffer<float4> Texels : register(t2); //@ bind t2 texels".to_owned(),
-                "t2",
-                "Texels",
-                row(FLOAT),
-                3,
-                Access::ReadElements,
-            ),
-            (
-                format!("RWStructuredBuffer<{}> Data : register(u3);", data.declare("")),
-                "u3",
-                "Data",
-                data,
-                2,
-                Access::WriteElements,
-            ),
-            (
-                "RWByteAddressBuffer Raw : register(u4);".to_owned(),
-                "u4",
-                "Raw",
-                Type::Numeric(UINT, Shape::Scalar),
-                RAW_WORDS,
-                Access::Hidden,
-            ),
-        ];
-        let buffer = |(text, register, name, element, length, access)| {
-            (text, register, self.filled(name, Type::Array(Rc::new(element), length), access))
-        };
-        let buffers = rows.map(buffer);
-        let [.., (_, _, raw)] = &buffers;
-        self.raw = raw.addresses().start;
-        buffers.into()
-    }
-
     /// Declares a static or groupshared variable. Gives its declaration, and the statement that must come first.
     fn global(&mut self, index: usize) -> (String, String, Variable) {
-        let (name, is_shared) = (format!("g{index}"), index == 0);
-        let ty = if is_shared { self.storable_type() } else { self.any_type() };
+        let (name, ty, is_shared) = match index {
+            0 => ("tallies".to_owned(), Type::Array(Rc::new(Type::Numeric(UINT, Shape::Scalar)), 4), true),
+            1 => ("g1".to_owned(), self.storable_type(), true),
+            _ => (format!("g{index}"), self.any_type(), false),
+        };
         let is_constant = !is_shared && self.one_in(4);
         let variable = self.filled(&name, ty.clone(), if is_constant { Access::Read } else { Access::Write });
         let list = expressions::list(&ty, &self.memory[variable.addresses()]);
         if is_shared {
-            let start = format!("  {} = {list};\n  {name} = first;\n", ty.declare("first"));
+            let start = format!("  {{ {} = {list}; {name} = first; }}\n", ty.declare("first"));
             return (format!("groupshared {};\n", ty.declare(&name)), start, variable);
         }
         (
@@ -279,22 +236,17 @@ impl Generator {
     }
 
     fn program(&mut self) -> String {
-        let structs = join([self.define_struct(), self.define_struct()], "");
+        let structs = join([true, false, false].map(|is_constant| self.define_struct(is_constant)), "");
         self.check = self.declare("check", Type::Numeric(UINT, Shape::Scalar), Access::Hidden).addresses().start;
-        let buffers = self.buffers();
-        let globals: Vec<_> = (0..4).map(|index| self.global(index)).collect();
+        let buffers = self.buffers(self.structs[0].clone());
+        let globals: Vec<_> = (0..5).map(|index| self.global(index)).collect();
         let helpers = self.below(4);
         let (functions, run) = self.define_functions(helpers);
         let mut memory = self.memory.clone();
         run.run(&mut memory);
 
         let mut text = format!("// Seeded program\n//@ args: -T cs_6_0 -fvk-use-dx-layout\n{structs}");
-        for (declaration, register, variable) in buffers.iter().filter(|buffer| mentions(&functions, &buffer.2.name)) {
-            text += &format!("{declaration}\n{}", contents("in", register, variable, &self.memory));
-            if register.starts_with('u') {
-                text += &contents("out", register, variable, &memory);
-            }
-        }
+        text += &self.declare_buffers(&buffers, &functions, &memory);
         let (mut start, mut end, mut count) = (String::new(), String::new(), 0);
         for (declaration, first, variable) in globals.iter().filter(|global| mentions(&functions, &global.2.name)) {
             text += declaration;
@@ -316,17 +268,6 @@ impl Generator {
             memory[self.check]
         )
     }
-}
-
-/// The `in` or `out` comments of a buffer.
-fn contents(direction: &str, register: &str, variable: &Variable, memory: &Memory) -> String {
-    let values: Vec<_> =
-        variable.ty.leaves().into_iter().map(|leaf| leaf.scalar).zip(&memory[variable.addresses()]).collect();
-    let runs = values.chunk_by(|left, right| left.0 == right.0);
-    let comment = |run: &[(Scalar, &i128)]| {
-        format!("//@ {direction} {register} {}: {}", run[0].0.directive(), join(run.iter().map(|value| value.1), " "))
-    };
-    join(runs.map(comment), " ") + "\n"
 }
 
 fn mentions(text: &str, name: &str) -> bool {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::expressions::{INTEGER_OPERATORS, zero};
 use super::functions::Function;
 use super::places::{Access, Place, Variable, store};
-use super::{Generator, Memory, Node, RAW_WORDS, Values, mentions};
+use super::{Generator, Memory, Node, Values, mentions};
 use crate::generated::join;
 use crate::generated::layout::Type;
 use crate::generated::scalar::{INT, Shape, UINT};
@@ -18,7 +18,7 @@ pub enum Flow {
     Return,
 }
 
-type Statement = Node<Flow>;
+pub type Statement = Node<Flow>;
 
 /// The most statements in a function, with calls inlined and loops unrolled.
 const MOST_WEIGHT: usize = 150;
@@ -45,7 +45,7 @@ pub fn indented(lines: &str) -> String {
     format!("{{\n{}}}", join(lines.lines().map(|line| format!("  {line}\n")), ""))
 }
 
-fn effect(text: String, run: impl Fn(&mut Memory) + 'static) -> Statement {
+pub fn effect(text: String, run: impl Fn(&mut Memory) + 'static) -> Statement {
     Node::new(text + ";\n", move |memory| {
         run(memory);
         Flow::Next
@@ -141,16 +141,22 @@ impl Generator {
         Node::new(text, move |memory| parts.iter().flat_map(|part| part.run(memory)).collect())
     }
 
+    /// What the program's `observe` does.
+    pub(super) fn observer(&self) -> impl Fn(&mut Memory, i128) + use<> {
+        let check = self.check;
+        move |memory, value| memory[check] = UINT.wrap(memory[check] * 31 + value)
+    }
+
     /// Hashes up to three scalars of a named value into `check`.
     fn observation(&mut self, value: Node<Values>, ty: &Type) -> Statement {
         let leaves = ty.leaves();
         let chosen: Vec<_> = (0..leaves.len().min(3)).map(|_| self.below(leaves.len())).collect();
         let calls = chosen.iter().map(|&index| format!("observe(int({}{}))", value.text, leaves[index].path));
-        let check = self.check;
+        let observe = self.observer();
         effect(join(calls, "; "), move |memory| {
             let values = value.run(memory);
             for &index in &chosen {
-                memory[check] = UINT.wrap(memory[check] * 31 + values[index]);
+                observe(memory, values[index]);
             }
         })
     }
@@ -186,7 +192,7 @@ impl Generator {
                 let text = format!("if ({}) {}", test.text, jump.text);
                 Node::new(text, move |memory| if test.run(memory) { jump.run(memory) } else { Flow::Next })
             }
-            9 => self.raw_update(),
+            9 | 10 => self.buffer_statement(),
             _ => self.update(),
         }
     }
@@ -212,22 +218,6 @@ impl Generator {
             }
             _ => assignment(target, value),
         }
-    }
-
-    fn raw_update(&mut self) -> Statement {
-        type Update = (&'static str, fn(i128, i128) -> i128);
-        const UPDATES: [Update; 4] = [
-            ("Store", |_, new| new),
-            ("Store", |_, new| new),
-            ("InterlockedAdd", |old, new| old + new),
-            ("InterlockedMax", i128::max),
-        ];
-        let ((method, meaning), raw) = (self.pick(&UPDATES), self.raw);
-        let (word, value) = (self.index(RAW_WORDS, 2), self.numeric(UINT, Shape::Scalar, 2));
-        effect(format!("Raw.{method}({} * 4, {})", word.text, value.text), move |memory| {
-            let (address, value) = (raw + word.run(memory), value.run(memory)[0]);
-            memory[address] = UINT.wrap(meaning(memory[address], value));
-        })
     }
 
     fn jump(&mut self, around: &Surroundings) -> Statement {

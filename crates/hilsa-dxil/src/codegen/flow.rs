@@ -18,6 +18,8 @@ use crate::llvm::{self, AddressSpace, Attachment, FastMath, Label, Linkage, Oper
 
 /// More edges than this meet in a block, so that deep nesting does not hand each of them through every level.
 const MOST_EDGES_PASSED_ON: usize = 32;
+/// A switch with more labels than this is never a chain of comparisons.
+const MOST_COMPARISONS: usize = 16;
 
 /// What an edge carries. `None` is undefined.
 type Carried = SmallVec<[Option<llvm::Value>; 4]>;
@@ -45,6 +47,8 @@ struct Frame {
     /// The edge to the next arm of an `if` or `switch`, or the one into a loop.
     entry: Option<Edge>,
     header: Option<Label>,
+    /// The selector of a switch that is written as a chain of comparisons.
+    compared: Option<llvm::Value>,
     exits: Edges,
     /// The edges that repeat a loop only to keep wave operations inside it.
     false_repeats: Edges,
@@ -79,6 +83,18 @@ impl Flow {
 /// What a condition is the negation of. A branch tests that instead, with its targets swapped.
 pub fn negation(body: &Body, condition: Value) -> Option<Value> {
     if let Some((Op::Not, &[negated])) = body.definition(condition) { Some(negated) } else { None }
+}
+
+/// Whether to write a switch as a chain of comparisons: it is short, and its arms lead to more than one place.
+/// vkd3d-proton aborts on many a `switch` whose arms do, as by falling through or by leaving a loop.
+fn is_chain(body: &Body, switch: RegionId) -> bool {
+    let (start, end) = (body[switch].start, body[switch].end);
+    let mut destinations = start.until(end).filter_map(|id| match body[id].op {
+        Op::Exit(region) => (body[region].start <= start).then_some(Some(region)),
+        op => (op == Op::Return).then_some(None),
+    });
+    let labels: usize = body.arms(switch).map(|(head, _)| body.operands(head).len()).sum();
+    labels <= MOST_COMPARISONS && destinations.next().is_some_and(|first| destinations.any(|other| other != first))
 }
 
 /// Stands in for a block until an edge is given one.
@@ -161,6 +177,7 @@ impl Generator<'_> {
             region,
             entry: None,
             header: None,
+            compared: None,
             exits: Edges::new(),
             false_repeats: Edges::new(),
             loop_depth: self.flow.frames.last().and_then(|outer| outer.loop_depth),
@@ -176,6 +193,10 @@ impl Generator<'_> {
                 self.hint_branch(edge.terminator, self.body[region].hint);
                 frame.entry = Some(Edge { operand: negated.is_none().into(), ..edge.clone() });
                 self.flow.cursor = Cursor::Edges(smallvec![Edge { operand: negated.is_some().into(), ..edge }]);
+            }
+            RegionKind::Switch if is_chain(self.body, region) => {
+                frame.entry = Some(self.terminate(Operation::Branch, &[open_target()]));
+                frame.compared = Some(self.scalar(operands[0]));
             }
             RegionKind::Switch => frame.entry = Some(self.switch(region, operands[0])),
             RegionKind::Loop => {
@@ -210,7 +231,30 @@ impl Generator<'_> {
         Edge { operand: 3, ..edge }
     }
 
+    /// Begins a case of a switch that is a chain of comparisons.
+    fn next_comparison(&mut self, selector: llvm::Value, constants: &[Value]) {
+        let unmatched = self.flow.innermost().entry.take().expect("the default comes last");
+        self.flow.cursor = Cursor::Edges(smallvec![unmatched]);
+        let mut matches = None;
+        for &constant in constants {
+            let operands = [selector, self.scalar(constant)];
+            let equal = self.emit(Operation::Compare(Predicate::Equal, FastMath::Off), Type::I1, &operands);
+            let or = Operation::Binary(llvm::Binary::Or, FastMath::Off);
+            matches = Some(matches.map_or(equal, |earlier| self.emit(or, Type::I1, &[earlier, equal])));
+        }
+        let Some(matches) = matches else { return };
+        let edge = self.terminate(Operation::Branch, &[open_target(), open_target(), matches]);
+        let region = self.flow.innermost().region;
+        self.hint_branch(edge.terminator, self.body[region].hint);
+        self.flow.innermost().entry = Some(Edge { operand: 1, ..edge.clone() });
+        self.flow.cursor = Cursor::Edges(smallvec![edge]);
+    }
+
     pub(super) fn next_arm(&mut self, constants: &[Value]) {
+        if let Some(selector) = self.flow.innermost().compared {
+            self.next_comparison(selector, constants);
+            return self.begin_arm();
+        }
         let next = self.flow.innermost().entry.as_mut().expect("the region has arms");
         let mut edges: Edges =
             (0..constants.len()).map(|index| Edge { operand: next.operand + 2 * index, ..next.clone() }).collect();

@@ -1,7 +1,7 @@
 //! Operations that DXIL lacks, or lacks for some types or shader models.
 
 use hilsa_ir::expand::expand;
-use hilsa_ir::{Builder, FloatClass, Op, QuadDirection, Scalar, Type, Value, Values};
+use hilsa_ir::{Builder, FloatClass, Granularity, Op, QuadDirection, Scalar, Type, Value, Values};
 
 use super::Legalizer;
 
@@ -21,6 +21,9 @@ impl Legalizer<'_> {
                 builder.max(first, negated)
             }
             Op::Abs if !scalar.is_float() => first,
+            Op::Derivative(axis, Granularity::Any) => {
+                builder.emit(Op::Derivative(axis, Granularity::Coarse), ty, operands)
+            }
             // Some drivers lack the tests for 16-bit floats.
             Op::IsClass(classes) if scalar.full_precision() == Scalar::F32 && NATIVE_CLASSES.contains(&classes) => {
                 let single = builder.convert(first, Scalar::F32);

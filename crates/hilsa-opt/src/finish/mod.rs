@@ -1,5 +1,6 @@
 //! The passes that run after a back end has legalised. They make the code smaller, and keep it legal.
 
+mod hoist;
 mod memory;
 mod selects;
 mod simplify;

@@ -7,22 +7,21 @@
 //!   use (load p), c                 use x, true
 //! ```
 //!
-//! Handles of single resources move to the top, so that each is made once, and small `if`s become selects on the way.
+//! Repeated reads move up, and small `if`s become selects on the way.
 
 use hilsa_base::config::Target;
 use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, InstId, Op, RegionId, RegionKind, Scalar, Type, Value};
 
+use super::hoist::Hoists;
 use super::memory::Memory;
 use super::selects::Selects;
 use crate::rewrite::rewrite;
 
 pub(super) fn run(context: &mut Context, body: &Body, target: Target) -> Body {
     let (mut memory, mut conditions) = (Memory::default(), Conditions::default());
-    let mut selects = Selects::new(context, body);
+    let (mut hoists, mut selects) = (Hoists::new(context, body), Selects::new(context, body));
     rewrite(context, body, FloatMode::Fast, |copier, builder, id| {
-        if id.as_u32() == 0 {
-            hoist_handles(copier, builder);
-        }
+        hoists.copy_due(copier, builder, id);
         if selects.take(copier, builder, id) {
             return;
         }
@@ -34,15 +33,6 @@ pub(super) fn run(context: &mut Context, body: &Body, target: Target) -> Body {
         memory.copy(copier, builder, id);
         conditions.follow(copier, id);
     })
-}
-
-fn hoist_handles(copier: &mut Copier, builder: &mut Builder) {
-    let source = copier.source;
-    for (id, inst) in source.insts().filter(|(_, inst)| inst.op == Op::Load && !inst.ty.is_numeric()) {
-        if source.operands(id)[0].is_constant() && builder.context.types.resource(inst.ty).is_some() {
-            copier.copy(builder, id);
-        }
-    }
 }
 
 /// A trip through a 16-bit integer and back, done in the wide type, so that the shader needs no 16-bit hardware.
@@ -66,7 +56,7 @@ fn keep_low_half(copier: &Copier, builder: &mut Builder, id: InstId) -> Option<V
     Some(builder.convert(low, to))
 }
 
-/// Makes conditions stand for constants where a branch has settled them.
+/// Makes conditions and selectors stand for constants where a branch has settled them.
 #[derive(Default)]
 struct Conditions {
     /// Each settled condition, and what stood for it before.
@@ -82,9 +72,15 @@ impl Conditions {
                 self.marks.push(self.settled.len());
                 self.take_arm(copier, region, true);
             }
-            Op::Else(region) | Op::Case(region) => {
+            Op::Else(region) => {
                 self.forget(copier);
                 self.take_arm(copier, region, false);
+            }
+            Op::Case(region) => {
+                self.forget(copier);
+                if let &[label] = copier.source.operands(id) {
+                    self.assume(copier, copier.source.operands(copier.source[region].start)[0], label);
+                }
             }
             Op::End(region) => {
                 self.forget(copier);
@@ -113,10 +109,16 @@ impl Conditions {
         }
     }
 
+    fn assume(&mut self, copier: &mut Copier, value: Value, constant: Value) {
+        if let Some(id) = value.as_inst() {
+            self.settled.push((id, copier.value(value)));
+            copier.replace(id, constant);
+        }
+    }
+
     fn settle(&mut self, copier: &mut Copier, condition: Value, truth: bool, depth: u32) {
         let Some(id) = condition.as_inst().filter(|_| depth > 0) else { return };
-        self.settled.push((id, copier.value(condition)));
-        copier.replace(id, truth.into());
+        self.assume(copier, condition, truth.into());
         let implied = match (copier.source[id].op, truth) {
             (Op::Not, _) => !truth,
             (Op::And, true) | (Op::Or, false) => truth,

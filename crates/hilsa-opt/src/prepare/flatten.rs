@@ -9,6 +9,7 @@
 //! ```
 
 use hilsa_base::Diagnostics;
+use hilsa_base::config::Target;
 use hilsa_ir::{Body, Builder, Context, FloatMode, GlobalKind, InterpolateAt, Op, Root, Type, Types, Value, Values};
 
 use super::SIZE_LIMIT;
@@ -24,7 +25,7 @@ fn is_composite(types: &Types, ty: Type) -> bool {
     !is_leaf(ty) && (ty.is_matrix() || is_aggregate(types, ty))
 }
 
-pub(super) fn run(context: &mut Context, body: &Body, diagnostics: &mut Diagnostics) -> Option<Body> {
+pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostics: &mut Diagnostics) -> Option<Body> {
     let (mut sizes, mut total, mut has_work) = (Sizes::default(), 0, false);
     for (id, inst) in body.insts() {
         let ty = if inst.op == Op::Store { body.ty(context, body.operands(id)[1]) } else { inst.ty };
@@ -42,8 +43,8 @@ pub(super) fn run(context: &mut Context, body: &Body, diagnostics: &mut Diagnost
         rewrite(context, body, FloatMode::Exact, |copier, builder, id| {
             copier.locate(builder, id);
             match (body[id].op, body.operands(id)) {
-                (Op::Load, &[pointer]) => copier.replace(id, load(builder, copier.value(pointer))),
-                (Op::Store, &[pointer, value]) => store(builder, copier.value(pointer), copier.value(value)),
+                (Op::Load, &[pointer]) => copier.replace(id, load(builder, target, copier.value(pointer))),
+                (Op::Store, &[pointer, value]) => store(builder, target, copier.value(pointer), copier.value(value)),
                 (Op::Interpolate(at), &[x, place]) => {
                     let value = interpolate(builder, at, copier.value(x), copier.value(place)).unwrap_or_else(|| {
                         diagnostics
@@ -59,24 +60,30 @@ pub(super) fn run(context: &mut Context, body: &Body, diagnostics: &mut Diagnost
     })
 }
 
-fn load(builder: &mut Builder, pointer: Value) -> Value {
+/// DXIL moves a matrix in a buffer by its stored vectors, which may be its columns.
+fn moves_whole(builder: &Builder, target: Target, pointer: Value, ty: Type) -> bool {
+    let is_in_buffer = || matches!(builder.body().root(builder.context, pointer), Root::Element { .. });
+    !is_composite(&builder.context.types, ty) || target == Target::Dxil && ty.is_matrix() && is_in_buffer()
+}
+
+fn load(builder: &mut Builder, target: Target, pointer: Value) -> Value {
     let ty = builder.pointee(pointer);
-    if !is_composite(&builder.context.types, ty) {
+    if moves_whole(builder, target, pointer, ty) {
         return builder.load(pointer);
     }
     builder.build(ty, |builder, index| {
         let part = builder.field(pointer, index);
-        load(builder, part)
+        load(builder, target, part)
     })
 }
 
-fn store(builder: &mut Builder, pointer: Value, value: Value) {
-    if !is_composite(&builder.context.types, builder.ty(value)) {
+fn store(builder: &mut Builder, target: Target, pointer: Value, value: Value) {
+    if moves_whole(builder, target, pointer, builder.ty(value)) {
         return builder.store(pointer, value);
     }
     for (index, part) in (0..).zip(builder.parts(value)) {
         let pointer = builder.field(pointer, index);
-        store(builder, pointer, part);
+        store(builder, target, pointer, part);
     }
 }
 

@@ -1,7 +1,8 @@
 //! The passes that every compile runs, since a back end can take nothing less. Afterwards:
 //!
 //! - Calls are inlined, bar those that DXIL keeps, `[unroll]` is done, and `precise` is a flag on instructions.
-//! - Loads, stores, selects and region results are of scalars, vectors and native matrices.
+//! - Loads, stores, selects and region results are of scalars, vectors and native matrices. On DXIL, any matrix
+//!   is read from a buffer or written to one whole.
 //! - A variable remains only if it is indexed dynamically, when it holds no struct, or if its pointer is passed on.
 //! - A handle never comes from a select, a result or a loop's parameter.
 //! - `Interpolate` takes a pointer into an input.
@@ -58,7 +59,7 @@ pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnosti
         passes.run("tables", |context, body| tables.hoist(context, body, is_entry));
         passes.sweep();
         unroll::report_failures(passes.body(), config, diagnostics);
-        passes.run("flatten", |context, body| flatten::run(context, body, diagnostics));
+        passes.run("flatten", |context, body| flatten::run(context, body, config.target, diagnostics));
         passes.sweep();
         passes.run("handles", |context, body| handles::run(context, body, config.target, diagnostics));
         passes.edit("precise", |_, body| precise::run(body, config.ieee_strict));

@@ -12,8 +12,10 @@
 //! Regions are nested, so no dominance frontiers are needed: a region gains a result for each slot that it writes,
 //! and a loop gains a parameter too. Those that turn out to be needless are swept away.
 
+use std::ops::Range;
+
 use hilsa_base::config::{FlowHint, Target};
-use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, InstId, Op, RegionId, RegionKind, Type, Value};
+use hilsa_ir::{Body, Builder, Context, Copier, Effect, FloatMode, InstId, Op, RegionId, RegionKind, Type, Value};
 
 use rustc_hash::FxHashSet;
 
@@ -25,6 +27,9 @@ use crate::rewrite::rewrite;
 
 /// A variable with more leaves than this stays in memory.
 const MOST_SLOTS: u32 = 1 << 14;
+/// An aggregate of this many slots is kept whole between reads, so that passing it n times does not cost n times its size.
+const WIDE: usize = 16;
+const MOST_GATHERED: usize = 8;
 
 /// Which arrays to promote.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +60,7 @@ pub(super) fn run(context: &mut Context, body: &Body, arrays: Arrays) -> Option<
         return None;
     }
     let slots = Slots::new(context, body, &locals, &promotes, sizes);
-    let mut promoter = Promoter { current: slots.undefined.clone(), slots, saved: Vec::new() };
+    let mut promoter = Promoter { current: slots.undefined.clone(), slots, saved: Vec::new(), gathered: Vec::new() };
     Some(rewrite(context, body, FloatMode::Exact, |copier, builder, id| promoter.visit(copier, builder, id)))
 }
 
@@ -86,11 +91,16 @@ struct Promoter {
     current: Vec<Value>,
     /// For each open region, what the slots that it writes held as it opened.
     saved: Vec<Value>,
+    /// The wide aggregates that have been read whole since their slots last changed, the oldest first.
+    gathered: Vec<(Range<u32>, Value)>,
 }
 
 impl Promoter {
     fn visit(&mut self, copier: &mut Copier, builder: &mut Builder, id: InstId) {
         let source = copier.source;
+        if !self.gathered.is_empty() {
+            self.forget_changed(builder.context, source, id);
+        }
         match (source[id].op, source.operands(id)) {
             (Op::Variable | Op::Access, _) if self.slots.places[id] != Place::Memory => {
                 if source[id].op == Op::Variable {
@@ -101,7 +111,7 @@ impl Promoter {
             (Op::Load, &[pointer]) if self.slots.place(pointer) != Place::Memory => {
                 copier.locate(builder, id);
                 let (base, indices) = self.slots.base(source, pointer);
-                let whole = self.read(builder, source, base);
+                let whole = self.load(builder, source, base);
                 let part = indices.iter().fold(whole, |whole, &index| pick(builder, whole, copier.value(index)));
                 copier.replace(id, part);
             }
@@ -158,6 +168,32 @@ impl Promoter {
         for (&slot, &value) in self.slots.written[region].iter().zip(copier.incoming().iter().skip(after)) {
             self.current[slot as usize] = value;
         }
+    }
+
+    fn forget_changed(&mut self, context: &Context, source: &Body, id: InstId) {
+        let changed = match source[id].op {
+            Op::Store => self.slots.range(context, source, self.slots.base(source, source.operands(id)[0]).0),
+            op if op.effect() == Effect::Structure => 0..u32::MAX,
+            _ => return,
+        };
+        self.gathered.retain(|(slots, _)| slots.end <= changed.start || changed.end <= slots.start);
+    }
+
+    fn load(&mut self, builder: &mut Builder, source: &Body, pointer: Value) -> Value {
+        let slots = self.slots.range(builder.context, source, pointer);
+        if slots.len() < WIDE {
+            return self.read(builder, source, pointer);
+        }
+        let ty = pointee(builder.context, source, pointer);
+        if let Some(&(_, whole)) = self.gathered.iter().find(|kept| kept.0 == slots && builder.ty(kept.1) == ty) {
+            return whole;
+        }
+        let whole = self.read(builder, source, pointer);
+        if self.gathered.len() == MOST_GATHERED {
+            self.gathered.remove(0);
+        }
+        self.gathered.push((slots, whole));
+        whole
     }
 
     fn read(&self, builder: &mut Builder, source: &Body, pointer: Value) -> Value {

@@ -51,6 +51,9 @@ impl Writer<'_, '_> {
     pub(super) fn memory(&mut self, id: InstId) -> Option<Id> {
         let (inst, operands) = (&self.body[id], self.body.operands(id));
         Some(match (inst.op, operands) {
+            (Op::Variable, _) if let Some(class) = self.survey.home(self.body, id.into()) => {
+                self.module.outgoing_variable(class, self.pointee(id.into())).0.id
+            }
             (Op::Variable, _) => self.local_variable(self.pointee(id.into())),
             (Op::Element, &[handle, coordinate]) if self.resource(handle).kind.shape.is_typed() => {
                 self.texel_pointer(handle, coordinate)
@@ -117,7 +120,8 @@ impl Writer<'_, '_> {
                     Some((Op::Variable | Op::Argument(_), _)) => self.value(path.base),
                     _ => self.module.error("Vulkan needs to know which variable this is"),
                 };
-                Place::new(Variable { id, class: StorageClass::Function, storage: Storage::Plain }, ty)
+                let class = self.survey.home(self.body, path.base).unwrap_or(StorageClass::Function);
+                Place::new(Variable { id, class, storage: Storage::Plain }, ty)
             }
         };
         for index in path.indices {
@@ -253,6 +257,9 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn copy(&mut self, ty: Type, target: Id, source: Id) -> Id {
+        if target == source {
+            return 0;
+        }
         let whole = self.op(Sp::Load, ty, &[source]);
         self.statement(Sp::Store, &[target, whole])
     }

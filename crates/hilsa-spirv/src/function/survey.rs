@@ -3,8 +3,8 @@
 use cranelift_entity::EntityRef;
 use hilsa_base::Stage;
 use hilsa_ir::interface::SystemValue;
-use hilsa_ir::{Body, Effect, GlobalId, GlobalKind, InstId, Op, ResourceAccess, Value};
-use spirv::{Capability, ExecutionMode};
+use hilsa_ir::{Body, Effect, GlobalId, GlobalKind, InstId, Op, ResourceAccess, Type, Value};
+use spirv::{Capability, ExecutionMode, StorageClass};
 
 use crate::module::Emitter;
 
@@ -18,6 +18,8 @@ struct Facts {
 
 pub struct Survey {
     facts: Vec<Facts>,
+    /// Each pointer that is sent to another shader, with its type and the class that it is sent in.
+    sent: Vec<(Value, Type, StorageClass)>,
     /// The outermost instruction that holds the first use of a rasterizer-ordered resource.
     pub interlock: Option<InstId>,
 }
@@ -25,7 +27,7 @@ pub struct Survey {
 impl Survey {
     pub fn of(module: &mut Emitter, body: &Body, inputs: &[GlobalId]) -> Survey {
         let context = module.context;
-        let mut survey = Survey { facts: vec![Facts::default(); body.len()], interlock: None };
+        let mut survey = Survey { facts: vec![Facts::default(); body.len()], sent: Vec::new(), interlock: None };
         let mut outermost = InstId::new(0)..InstId::new(0);
         for (id, inst) in body.insts() {
             if id >= outermost.end {
@@ -54,6 +56,15 @@ impl Survey {
                         require_interlock(module, inputs);
                     }
                 }
+                Op::TraceRay | Op::CallShader => {
+                    let pointer = *body.operands(id).last().expect("there is a payload");
+                    let class = if inst.op == Op::TraceRay {
+                        StorageClass::RayPayloadKHR
+                    } else {
+                        StorageClass::CallableDataKHR
+                    };
+                    survey.sent.push((pointer, body.ty(context, pointer), class));
+                }
                 Op::DispatchMesh if !module.dialect.nvidia_meshes => {
                     if let Some(global) = context.as_global(body.operands(id)[3])
                         && matches!(context.globals[global].kind, GlobalKind::GroupShared)
@@ -74,6 +85,16 @@ impl Survey {
     /// Whether it is computed from a `NonUniformResourceIndex`.
     pub fn is_non_uniform(&self, value: Value) -> bool {
         value.as_inst().is_some_and(|id| self.facts[id.index()].is_non_uniform)
+    }
+
+    /// The class of the outgoing variable that a local can live in, since nothing else of its type is sent.
+    pub fn home(&self, body: &Body, variable: Value) -> Option<StorageClass> {
+        let own = self
+            .sent
+            .iter()
+            .find(|sent| sent.0 == variable)
+            .filter(|_| body.variable(variable).map(Value::from) == Some(variable))?;
+        self.sent.iter().all(|other| other.1 != own.1 || other == own).then_some(own.2)
     }
 
     pub fn has_status(&self, id: InstId) -> bool {

@@ -1,0 +1,149 @@
+//! What SPIR-V's arithmetic means. Where its specification leaves a result undefined, so does this.
+
+use spirv::{GlslStd450Op as Glsl, Op};
+
+use super::{Id, Lane, Machine};
+use crate::Checked;
+
+/// One lane of an operand, in each of the ways that an instruction may read it.
+#[derive(Clone, Copy, Default)]
+struct Number {
+    u: u64,
+    s: i64,
+    f: f32,
+    bits: u32,
+}
+
+/// The result may have bits beyond its width.
+type Rule = fn([Number; 3]) -> Lane;
+
+fn float(number: f32) -> Lane {
+    Some(number.to_bits().into())
+}
+
+fn signed(number: i64) -> Lane {
+    Some(number as u64)
+}
+
+fn truth(holds: bool) -> Lane {
+    Some(holds.into())
+}
+
+fn core(op: Op) -> Option<Rule> {
+    Some(match op {
+        Op::IAdd => |[a, b, _]| Some(a.u.wrapping_add(b.u)),
+        Op::ISub => |[a, b, _]| Some(a.u.wrapping_sub(b.u)),
+        Op::IMul => |[a, b, _]| Some(a.u.wrapping_mul(b.u)),
+        Op::UDiv => |[a, b, _]| a.u.checked_div(b.u),
+        Op::UMod => |[a, b, _]| a.u.checked_rem(b.u),
+        Op::SDiv => |[a, b, _]| signed(a.s.checked_div(b.s)?),
+        Op::SRem => |[a, b, _]| signed(a.s.checked_rem(b.s)?),
+        Op::SNegate => |[a, ..]| Some(a.u.wrapping_neg()),
+        Op::BitwiseAnd | Op::LogicalAnd => |[a, b, _]| Some(a.u & b.u),
+        Op::BitwiseOr | Op::LogicalOr => |[a, b, _]| Some(a.u | b.u),
+        Op::BitwiseXor => |[a, b, _]| Some(a.u ^ b.u),
+        Op::Not | Op::LogicalNot => |[a, ..]| Some(!a.u),
+        Op::ShiftLeftLogical => |[a, b, _]| (b.u < a.bits.into()).then(|| a.u << b.u),
+        Op::ShiftRightLogical => |[a, b, _]| (b.u < a.bits.into()).then(|| a.u >> b.u),
+        Op::ShiftRightArithmetic => |[a, b, _]| (b.u < a.bits.into()).then(|| (a.s >> b.u) as u64),
+        Op::IEqual | Op::LogicalEqual => |[a, b, _]| truth(a.u == b.u),
+        Op::INotEqual | Op::LogicalNotEqual => |[a, b, _]| truth(a.u != b.u),
+        Op::ULessThan => |[a, b, _]| truth(a.u < b.u),
+        Op::ULessThanEqual => |[a, b, _]| truth(a.u <= b.u),
+        Op::UGreaterThan => |[a, b, _]| truth(a.u > b.u),
+        Op::UGreaterThanEqual => |[a, b, _]| truth(a.u >= b.u),
+        Op::SLessThan => |[a, b, _]| truth(a.s < b.s),
+        Op::SLessThanEqual => |[a, b, _]| truth(a.s <= b.s),
+        Op::FOrdEqual => |[a, b, _]| truth(a.f == b.f),
+        Op::FUnordNotEqual => |[a, b, _]| truth(a.f != b.f),
+        Op::FOrdLessThan => |[a, b, _]| truth(a.f < b.f),
+        Op::FOrdLessThanEqual => |[a, b, _]| truth(a.f <= b.f),
+        Op::FAdd => |[a, b, _]| float(a.f + b.f),
+        Op::FSub => |[a, b, _]| float(a.f - b.f),
+        Op::FMul | Op::VectorTimesScalar | Op::MatrixTimesScalar => |[a, b, _]| float(a.f * b.f),
+        Op::FDiv => |[a, b, _]| float(a.f / b.f),
+        Op::FNegate => |[a, ..]| float(-a.f),
+        Op::UConvert | Op::Bitcast => |[a, ..]| Some(a.u),
+        Op::SConvert => |[a, ..]| signed(a.s),
+        Op::ConvertUToF => |[a, ..]| float(a.u as f32),
+        Op::ConvertSToF => |[a, ..]| float(a.s as f32),
+        Op::ConvertFToU => |[a, ..]| (a.f > -1.0).then_some(a.f as u64),
+        Op::ConvertFToS => |[a, ..]| signed(a.f as i64),
+        _ => return None,
+    })
+}
+
+fn extended(op: Glsl) -> Option<Rule> {
+    Some(match op {
+        Glsl::UMin => |[a, b, _]| Some(a.u.min(b.u)),
+        Glsl::UMax => |[a, b, _]| Some(a.u.max(b.u)),
+        Glsl::SMin => |[a, b, _]| signed(a.s.min(b.s)),
+        Glsl::SMax => |[a, b, _]| signed(a.s.max(b.s)),
+        Glsl::SAbs => |[a, ..]| signed(a.s.wrapping_abs()),
+        Glsl::FMin | Glsl::NMin => |[a, b, _]| float(a.f.min(b.f)),
+        Glsl::FMax | Glsl::NMax => |[a, b, _]| float(a.f.max(b.f)),
+        Glsl::FClamp | Glsl::NClamp => |[a, b, c]| float((b.f <= c.f).then(|| a.f.clamp(b.f, c.f))?),
+        Glsl::FAbs => |[a, ..]| float(a.f.abs()),
+        Glsl::Floor => |[a, ..]| float(a.f.floor()),
+        Glsl::Ceil => |[a, ..]| float(a.f.ceil()),
+        Glsl::Trunc => |[a, ..]| float(a.f.trunc()),
+        Glsl::Fract => |[a, ..]| float(a.f - a.f.floor()),
+        Glsl::Step => |[a, b, _]| float((b.f >= a.f).into()),
+        Glsl::Fma => |[a, b, c]| float(a.f.mul_add(b.f, c.f)),
+        Glsl::FMix => |[a, b, c]| float(a.f * (1.0 - c.f) + b.f * c.f),
+        _ => return None,
+    })
+}
+
+/// From the word in memory and the operand, to the word that replaces it.
+pub fn atomic(op: Op) -> Option<fn(u32, u32) -> u32> {
+    Some(match op {
+        Op::AtomicIAdd => u32::wrapping_add,
+        Op::AtomicISub => u32::wrapping_sub,
+        Op::AtomicUMax => u32::max,
+        Op::AtomicXor => |old, new| old ^ new,
+        Op::AtomicExchange => |_, new| new,
+        _ => return None,
+    })
+}
+
+/// The product of matrices that lie column by column, where the first has `inner` columns.
+fn product(a: &[Lane], b: &[Lane], inner: usize) -> Vec<Lane> {
+    let (rows, number) = (a.len() / inner, |lane: Lane| Some(f32::from_bits(lane? as u32)));
+    let element = |index: usize| {
+        let term = |step| Some(number(a[step * rows + index % rows])? * number(b[index / rows * inner + step])?);
+        float((0..inner).map(term).sum::<Option<f32>>()?)
+    };
+    (0..rows * b.len() / inner).map(element).collect()
+}
+
+impl Machine<'_> {
+    pub(super) fn compute(&self, op: Op, ty: Id, operands: &[u32]) -> Checked<Vec<Lane>> {
+        let size = self.types.size(ty);
+        let (rule, operands) = match (op, operands) {
+            (Op::Any | Op::All, &[vector]) => {
+                let sum = self.lanes(vector).iter().copied().sum::<Lane>();
+                let enough = if op == Op::Any { 1 } else { self.lanes(vector).len() as u64 };
+                return Ok(vec![sum.and_then(|sum| truth(sum >= enough))]);
+            }
+            (Op::Dot | Op::VectorTimesMatrix | Op::MatrixTimesVector | Op::MatrixTimesMatrix, &[a, b]) => {
+                let inner = self.types.count(self.value(a).ty).expect("the module is valid");
+                return Ok(product(self.lanes(a), self.lanes(b), inner));
+            }
+            (Op::Bitcast, &[operand]) if self.lanes(operand).len() != size => (None, operands),
+            (Op::ExtInst, &[_, number, ref operands @ ..]) => (Glsl::from_u32(number).and_then(extended), operands),
+            _ => (core(op), operands),
+        };
+        let rule = rule.ok_or_else(|| format!("cannot run Op{op:?} on {operands:?}"))?;
+        let mask = u64::MAX >> (64 - self.types.bits(ty));
+        let lane = |lane: usize| {
+            let mut numbers = [Number::default(); 3];
+            for (number, value) in numbers.iter_mut().zip(operands.iter().map(|&operand| self.value(operand))) {
+                let (u, bits) = (value.lanes[lane % value.lanes.len()]?, self.types.bits(value.ty));
+                *number = Number { u, s: (u << (64 - bits)) as i64 >> (64 - bits), f: f32::from_bits(u as u32), bits };
+            }
+            Some(rule(numbers)? & mask)
+        };
+        Ok((0..size).map(lane).collect())
+    }
+}

@@ -1,0 +1,73 @@
+//! Tests any number of seeded programs, at the least cost for each: every output is validated and then interpreted,
+//! and one program in [`DRIVER_SHARE`] also runs on the driver.
+
+use std::fs;
+use std::ops::Range;
+use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use libtest_mimic::{Failed, Trial};
+
+use crate::case::{Case, Target};
+use crate::execute::{self, Executor};
+use crate::generated::programs;
+use crate::generated_trials::saved;
+use crate::{Checked, tools};
+
+const DRIVER_SHARE: u64 = 200;
+/// Shrinking one program costs as much as testing a hundred, so a run shrinks only the first few that fail.
+const MOST_SHRUNK: u32 = 3;
+
+/// One way to compile and run a program.
+#[derive(Clone, Copy)]
+struct Variant {
+    target: Target,
+    level: &'static str,
+    executors: &'static [Executor],
+}
+
+/// The trials that `HILSA_SEEDS=A..B` asks for. `HILSA` names the compiler.
+pub fn chosen() -> Option<Vec<Trial>> {
+    let seeds = parse_range(&std::env::var("HILSA_SEEDS").ok()?).expect("HILSA_SEEDS is A..B");
+    Some(seeds.map(|seed| Trial::test(format!("programs/{seed}"), move || test(seed))).collect())
+}
+
+fn parse_range(text: &str) -> Option<Range<u64>> {
+    let (start, end) = text.split_once("..")?;
+    Some(start.parse().ok()?..end.parse().ok()?)
+}
+
+fn test(seed: u64) -> Checked {
+    static FAILURES: AtomicU32 = AtomicU32::new(0);
+    let mut text = programs::write(seed);
+    let executors = &[Executor::Interpreter, Executor::Driver][..if seed.is_multiple_of(DRIVER_SHARE) { 2 } else { 1 }];
+    let variants = ["-O3", "-Od"].map(|level| Target::BOTH.map(|target| Variant { target, level, executors }));
+    let failure = variants.as_flattened().iter().find_map(|&variant| Some((variant, check(&text, variant).err()?)));
+    let Some((variant, mut fault)) = failure else { return Ok(()) };
+    if FAILURES.fetch_add(1, Ordering::Relaxed) < MOST_SHRUNK {
+        text = programs::shrink(seed, |text| {
+            let alike = check(text, variant).err().filter(|other| are_alike(&fault, other));
+            alike.map(|other| fault = other).is_some()
+        });
+    }
+    let fault = format!("at {}: {}", variant.level, fault.message().unwrap_or(""));
+    Err(saved(&format!("programs/{seed}"), variant.target, &text, &fault))
+}
+
+/// Keeps shrinking from drifting to a fault of another kind: each kind's message has its own first word.
+fn are_alike(first: &Failed, second: &Failed) -> bool {
+    let [first, second] = [first, second].map(|fault| fault.message().and_then(|text| text.split(' ').next()));
+    first == second
+}
+
+fn check(text: &str, Variant { target, level, executors }: Variant) -> Checked {
+    let (case, folder) = (Case::parse("program.hlsl", text.as_bytes())?, tempfile::tempdir()?);
+    let [source, object] = [&case.path, "object"].map(|name| folder.path().join(name));
+    fs::write(&source, text)?;
+    let arguments: Vec<_> = case.configurations[0].split(' ').chain(target.flag()).chain([level]).collect();
+    let compiler = std::env::var_os("HILSA").ok_or("HILSA must name the compiler")?;
+    tools::run(Command::new(compiler).args(&arguments).arg("-Fo").args([&object, &source]))?;
+    tools::validate_file(target, &object, &arguments)?;
+    let module = execute::as_spirv(target, &fs::read(object)?)?;
+    executors.iter().try_for_each(|executor| executor.check(&case, &module))
+}
