@@ -5,6 +5,7 @@ mod assembly;
 mod campaign;
 mod case;
 mod corpus;
+mod debug_information;
 mod diagnostics;
 mod execute;
 #[path = "../generated/mod.rs"]
@@ -85,14 +86,8 @@ fn check(case: &Case, target: Target, arguments: &[&str]) -> Checked {
     if compile(case, arguments)??.object != output.object {
         return Err("a second compile gave other bytes".into());
     }
-    if target == Target::Spirv {
-        let annotated = compile(case, &[arguments, &["-Zi"]].concat())??;
-        let assembled = tools::assemble(&annotated.listing, arguments)?;
-        tools::validate(target, &assembled, arguments)?;
-        if assembled.len() != annotated.object.len() {
-            return Err("with -Zi, the listing assembles to another module".into());
-        }
-    }
+    let annotated = compile(case, &[arguments, &debug_information::FLAGS].concat())??;
+    debug_information::check(target, &output, &annotated, arguments)?;
     if case.has_outputs() {
         execute::check(case, target, &output.object)?;
         let unoptimized = compile(case, &[arguments, &["-Od"]].concat())??.object;

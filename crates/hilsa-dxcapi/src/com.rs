@@ -177,11 +177,6 @@ pub struct Borrowed<'a>(NonNull<Table>, PhantomData<&'a ()>);
 #[repr(transparent)]
 pub struct Foreign(NonNull<Table>);
 
-// SAFETY: DXC's ABI lets a blob be read and released on any thread.
-unsafe impl Send for Foreign {}
-// SAFETY: as above.
-unsafe impl Sync for Foreign {}
-
 /// Calls the method in a slot of the object's table. Each use below names the interface that the object must have.
 macro_rules! call {
     ($object:expr, $slot:literal, ($($argument:expr),*) -> $result:ty) => {
@@ -197,11 +192,6 @@ macro_rules! call {
 }
 
 impl<'a> Borrowed<'a> {
-    pub fn retain(self) -> Foreign {
-        call!(self, 1, () -> c_ulong);
-        Foreign(self.0)
-    }
-
     /// Of an `IDxcBlob`.
     pub fn bytes(self) -> Outcome<&'a [u8]> {
         call!(self, 3, () -> Array<'a, u8>).items(call!(self, 4, () -> usize))

@@ -6,7 +6,7 @@ use hilsa::command::{Command, Job};
 use hilsa::{Diagnostic, Error, Output};
 use widestring::WideChar;
 
-use crate::abi::{Array, Buffer, Guid, Out, Outcome, Status, WideText, answer, fill, give_away, guard};
+use crate::abi::{Array, Buffer, Guid, Out, Status, WideText, answer, fill, give_away, guard};
 use crate::arguments::{self, Define, assemble};
 use crate::blob::{Blob, decode, text_of};
 use crate::com::{Borrowed, Class, Handle, Table, This, interface};
@@ -162,21 +162,30 @@ extern "system" fn preprocess(
     })
 }
 
-fn not_implemented() -> Outcome<Handle> {
-    Err(Status::NOT_IMPLEMENTED)
-}
-
 extern "system" fn disassemble(
     _: This<Compiler>,
-    _object: Option<&Buffer>,
-    _interface: Option<&Guid>,
+    object: Option<&Buffer>,
+    interface: Option<&Guid>,
     out: Out<Option<Handle>>,
 ) -> Status {
-    answer(out, not_implemented)
+    answer(out, || {
+        let result = match hilsa::disassemble(object.ok_or(Status::NULL_POINTER)?.bytes()?) {
+            Ok(text) => Compiled::new(
+                Status::OK,
+                "",
+                vec![Product { kind: Kind::DISASSEMBLY, blob: Blob::utf8(&text), name: None }],
+            ),
+            Err(error) => Compiled::new(Status::INVALID_CONTAINER, &format!("error: {error}\n"), Vec::new()),
+        };
+        Handle::new(result).query(interface)
+    })
 }
 
-extern "system" fn disassemble_blob(_: This<Compiler>, _object: Option<Borrowed>, out: Out<Option<Handle>>) -> Status {
-    answer(out, not_implemented)
+extern "system" fn disassemble_blob(_: This<Compiler>, object: Option<Borrowed>, out: Out<Option<Handle>>) -> Status {
+    answer(out, || {
+        let text = hilsa::disassemble(object.ok_or(Status::NULL_POINTER)?.bytes()?);
+        Ok(Blob::utf8(&text.map_err(|_| Status::INVALID_CONTAINER)?))
+    })
 }
 
 extern "system" fn version(_: This<Compiler>, mut major: Out<u32>, mut minor: Out<u32>) -> Status {

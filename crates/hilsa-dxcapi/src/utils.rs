@@ -1,10 +1,12 @@
 //! `IDxcUtils` and the older `IDxcLibrary`, which share most of their methods.
 
+use hilsa_inspect::container::Parts;
+use hilsa_inspect::program_database;
+
 use crate::abi::{Array, Buffer, Guid, Out, Status, WideText, answer, guard};
 use crate::arguments::{Arguments, Define, assemble};
 use crate::blob::{Blob, text_of};
 use crate::com::{Borrowed, Class, Handle, Table, This, interface};
-use crate::container::Parts;
 use crate::includes::{FileIncludes, read_file};
 use crate::reflection;
 
@@ -95,14 +97,17 @@ extern "system" fn container_part(
     mut size: Out<u32>,
 ) -> Status {
     guard(|| {
-        let parts = Parts::read(container.ok_or(Status::NULL_POINTER)?.bytes()?)?;
+        let parts = Parts::read(container.ok_or(Status::NULL_POINTER)?.bytes()?).ok_or(Status::INVALID_CONTAINER)?;
         let part = parts.find(kind.to_le_bytes()).ok_or(Status::MISSING_PART)?;
         data.set(part.as_ptr()).and(size.set(part.len() as u32))
     })
 }
 
 extern "system" fn reflect(_: This<Utils>, data: Option<&Buffer>, interface: Option<&Guid>, out: Made) -> Status {
-    answer(out, || reflection::create(&Parts::read_loosely(data.ok_or(Status::NULL_POINTER)?.bytes()?)?, interface))
+    answer(out, || {
+        let parts = Parts::read_loosely(data.ok_or(Status::NULL_POINTER)?.bytes()?);
+        reflection::create(&parts.ok_or(Status::INVALID_ARGUMENT)?, interface)
+    })
 }
 
 extern "system" fn build_arguments(
@@ -131,12 +136,11 @@ extern "system" fn stream(_: This<Utils>, _blob: Option<Borrowed>, out: Made) ->
     answer(out, || Err(Status::NOT_IMPLEMENTED))
 }
 
-extern "system" fn database_contents(
-    _: This<Utils>,
-    _pdb: Option<Borrowed>,
-    mut hash: Made,
-    container: Made,
-) -> Status {
+extern "system" fn database_contents(_: This<Utils>, pdb: Option<Borrowed>, mut hash: Made, container: Made) -> Status {
     hash.offer(|| None);
-    answer(container, || Err(Status::NOT_IMPLEMENTED))
+    answer(container, || {
+        let contents = program_database::read(pdb.ok_or(Status::NULL_POINTER)?.bytes()?).ok_or(Status::FAILED)?;
+        hash.offer(|| Some(Blob::binary(&contents.hash)));
+        Ok(Blob::binary(&contents.container))
+    })
 }

@@ -2,7 +2,9 @@
  *
  *   client LIBRARY check                          use the interfaces as real clients do
  *   client LIBRARY compile OUTPUT FILE FLAGS...   compile a file
+ *   client LIBRARY pdb OUTPUT FILE FLAGS...       likewise, but write the PDB
  *   client LIBRARY reflect FILE                   print all that reflection says of a container
+ *   client LIBRARY disassemble FILE               print the listing of a container or a PDB
  */
 #include <dlfcn.h>
 #include <pthread.h>
@@ -21,9 +23,12 @@ typedef struct { const char *name; uint32_t words[10]; } Named;
     (&(Guid){a, b, c, {d >> 56 & 255, d >> 48 & 255, d >> 40 & 255, d >> 32 & 255, d >> 24 & 255, d >> 16 & 255, d >> 8 & 255, d & 255}})
 #define COMPILER GUID(0x73e22d93, 0xe6ce, 0x47f3, 0xb5bff0664f39c1b0)
 #define UTILS GUID(0x6245d6af, 0x66e0, 0x48fd, 0x80b44d271796748c)
+#define PARTS GUID(0xb9f54489, 0x55b8, 0x400c, 0xba3a1675e4728b91)
 #define LINKER GUID(0xef6a8087, 0xb0ea, 0x4d56, 0x9e45d07e1a8b7806)
 #define I_UNKNOWN GUID(0, 0, 0, 0xc000000000000046)
 #define I_COMPILER3 GUID(0x228b4687, 0x5a6a, 0x4730, 0x900c9702b2203f54)
+#define I_COMPILER2 GUID(0xa005a9d9, 0xb8bb, 0x4594, 0xb5c90e633bec4d37)
+#define I_PARTS GUID(0xd2c21b26, 0x8350, 0x4bdc, 0x976a331ce6f4c54c)
 #define I_VERSION GUID(0xb04f5b50, 0x2059, 0x4f12, 0xa8ffa1e0cde1cc7e)
 #define I_UTILS GUID(0x4605c4cb, 0x2019, 0x492a, 0xada465f20bb7d67f)
 #define I_RESULT GUID(0x58346cda, 0xdde7, 0x4497, 0x94616f87af5e0659)
@@ -32,7 +37,7 @@ typedef struct { const char *name; uint32_t words[10]; } Named;
 #define I_SHADER GUID(0x5a58797d, 0xa72c, 0x478d, 0x8ba2efc6b0efe88e)
 #define I_LIBRARY GUID(0x8e349d19, 0x54db, 0x4a56, 0x9dc9119d87bdb804)
 
-enum { OBJECT = 1, ERRORS = 2, HASH = 4, HLSL = 6, REFLECTION = 8 };
+enum { OBJECT = 1, ERRORS = 2, PDB = 3, HASH = 4, DISASSEMBLY = 5, HLSL = 6, REFLECTION = 8 };
 enum { UTF8 = 65001, UTF32 = 12000 };
 
 /* Every parameter is a pointer or an integer, so the methods need no prototypes of their own. */
@@ -140,6 +145,48 @@ static void check_reflection_data(void) {
     for (data.size /= 2; data.size; data.size /= 2) EXPECT(TRY(utils, 13, &data, I_SHADER, &shader) < 0);
 }
 
+static Object *disassemble(Buffer object) {
+    Object *result;
+    EXPECT(TRY(compiler, 4, &object, I_RESULT, &result) == 0);
+    return result;
+}
+
+/* Both compilers' interfaces list an object. A damaged one is listed or refused, and is no fault of the library's. */
+static void check_disassembly(void) {
+    static const char source[] = "float gains[4]; float main(uint n : N) : SV_Target {"
+                                 "  float sum = 0; for (uint i = 0; i < n; i++) sum += gains[i]; return sum; }";
+    Object *older, *listing;
+    EXPECT(TRY(compiler, 0, I_COMPILER2, &older) == 0);
+    for (int vulkan = 0; vulkan < 2; vulkan++) {
+        const wchar_t *flags[] = {L"-Tps_6_0", vulkan ? L"-spirv" : L"-Qstrip_reflect"};
+        Object *object = output(compile((Buffer){source, sizeof source, 0}, flags, 2, NULL), OBJECT, I_BLOB);
+        Buffer bytes = contents(object);
+        EXPECT(TRY(older, 5, object, &listing) == 0 && strstr(contents(listing).data, vulkan ? "OpPhi" : "phi float"));
+        EXPECT(!strcmp(text(disassemble(bytes), DISASSEMBLY), contents(listing).data));
+        unsigned char *damaged = memcpy(malloc(bytes.size), bytes.data, bytes.size);
+        for (size_t i = 0; i < bytes.size; i++) {
+            damaged[i] ^= 1 << i % 8;
+            CALL(void, disassemble((Buffer){damaged, bytes.size, 0}), 2);
+            damaged[i] ^= 1 << i % 8;
+        }
+    }
+    Object *refusal = disassemble((Buffer){WHITE, sizeof WHITE, 0});
+    EXPECT(status(refusal) < 0 && strstr(text(refusal, ERRORS), "error"));
+}
+
+/* A PDB holds the shader's hash, and a container with the debug information. */
+static void check_database(void) {
+    Object *result = compile((Buffer){WHITE, sizeof WHITE, 0}, (const wchar_t *[]){L"-Tps_6_0", L"-Zi"}, 2, NULL);
+    Object *pdb = output(result, PDB, I_BLOB), *hash, *container, *parts;
+    uint32_t index;
+    EXPECT(TRY(utils, 15, pdb, &hash, &container) == 0 && !memcmp(contents(container).data, "DXBC", 4));
+    EXPECT(contents(hash).size == 16);
+    EXPECT(!memcmp(contents(hash).data, (const char *)contents(output(result, HASH, I_BLOB)).data + 4, 16));
+    EXPECT(create_instance(PARTS, I_PARTS, &parts) == 0 && TRY(parts, 3, pdb) == 0);
+    EXPECT(TRY(parts, 7, 'I' | 'L' << 8 | 'D' << 16 | 'B' << 24, &index) == 0);
+    EXPECT(TRY(utils, 15, container, &hash, &container) < 0 && !hash && !container);
+}
+
 static void print(const char *name, const uint32_t *words, int count) {
     printf("%s:", name ? name : "(null)");
     for (int i = 0; i < count; i++) printf(" %u", words[i]);
@@ -220,14 +267,14 @@ static Buffer read_file(const char *path) {
     return contents(blob);
 }
 
-static void compile_file(const char *to, int count, char **arguments) {
+static void compile_file(uint32_t kind, const char *to, int count, char **arguments) {
     const wchar_t **wide = calloc(count, sizeof *wide);
     for (int i = 0; i < count; i++) wide[i] = widen(arguments[i]);
     Object *includes;
     EXPECT(TRY(utils, 9, &includes) == 0);
     Object *result = compile(read_file(arguments[0]), wide, count, includes);
     if (status(result) < 0) fputs(text(result, ERRORS), stderr), exit(1);
-    Buffer object = contents(output(result, OBJECT, I_BLOB));
+    Buffer object = contents(output(result, kind, I_BLOB));
     FILE *file = fopen(to, "wb");
     EXPECT(file && fwrite(object.data, object.size, 1, file) == 1 && !fclose(file));
 }
@@ -237,8 +284,10 @@ int main(int argc, char **argv) {
     void *library = dlopen(argv[1], RTLD_NOW);
     EXPECT(library && (create_instance = dlsym(library, "DxcCreateInstance")));
     EXPECT(create_instance(COMPILER, I_COMPILER3, &compiler) == 0 && create_instance(UTILS, I_UTILS, &utils) == 0);
-    if (!strcmp(argv[2], "compile")) {
-        compile_file(argv[3], argc - 4, argv + 4);
+    if (!strcmp(argv[2], "compile") || !strcmp(argv[2], "pdb")) {
+        compile_file(argv[2][0] == 'p' ? PDB : OBJECT, argv[3], argc - 4, argv + 4);
+    } else if (!strcmp(argv[2], "disassemble")) {
+        fputs(text(disassemble(read_file(argv[3])), DISASSEMBLY), stdout);
     } else if (!strcmp(argv[2], "reflect")) {
         Buffer container = read_file(argv[3]);
         Object *reflection;
@@ -250,6 +299,8 @@ int main(int argc, char **argv) {
         check_identity();
         check_wide_text();
         check_reflection_data();
+        check_disassembly();
+        check_database();
     }
     return 0;
 }

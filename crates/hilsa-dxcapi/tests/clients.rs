@@ -2,6 +2,9 @@
 
 #![cfg(target_os = "linux")]
 
+#[path = "../../../tests/runner/assembly.rs"]
+mod assembly;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -37,6 +40,19 @@ impl Client {
         command.arg(library).arg(task);
         command
     }
+
+    /// Has a compiler make an object or a PDB, for [`Client::read`].
+    fn write(&self, library: &Path, task: &str, flags: &str) {
+        run(self
+            .command(library, task)
+            .arg(self.0.path().join("made"))
+            .arg("tests/reflected.hlsl")
+            .args(flags.split(' ')));
+    }
+
+    fn read(&self, library: &Path, task: &str) -> String {
+        run(self.command(library, task).arg(self.0.path().join("made")))
+    }
 }
 
 #[test]
@@ -44,25 +60,59 @@ fn a_c_client_gets_what_real_ones_rely_on() {
     run(&mut Client::build().command(&ours(), "check"));
 }
 
+const SHADERS: [&str; 7] = [
+    "-Tps_6_0 -Epixel",
+    "-Tps_6_6 -Epixel -enable-16bit-types",
+    "-Tcs_6_0 -Ecompute",
+    "-Tgs_6_0 -Egeometry",
+    "-Ths_6_0 -Ehull",
+    "-Tds_6_0 -Edomain",
+    "-Tlib_6_3",
+];
+
+fn assert_same_lines(actual: &str, expected: &str, subject: &str) {
+    let difference = actual.lines().zip(expected.lines()).find(|(actual, expected)| actual != expected);
+    assert!(actual == expected, "{subject}: {difference:?}");
+}
+
 #[test]
 fn reflection_says_what_dxcs_does_of_either_compilers_output() {
     let client = Client::build();
-    let object = client.0.path().join("shader.dxil");
-    let shaders = [
-        "-Tps_6_0 -Epixel",
-        "-Tps_6_6 -Epixel -enable-16bit-types",
-        "-Tcs_6_0 -Ecompute",
-        "-Tgs_6_0 -Egeometry",
-        "-Ths_6_0 -Ehull",
-        "-Tds_6_0 -Edomain",
-        "-Tlib_6_3",
-    ];
-    for (compiler, flags) in [ours(), microsofts()].iter().flat_map(|compiler| shaders.map(|flags| (compiler, flags))) {
-        run(client.command(compiler, "compile").arg(&object).arg("tests/reflected.hlsl").args(flags.split(' ')));
-        let [actual, expected] =
-            [ours(), microsofts()].map(|reader| run(client.command(&reader, "reflect").arg(&object)));
-        let difference = actual.lines().zip(expected.lines()).find(|(actual, expected)| actual != expected);
-        assert!(actual == expected, "{flags}, compiled by {}: {difference:?}", compiler.display());
+    for (compiler, flags) in [ours(), microsofts()].iter().flat_map(|compiler| SHADERS.map(|flags| (compiler, flags))) {
+        client.write(compiler, "compile", flags);
+        let [actual, expected] = [ours(), microsofts()].map(|reader| client.read(&reader, "reflect"));
+        assert_same_lines(&actual, &expected, &format!("{flags}, compiled by {}", compiler.display()));
+    }
+}
+
+#[test]
+fn dxcs_reflection_says_the_same_of_both_compilers_outputs() {
+    let client = Client::build();
+    for flags in SHADERS {
+        let [actual, expected] = [ours(), microsofts()].map(|compiler| {
+            client.write(&compiler, "compile", flags);
+            // The line that starts with the compiler's name counts instructions.
+            let text = client.read(&microsofts(), "reflect");
+            text.split_inclusive('\n')
+                .filter(|line| !line.starts_with("hilsa") && !line.starts_with("dxc"))
+                .collect::<String>()
+        });
+        assert_same_lines(&actual, &expected, flags);
+    }
+}
+
+#[test]
+fn the_listing_says_what_dxcs_does_of_either_compilers_containers_and_pdbs() {
+    let client = Client::build();
+    let containers = SHADERS.iter().chain(&["-Tlib_6_6 -Od -Zi -Qembed_debug"]).map(|&flags| ("compile", flags));
+    for (product, flags) in containers.chain([("pdb", "-Tps_6_0 -Epixel -Zi")]) {
+        for compiler in [ours(), microsofts()] {
+            client.write(&compiler, product, flags);
+            let [actual, expected] = [ours(), microsofts()].map(|reader| client.read(&reader, "disassemble"));
+            assert!(expected.contains("ret void") && expected.contains("!DISubprogram") == flags.contains("-Zi"));
+            assembly::compare(&actual, &expected)
+                .unwrap_or_else(|fault| panic!("{flags}, by {}: {fault}", compiler.display()));
+        }
     }
 }
 

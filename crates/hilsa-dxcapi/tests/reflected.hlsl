@@ -2,6 +2,13 @@
 struct Inner { float3 position; row_major float2x3 frames[2]; double weight; };
 struct Outer : Inner { uint low : 3; uint high : 5; bool flag; min16float2 small[3]; };
 
+template <typename T> struct Box { T held; };
+typedef struct { float3x1 column; row_major float1x2 row; } Thin;
+
+cbuffer Shapes { Box<Box<uint2> > Boxed; Thin Matrices; namespace space { float Named; } }
+struct Derived : Box<int> { float own; };
+cbuffer Lists { float Before[2]; float Indexed[3]; float After[2]; Derived Child; }
+StructuredBuffer<float1> Ones;
 cbuffer Scene : register(b1, space2) { Outer Outers[2]; float3x2 Unused; half Gain; int1 Single; }
 tbuffer Table { float4 Entry; float4x4 Transform; }
 ConstantBuffer<Inner> Objects[2];
@@ -18,7 +25,7 @@ float use(uint i) {
   Points[1][i] = Records[i].position;
   Log.Append(Bytes.Load(i));
   return Gain + Entry.x + Objects[1].position.x + Colors[i][uint2(0, 0)].x + Samples.Load(0, 1).x +
-         Shadow.SampleCmpLevelZero(Comparer, 1, 0.5) + Outers[i].high;
+         Shadow.SampleCmpLevelZero(Comparer, 1, 0.5) + Outers[i].high + Boxed.held.held.y + Ones[i] + Indexed[i];
 }
 
 struct Vertex { float4 position : SV_Position; float2 uv[2] : UV; uint layer : LAYER; min16float fog : FOG; };

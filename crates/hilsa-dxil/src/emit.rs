@@ -15,7 +15,7 @@ use crate::resources::Resources;
 use crate::resources::symbols::{self, SymbolKind, Symbols};
 use crate::signature::{EntrySignatures, Signatures};
 use crate::usage::Usage;
-use crate::{codegen, debug, listing, llvm, parts, rules};
+use crate::{codegen, debug, llvm, parts, rules};
 
 /// What an application sees of a shader, settled before its code is translated.
 pub struct Interface<'m> {
@@ -38,20 +38,14 @@ pub struct Shader<'m> {
     pub dependence: Dependence,
 }
 
-pub struct Emitted {
-    pub container: Vec<u8>,
-    pub sidecars: Sidecars,
-    /// Empty unless the settings ask for it.
-    pub listing: String,
-}
-
+/// Gives the container, and what may be kept apart from it.
 pub fn emit(
     module: &Module,
     config: &Config,
     sources: &SourceMap,
     diagnostics: &mut Diagnostics,
     root_signature: Option<&RootSignature>,
-) -> Result<Emitted, Reported> {
+) -> Result<(Vec<u8>, Sidecars), Reported> {
     let mut code = llvm::Module::new(config.native_16bit_types);
     let shader = Shader::translate(module, config, root_signature, &mut code, diagnostics)?;
     metadata::describe(
@@ -66,9 +60,7 @@ pub fn emit(
         debug::describe(&shader, sources, &mut code);
         bitcode.debug = Some(code.to_bitcode());
     }
-    let (container, sidecars) = parts::shader_container(&shader, &code, &bitcode, root_signature);
-    let listing = if config.listing { listing::write(&shader, &code) } else { String::new() };
-    Ok(Emitted { container, sidecars, listing })
+    Ok(parts::shader_container(&shader, &code, &bitcode, root_signature))
 }
 
 impl<'m> Shader<'m> {
@@ -140,6 +132,7 @@ impl<'m> Shader<'m> {
         let referents = Referents { symbols: &symbols, functions: &functions };
         metadata::describe(self, referents, Validator::default(), &mut module);
         metadata::annotate(self, &structs, &mut module);
+        metadata::count_instructions(code, &mut module);
         module
     }
 }

@@ -6,7 +6,6 @@ mod debug;
 mod dependence;
 mod emit;
 mod legalize;
-mod listing;
 mod llvm;
 mod metadata;
 mod parts;
@@ -18,7 +17,7 @@ mod signature;
 mod stage;
 mod usage;
 
-pub use emit::{Emitted, emit};
+pub use emit::emit;
 use emit::{Interface, Shader};
 pub use legalize::legalize;
 pub use parts::{Sidecars, root_signature_container};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bitflags::bitflags;
 use cranelift_entity::SecondaryMap;
 use hilsa_ir::layout::ROW;
-use hilsa_ir::{Body, Context, DxilOp, FunctionId, GlobalId, Module, Op, Root, Value};
+use hilsa_ir::{Body, Context, DxilOp, FunctionId, GlobalId, GlobalKind, Module, Op, Root, Value};
 
 bitflags! {
     /// Empty for a global that no function names.
@@ -14,6 +14,8 @@ bitflags! {
         const NAMED = 1;
         const COUNTER = 1 << 1;
         const ATOMIC_64 = 1 << 2;
+        /// A cbuffer or tbuffer, at a row that is not a constant.
+        const INDEXED = 1 << 3;
     }
 }
 
@@ -61,6 +63,11 @@ impl Usage {
             }
             usage.functions.push(FunctionUse { id, globals });
         }
+        for (buffer, _) in usage.globals.iter().filter(|(_, uses)| uses.contains(GlobalUse::INDEXED)) {
+            if let GlobalKind::Resource(binding) = &module.context.globals[buffer].kind {
+                usage.constants[buffer].extend(binding.indexed_bytes.iter().map(|&byte| byte..byte.saturating_add(1)));
+            }
+        }
         usage.constants.values_mut().for_each(merge_runs);
         usage
     }
@@ -90,10 +97,14 @@ impl Usage {
                 return;
             }
             Op::Extract(lane) if inst.ty.is_scalar() => {
-                if let Some((buffer, bytes)) =
-                    constant_bytes(context, body, operands[0], lane, inst.ty.scalar().bytes())
-                {
-                    self.constants[buffer].push(bytes);
+                let Some((buffer, index)) = constant_row(context, body, operands[0]) else { return };
+                match context.as_index(index) {
+                    Some(row) => {
+                        let size = inst.ty.scalar().bytes();
+                        let start = row.saturating_mul(ROW).saturating_add(lane * size);
+                        self.constants[buffer].push(start..start.saturating_add(size));
+                    }
+                    None => self.globals[buffer] |= GlobalUse::INDEXED,
                 }
                 return;
             }
@@ -105,21 +116,14 @@ impl Usage {
     }
 }
 
-/// The bytes of a cbuffer or tbuffer that a lane of `row` may be. A row that is not a constant is taken to lie
-/// anywhere after the constant that is added to it.
-fn constant_bytes(context: &Context, body: &Body, row: Value, lane: u32, size: u32) -> Option<(GlobalId, Range<u32>)> {
+/// The cbuffer or tbuffer that `row` is read from, and its index there.
+fn constant_row(context: &Context, body: &Body, row: Value) -> Option<(GlobalId, Value)> {
     let (handle, index) = match body.definition(row)? {
         (Op::Dxil(DxilOp::ConstantRow), &[handle, index]) | (Op::Fetch, &[handle, _, index, ..]) => (handle, index),
         _ => return None,
     };
     let shape = context.types.resource(body.ty(context, handle))?.kind.shape;
-    let buffer = bound_resource(context, body, handle).filter(|_| !shape.is_typed())?;
-    if let Some(index) = context.as_index(index) {
-        let start = index.checked_mul(ROW)?.checked_add(lane * size)?;
-        return Some((buffer, start..start.saturating_add(size)));
-    }
-    let added = if let Some((Op::Add, &[a, b])) = body.definition(index) { context.as_index(a.max(b)) } else { None };
-    Some((buffer, added.and_then(|row| row.checked_mul(ROW)).unwrap_or(0)..u32::MAX))
+    Some((bound_resource(context, body, handle).filter(|_| !shape.is_typed())?, index))
 }
 
 /// Leaves them sorted and disjoint.

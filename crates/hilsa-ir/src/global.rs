@@ -86,6 +86,11 @@ pub struct Binding {
     pub coherent: bool,
     /// Whether this is a `cbuffer` or `tbuffer` block or `$Globals`, whose fields are names in the source.
     pub is_block: bool,
+    /// Orders the resources that are members of blocks or structs as DXC does on DXIL. Empty for the others.
+    pub member_rank: Vec<u32>,
+    /// A byte of each array or matrix in a cbuffer or tbuffer that is indexed by a variable. DXIL's legaliser notes
+    /// them for reflection, since a computed row does not show what it reaches.
+    pub indexed_bytes: Vec<u32>,
     pub decorations: Vec<Decoration>,
 }
 

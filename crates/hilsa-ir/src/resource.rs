@@ -131,6 +131,8 @@ pub struct ResourceType {
     pub element: Type,
     /// Of a structured buffer whose element is a matrix, or an array of them.
     pub order: MatrixOrder,
+    /// Whether a structured buffer's element is declared as a vector of one, which only reflection tells from a scalar.
+    pub is_vector: bool,
     pub normalization: Normalization,
     /// The declared count of a multisampled texture, or a feedback texture's type: 0 for `MIN_MIP`, else 1.
     pub samples: u8,
@@ -138,6 +140,13 @@ pub struct ResourceType {
 
 impl ResourceType {
     pub fn new(kind: ResourceKind, element: Type) -> ResourceType {
-        ResourceType { kind, element, order: MatrixOrder::default(), normalization: Normalization::None, samples: 0 }
+        ResourceType {
+            kind,
+            element,
+            order: MatrixOrder::default(),
+            is_vector: false,
+            normalization: Normalization::None,
+            samples: 0,
+        }
     }
 }

@@ -64,6 +64,19 @@ pub struct Struct {
     pub fields: Vec<Field>,
 }
 
+impl Struct {
+    /// Its name without namespaces or a template's arguments.
+    pub fn bare_name(&self) -> &str {
+        let mut depth = 0;
+        let is_separator = |letter| {
+            depth += i32::from(letter == '>') - i32::from(letter == '<');
+            letter == ':' && depth == 0
+        };
+        let last = self.name.rsplit(is_separator).next().unwrap_or(&self.name);
+        last.split('<').next().unwrap_or(last)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: String,

@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 use crate::Unit;
 use crate::place::{Place, PlaceKind};
+use crate::resources::Home;
 use crate::scatter::{Leaf, Step};
 
 const GLOBALS: &str = "$Globals";
@@ -20,6 +21,8 @@ const GLOBALS: &str = "$Globals";
 /// A `cbuffer`, a `tbuffer` or `$Globals`.
 struct Block<'b> {
     name: String,
+    /// The namespaces around it, which the names of its members leave out.
+    path: &'b [PathSegment],
     shape: ResourceShape,
     members: &'b [tree::GlobalId],
     attributes: Attributes<'b>,
@@ -34,7 +37,7 @@ impl<'a> Unit<'a> {
         let loose: Vec<_> = program.globals.keys().filter(is_loose).collect();
         let first_data = loose.iter().copied().find(|&id| self.holds_data(program.globals[id].variable.ty));
         let position = if self.is_dxil() { first_data.and(program.globals.keys().next()) } else { first_data };
-        let mut homes = vec![None; program.globals.len()];
+        let mut homes = vec![Home::default(); program.globals.len()];
         let mut buffers = program.buffers.values().peekable();
         for (id, global) in &program.globals {
             while let Some(buffer) =
@@ -45,19 +48,23 @@ impl<'a> Unit<'a> {
             if let Some(first) = first_data.filter(|_| Some(id) == position) {
                 let (name, span) = (GLOBALS.to_owned(), program.globals[first].variable.span);
                 let (shape, attributes) = (ResourceShape::ConstantBuffer, Attributes::default());
-                self.declare_block(context, Block { name, shape, members: &loose, attributes, span }, &mut homes);
+                self.declare_block(
+                    context,
+                    Block { name, path: &[], shape, members: &loose, attributes, span },
+                    &mut homes,
+                );
             }
             while let Some(buffer) = buffers.next_if(|buffer| buffer.position <= id) {
                 self.declare_buffer(context, buffer, &mut homes);
             }
-            if let Some(kind) = self.declare_global(context, id, homes[id.as_u32() as usize].take()) {
+            if let Some(kind) = self.declare_global(context, id, std::mem::take(&mut homes[id.as_u32() as usize])) {
                 self.globals.insert(id, Place::new(kind, global.variable.ty));
             }
         }
         buffers.for_each(|buffer| self.declare_buffer(context, buffer, &mut homes));
     }
 
-    fn declare_global(&mut self, context: &mut Context, id: tree::GlobalId, home: Option<Leaf>) -> Option<PlaceKind> {
+    fn declare_global(&mut self, context: &mut Context, id: tree::GlobalId, home: Home) -> Option<PlaceKind> {
         let global = &self.program.globals[id];
         let variable = &global.variable;
         let mut ty = variable.ty;
@@ -101,15 +108,22 @@ impl<'a> Unit<'a> {
         })
     }
 
-    fn declare_buffer(&mut self, context: &mut Context, buffer: &tree::Buffer, homes: &mut [Option<Leaf>]) {
+    fn declare_buffer(&mut self, context: &mut Context, buffer: &tree::Buffer, homes: &mut [Home]) {
         let shape = if buffer.is_texture_buffer { ResourceShape::TextureBuffer } else { ResourceShape::ConstantBuffer };
         let name = self.names[buffer.name].to_owned();
-        let block = Block { name, shape, members: buffer.members, attributes: buffer.attributes, span: buffer.span };
+        let block = Block {
+            name,
+            path: buffer.path,
+            shape,
+            members: buffer.members,
+            attributes: buffer.attributes,
+            span: buffer.span,
+        };
         self.declare_block(context, block, homes);
     }
 
-    /// Records in `homes` where each member's data lies.
-    fn declare_block(&mut self, context: &mut Context, block: Block, homes: &mut [Option<Leaf>]) {
+    /// Records in `homes` where each member lies.
+    fn declare_block(&mut self, context: &mut Context, block: Block, homes: &mut [Home]) {
         let kind = ResourceKind::new(block.shape, ResourceAccess::Read);
         let binding = Binding { is_block: true, ..self.binding(context, block.attributes, kind.class()) };
         let is_record = !self.is_dxil()
@@ -120,12 +134,16 @@ impl<'a> Unit<'a> {
         for &id in block.members {
             let member = &self.program.globals[id];
             let is_member = matches!(member.storage, Storage::Uniform | Storage::BufferMember(_));
+            let home = &mut homes[id.as_u32() as usize];
+            home.block = Some(global);
             if let Some(ty) = self.data_type(context, member.variable.ty).filter(|_| is_member) {
                 let path = SmallVec::from_slice(&[Step::Fixed(fields.len() as u32)]);
-                homes[id.as_u32() as usize] = Some(Leaf { global, in_buffer: !is_record, path });
+                home.data = Some(Leaf { global, in_buffer: !is_record, path });
                 let mut field = self.types.field(&member.variable, ty);
-                if member.storage == Storage::Uniform && self.is_dxil() {
-                    field.name.insert_str(0, &self.namespaces(member.path));
+                if self.is_dxil() {
+                    field
+                        .name
+                        .insert_str(0, &self.namespaces(member.path.strip_prefix(block.path).unwrap_or_default()));
                 }
                 fields.push(field);
             }

@@ -12,6 +12,15 @@ use crate::types::{as_array, starts_slot};
 /// The most elements of an array that become resources of their own.
 const MOST_SEPARATE_ELEMENTS: u32 = 256;
 
+/// Where a global is declared.
+#[derive(Clone, Default)]
+pub struct Home {
+    /// A `cbuffer`, a `tbuffer` or `$Globals`.
+    pub block: Option<GlobalId>,
+    /// Where any data of the global's lies in that.
+    pub data: Option<Leaf>,
+}
+
 /// A global struct that is being taken apart into its resources and its data.
 struct Parting<'p> {
     variable: &'p Variable<'p>,
@@ -24,31 +33,35 @@ struct Parting<'p> {
     /// How many registers of each class, and how many Vulkan bindings, the parts so far have taken.
     registers: [u32; 4],
     bindings: u32,
+    /// The present part's [`Binding::member_rank`](hilsa_ir::Binding::member_rank).
+    rank: Vec<u32>,
 }
 
 impl Unit<'_> {
-    /// Declares the resources in a global, and describes where its parts lie. Any data of its is at `home`.
-    pub fn declare_bound(&mut self, context: &mut Context, id: tree::GlobalId, mut home: Option<Leaf>) -> NodeId {
+    /// Declares the resources in a global, and describes where its parts lie.
+    pub fn declare_bound(&mut self, context: &mut Context, id: tree::GlobalId, home: Home) -> NodeId {
+        let Home { mut block, mut data } = home;
         let global = &self.program.globals[id];
         let (variable, mut ty) = (&global.variable, global.variable.ty);
-        let is_resource = global.storage == Storage::Resource && !(self.is_dxil() && self.is_in_block(id));
+        let is_split = self.is_dxil() && block.is_some() && as_array(&self.program.types, ty).is_some();
+        let is_resource = global.storage == Storage::Resource && !is_split;
         if global.storage != Storage::Resource && !self.is_dxil() {
             self.check_vulkan_struct(variable);
         }
         if let Some(contents) = self.buffer_of_resources(ty) {
-            home = Some(self.declare_data_buffer(context, variable, contents));
-            ty = contents;
+            let leaf = self.declare_data_buffer(context, variable, contents);
+            (block, data, ty) = (Some(leaf.global), Some(leaf), contents);
         }
         let is_resource = is_resource && ty == variable.ty;
+        // DXC goes block by block: through the structs and arrays, and then backwards through the other members.
+        let rank = match block.map(GlobalId::as_u32) {
+            None if is_resource => Vec::new(),
+            block => vec![block.unwrap_or(0), if is_resource { !id.as_u32() } else { id.as_u32() }],
+        };
 
         let mut parting =
-            Parting { variable, is_resource, lengths: Vec::new(), data: home, registers: [0; 4], bindings: 0 };
+            Parting { variable, is_resource, lengths: Vec::new(), data, registers: [0; 4], bindings: 0, rank };
         self.part_out(context, &mut parting, variable, ty, &self.types.variable_name(variable))
-    }
-
-    fn is_in_block(&self, id: tree::GlobalId) -> bool {
-        let is_array = as_array(&self.program.types, self.program.globals[id].variable.ty).is_some();
-        is_array && self.program.buffers.values().any(|buffer| buffer.members.binary_search(&id).is_ok())
     }
 
     /// The `T` of a `ConstantBuffer<T>` or `TextureBuffer<T>`, if it holds resources, which are then bound apart.
@@ -139,7 +152,8 @@ impl Unit<'_> {
             {
                 let element = |index| {
                     let name = if self.is_dxil() { format!("{name}.{index}") } else { format!("{name}[{index}]") };
-                    parting.inside(Step::Fixed(index), |it| self.part_out(context, it, declaration, element, &name))
+                    parting
+                        .inside(Step::Fixed(index), index, |it| self.part_out(context, it, declaration, element, &name))
                 };
                 Node::Elements((0..length).map(element).collect())
             }
@@ -149,7 +163,8 @@ impl Unit<'_> {
             }
             Some((element, length)) => {
                 parting.lengths.push(length);
-                let node = parting.inside(Step::Waiting, |it| self.part_out(context, it, declaration, element, name));
+                let node =
+                    parting.inside(Step::Waiting, 0, |it| self.part_out(context, it, declaration, element, name));
                 parting.lengths.pop();
                 return node;
             }
@@ -158,8 +173,9 @@ impl Unit<'_> {
                 for field in self.types.fields(ty).iter().filter(|field| starts_slot(field)) {
                     let field = &field.variable;
                     let name = format!("{name}.{}", self.types.variable_name(field));
-                    let step = Step::Fixed(data_fields);
-                    nodes.push(parting.inside(step, |it| self.part_out(context, it, field, field.ty, &name)));
+                    // It also takes the fields of a struct backwards.
+                    let (step, rank) = (Step::Fixed(data_fields), !(nodes.len() as u32));
+                    nodes.push(parting.inside(step, rank, |it| self.part_out(context, it, field, field.ty, &name)));
                     data_fields += u32::from(self.holds_data(field.ty));
                 }
                 Node::Fields(nodes)
@@ -186,6 +202,7 @@ impl Unit<'_> {
         let (handle, count) = context.types.flatten_arrays(ty);
         let class = context.types.resource(handle).expect("the part is a resource").kind.class();
         let mut binding = self.binding(context, parting.variable.attributes, class);
+        binding.member_rank.clone_from(&parting.rank);
         binding.coherent = (parting.variable.modifiers | declaration.modifiers).contains(Modifiers::GLOBALLYCOHERENT);
         let resource = self.program.types.as_resource(self.program.types.innermost(declaration.ty));
         binding.combined_sampler |= resource.is_some_and(|resource| resource.has_own_sampler());
@@ -214,9 +231,11 @@ impl Unit<'_> {
 }
 
 impl Parting<'_> {
-    fn inside(&mut self, step: Step, visit: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
+    fn inside(&mut self, step: Step, rank: u32, visit: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
         self.data.iter_mut().for_each(|leaf| leaf.path.push(step));
+        self.rank.push(rank);
         let node = visit(self);
+        self.rank.pop();
         self.data.iter_mut().for_each(|leaf| leaf.path.truncate(leaf.path.len() - 1));
         node
     }

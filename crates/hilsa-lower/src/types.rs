@@ -2,8 +2,8 @@
 
 use hilsa_base::Names;
 use hilsa_ir::{
-    Context, Field, InlineOperand, InlineType, InlineTypeId, Normalization, ResourceType, Scalar, Spelling, Struct,
-    Type, TypeKind,
+    Context, Field, InlineOperand, InlineType, InlineTypeId, Normalization, ResourceShape, ResourceType, Scalar,
+    Spelling, Struct, Type, TypeKind,
 };
 use hilsa_sema::builtins::texel_type;
 use hilsa_sema::tree::{AttributeKind, Program, Variable};
@@ -163,7 +163,8 @@ impl<'a> TypeMap<'a> {
         let element = if is_texel { texel_type(&context.types, declared) } else { declared };
         let normalization = normalization(modifiers);
         let (order, samples) = (matrix_order(modifiers), resource.parameter as u8);
-        let resource = ResourceType { order, normalization, samples, ..ResourceType::new(kind, element) };
+        let is_vector = kind.shape == ResourceShape::StructuredBuffer && self.is_vector_of_one(resource.element.ty);
+        let resource = ResourceType { order, is_vector, normalization, samples, ..ResourceType::new(kind, element) };
         context.types.intern(TypeKind::Resource(resource))
     }
 
@@ -201,13 +202,11 @@ impl<'a> TypeMap<'a> {
                 _ => None,
             })
         };
-        let leaf = self.source.innermost(variable.ty).as_numeric();
-        let is_vector = leaf.is_some_and(|numeric| numeric.shape == Shape::Vector(1));
         let access = |kind| if let PayloadAccess { read, write } = kind { Some((read, write)) } else { None };
         let payload_access = variable.attributes.find(access).map(|(stages, _)| stages);
         Field {
             spelling: Spelling {
-                is_vector,
+                is_vector: self.is_vector_of_one(variable.ty),
                 normalization: normalization(variable.modifiers),
                 bit_fields: Vec::new(),
                 payload_access,
@@ -217,6 +216,11 @@ impl<'a> TypeMap<'a> {
             span: variable.span,
             ..Field::new(self.variable_name(variable), ty)
         }
+    }
+
+    /// Or an array of them.
+    fn is_vector_of_one(&self, ty: TypeId) -> bool {
+        self.source.innermost(ty).as_numeric().is_some_and(|numeric| numeric.shape == Shape::Vector(1))
     }
 
     /// A base struct goes by the name of its type.

@@ -1,5 +1,7 @@
 //! The values of number, character and string literals.
 
+use hilsa_base::config::HlslVersion;
+
 use crate::ast::{FloatSuffix, IntegerSuffix};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -9,10 +11,12 @@ pub(crate) enum Number {
 }
 
 impl Number {
-    /// C's rule for a literal that is not decimal: it is unsigned if that saves widening it.
-    pub fn unsigned_if_needed(self) -> Number {
+    /// A literal that is not decimal. C makes it unsigned if that saves widening it, and older HLSL if it has an `L`.
+    pub fn in_other_base(self, version: HlslVersion) -> Number {
         let Number::Integer(value, suffix) = self else { return self };
         let suffix = match (suffix, value.checked_ilog2()) {
+            (IntegerSuffix::Long, _) if version < HlslVersion::V202x => IntegerSuffix::UnsignedLong,
+            _ if version < HlslVersion::V202x => suffix,
             (IntegerSuffix::None, Some(31)) => IntegerSuffix::Unsigned,
             (IntegerSuffix::None | IntegerSuffix::Long | IntegerSuffix::LongLong, Some(63)) => {
                 IntegerSuffix::UnsignedLongLong

@@ -133,7 +133,13 @@ impl Session {
         hilsa_lower::check_restrictions(&module, diagnostics);
         diagnostics.check()?;
         let reflection = options.reflects.then(|| describe(&module, config));
-        Ok(Output { reflection, ..self.emit(&module, config)? })
+        let mut output = Output { reflection, ..self.emit(&module, config)? };
+        if config.listing {
+            let listing = crate::disassemble(&output.object);
+            output.listing =
+                listing.map_err(|_| self.diagnostics.error(Span::NONE, "the listing would be too long"))?;
+        }
+        Ok(output)
     }
 
     fn emit(&mut self, module: &Module, config: &Config) -> Result<Output, Reported> {
@@ -141,14 +147,12 @@ impl Session {
         if config.target == Target::Spirv {
             let object = hilsa_spirv::emit(module, config, sources, diagnostics);
             diagnostics.check()?;
-            let listing = if config.listing { hilsa_spirv::listing(&object) } else { String::new() };
-            return Ok(Output { listing, ..only(object) });
+            return Ok(only(object));
         }
         let root_signature = shader_root_signature(module, directives, config, diagnostics)?;
-        let emitted = hilsa_dxil::emit(module, config, sources, diagnostics, root_signature.as_ref())?;
-        let Sidecars { reflection: reflection_data, root_signature, hash, pdb, pdb_name } = emitted.sidecars;
-        let listing = emitted.listing;
-        Ok(Output { listing, reflection_data, root_signature, hash, pdb, pdb_name, ..only(emitted.container) })
+        let (container, sidecars) = hilsa_dxil::emit(module, config, sources, diagnostics, root_signature.as_ref())?;
+        let Sidecars { reflection: reflection_data, root_signature, hash, pdb, pdb_name } = sidecars;
+        Ok(Output { reflection_data, root_signature, hash, pdb, pdb_name, ..only(container) })
     }
 }
 

@@ -3,28 +3,15 @@
 use std::ffi::CString;
 use std::sync::Arc;
 
-use super::bitcode::{Module, Node, Type};
+use hilsa_base::config::RegisterClass;
+use hilsa_inspect::bitcode::{Module, Type};
+use hilsa_inspect::interface::kind::*;
+use hilsa_inspect::interface::{Annotations, Resource};
+
 use super::buffers::{Buffer, INVALID_BUFFER, INVALID_VARIABLE, Kind, Variable};
 use super::c_string;
-use super::types::Annotations;
 use crate::abi::{Outcome, Status, Text};
 
-/// The discriminants are the places of the lists in the metadata.
-#[derive(Clone, Copy, PartialEq)]
-enum Class {
-    ShaderResource,
-    UnorderedAccess,
-    ConstantBuffer,
-    Sampler,
-}
-
-// DXIL's kinds of resource. Those below the typed buffer are textures.
-const MULTISAMPLED: [u32; 2] = [3, 8];
-const TYPED_BUFFER: u32 = 10;
-const RAW_BUFFER: u32 = 11;
-const STRUCTURED_BUFFER: u32 = 12;
-const TEXTURE_BUFFER: u32 = 15;
-const ACCELERATION_STRUCTURE: u32 = 16;
 /// The `D3D_SRV_DIMENSION` of each kind.
 const DIMENSIONS: [u32; 19] = [0, 2, 4, 6, 8, 9, 3, 5, 7, 10, 1, 1, 1, 0, 0, 0, 0, 4, 5];
 
@@ -86,14 +73,12 @@ pub struct Resources {
 
 impl Resources {
     pub fn read(module: &Module) -> Resources {
-        use Class::*;
-        let annotations = Annotations::read(module);
-        let lists = [ConstantBuffer, Sampler, ShaderResource, UnorderedAccess].map(|class| {
-            let records = module.first("dx.resources").at(class as usize).items();
-            records.map(|record| read_binding(&annotations, class, record)).collect::<Vec<_>>()
-        });
-        let buffers = [0, 3, 2].iter().flat_map(|&list| &lists[list]).filter_map(|it| it.buffer.clone()).collect();
-        Resources { bindings: lists.into_iter().flatten().collect(), buffers }
+        use RegisterClass::*;
+        let (annotations, resources) = (Annotations::read(module), Resource::all(module));
+        let bindings: Vec<_> = resources.iter().map(|resource| read_binding(&annotations, resource)).collect();
+        let of_class = |class| resources.iter().zip(&bindings).filter(move |(resource, _)| resource.class == class);
+        let in_order = [ConstantBuffer, UnorderedAccess, ShaderResource].into_iter().flat_map(of_class);
+        Resources { buffers: in_order.filter_map(|(_, binding)| binding.buffer.clone()).collect(), bindings }
     }
 
     pub fn binding_named(&self, name: Text) -> Outcome<BindingDescription<'_>> {
@@ -114,59 +99,54 @@ impl Resources {
 
 const USER_PACKED: u32 = 1;
 
-fn read_binding(annotations: &Annotations, class: Class, record: Node) -> Binding {
+fn read_binding(annotations: &Annotations, resource: &Resource) -> Binding {
     const COMPARISON_SAMPLER: u32 = 2;
-    let [id, space, first, count, detail] = [0, 3, 4, 5, 6].map(|field| record.at(field).number());
-    let is_unbounded = count == u32::MAX && class != Class::ConstantBuffer;
+    let &Resource { id, space, first, count, .. } = resource;
+    let is_unbounded = count == u32::MAX && resource.kind != CONSTANT_BUFFER;
     let place = Place { id, space, first, count: if is_unbounded { 0 } else { count }, ..Place::default() };
-    let place = match class {
-        Class::ConstantBuffer => Place { flags: USER_PACKED, ..place },
-        Class::Sampler => {
-            Place { input: Input::Sampler, flags: if detail == 1 { COMPARISON_SAMPLER } else { 0 }, ..place }
+    let place = match resource.kind {
+        CONSTANT_BUFFER => Place { flags: USER_PACKED, ..place },
+        SAMPLER => {
+            Place { input: Input::Sampler, flags: if resource.is_comparison { COMPARISON_SAMPLER } else { 0 }, ..place }
         }
-        _ => read_view(annotations.module, class == Class::UnorderedAccess, record, place),
+        _ => read_view(annotations.module, resource, place),
     };
-    let name = record.at(2).text();
-    let buffer = |kind, size| Some(Buffer::read(annotations, kind, name, record.at(1).ty(), size));
-    let buffer = match place.input {
-        Input::ConstantBuffer => buffer(Kind::Constant, detail),
-        Input::TextureBuffer => buffer(Kind::Texture, 0),
-        Input::Structured | Input::WritableStructured | Input::WritableCounted => {
-            buffer(Kind::Structured, place.samples)
-        }
+    let kind = match resource.kind {
+        CONSTANT_BUFFER => Some(Kind::Constant),
+        TEXTURE_BUFFER => Some(Kind::Texture),
+        STRUCTURED_BUFFER => Some(Kind::Structured),
         _ => None,
     };
-    Binding { name: c_string(name), place, buffer }
+    Binding { name: c_string(resource.name), place, buffer: kind.map(|kind| Buffer::read(annotations, kind, resource)) }
 }
 
-fn read_view(module: &Module, is_writable: bool, record: Node, place: Place) -> Place {
-    let (kind, extra) = (record.at(6).number(), record.at(if is_writable { 10 } else { 8 }));
-    let input = match (kind, is_writable) {
+fn read_view(module: &Module, resource: &Resource, place: Place) -> Place {
+    let kind = resource.kind;
+    let input = match (kind, resource.class == RegisterClass::UnorderedAccess) {
         (..=TYPED_BUFFER, false) => Input::Texture,
         (..=TYPED_BUFFER, true) => Input::WritableTyped,
         (RAW_BUFFER, false) => Input::Raw,
         (RAW_BUFFER, true) => Input::WritableRaw,
         (STRUCTURED_BUFFER, false) => Input::Structured,
-        (STRUCTURED_BUFFER, true) if record.at(8).number() != 0 => Input::WritableCounted,
+        (STRUCTURED_BUFFER, true) if resource.has_counter => Input::WritableCounted,
         (STRUCTURED_BUFFER, true) => Input::WritableStructured,
         (TEXTURE_BUFFER, _) => Input::TextureBuffer,
         (ACCELERATION_STRUCTURE, _) => Input::AccelerationStructure,
         _ => Input::Feedback,
     };
     let samples = match kind {
-        STRUCTURED_BUFFER => extra.tagged(1).number(),
+        STRUCTURED_BUFFER => resource.size,
         RAW_BUFFER | TEXTURE_BUFFER => 0,
-        _ if MULTISAMPLED.contains(&kind) && is_writable => 0,
-        _ if MULTISAMPLED.contains(&kind) => record.at(7).number(),
+        _ if MULTISAMPLED.contains(&kind) => resource.samples,
         _ => u32::MAX,
     };
-    let texel = module.fields(module.innermost(record.at(1).ty()).0).first().map(|&texel| module.ty(texel));
+    let texel = module.fields(module.innermost(resource.ty).0).first().map(|&texel| module.ty(texel));
     let flags = match (kind, texel) {
         (TEXTURE_BUFFER, _) => USER_PACKED,
         (..=TYPED_BUFFER, Some(&Type::Vector(lanes @ 1..=4, _))) => (lanes - 1) << 2,
         _ => 0,
     };
-    let returned = if kind == TEXTURE_BUFFER { 0 } else { return_type(extra.tagged(0).number()) };
+    let returned = if kind == TEXTURE_BUFFER { 0 } else { return_type(resource.component) };
     Place { input, flags, returned, dimension: DIMENSIONS.get(kind as usize).copied().unwrap_or(0), samples, ..place }
 }
 

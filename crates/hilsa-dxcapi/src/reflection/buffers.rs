@@ -3,9 +3,10 @@
 use std::ffi::CString;
 use std::sync::{Arc, Weak};
 
-use super::bitcode::{Node, TypeId};
+use hilsa_inspect::interface::{Annotations, Field, Packing, Resource};
+
 use super::c_string;
-use super::types::{Annotations, Packing, ROW, Type, tag};
+use super::types::{ROW, Type};
 use crate::abi::{Out, Status, Text, fill};
 use crate::com::{Table, table};
 
@@ -58,33 +59,33 @@ pub static INVALID_VARIABLE: Variable = Variable {
 };
 
 impl Buffer {
-    /// `size` is the stride of a structured buffer, and may be zero for a texture buffer.
-    pub fn read(annotations: &Annotations, kind: Kind, name: &str, ty: TypeId, size: u32) -> Arc<Buffer> {
+    pub fn read(annotations: &Annotations, kind: Kind, resource: &Resource) -> Arc<Buffer> {
+        let &Resource { name, ty, size, .. } = resource;
+        let packing = if kind == Kind::Structured { Packing::Natural } else { Packing::Rows };
         let (record, levels) = annotations.module.innermost(ty);
         let is_alone = annotations.module.fields(record).len() == 1;
         Arc::new_cyclic(|buffer| {
-            let variable = |(ty, field): (TypeId, Node)| {
-                let packing = if kind == Kind::Structured { Packing::Natural } else { Packing::Rows };
-                let mut ty = annotations.describe(ty, field, 0, packing);
+            let variable = |field: Field| {
+                let mut ty = Type::of(annotations, &field, 0, packing);
                 if kind == Kind::Constant && levels != 0 {
                     ty.shape.elements = 1;
                 }
                 let (name, size) = match kind {
                     Kind::Structured => ("$Element", size),
-                    _ => (field.tagged(tag::NAME).text(), ty.size),
+                    _ => (field.name, ty.size),
                 };
                 Variable {
                     table: VARIABLE,
                     buffer: buffer.clone(),
                     name: Some(c_string(name)),
-                    offset: field.tagged(tag::OFFSET).number(),
+                    offset: field.offset,
                     size,
-                    is_used: is_alone || field.tagged(tag::USED).number() != 0,
+                    is_used: is_alone || field.is_used,
                     first_slot: if kind == Kind::Constant { 0 } else { u32::MAX },
                     ty,
                 }
             };
-            let variables: Vec<_> = annotations.fields(record).map(variable).collect();
+            let variables: Vec<_> = annotations.fields(record, packing).map(variable).collect();
             let (name, size) = match kind {
                 Kind::Constant => (name.to_owned(), size.next_multiple_of(ROW)),
                 Kind::Structured => (format!("{name}{}", "[0]".repeat(levels)), size),

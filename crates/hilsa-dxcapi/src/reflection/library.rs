@@ -3,12 +3,13 @@
 use std::ffi::{CStr, CString};
 use std::sync::Arc;
 
+use hilsa_inspect::bitcode::Module;
+use hilsa_inspect::container::{Parts, word};
+
 use super::bindings::{BindingDescription, Resources};
-use super::bitcode::Module;
 use super::buffers::{Buffer, INVALID_BUFFER, INVALID_VARIABLE, Variable};
 use crate::abi::{Bool, Guid, Out, Status, Text, fill};
 use crate::com::{Class, Table, This, interface, table};
-use crate::container::{Parts, word};
 
 const LIBRARY_REFLECTION: Guid = Guid::new(0x8e349d19_54db_4a56_9dc9_119d87bdb804);
 

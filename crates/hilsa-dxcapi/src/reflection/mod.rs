@@ -1,8 +1,6 @@
 //! Direct3D's reflection interfaces, read from any DXIL container, whichever compiler wrote it.
 
 mod bindings;
-mod bitcode;
-mod bitstream;
 mod buffers;
 mod library;
 mod shader;
@@ -11,18 +9,18 @@ mod types;
 
 use std::ffi::CString;
 
-use self::bitcode::Module;
+use hilsa_inspect::bitcode::Module;
+use hilsa_inspect::container::{Parts, RUNTIME_DATA, word};
+
 use self::library::LibraryReflection;
 use self::shader::ShaderReflection;
 use crate::abi::{Guid, Outcome, Status};
 use crate::com::Handle;
-use crate::container::{DEBUG_PROGRAM, PROGRAM, Parts, RUNTIME_DATA, STATISTICS, word};
 
 /// A shader's reflection or a library's, as the module is.
 pub fn create(parts: &Parts, interface: Option<&Guid>) -> Outcome<Handle> {
-    let program = [STATISTICS, DEBUG_PROGRAM, PROGRAM].into_iter().find_map(|kind| parts.find(kind));
-    let program = program.ok_or(Status::MISSING_PART)?;
-    let (version, module) = word(program, 0).zip(Module::read(program)).ok_or(Status::INVALID_ARGUMENT)?;
+    let program = parts.reflected().ok_or(Status::MISSING_PART)?;
+    let (version, module) = word(program, 0).zip(Module::declarations(program)).ok_or(Status::INVALID_ARGUMENT)?;
     let reflection = match module.first("dx.shaderModel").at(0).text() {
         "lib" => {
             let library = LibraryReflection::read(&module, version, parts.find(RUNTIME_DATA));
@@ -32,13 +30,6 @@ pub fn create(parts: &Parts, interface: Option<&Guid>) -> Outcome<Handle> {
     };
     reflection.query(interface)
 }
-
-/// The bits of the entry point's flags.
-fn shader_flags(module: &Module) -> u64 {
-    module.first("dx.entryPoints").at(4).tagged(0).wide_number()
-}
-
-const NATIVE_16_BIT_TYPES: u64 = 1 << 23;
 
 fn c_string(text: &str) -> CString {
     CString::new(text).unwrap_or_default()

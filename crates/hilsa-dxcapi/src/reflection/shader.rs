@@ -3,11 +3,13 @@
 use std::ffi::CString;
 use std::sync::Arc;
 
+use hilsa_inspect::bitcode::{Module, Node};
+use hilsa_inspect::interface::{NATIVE_16_BIT_TYPES, shader_flags};
+
 use super::bindings::{BindingDescription, Resources};
-use super::bitcode::{Module, Node};
 use super::buffers::{Buffer, INVALID_BUFFER, Variable};
+use super::c_string;
 use super::signature::{self, Parameter, ParameterDescription};
-use super::{NATIVE_16_BIT_TYPES, c_string, shader_flags};
 use crate::abi::{Guid, Out, Status, Text, fill};
 use crate::com::{Class, Table, This, interface};
 

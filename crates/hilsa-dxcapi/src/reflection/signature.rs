@@ -2,7 +2,8 @@
 
 use std::ffi::CString;
 
-use super::bitcode::Node;
+use hilsa_inspect::bitcode::Node;
+
 use super::c_string;
 use crate::abi::Text;
 

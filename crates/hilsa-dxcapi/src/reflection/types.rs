@@ -1,25 +1,13 @@
 //! `ID3D12ShaderReflectionType`: the types of a buffer's variables, from the module's type annotations.
 
-use std::collections::HashMap;
 use std::ffi::CString;
 
-use super::bitcode::{Module, Node, Type as LlvmType, TypeId};
-use super::{NATIVE_16_BIT_TYPES, c_string, shader_flags};
+use hilsa_inspect::bitcode::{self, TypeId};
+use hilsa_inspect::interface::{self, Annotations, Field, Packing};
+
+use super::c_string;
 use crate::abi::{Out, Status, Text, fill};
 use crate::com::{Table, table};
-
-/// The tags of a field's annotation.
-pub mod tag {
-    pub const MATRIX: u32 = 2;
-    pub const OFFSET: u32 = 3;
-    pub const NAME: u32 = 6;
-    pub const COMPONENT: u32 = 7;
-    pub const USED: u32 = 9;
-    pub const RESOURCE: u32 = 10;
-    pub const BIT_FIELDS: u32 = 11;
-    pub const BIT_WIDTH: u32 = 12;
-    pub const VECTOR_SIZE: u32 = 13;
-}
 
 /// The bytes in a row of a constant buffer.
 pub const ROW: u32 = 16;
@@ -130,144 +118,74 @@ extern "system" fn implements(_: &Type, _interface: *const Type) -> Status {
     Status::FALSE
 }
 
-/// Whose rules place the fields of a struct.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Packing {
-    /// The annotations give the offsets.
-    Rows,
-    /// As C does it.
-    Natural,
-}
-
-pub struct Annotations<'m> {
-    pub module: &'m Module,
-    structs: HashMap<TypeId, Node<'m>>,
-    has_16_bit_types: bool,
-}
-
-impl<'m> Annotations<'m> {
-    pub fn read(module: &'m Module) -> Annotations<'m> {
-        let lists = module.named("dx.typeAnnotations").filter(|list| list.at(0).number() == 0);
-        let structs = lists.flat_map(|list| list.pairs(1)).map(|(value, fields)| (value.ty(), fields)).collect();
-        Annotations { module, structs, has_16_bit_types: shader_flags(module) & NATIVE_16_BIT_TYPES != 0 }
-    }
-
-    /// The type and annotation of each field. A struct that has no annotation shows none.
-    pub fn fields(&self, record: TypeId) -> impl Iterator<Item = (TypeId, Node<'m>)> {
-        let annotations = self.structs.get(&record).into_iter().flat_map(|annotation| annotation.items().skip(1));
-        self.module.fields(record).iter().copied().zip(annotations)
-    }
-
+impl Type {
     /// The type of a field that lies at `offset` in its struct.
-    pub fn describe(&self, ty: TypeId, field: Node, offset: u32, packing: Packing) -> Type {
-        let (component, scalar, bytes) = self.component(field.tagged(tag::COMPONENT).number());
-        let (matrix, (innermost, _)) = (field.tagged(tag::MATRIX), self.module.innermost(ty));
-        let (class, rows, columns) = match (field.tagged(tag::VECTOR_SIZE).number(), self.module.ty(innermost)) {
-            _ if matrix.exists() => {
-                let class = if matrix.at(2).number() == 1 { Class::MatrixRows } else { Class::MatrixColumns };
-                (class, matrix.at(0).number(), matrix.at(1).number())
+    pub fn of(annotations: &Annotations, field: &Field, offset: u32, packing: Packing) -> Type {
+        let (component, scalar, bytes) = component(field.component, annotations.has_16_bit_types);
+        let scalar_shape =
+            Shape { component, rows: 1, columns: 1, elements: field.elements, offset, ..Shape::default() };
+        let (shape, name) = match field.shape {
+            interface::Shape::Struct(record) => {
+                return Type::of_struct(
+                    annotations,
+                    record,
+                    Shape { class: Class::Struct, columns: 0, ..scalar_shape },
+                    packing,
+                );
             }
-            (length @ 1.., _) | (_, &LlvmType::Vector(length, _)) => (Class::Vector, 1, length),
-            (_, LlvmType::Struct(..)) => (Class::Struct, 1, 0),
-            _ => (Class::Scalar, 1, 1),
+            interface::Shape::Matrix { rows, columns, is_row_major } => {
+                let class = if is_row_major { Class::MatrixRows } else { Class::MatrixColumns };
+                (Shape { class, rows, columns, ..scalar_shape }, format!("{scalar}{rows}x{columns}"))
+            }
+            interface::Shape::Vector(columns) => {
+                (Shape { class: Class::Vector, columns, ..scalar_shape }, format!("{scalar}{columns}"))
+            }
+            interface::Shape::Scalar => (scalar_shape, if scalar == "uint" { "dword" } else { scalar }.to_owned()),
         };
-        let (vectors, lanes) = if class == Class::MatrixColumns { (columns, rows) } else { (rows, columns) };
-        let elements = self.elements(ty, class, vectors, lanes);
-        let shape = Shape { class, component, rows, columns, elements, members: 0, offset };
-        let name = match class {
-            Class::Struct => return self.describe_struct(innermost, shape, packing),
-            Class::Vector => format!("{scalar}{columns}"),
-            Class::MatrixRows | Class::MatrixColumns => format!("{scalar}{rows}x{columns}"),
-            _ if scalar == "uint" => "dword".to_owned(),
-            _ => scalar.to_owned(),
-        };
-        let size = span(vectors.saturating_mul(elements.max(1)), lanes.saturating_mul(bytes));
+        let (vectors, lanes) = field.shape.in_memory();
+        let size = span(vectors.saturating_mul(field.elements.max(1)), lanes.saturating_mul(bytes));
         let mut next_bit = 0;
-        let bit_field = |bits: Node| {
-            let (offset, width) = (next_bit, bits.tagged(tag::BIT_WIDTH).number());
-            next_bit += width;
-            let shape = Shape { class: Class::BitField, columns: width, offset, ..shape };
-            (c_string(bits.tagged(tag::NAME).text()), Type::new(shape, &name, Vec::new(), size))
+        let bit_field = |(own, width)| {
+            let shape = Shape { class: Class::BitField, columns: width, offset: next_bit, ..shape };
+            next_bit = next_bit.saturating_add(width);
+            (c_string(own), Type::new(shape, &name, Vec::new(), size))
         };
-        Type::new(shape, &name, field.tagged(tag::BIT_FIELDS).items().map(bit_field).collect(), size)
+        Type::new(shape, &name, field.bit_fields().map(bit_field).collect(), size)
     }
 
-    /// The product of an array's lengths, or zero. The innermost levels may only spell a vector or a matrix.
-    fn elements(&self, mut ty: TypeId, class: Class, vectors: u32, lanes: u32) -> u32 {
-        let mut lengths = Vec::new();
-        while let &LlvmType::Array(length, element) = self.module.ty(ty) {
-            lengths.push(length);
-            ty = element;
-        }
-        if !matches!((class, self.module.ty(ty)), (Class::Scalar, _) | (_, LlvmType::Struct(..))) {
-            if matches!(self.module.ty(ty), LlvmType::Number(_)) {
-                lengths.pop_if(|length| *length == lanes);
-            }
-            lengths.pop_if(|length| vectors > 1 && *length == vectors);
-        }
-        lengths.into_iter().reduce(u32::saturating_mul).unwrap_or(0)
-    }
-
-    fn describe_struct(&self, record: TypeId, mut shape: Shape, packing: Packing) -> Type {
-        let (mut members, mut end, mut size) = (Vec::new(), 0u32, 0);
-        for (ty, field) in self.fields(record) {
-            let (bytes, alignment) = self.natural_layout(ty);
-            let natural = end.next_multiple_of(alignment);
-            end = natural.saturating_add(bytes);
-            if field.tagged(tag::RESOURCE).exists() {
-                continue;
-            }
-            let offset = if packing == Packing::Rows { field.tagged(tag::OFFSET).number() } else { natural };
-            let member = self.describe(ty, field, offset, packing);
+    fn of_struct(annotations: &Annotations, record: TypeId, mut shape: Shape, packing: Packing) -> Type {
+        let (mut members, mut size) = (Vec::new(), 0);
+        for field in annotations.fields(record, packing).filter(|field| !field.is_resource) {
+            let member = Type::of(annotations, &field, field.offset, packing);
             let Shape { rows, columns, elements, .. } = member.shape;
-            shape.columns = shape.columns.saturating_add((rows * columns).saturating_mul(elements.max(1)));
-            size = offset.saturating_add(member.size);
-            members.push((c_string(field.tagged(tag::NAME).text()), member));
+            shape.columns = shape.columns.saturating_add(rows.saturating_mul(columns).saturating_mul(elements.max(1)));
+            size = field.offset.saturating_add(member.size);
+            members.push((c_string(field.name), member));
         }
-        let name = if let LlvmType::Struct(name, _) = self.module.ty(record) { name.as_str() } else { "" };
+        let name = if let bitcode::Type::Struct(name, _) = annotations.module.ty(record) { name.as_str() } else { "" };
         let prefixes = ["dx.alignment.legacy.", "hostlayout.", "struct."];
         let name = prefixes.iter().fold(name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
         Type::new(shape, name, members, span(shape.elements.max(1), size))
     }
+}
 
-    /// The size and alignment of a type in a structured buffer.
-    fn natural_layout(&self, ty: TypeId) -> (u32, u32) {
-        match self.module.ty(ty) {
-            LlvmType::Number(16) if self.has_16_bit_types => (2, 2),
-            LlvmType::Number(64) => (8, 8),
-            &LlvmType::Vector(length, element) | &LlvmType::Array(length, element) => {
-                let (size, alignment) = self.natural_layout(element);
-                (size.saturating_mul(length), alignment)
-            }
-            LlvmType::Struct(_, fields) => {
-                let layouts = fields.iter().map(|&field| self.natural_layout(field));
-                let (end, alignment) = layouts.fold((0u32, 1), |(end, most), (size, alignment)| {
-                    (end.next_multiple_of(alignment).saturating_add(size), alignment.max(most))
-                });
-                (end.next_multiple_of(alignment), alignment)
-            }
-            _ => (4, 4),
-        }
-    }
-
-    /// The `D3D_SHADER_VARIABLE_TYPE`, name and size of one of DXIL's component types.
-    fn component(&self, component: u32) -> (u32, &'static str, u32) {
-        match (component, self.has_16_bit_types) {
-            (1, _) => (1, "bool", 4),
-            (2, false) => (56, "min16int", 4),
-            (2, true) => (58, "int16_t", 2),
-            (3, false) => (57, "min16uint", 4),
-            (3, true) => (59, "uint16_t", 2),
-            (4, _) => (2, "int", 4),
-            (5, _) => (19, "uint", 4),
-            (6, _) => (61, "int64_t", 8),
-            (7, _) => (62, "uint64_t", 8),
-            (8 | 11 | 12, false) => (54, "min16float", 4),
-            (8 | 11 | 12, true) => (60, "float16_t", 2),
-            (9 | 13 | 14, _) => (3, "float", 4),
-            (10 | 15 | 16, _) => (39, "double", 8),
-            _ => (0, "", 4),
-        }
+/// The `D3D_SHADER_VARIABLE_TYPE`, name and size of one of DXIL's component types.
+fn component(component: u32, has_16_bit_types: bool) -> (u32, &'static str, u32) {
+    match (component, has_16_bit_types) {
+        (1, _) => (1, "bool", 4),
+        (2, false) => (56, "min16int", 4),
+        (2, true) => (58, "int16_t", 2),
+        (3, false) => (57, "min16uint", 4),
+        (3, true) => (59, "uint16_t", 2),
+        (4, _) => (2, "int", 4),
+        (5, _) => (19, "uint", 4),
+        (6, _) => (61, "int64_t", 8),
+        (7, _) => (62, "uint64_t", 8),
+        (8 | 11 | 12, false) => (54, "min16float", 4),
+        (8 | 11 | 12, true) => (60, "float16_t", 2),
+        (9 | 13 | 14, _) => (3, "float", 4),
+        (10 | 15 | 16, _) => (39, "double", 8),
+        _ => (0, "", 4),
     }
 }
 

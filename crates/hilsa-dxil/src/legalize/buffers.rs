@@ -2,12 +2,13 @@
 
 use hilsa_base::config::MatrixOrder;
 use hilsa_ir::layout::{ROW, Rule};
-use hilsa_ir::{DxilOp, Op, ResourceShape, Scalar, TextureOperands, Type, Types, Value, Values};
+use hilsa_ir::{DxilOp, GlobalKind, Op, ResourceShape, Scalar, TextureOperands, Type, Types, Value, Values};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Legalizer;
 use super::places::{Matrices, Step, StepKind, Sum};
+use crate::usage::bound_resource;
 
 /// The layouts that have been asked for.
 #[derive(Default)]
@@ -96,6 +97,9 @@ impl Legalizer<'_> {
                 (_, None) => row.add(&mut self.builder, step.index, distance / ROW),
             }
         }
+        if row.variable.is_some() {
+            self.note_indexed(handle, byte);
+        }
         row.fixed = row.fixed.wrapping_add(byte / ROW);
         let (row, carrier) = (row.total(&mut self.builder), carrier(scalar));
         let bits = if self.resource(handle).kind.shape == ResourceShape::TextureBuffer {
@@ -109,6 +113,14 @@ impl Legalizer<'_> {
             self.builder.extract(scalars, byte % ROW / carrier.bytes())
         };
         self.builder.convert(bits, scalar)
+    }
+
+    fn note_indexed(&mut self, handle: Value, byte: u32) {
+        if let Some(buffer) = bound_resource(self.builder.context, self.builder.body(), handle)
+            && let GlobalKind::Resource(binding) = &mut self.builder.context.globals[buffer].kind
+        {
+            binding.indexed_bytes.push(byte);
+        }
     }
 
     /// A tbuffer is a typed buffer of `uint4`s.

@@ -33,19 +33,19 @@ bitflags::bitflags! {
 
 #[derive(Clone, Copy)]
 pub(super) enum Attribute {
-    /// Its keyword, and its number in bitcode.
-    Known(&'static str, u64),
+    /// Its number in bitcode.
+    Known(u64),
     /// A key and a value.
     Text(&'static str, &'static str),
 }
 
 const ATTRIBUTES: [(Attributes, Attribute); 9] = [
-    (Attributes::NO_DUPLICATE, Attribute::Known("noduplicate", 12)),
-    (Attributes::NO_INLINE, Attribute::Known("noinline", 14)),
-    (Attributes::NO_RETURN, Attribute::Known("noreturn", 17)),
-    (Attributes::NO_UNWIND, Attribute::Known("nounwind", 18)),
-    (Attributes::READ_NONE, Attribute::Known("readnone", 20)),
-    (Attributes::READ_ONLY, Attribute::Known("readonly", 21)),
+    (Attributes::NO_DUPLICATE, Attribute::Known(12)),
+    (Attributes::NO_INLINE, Attribute::Known(14)),
+    (Attributes::NO_RETURN, Attribute::Known(17)),
+    (Attributes::NO_UNWIND, Attribute::Known(18)),
+    (Attributes::READ_NONE, Attribute::Known(20)),
+    (Attributes::READ_ONLY, Attribute::Known(21)),
     (Attributes::PRESERVE_DENORMALS, Attribute::Text("fp32-denorm-mode", "preserve")),
     (Attributes::FLUSH_DENORMALS, Attribute::Text("fp32-denorm-mode", "ftz")),
     (Attributes::WAVES_INCLUDE_HELPER_LANES, Attribute::Text("waveops-include-helper-lanes", "")),

@@ -6,7 +6,6 @@
 mod bitcode;
 mod function;
 mod metadata;
-mod text;
 mod types;
 
 use cranelift_entity::{PrimaryMap, entity_impl};

@@ -53,8 +53,9 @@ fn field_record(context: &Context, field: &Field, offset: u32, used: bool, modul
         tagged(module, [Some((NAME, Text(name))), component, Some((BIT_WIDTH, I32((*width).into())))])
     };
     let bit_fields: Vec<_> = bit_fields.iter().map(bit_field).collect();
+    let base = context.types.as_struct(field.ty).filter(|base| base.name == field.name);
     let pairs = [
-        bit_fields.is_empty().then_some((NAME, Text(&field.name))),
+        bit_fields.is_empty().then_some((NAME, Text(base.map_or(&field.name, |base| base.bare_name())))),
         leaf.is_matrix().then_some((MATRIX, Numbers(&matrix))),
         Some((OFFSET, I32(offset))),
         component,

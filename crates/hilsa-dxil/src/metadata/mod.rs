@@ -47,6 +47,14 @@ pub fn describe(shader: &Shader, referents: Referents, validator: Validator, mod
     writer.module.add_named_metadata("dx.entryPoints", &entry_points);
 }
 
+/// What reflection gives as the count of instructions.
+pub fn count_instructions(code: &llvm::Module, module: &mut llvm::Module) {
+    let count: usize =
+        code.functions.values().filter_map(|function| Some(function.body.as_ref()?.instructions().len())).sum();
+    let counters = node(module, [Item::Text("insts"), Item::I32(count as u32)]);
+    module.add_named_metadata("dx.counters", &[counters]);
+}
+
 /// The dependence tables, each after the number of its outputs.
 fn view_id_state(shader: &Shader) -> Vec<u32> {
     let Some((entry, signatures)) = shader.sole_entry_point() else { return Vec::new() };

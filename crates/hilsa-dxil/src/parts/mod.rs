@@ -94,6 +94,7 @@ pub fn shader_container(
         let mut parts = Container(vec![reflection.clone()]);
         parts.add(b"HASH", sidecars.hash.clone());
         parts.add(b"ILDN", debug_name(&sidecars.pdb_name));
+        parts.add(b"VERS", compiler_version());
         parts.add(b"ILDB", program(profile, debug));
         container.0.extend(
             parts.find(b"ILDB").filter(|_| settings.embed_debug).into_iter().chain(parts.find(b"ILDN")).cloned(),
@@ -113,6 +114,9 @@ fn interface_parts(shader: &Shader, code: &llvm::Module) -> Container {
     let mut container = Container::default();
     container.add(b"SFI0", shader.requirements.flags.features().to_le_bytes().to_vec());
     let Some((entry, signatures)) = shader.sole_entry_point() else {
+        if shader.config.dxil.validator >= Validator::V1_8 {
+            container.add(b"VERS", compiler_version());
+        }
         container.add(b"RDAT", runtime_data::write(shader, code));
         return container;
     };
@@ -125,6 +129,17 @@ fn interface_parts(shader: &Shader, code: &llvm::Module) -> Container {
     }
     container.add(b"PSV0", pipeline_state::write(shader, entry, signatures, code));
     container
+}
+
+/// The release of DXC whose output this is, no flags or commit, and then the compiler's own name.
+fn compiler_version() -> Vec<u8> {
+    const RELEASE_1_8: u32 = 8 << 16 | 1;
+    let mut strings = Vec::new();
+    strings.string("");
+    strings.string(crate::metadata::PRODUCER);
+    let mut bytes = [from_words([RELEASE_1_8, 0, 0, strings.len() as u32]), strings].concat();
+    bytes.align();
+    bytes
 }
 
 /// A word that says whether the source is covered, then the MD5.

@@ -4,6 +4,7 @@ mod describe;
 mod limits;
 mod registers;
 pub mod symbols;
+mod type_name;
 
 use cranelift_entity::SecondaryMap;
 use hilsa_base::config::RegisterClass;
@@ -72,12 +73,13 @@ impl Resource {
     }
 
     /// The order of the container's tables, which implicit registers follow too. Within a class, `$Globals` comes
-    /// first, and the members of structs and then tbuffers come last.
-    fn rank(&self, context: &Context) -> impl Ord + use<> {
+    /// first, and the members of blocks and structs and then tbuffers come last.
+    fn rank<'c>(&self, context: &'c Context) -> impl Ord + use<'c> {
         use RegisterClass::*;
         let class = [ConstantBuffer, Sampler, ShaderResource, UnorderedAccess].iter().position(|&it| it == self.class);
-        let name = &context.globals[self.global].name;
-        (class, name != GLOBALS, self.ty.kind.shape == ResourceShape::TextureBuffer, name.contains('.'))
+        let global = &context.globals[self.global];
+        let member_rank = if let GlobalKind::Resource(binding) = &global.kind { &binding.member_rank[..] } else { &[] };
+        (class, global.name != GLOBALS, self.ty.kind.shape == ResourceShape::TextureBuffer, member_rank)
     }
 }
 

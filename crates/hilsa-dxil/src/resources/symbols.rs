@@ -4,10 +4,10 @@
 use cranelift_entity::SecondaryMap;
 use hilsa_base::config::MatrixOrder;
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Context, Field, GlobalId, GlobalKind, ResourceShape, Scalar, Type, TypeKind};
+use hilsa_ir::{Context, Field, GlobalId, GlobalKind, ResourceShape, Scalar, Spelling, Type, TypeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Resource, Resources};
+use super::{Resource, Resources, type_name};
 use crate::llvm::{self, AddressSpace};
 
 pub type Symbols = SecondaryMap<GlobalId, Option<llvm::Value>>;
@@ -76,7 +76,9 @@ impl<'m> Declarer<'m, '_> {
     fn resource(&mut self, resource: &Resource) -> llvm::Type {
         let (global, ty) = (&self.context.globals[resource.global], resource.ty);
         let is_block = matches!(&global.kind, GlobalKind::Resource(binding) if binding.is_block);
-        let whole = |name: &str| vec![Field { order: ty.order, ..Field::new(name, ty.element) }].into();
+        let spelling = || Spelling { is_vector: ty.is_vector, ..Spelling::default() };
+        let whole =
+            |name: &str| vec![Field { order: ty.order, spelling: spelling(), ..Field::new(name, ty.element) }].into();
         let class = || format!("class.{}{:?}", if ty.kind.is_writable() { "RW" } else { "" }, ty.kind.shape);
         match (ty.kind.shape, self.context.types.as_struct(ty.element)) {
             (ResourceShape::ConstantBuffer | ResourceShape::TextureBuffer, block) => {
@@ -131,7 +133,7 @@ impl<'m> Declarer<'m, '_> {
                     if field.order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
                 let scalar = self.vector(scalar, 1, stored);
                 let line = self.module.vector(scalar, lanes.into());
-                self.module.array(line, count.into())
+                if count == 1 { line } else { self.module.array(line, count.into()) }
             }
             TypeKind::Array(element, length) => {
                 let element = self.convert(element, field);
@@ -139,7 +141,7 @@ impl<'m> Declarer<'m, '_> {
             }
             TypeKind::Struct(id) => self.converted.get(&ty).copied().unwrap_or_else(|| {
                 let definition = &self.context.types.structs[id];
-                let name = format!("hostlayout.struct.{}", definition.name);
+                let name = format!("hostlayout.struct.{}", type_name::reflected(&definition.name));
                 let converted = self.structure(name, (&definition.fields).into(), None);
                 self.converted.insert(ty, converted);
                 converted

@@ -36,6 +36,8 @@ struct Inherited<'i> {
     lengths: Vec<u32>,
     /// The semantic, and its first index in each element of those arrays.
     semantic: Option<(&'i str, Vec<u32>)>,
+    /// The digits that the semantic is written with.
+    digits: &'i str,
     interpolation: Modifiers,
     precise: bool,
 }
@@ -52,7 +54,8 @@ impl<'a> Wrapper<'_, '_, 'a> {
             return self.refuse(declaration, "is too large to pass between stages");
         }
         let interpolation = Modifiers::empty();
-        let inherited = Inherited { position, lengths: Vec::new(), semantic: None, interpolation, precise: false };
+        let inherited =
+            Inherited { position, lengths: Vec::new(), semantic: None, digits: "", interpolation, precise: false };
         self.flatten_part(declaration, ty, inherited, &mut None)
     }
 
@@ -72,7 +75,7 @@ impl<'a> Wrapper<'_, '_, 'a> {
         if let (None, Some((semantic, _))) = (&inherited.semantic, declaration.attributes.semantic()) {
             let (name, first) = split_index(&names[semantic]);
             let starts = spread(&[first], inherited.lengths.iter().product(), self.rows(ty, declaration.modifiers));
-            inherited.semantic = Some((name, starts));
+            (inherited.semantic, inherited.digits) = (Some((name, starts)), &names[semantic][name.len()..]);
         }
         let mut own_location =
             declaration.attributes.find(|kind| pick!(kind, AttributeKind::Location(it) => it)).map(|it| it.0);
@@ -156,7 +159,7 @@ impl<'a> Wrapper<'_, '_, 'a> {
         let (element, count) = types.flatten_arrays(inner);
         *location = location.map(|first| first.saturating_add(count.unwrap_or(1) * u32::from(element.rows().max(1))));
         let whole = outer_length.map_or(inner, |length| types.array(inner, length));
-        let Some(global) = self.share_or_add(variable, whole, is_output, declaration.span) else {
+        let Some(global) = self.share_or_add(variable, inherited.digits, whole, is_output, declaration.span) else {
             return self.refuse(declaration, "matches none of the control points' values in the hull shader itself");
         };
         let rank = inherited.lengths.len() + usize::from(outer_length.is_some());
@@ -164,7 +167,14 @@ impl<'a> Wrapper<'_, '_, 'a> {
     }
 
     /// A patch-constant function reads its hull shader's variables, and a thread's ids may be taken more than once.
-    fn share_or_add(&mut self, variable: StageVariable, ty: Type, is_output: bool, span: Span) -> Option<GlobalId> {
+    fn share_or_add(
+        &mut self,
+        variable: StageVariable,
+        digits: &str,
+        ty: Type,
+        is_output: bool,
+        span: Span,
+    ) -> Option<GlobalId> {
         use SignaturePoint::*;
         let point = if variable.point == PatchConstantIn { HullIn } else { variable.point };
         let is_thread_id = matches!(point, ComputeIn | MeshIn | AmplificationIn) && variable.system_value.is_some();
@@ -180,11 +190,19 @@ impl<'a> Wrapper<'_, '_, 'a> {
                 return shared;
             }
         }
-        Some(self.add_variable(variable, ty, is_output, span))
+        Some(self.add_variable(variable, digits, ty, is_output, span))
     }
 
-    pub(super) fn add_variable(&mut self, variable: StageVariable, ty: Type, is_output: bool, span: Span) -> GlobalId {
-        let index = if variable.index == 0 { String::new() } else { variable.index.to_string() };
+    /// Applications look it up by name on Vulkan, where an index of zero has the `digits` that it is written with.
+    pub(super) fn add_variable(
+        &mut self,
+        variable: StageVariable,
+        digits: &str,
+        ty: Type,
+        is_output: bool,
+        span: Span,
+    ) -> GlobalId {
+        let index = if variable.index == 0 { digits.to_owned() } else { variable.index.to_string() };
         let name = format!("{}.var.{}{index}", if is_output { "out" } else { "in" }, variable.semantic);
         let kind = if is_output { GlobalKind::Output(variable) } else { GlobalKind::Input(variable) };
         let global = self.lowerer.builder.context.globals.push(Global { name, ty, kind, span });

@@ -135,7 +135,7 @@ impl Wrapper<'_, '_, '_> {
                 self.error(self.entry.span, "on Vulkan, a hull shader must take SV_OutputControlPointID");
             }
             let variable = StageVariable::system(SignaturePoint::HullIn, SystemValue::OutputControlPointId, 0);
-            self.add_variable(variable, Type::U32, false, self.function.span)
+            self.add_variable(variable, "", Type::U32, false, self.function.span)
         });
         let builder = &mut self.lowerer.builder;
         let address = builder.context.address(global);
@@ -157,7 +157,7 @@ impl Wrapper<'_, '_, '_> {
                 return self.error(span, "a clip plane must be a float4, as the position must");
             }
             let variable = StageVariable::system(SignaturePoint::VertexOut, SystemValue::ClipDistance, index);
-            let global = self.add_variable(variable, Type::F32, true, span);
+            let global = self.add_variable(variable, "", Type::F32, true, span);
             let builder = &mut self.lowerer.builder;
             let (output, distance) =
                 (builder.context.address(global), builder.emit(Op::Dot, Type::F32, &[position, plane]));

@@ -121,7 +121,7 @@ impl Unit<'_> {
             return Some(format!("must be {expected}"));
         }
         if !self.is_dxil() {
-            let is_interpolated = matches!(variable.point, SignaturePoint::PixelIn | SignaturePoint::VertexOut);
+            let is_interpolated = variable.point == SignaturePoint::PixelIn;
             return wrong_interpolation(declared)
                 .filter(|_| is_interpolated && variable.is_parameter)
                 .map(str::to_owned);

@@ -3,7 +3,6 @@
 use hilsa_base::config::{MatrixOrder, Target};
 use hilsa_ir::layout::Rule;
 use hilsa_ir::{Builder, Op, ResourceAccess, ResourceShape, Type, TypeKind, Value, Values};
-use smallvec::SmallVec;
 
 use super::emit::{Call, from_leaves, leaves, resource_of, with_number};
 use super::row::Action::{Checked, Expand, Whole};
@@ -84,7 +83,22 @@ fn dimensions(builder: &mut Builder, call: &Call) -> Value {
 fn load_element(builder: &mut Builder, call: &Call) -> Value {
     let pointer = builder.element(call.object, call[0], call.result);
     call.write_status(builder, pointer);
-    builder.load(pointer)
+    let element = builder.load(pointer);
+    // As in a raw buffer, DXC's DXIL loads a bare matrix by rows, though `[]` may read the same bytes by columns.
+    let is_by_columns = resource_of(builder, call.object).order == MatrixOrder::ColumnMajor;
+    if !(call.result.is_matrix() && is_by_columns && call.config.target == Target::Dxil) {
+        return element;
+    }
+    let scalars = leaves(builder, element);
+    let in_memory: Values =
+        positions(call.result, MatrixOrder::ColumnMajor).map(|position| scalars[position]).collect();
+    from_leaves(builder, call.result, &in_memory)
+}
+
+/// For each scalar of a number as it lies in memory, its position among the number's leaves.
+fn positions(ty: Type, order: MatrixOrder) -> impl Iterator<Item = usize> {
+    let (rows, columns) = (usize::from(ty.rows().max(1)), usize::from(ty.lanes()));
+    (0..rows * columns).map(move |at| if order == MatrixOrder::RowMajor { at } else { at % rows * columns + at / rows })
 }
 
 fn counted_element(builder: &mut Builder, buffer: Value, step: i8) -> Value {
@@ -158,11 +172,8 @@ impl Bytes {
         Bytes::RULE.offsets(types, fields).into_iter().zip(fields.iter().map(|field| field.order)).collect()
     }
 
-    /// For each scalar of a number as it lies in memory, its position among the number's leaves.
-    fn positions(&self, ty: Type, order: MatrixOrder) -> SmallVec<[usize; 16]> {
-        let (rows, columns) = (usize::from(ty.rows().max(1)), usize::from(ty.lanes()));
-        let is_by_rows = self.is_always_by_rows || order == MatrixOrder::RowMajor;
-        (0..rows * columns).map(|at| if is_by_rows { at } else { at % rows * columns + at / rows }).collect()
+    fn positions(&self, ty: Type, order: MatrixOrder) -> impl Iterator<Item = usize> {
+        positions(ty, if self.is_always_by_rows { MatrixOrder::RowMajor } else { order })
     }
 
     /// A pointer to each run of up to four scalars of a number.
@@ -189,7 +200,7 @@ impl Bytes {
         }
         let in_memory: Values = runs.into_iter().flat_map(|run| builder.parts(run)).collect();
         let mut scalars = in_memory.clone();
-        self.positions(ty, order).into_iter().zip(in_memory).for_each(|(position, scalar)| scalars[position] = scalar);
+        self.positions(ty, order).zip(in_memory).for_each(|(position, scalar)| scalars[position] = scalar);
         from_leaves(builder, ty, &scalars)
     }
 
@@ -203,7 +214,7 @@ impl Bytes {
             return;
         }
         let scalars = leaves(builder, value);
-        let in_memory: Values = self.positions(ty, order).into_iter().map(|position| scalars[position]).collect();
+        let in_memory: Values = self.positions(ty, order).map(|position| scalars[position]).collect();
         for (pointer, run) in self.runs(builder, offset, ty).into_iter().zip(in_memory.chunks(4)) {
             let run = builder.vector(run);
             let run = builder.convert(run, builder.pointee(pointer).scalar());

@@ -90,6 +90,12 @@ impl<'a> Checker<'a, '_> {
         self.error(name.span, message)
     }
 
+    #[cold]
+    pub(super) fn ambiguous(&mut self, name: Identifier) -> Reported {
+        let name_text = self.quote(name.symbol);
+        self.error(name.span, format!("{name_text} is ambiguous: more than one namespace that is in use declares it"))
+    }
+
     fn nearest_name(&self, qualifier: Qualifier, key: Key) -> Option<&str> {
         const MOST_SUGGESTIONS: usize = 50;
         if self.diagnostics.error_count() > MOST_SUGGESTIONS {

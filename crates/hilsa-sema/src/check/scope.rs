@@ -53,9 +53,27 @@ pub enum Entity<'a> {
     /// Of a struct, an alias or a variable.
     Template(TemplateId),
     Namespace(ScopeId),
+    /// `using` directives give the name more than one meaning.
+    Ambiguous,
     /// Its declaration had an error.
     Error,
 }
+
+impl Entity<'_> {
+    fn clashes_with(self, other: Self) -> bool {
+        match (self, other) {
+            (Entity::Functions(_), Entity::Functions(_)) | (Entity::Error, _) | (_, Entity::Error) => false,
+            (Entity::Global(one), Entity::Global(other)) => one != other,
+            (Entity::Constant(one), Entity::Constant(other)) => !std::ptr::eq(one, other),
+            (Entity::Type(one), Entity::Type(other)) => one.ty != other.ty,
+            (Entity::Template(one), Entity::Template(other)) => one != other,
+            (Entity::Namespace(one), Entity::Namespace(other)) => one != other,
+            _ => true,
+        }
+    }
+}
+
+type Imports = SmallVec<[ScopeId; 8]>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Overload {
@@ -213,28 +231,37 @@ impl<'a> Scopes<'a> {
 
     /// What `scope::key` names.
     pub fn member(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
-        self.own(scope, key).or_else(|| self.imported(scope, key))
+        self.own(scope, key).or_else(|| self.imported(scope, key, |_| true))
     }
 
-    fn imported(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
+    /// What shows through from those of a scope's imports that `follows` lets pass.
+    fn imported(&self, scope: ScopeId, key: Key, follows: impl Fn(ScopeId) -> bool) -> Option<Entity<'a>> {
         if self[scope].imports.is_empty() {
             return None;
         }
-        let mut queue: SmallVec<[ScopeId; 8]> = self[scope].imports.iter().copied().collect();
+        let mut queue: Imports = self[scope].imports.iter().copied().filter(|&import| follows(import)).collect();
         let (mut found, mut next) = (None, 0);
         while let Some(&import) = queue.get(next) {
             next += 1;
             let entity = self.own(import, key);
-            found = self.merge(found, entity);
-            if entity.is_none() || self[import].kind == ScopeKind::Namespace {
-                for further in &self[import].imports {
-                    if !queue.contains(further) {
-                        queue.push(*further);
-                    }
-                }
+            found = if self.is_namespace(import) { self.join(found, entity) } else { self.merge(found, entity) };
+            if entity.is_none() {
+                self.add_imports(import, &mut queue, &follows);
             }
         }
         found
+    }
+
+    fn add_imports(&self, scope: ScopeId, list: &mut Imports, follows: impl Fn(ScopeId) -> bool) {
+        for &import in &self[scope].imports {
+            if follows(import) && !list.contains(&import) {
+                list.push(import);
+            }
+        }
+    }
+
+    fn is_namespace(&self, scope: ScopeId) -> bool {
+        self[scope].kind == ScopeKind::Namespace
     }
 
     /// Functions join; anything else hides what is found after it.
@@ -247,27 +274,31 @@ impl<'a> Scopes<'a> {
         }
     }
 
+    /// Two meanings of which neither hides the other.
+    fn join(&self, first: Option<Entity<'a>>, second: Option<Entity<'a>>) -> Option<Entity<'a>> {
+        match first.zip(second) {
+            Some((first, second)) if first.clashes_with(second) => Some(Entity::Ambiguous),
+            _ => self.merge(first, second),
+        }
+    }
+
     /// What an unqualified name means in `scope`, locals aside.
     pub fn find(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
         if !self.slot(key).is_member {
             return self.own(ScopeId::GLOBAL, key);
         }
-        let mut found = None;
-        for scope in self.outwards(scope) {
-            let own = self.own(scope, key);
-            if matches!(self[scope].kind, ScopeKind::Record(_)) {
-                if let Some(member) = own.or_else(|| self.imported(scope, key)) {
-                    return found.or(Some(member));
-                }
-                continue;
+        // What a `using` directive brings in counts as declared in the nearest namespace around both it and its source.
+        let mut used = Imports::new();
+        self.outwards(scope).find_map(|scope| {
+            let (mut user, mut next) = (Some(scope), used.len());
+            while let Some(own) = user {
+                self.add_imports(own, &mut used, |import| self.is_namespace(import));
+                (user, next) = (used.get(next).copied(), next + 1);
             }
-            // What a `using` directive brings in overloads the functions further out, and does not hide them.
-            found = self.merge(self.merge(found, own), self.imported(scope, key));
-            if own.is_some() || !matches!(found, None | Some(Entity::Functions(_))) {
-                break;
-            }
-        }
-        found
+            let shown = used.iter().filter(|&&source| self.outwards(source).any(|outer| outer == scope));
+            let found = shown.fold(self.own(scope, key), |found, &source| self.join(found, self.own(source, key)));
+            found.or_else(|| self.imported(scope, key, |import| !self.is_namespace(import)))
+        })
     }
 
     pub fn local_count(&self) -> usize {

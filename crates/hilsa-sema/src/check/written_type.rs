@@ -145,6 +145,7 @@ impl<'a> Checker<'a, '_> {
         match entity {
             Entity::Type(Qualified { ty: TypeId::ERROR, .. }) | Entity::Error => Err(Reported),
             Entity::Type(qualified) => Ok(qualified),
+            Entity::Ambiguous => Err(self.ambiguous(name)),
             _ => self.fail(name.span, format!("{} is not a type", self.quote(name.symbol))),
         }
     }

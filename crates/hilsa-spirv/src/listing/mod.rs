@@ -14,24 +14,29 @@ use crate::words::Id;
 const HEADER_WORDS: usize = 5;
 /// The column before which results are written.
 const INDENT: usize = 15;
+/// A name is made of its type's, and is written at each use.
+const LONGEST_NAME: usize = 128;
 
-/// Lists a module that [`emit`](crate::emit) wrote.
-pub fn listing(module: &[u8]) -> String {
+/// Lists a module, unless its words do not divide into a header and instructions.
+pub fn listing(module: &[u8]) -> Option<String> {
     let words: Vec<u32> = module.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-    let (header, code) = words.split_at(HEADER_WORDS);
+    let (header, code) = words.split_at_checked(HEADER_WORDS).filter(|_| words[0] == spirv::MAGIC_NUMBER)?;
+    let instructions = instructions(code)?;
     let mut lister = Lister::default();
-    instructions(code).for_each(|(opcode, operands)| lister.learn(opcode, operands));
-    let (version, bound) = (header[1] >> 8 & 0xff, header[3]);
-    let mut text = format!("; SPIR-V\n; Version: 1.{version}\n; Generator: hilsa\n; Bound: {bound}\n; Schema: 0\n");
-    instructions(code).for_each(|(opcode, operands)| lister.line(&mut text, opcode, operands));
-    text
+    instructions.iter().for_each(|&(opcode, operands)| lister.learn(opcode, operands));
+    let (version, generator, bound) = (header[1] >> 8 & 0xff, header[2], header[3]);
+    let mut text =
+        format!("; SPIR-V\n; Version: 1.{version}\n; Generator: {generator:#x}\n; Bound: {bound}\n; Schema: 0\n");
+    instructions.iter().for_each(|&(opcode, operands)| lister.line(&mut text, opcode, operands));
+    Some(text)
 }
 
-fn instructions(mut code: &[u32]) -> impl Iterator<Item = (u32, &[u32])> {
-    std::iter::from_fn(move || {
-        let instruction = code.split_off(..(*code.first()? >> 16) as usize)?;
-        Some((instruction[0] & 0xffff, &instruction[1..]))
-    })
+fn instructions(mut code: &[u32]) -> Option<Vec<(u32, &[u32])>> {
+    let mut instructions = Vec::new();
+    while let Some(&first) = code.first() {
+        instructions.push((first & 0xffff, code.split_off(..(first >> 16) as usize)?.get(1..)?));
+    }
+    Some(instructions)
 }
 
 /// Takes a string from the front of `words`.
@@ -96,7 +101,9 @@ impl Lister {
         if name.is_empty() || self.names.contains_key(&id) {
             return;
         }
-        let mut name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        let letters = name.chars().take(LONGEST_NAME);
+        let mut name: String =
+            letters.map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' }).collect();
         while name.starts_with(|first: char| first.is_ascii_digit()) || !self.taken.insert(name.clone()) {
             name = format!("_{name}_{id}");
         }

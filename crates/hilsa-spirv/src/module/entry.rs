@@ -6,6 +6,8 @@ use hilsa_ir::interface::{
     Domain, EntryPoint, Hull, InlineMode, InputPrimitive, OutputTopology, Partitioning, SystemValue,
 };
 use hilsa_ir::{Function, GlobalId, GlobalKind, InstId};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use spirv::{Capability, ExecutionMode as Mode, ExecutionModel, Op, StorageClass};
 
 use super::Emitter;
@@ -27,7 +29,11 @@ impl<'a> Emitter<'a> {
         let lists_all = self.dialect.version >= 4;
         let is_listed = |class| lists_all || matches!(class, StorageClass::Input | StorageClass::Output);
         let mut operands = text_words(self.options().entry_name.as_ref().unwrap_or(&entry.name));
-        operands.extend(self.interface.iter().filter(|variable| is_listed(variable.class)).map(|variable| variable.id));
+        // Reflection tools list the stage's variables in this order, so it is that of the source.
+        let stage_variables = entry.inputs.iter().chain(&entry.outputs).filter_map(|&global| self.declared(global));
+        let mut listed: IndexSet<_, FxBuildHasher> = stage_variables.filter(|it| self.interface.contains(it)).collect();
+        listed.extend(self.interface.iter().filter(|variable| is_listed(variable.class)));
+        operands.extend(listed.iter().map(|variable| variable.id));
         self.sections.entry_points.add_joined(Op::EntryPoint as u32, &[model as u32, id], &operands);
     }
 

@@ -3,7 +3,7 @@
 
 use hilsa_base::Stages;
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Binding, Field, GlobalId, GlobalKind, ResourceAccess, ResourceShape, ResourceType, Type};
+use hilsa_ir::{Binding, Field, GlobalId, GlobalKind, ResourceAccess, ResourceShape, ResourceType, Scalar, Type};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass};
@@ -232,9 +232,14 @@ impl<'a> Emitter<'a> {
 
     fn block_name(&self, resource: ResourceType) -> String {
         let (name, element) = (resource_name(resource), resource.element);
-        let scalar = || element.scalar().full_precision().name();
+        let scalar = || match element.scalar().full_precision() {
+            Scalar::I16 => "short",
+            Scalar::U16 => "ushort",
+            Scalar::F16 => "half",
+            other => other.name().trim_end_matches("_t"),
+        };
         match self.context.types.as_struct(element) {
-            Some(definition) => format!("type.{name}.{}", definition.name),
+            Some(_) => format!("type.{name}.{}", self.definition(element).0),
             None if element.is_matrix() => format!("type.{name}.mat{}v{}{}", element.rows(), element.lanes(), scalar()),
             None if element.is_vector() => format!("type.{name}.v{}{}", element.lanes(), scalar()),
             None if element.is_scalar() => format!("type.{name}.{}", scalar()),

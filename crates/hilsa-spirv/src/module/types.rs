@@ -230,9 +230,10 @@ impl<'a> Emitter<'a> {
     }
 
     /// A struct's name and fields.
+    /// A struct's fields, and its name as DXC gives it: without namespaces or a template's arguments.
     pub(super) fn definition(&self, ty: Type) -> (&'a str, &'a [Field]) {
         let definition = self.context.types.as_struct(ty).expect("the type is a struct");
-        (&definition.name, &definition.fields)
+        (definition.bare_name(), &definition.fields)
     }
 
     pub(super) fn new_struct_type<'f>(&mut self, name: &str, fields: &'f [Field], storage: Storage) -> Id {

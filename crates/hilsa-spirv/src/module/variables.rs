@@ -40,6 +40,10 @@ impl<'a> Emitter<'a> {
         self.named(variable)
     }
 
+    pub(super) fn declared(&self, global: GlobalId) -> Option<Variable> {
+        self.variables.globals.get(&global).copied()
+    }
+
     pub(super) fn is_declared(&self, global: GlobalId) -> bool {
         self.variables.globals.contains_key(&global) || self.variables.specialized.contains(&global)
     }

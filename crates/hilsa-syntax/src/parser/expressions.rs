@@ -1,6 +1,5 @@
 //! Expressions, by precedence climbing.
 
-use hilsa_base::config::HlslVersion;
 use hilsa_base::{Span, sym};
 use smallvec::SmallVec;
 
@@ -289,8 +288,8 @@ impl<'a> Parser<'a, '_> {
     fn number(&mut self) -> ExpressionKind<'a> {
         let text = self.text(self.token.symbol);
         let mut number = literal::number(text);
-        if self.config.version >= HlslVersion::V202x && text.starts_with('0') {
-            number = number.map(Number::unsigned_if_needed);
+        if text.starts_with('0') {
+            number = number.map(|number| number.in_other_base(self.config.version));
         }
         if matches!(number, Ok(Number::Float(f64::INFINITY, _))) && !text.contains('#') {
             self.preprocessor.warning(

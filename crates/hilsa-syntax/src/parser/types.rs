@@ -169,12 +169,15 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn type_here(&self, kind: TypeKind<'a>, span: Span) -> Type<'a> {
-        let pack_matrix = if self.token.flags.contains(Flags::ROW_MAJOR) {
+        Type { kind, modifiers: Modifiers::empty(), pack_matrix: self.pack_matrix(), span }
+    }
+
+    fn pack_matrix(&self) -> Option<MatrixOrder> {
+        if self.token.flags.contains(Flags::ROW_MAJOR) {
             Some(MatrixOrder::RowMajor)
         } else {
             self.token.flags.contains(Flags::COLUMN_MAJOR).then_some(MatrixOrder::ColumnMajor)
-        };
-        Type { kind, modifiers: Modifiers::empty(), pack_matrix, span }
+        }
     }
 
     fn add_modifier(&mut self, ty: &mut Type<'a>, modifier: Modifiers) {
@@ -219,7 +222,8 @@ impl<'a> Parser<'a, '_> {
             sym::OPERATOR if self.peek().is_word() => return Ok(()),
             _ => return Err(self.expected("a type")),
         };
-        specifiers.ty.span = self.since(start);
+        // As in DXC, a pragma counts up to the token after the type.
+        (specifiers.ty.span, specifiers.ty.pack_matrix) = (self.since(start), self.pack_matrix());
         Ok(())
     }
 

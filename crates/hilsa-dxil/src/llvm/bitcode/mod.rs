@@ -133,7 +133,7 @@ impl Writer<'_> {
             let mut fields = vec![group, ON_THE_FUNCTION];
             for attribute in set.each() {
                 match attribute {
-                    Attribute::Known(_, number) => fields.extend([0, number]),
+                    Attribute::Known(number) => fields.extend([0, number]),
                     Attribute::Text(key, value) => {
                         fields.push(4);
                         fields.extend([key, value].iter().flat_map(|text| text.bytes().chain([0])).map(u64::from));

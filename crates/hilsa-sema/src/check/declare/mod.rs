@@ -102,6 +102,10 @@ impl<'a> Checker<'a, '_> {
         aliased.modifiers &=
             ORIENTATION | NORMALIZATION | Modifiers::CONST | Modifiers::PRECISE | Modifiers::GLOBALLYCOHERENT;
         self.attributes(written.attributes, &[], Subject::TYPEDEF, aliased.ty);
+        // Reflection and mangled names know an unnamed struct by its first `typedef`.
+        if let Some(id) = self.program.types.as_struct(aliased.ty) {
+            self.program.types.structs[id].name.get_or_insert(written.name.symbol);
+        }
         match self.find_here(Key::Type(written.name.symbol)) {
             Some(Entity::Type(earlier)) if earlier.ty == aliased.ty => {}
             _ => self.declare(Key::Type, written.name, Entity::Type(aliased)),

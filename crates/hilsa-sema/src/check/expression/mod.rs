@@ -213,6 +213,7 @@ impl<'a> Checker<'a, '_> {
             Entity::Functions(_) => {
                 self.fail(span, format!("{} is a function, and can only be called", self.quote(name.symbol)))
             }
+            Entity::Ambiguous => Err(self.ambiguous(name)),
             Entity::Error => Err(Reported),
             _ => self.fail(span, format!("{} is not a value", self.quote(name.symbol))),
         }

@@ -1,11 +1,13 @@
-//! LLVM's bitstream, read as far as the records of the module and of the blocks directly in it.
+//! LLVM's bitstream, read into blocks of records.
 //!
 //! The `llvm-bitcode` crate refuses the fields of no bits that DXC writes, and allocates what a damaged length asks.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 const MODULE_BLOCK: u64 = 8;
 const INFORMATION_BLOCK: u64 = 0;
+/// The module, a function in it, and that function's constants.
+const DEEPEST: u32 = 3;
 
 /// A code and its operands.
 pub type Record = (u64, Vec<u64>);
@@ -17,11 +19,12 @@ pub struct Block {
     pub blocks: Vec<Block>,
 }
 
-/// Gives the module's block. Of the blocks in it, only those in `wanted` are read.
-pub fn read_module(bitcode: &[u8], wanted: &[u64]) -> Option<Block> {
+/// Gives the module's block, without the blocks of the kinds in `skipped`.
+pub fn read_module(bitcode: &[u8], skipped: &[u64]) -> Option<Block> {
     let bytes = bitcode.strip_prefix(b"BC\xc0\xde")?;
-    let mut reader = Reader { bytes, position: 0, shared: HashMap::new() };
-    (reader.fixed(2)? == ENTER && reader.variable(8)? == MODULE_BLOCK).then(|| reader.block(MODULE_BLOCK, wanted))?
+    let mut reader =
+        Reader { bytes, position: 0, skipped, allowance: bytes.len() as u64 * 16, shared: FxHashMap::default() };
+    (reader.fixed(2)? == ENTER && reader.variable(8)? == MODULE_BLOCK).then(|| reader.block(MODULE_BLOCK, 1))?
 }
 
 const END: u64 = 0;
@@ -44,17 +47,20 @@ struct Reader<'a> {
     bytes: &'a [u8],
     /// In bits.
     position: usize,
+    skipped: &'a [u64],
+    /// How many more fields may be read. Those of no bits could otherwise fill the memory.
+    allowance: u64,
     /// The abbreviations that every block of a kind starts with.
-    shared: HashMap<u64, Vec<Vec<Field>>>,
+    shared: FxHashMap<u64, Vec<Vec<Field>>>,
 }
 
 impl Reader<'_> {
     fn fixed(&mut self, width: u64) -> Option<u64> {
-        (0..width.min(64)).try_fold(0, |value, place| {
-            let bit = self.bytes.get(self.position / 8)? >> (self.position % 8) & 1;
-            self.position += 1;
-            Some(value | u64::from(bit) << place)
-        })
+        let (start, width) = (self.position, width.min(64) as usize);
+        self.position = start.checked_add(width)?;
+        let bytes = self.bytes.get(start / 8..self.position.div_ceil(8))?;
+        let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte));
+        Some((bits >> (start % 8) & ((1 << width) - 1)) as u64)
     }
 
     fn variable(&mut self, width: u64) -> Option<u64> {
@@ -68,9 +74,9 @@ impl Reader<'_> {
         }
     }
 
-    /// A number of items, which cannot be more than the bits that there are.
-    fn count(&mut self, width: u64) -> Option<u64> {
-        self.variable(width).filter(|&count| count / 8 <= self.bytes.len() as u64)
+    fn spend(&mut self, fields: usize) -> Option<()> {
+        self.allowance = self.allowance.checked_sub(fields as u64)?;
+        Some(())
     }
 
     fn align(&mut self) {
@@ -84,9 +90,10 @@ impl Reader<'_> {
         Some((width, self.fixed(32)? as usize))
     }
 
-    fn block(&mut self, id: u64, wanted: &[u64]) -> Option<Block> {
+    fn block(&mut self, id: u64, depth: u32) -> Option<Block> {
         let (width, _) = self.header()?;
         let mut abbreviations = self.shared.get(&id).cloned().unwrap_or_default();
+        self.spend(abbreviations.iter().map(|fields| fields.len() + 1).sum())?;
         let mut block = Block { id, ..Block::default() };
         loop {
             match self.fixed(width)? {
@@ -95,8 +102,8 @@ impl Reader<'_> {
                     return Some(block);
                 }
                 ENTER => match self.variable(8)? {
-                    inner if id == MODULE_BLOCK && (inner == INFORMATION_BLOCK || wanted.contains(&inner)) => {
-                        block.blocks.push(self.block(inner, &[])?);
+                    inner if depth < DEEPEST && !self.skipped.contains(&inner) => {
+                        block.blocks.push(self.block(inner, depth + 1)?)
                     }
                     _ => {
                         let (_, words) = self.header()?;
@@ -118,7 +125,7 @@ impl Reader<'_> {
     }
 
     fn abbreviation(&mut self) -> Option<Vec<Field>> {
-        let count = self.count(5)?;
+        let count = self.variable(5)?;
         let field = |_| match self.fixed(1)? {
             1 => self.variable(8).map(Field::Literal),
             _ => match self.fixed(3)? {
@@ -141,7 +148,7 @@ impl Reader<'_> {
         let code = self.field(code)?;
         let mut operands = scalars.iter().map(|&field| self.field(field)).collect::<Option<Vec<_>>>()?;
         if let Some(element) = element {
-            for _ in 0..self.count(6)? {
+            for _ in 0..self.variable(6)? {
                 operands.push(self.field(element)?);
             }
         }
@@ -150,6 +157,7 @@ impl Reader<'_> {
 
     fn field(&mut self, field: Field) -> Option<u64> {
         const LETTERS: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+        self.spend(1)?;
         match field {
             Field::Literal(value) => Some(value),
             Field::Fixed(width) => self.fixed(width),

@@ -1,0 +1,45 @@
+//! The names of structs as reflection has them from DXC, which spells a template's arguments as C++ does.
+
+/// `Pair<float4, Box<uint>>` is `Pair<vector<float, 4>, Box<unsigned int> >`.
+pub(super) fn reflected(name: &str) -> String {
+    let name = name.replace("(unnamed)", "anon");
+    let Some(start) = name.find('<') else { return name };
+    let is_punctuation = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let mut spelled = name[..start].to_owned();
+    for piece in name[start..].split_inclusive(is_punctuation) {
+        let word = piece.trim_end_matches(is_punctuation);
+        spelled += &number_type(word).unwrap_or_else(|| word.to_owned());
+        if piece.ends_with('>') && spelled.ends_with('>') {
+            spelled.push(' ');
+        }
+        spelled += &piece[word.len()..];
+    }
+    spelled
+}
+
+fn number_type(word: &str) -> Option<String> {
+    const SCALARS: [(&str, &str); 14] = [
+        ("bool", "bool"),
+        ("int", "int"),
+        ("uint", "unsigned int"),
+        ("half", "half"),
+        ("float", "float"),
+        ("double", "double"),
+        ("int16_t", "short"),
+        ("uint16_t", "unsigned short"),
+        ("int64_t", "long long"),
+        ("uint64_t", "unsigned long long"),
+        ("float16_t", "half"),
+        ("min16int", "min16int"),
+        ("min16uint", "min16uint"),
+        ("min16float", "min16float"),
+    ];
+    SCALARS.iter().find_map(|(own, scalar)| match word.strip_prefix(own)?.as_bytes() {
+        [] => Some((*scalar).to_owned()),
+        [lanes @ b'1'..=b'4'] => Some(format!("vector<{scalar}, {}>", lanes - b'0')),
+        [rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+            Some(format!("matrix<{scalar}, {}, {}>", rows - b'0', columns - b'0'))
+        }
+        _ => None,
+    })
+}
