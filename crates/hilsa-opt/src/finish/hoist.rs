@@ -13,6 +13,8 @@
 //!
 //! A read that is made once stays where it is, in a loop too: only a driver knows if it has a register to spare.
 
+use std::hash::{Hash, Hasher};
+
 use cranelift_entity::SecondaryMap;
 use hilsa_ir::{Body, Builder, Context, Copier, DxilOp, Effect, InstId, Op, RegionId, RegionKind, Type, Value, Values};
 use rustc_hash::FxHashMap;
@@ -56,6 +58,20 @@ struct Made {
     is_certain: bool,
 }
 
+/// Its operands are classes.
+#[derive(PartialEq, Eq)]
+struct Computation {
+    op: Op,
+    ty: Type,
+    operands: Values,
+}
+
+impl Hash for Computation {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (std::mem::discriminant(&self.op), &self.operands).hash(hasher);
+    }
+}
+
 #[derive(Default)]
 struct Facts {
     innermost: Option<RegionId>,
@@ -65,7 +81,7 @@ struct Facts {
     escape: Option<InstId>,
     /// For each instruction that has been compared, the first that computes the same.
     classes: FxHashMap<InstId, InstId>,
-    computations: FxHashMap<(Op, Type, Values), InstId>,
+    computations: FxHashMap<Computation, InstId>,
     /// By class.
     reads: FxHashMap<Value, Made>,
     /// By the class of its handle, the earliest read of each constant buffer that may still be in scope.
@@ -169,7 +185,7 @@ impl Search<'_> {
             return value;
         }
         let operands = self.body.operands(id).iter().map(|&operand| self.class(operand, reach - 1)).collect();
-        let class = *self.facts.computations.entry((inst.op, inst.ty, operands)).or_insert(id);
+        let class = *self.facts.computations.entry(Computation { op: inst.op, ty: inst.ty, operands }).or_insert(id);
         self.facts.classes.insert(id, class);
         class.into()
     }

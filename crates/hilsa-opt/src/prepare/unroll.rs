@@ -53,7 +53,7 @@ pub(super) fn run(context: &mut Context, body: &Body, config: &Config, unasked: 
     body.insts().find(|(_, inst)| matches!(inst.op, Op::Repeat(_)))?;
     let flow = Flow::new(body);
     let motives = motives(context, body, &flow, config, unasked);
-    motives.values().find(|&&motive| motive != Motive::None)?;
+    let strongest = motives.values().copied().max().filter(|&motive| motive != Motive::None)?;
     let mut unroller = Unroller {
         builder: Builder::with_capacity(context, FloatMode::Exact, 2 * body.len()),
         copier: Copier::new(body),
@@ -72,7 +72,8 @@ pub(super) fn run(context: &mut Context, body: &Body, config: &Config, unasked: 
             _ => unroller.copy(id),
         };
     }
-    unroller.has_unrolled.then(|| unroller.builder.finish())
+    // A loop that must go may have gone without an attempt, with a branch that the copy has folded.
+    (unroller.has_unrolled || strongest == Motive::Required).then(|| unroller.builder.finish())
 }
 
 /// DXC refuses a loop that it was told to unroll and could not, but only for DXIL.
