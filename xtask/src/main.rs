@@ -41,7 +41,12 @@ fn run(arguments: &[String]) -> Outcome {
         }
         Some(("programs", [seeds])) => {
             tools::install(&shell)?;
-            Ok(cmd!(shell, "cargo test --locked --test cases -- generated/programs/")
+            if shell.var_os("HILSA").is_none() {
+                cmd!(shell, "cargo build --release --locked --package hilsa-cli").run()?;
+                shell.set_var("HILSA", "target/release/hilsa");
+            }
+            let optimized = "profile.test.package.hilsa-tests.opt-level=2";
+            Ok(cmd!(shell, "cargo test --locked --config {optimized} --test cases -- --format terse")
                 .env("HILSA_SEEDS", seeds)
                 .run()?)
         }

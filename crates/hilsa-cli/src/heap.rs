@@ -13,8 +13,8 @@ use hugealloc::HugeAlloc;
 const HUGE_PAGE: usize = 2 << 20;
 /// Untouched pages cost nothing, but glibc keeps no freed block of over 32 MiB.
 const RESERVE: usize = 24 << 20;
-/// About this much text makes a compile need a hundred small pages.
-const LARGE_TEXT: usize = 24 << 10;
+/// About this much text makes a compile need those sixty.
+const LARGE_TEXT: usize = 8 << 10;
 
 /// Notes that one more file is about to be compiled.
 pub fn make_room(source: &Source) {

@@ -64,8 +64,11 @@ impl Module {
     }
 
     pub fn metadata_i32(&mut self, number: u32) -> Metadata {
-        let value = self.i32(number);
-        self.metadata_value(value)
+        self.small_metadata.get(number as usize).copied().flatten().unwrap_or_else(|| {
+            let value = self.i32(number);
+            let metadata = self.metadata_value(value);
+            self.small_metadata.get_mut(number as usize).map_or(metadata, |slot| *slot.insert(metadata))
+        })
     }
 
     pub fn metadata_node(&mut self, operands: &[Metadata]) -> Metadata {

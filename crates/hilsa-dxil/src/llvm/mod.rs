@@ -18,6 +18,7 @@ pub use self::metadata::{DebugNode, Metadata};
 pub use self::types::{AddressSpace, Type, TypeKind};
 
 const TRIPLE: &str = "dxil-ms-dx";
+const SMALL_NUMBERS: usize = 96;
 
 pub struct Module {
     /// Whether 16-bit types take two bytes in memory, which the data layout states.
@@ -26,6 +27,9 @@ pub struct Module {
     struct_names: FxHashSet<String>,
     constants: IndexSet<(Type, Constant), FxBuildHasher>,
     metadata: IndexSet<MetadataKind, FxBuildHasher>,
+    /// The `i32`s that most operands and nodes hold, where they have been made: finding those need not hash.
+    small_numbers: [Option<Value>; SMALL_NUMBERS],
+    small_metadata: [Option<Metadata>; SMALL_NUMBERS],
     named_metadata: Vec<(&'static str, Vec<Metadata>)>,
     pub globals: PrimaryMap<GlobalId, Global>,
     pub functions: PrimaryMap<FunctionId, Function>,
@@ -85,12 +89,16 @@ pub struct Global {
 
 impl Module {
     pub fn new(native_16bit_types: bool) -> Module {
+        let mut types = IndexSet::with_capacity_and_hasher(48, FxBuildHasher);
+        types.extend(types::PREDEFINED);
         Module {
             native_16bit_types,
-            types: types::PREDEFINED.into_iter().collect(),
+            types,
             constants: IndexSet::with_capacity_and_hasher(128, FxBuildHasher),
-            metadata: IndexSet::with_capacity_and_hasher(64, FxBuildHasher),
+            metadata: IndexSet::with_capacity_and_hasher(100, FxBuildHasher),
             struct_names: FxHashSet::default(),
+            small_numbers: [None; _],
+            small_metadata: [None; _],
             named_metadata: Vec::new(),
             globals: PrimaryMap::new(),
             functions: PrimaryMap::new(),
@@ -145,7 +153,10 @@ impl Module {
     }
 
     pub fn i32(&mut self, number: u32) -> Value {
-        self.integer(Type::I32, number.into())
+        self.small_numbers.get(number as usize).copied().flatten().unwrap_or_else(|| {
+            let value = self.integer(Type::I32, number.into());
+            self.small_numbers.get_mut(number as usize).map_or(value, |slot| *slot.insert(value))
+        })
     }
 
     pub fn i64(&mut self, number: u64) -> Value {

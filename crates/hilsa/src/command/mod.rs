@@ -143,7 +143,7 @@ fn recognize(argument: &str) -> Result<Option<(&'static Flag, Option<&str>)>, St
         Some(start) => may_be_joined && hyphenated.starts_with(start),
         None => hyphenated == name,
     };
-    if let Some((reason, _)) = REFUSED.iter().find(|(_, names)| names.split_whitespace().any(is_meant)) {
+    if let Some((reason, _)) = REFUSED.iter().find(|(_, names)| names.split_ascii_whitespace().any(is_meant)) {
         return Err(format!("DXC's flag '{argument}' is not supported: {reason}"));
     }
     let joinable = all_flags().filter(|flag| flag.form != Form::Separate && hyphenated.starts_with(flag.name));

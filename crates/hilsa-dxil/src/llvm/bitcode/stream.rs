@@ -38,7 +38,7 @@ impl Stream {
     }
 
     /// In chunks of `width` bits, whose top bit says that another follows.
-    #[inline]
+    #[inline(never)]
     fn variable(&mut self, mut number: u64, width: u32) {
         let more = 1 << (width - 1);
         while number >= more {
@@ -46,6 +46,16 @@ impl Stream {
             number >>= width - 1;
         }
         self.fixed(number, width);
+    }
+
+    /// In chunks of six bits. Nearly every field takes one or two, and no branch could predict which.
+    #[inline(always)]
+    fn field(&mut self, number: u64) {
+        if number >= 1 << 10 {
+            return self.variable(number, 6);
+        }
+        let has_second = u64::from(number >= 1 << 5);
+        self.fixed(number & 0x1f | has_second << 5 | number >> 5 << 6, 6 << has_second);
     }
 
     fn align(&mut self) {
@@ -76,9 +86,10 @@ impl Stream {
     /// A record of `first`, then `rest`.
     pub fn record_with(&mut self, code: u32, first: &[u64], rest: impl ExactSizeIterator<Item = u64>) {
         self.fixed(RECORD, TAG_WIDTH);
-        self.variable(code.into(), 6);
-        self.variable((first.len() + rest.len()) as u64, 6);
-        first.iter().copied().chain(rest).for_each(|field| self.variable(field, 6));
+        self.field(code.into());
+        self.field((first.len() + rest.len()) as u64);
+        first.iter().for_each(|&field| self.field(field));
+        rest.for_each(|field| self.field(field));
     }
 
     /// A record of `first`, then the bytes of `text`.
