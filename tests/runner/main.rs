@@ -18,9 +18,8 @@ mod tools;
 
 use std::path::Path;
 use std::process::ExitCode;
-use std::{fs, io};
 
-use hilsa::{Error, Includes, Options, Output, Source};
+use hilsa::{Error, FileSystem, NoIncludes, Options, Output, Source};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 use crate::case::{Case, Listing, Target};
@@ -86,6 +85,7 @@ fn check(case: &Case, target: Target, arguments: &[&str]) -> Checked {
     if compile(case, arguments)??.object != output.object {
         return Err("a second compile gave other bytes".into());
     }
+    round_trip(case, arguments, &output.object)?;
     let annotated = compile(case, &[arguments, &debug_information::FLAGS].concat())??;
     debug_information::check(target, &output, &annotated, arguments)?;
     if case.has_outputs() {
@@ -101,14 +101,18 @@ fn check(case: &Case, target: Target, arguments: &[&str]) -> Checked {
     Ok(())
 }
 
-fn compile(case: &Case, arguments: &[&str]) -> Checked<Result<Output, Error>> {
-    Ok(hilsa::compile(&case.path, &case.source, &Options::parse(arguments)?.with_listing(), &mut Disk))
+/// Without debug information, the text of `-P` must compile to the bytes that the source does.
+fn round_trip(case: &Case, arguments: &[&str], object: &[u8]) -> Checked {
+    if arguments.iter().any(|argument| ["-Zi", "-Zs", "-fspv-debug"].iter().any(|flag| argument.starts_with(flag))) {
+        return Ok(());
+    }
+    let text = Source::decode(&compile(case, &[arguments, &["-P"]].concat())??.object);
+    if hilsa::compile("text.i", &text, &Options::parse(arguments)?, &mut NoIncludes)?.object != object {
+        return Err("the text of -P compiles to other bytes".into());
+    }
+    Ok(())
 }
 
-struct Disk;
-
-impl Includes for Disk {
-    fn load(&mut self, path: &str) -> io::Result<Option<Source>> {
-        Path::new(path).is_file().then(|| fs::read(path).map(|bytes| Source::decode(&bytes))).transpose()
-    }
+fn compile(case: &Case, arguments: &[&str]) -> Checked<Result<Output, Error>> {
+    Ok(hilsa::compile(&case.path, &case.source, &Options::parse(arguments)?.with_listing(), &mut FileSystem))
 }

@@ -2,6 +2,8 @@
 
 mod bench;
 mod fuzz;
+mod packaging;
+mod platforms;
 mod tools;
 
 use std::path::Path;
@@ -18,6 +20,10 @@ const USAGE: &str = "usage: cargo xtask TASK
   fuzz TARGET S   fuzz for S seconds: arguments, preprocessor, parser, root-signature or compile
   bench [PART]    time hilsa beside DXC: shaders, growth, batch, or all three
   order           list the functions that the benchmarks run, for the linker to keep together (needs valgrind)
+  examples        build and run the examples in Rust
+  platforms [P]   check for macos or windows, run as wasm or under wine, or all four
+  installs        install from a git URL and from the packaged crates, and try each
+  dist            make an archive of the command and the shared library
   lint            check the formatting, and run clippy with warnings denied";
 
 fn main() -> ExitCode {
@@ -54,6 +60,10 @@ fn run(arguments: &[String]) -> Outcome {
         Some(("tools", [])) => tools::install(&shell),
         Some(("bench", parts)) => bench::run(&shell, parts),
         Some(("order", [])) => bench::order::run(&shell),
+        Some(("examples", [])) => packaging::examples(&shell),
+        Some(("platforms", names)) => platforms::run(&shell, names),
+        Some(("installs", [])) => packaging::installs(&shell),
+        Some(("dist", [])) => packaging::dist(&shell),
         Some(("lint", [])) => lint(&shell),
         _ => Err(USAGE.into()),
     }

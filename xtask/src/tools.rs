@@ -9,14 +9,15 @@ use crate::Outcome;
 const TOOLS: &str = "target/tools";
 const TRANSLATOR: &str = "tests/tools/dxil2spv";
 
-/// spirv-val, lavapipe, what builds and fetches the other tools, and what measures peak memory.
-const DEBIAN_PACKAGES: [&str; 10] = [
+/// spirv-val, lavapipe, what builds and fetches the other tools, the example's build system, and what measures peak memory.
+const DEBIAN_PACKAGES: [&str; 11] = [
     "spirv-tools",
     "mesa-vulkan-drivers",
     "libvulkan-dev",
     "g++",
     "cmake",
     "make",
+    "ninja-build",
     "libclang-dev",
     "python3",
     "python3-pip",
@@ -30,7 +31,7 @@ const DXC_SHA256: &str = "ade5a6edc143bee6a6c1e83adbcfb6e1eb9c48c50ef2eead9e763e
 
 pub fn install(shell: &Shell) -> Outcome {
     shell.create_dir(TOOLS)?;
-    install_packages(shell)?;
+    install_packages(shell, &DEBIAN_PACKAGES)?;
     if !shell.path_exists(format!("{TOOLS}/libdxcompiler.so")) {
         fetch_dxc(shell)?;
     }
@@ -46,7 +47,7 @@ pub fn install(shell: &Shell) -> Outcome {
 }
 
 pub fn lint(shell: &Shell) -> Outcome {
-    install_packages(shell)?;
+    install_packages(shell, &DEBIAN_PACKAGES)?;
     cargo_in_translator(shell, &["fmt", "--check"])?;
     cargo_in_translator(shell, &["clippy", "--locked", "--", "-D", "warnings"])
 }
@@ -60,13 +61,13 @@ fn cargo_in_translator(shell: &Shell, arguments: &[&str]) -> Outcome {
     Ok(cargo.run()?)
 }
 
-fn install_packages(shell: &Shell) -> Outcome {
+pub fn install_packages(shell: &Shell, packages: &[&str]) -> Outcome {
     let is_missing = |package: &&str| {
         let status =
             cmd!(shell, "dpkg-query --show --showformat '${db:Status-Status}' {package}").ignore_stderr().read();
         !status.is_ok_and(|status| status == "installed")
     };
-    let missing: Vec<_> = DEBIAN_PACKAGES.into_iter().filter(is_missing).collect();
+    let missing: Vec<_> = packages.iter().copied().filter(is_missing).collect();
     if !missing.is_empty() {
         let as_root = if cmd!(shell, "id -u").read()? == "0" { "env" } else { "sudo" };
         cmd!(shell, "{as_root} apt-get update -qq").run()?;

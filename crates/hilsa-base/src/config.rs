@@ -235,6 +235,8 @@ pub struct SpirvDebug {
     pub lines: bool,
     /// The compiler's version and arguments.
     pub tool: bool,
+    /// All of that takes the form of `NonSemantic.Shader.DebugInfo.100`.
+    pub for_debuggers: bool,
 }
 
 /// `-fspv-target-env`, in the order of the SPIR-V versions.

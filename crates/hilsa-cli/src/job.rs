@@ -128,6 +128,16 @@ fn write_products(job: &Job, output: &Output) -> Result<(), Failure> {
     outputs.object.as_ref().map_or(Ok(()), |path| write(path, &output.object))
 }
 
+/// `-dumpbin`.
+pub fn list(object: &String, listing: &str) -> Result<(), Failure> {
+    let refuse = |reason: &dyn Display| Failure::refuse(format!("cannot list '{object}': {reason}"));
+    if files::find_same(listing, [object].into_iter()).is_some() {
+        return Err(refuse(&"the listing would replace it"));
+    }
+    let bytes = std::fs::read(object).map_err(|error| refuse(&error))?;
+    write(listing, hilsa::disassemble(&bytes).map_err(|error| refuse(&error))?.as_bytes())
+}
+
 pub fn read(path: &str) -> Result<Source, Failure> {
     files::read(path).map_err(|error| Failure::refuse(format!("cannot read '{path}': {error}")))
 }

@@ -36,6 +36,7 @@ fn run() -> Result<Status, Failure> {
             Ok(report.status)
         }
         Command::Batch { file, threads } => batch::run(&file, threads),
+        Command::List { object, listing } => job::list(&object, &listing).map(|()| Status::Success),
         Command::Print(text) => job::write("-", text.as_bytes()).map(|()| Status::Success),
     }
 }

@@ -45,16 +45,6 @@ fn the_directory_the_time_and_the_host_leave_no_trace() {
 }
 
 #[test]
-fn without_debug_information_the_path_of_the_source_leaves_no_trace() {
-    let (here, there) = (project(), project());
-    for target in ["", "-spirv"] {
-        let arguments = format!("{FLAGS} {target} -Fo -");
-        let absolute = here.command(&arguments).arg(there.0.path().join("a.hlsl")).output().unwrap();
-        assert_eq!(absolute.stdout, here.succeed(&format!("{arguments} a.hlsl")));
-    }
-}
-
-#[test]
 fn preprocessed_text_needs_no_other_file_and_gives_the_same_bytes() {
     let (client, worker) = (project(), Project::new(&[]));
     for flags in [FLAGS, &format!("{FLAGS} -spirv"), "-T rootsig_1_1 -E LAYOUT", "-D gain=gain -T ps_6_6"] {

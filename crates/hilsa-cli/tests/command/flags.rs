@@ -25,7 +25,7 @@ const TAKEN: &str = "\
     -fvk-auto-shift-bindings; -Wno-vk-ignored-features; -Wno-vk-emulated-features; -fspv-preserve-bindings; \
     -fspv-preserve-interface; -fvk-allow-rwstructuredbuffer-arrays; -E a; -Vi; -WX; -Vd; -Zi; -Zs; -Zpr; -Zpc; -Zss; \
     -Zsb; -Gfa; -Gfp; -Gec; -Ges; -Gis; -denorm ftz; -Fo a; -Fc a; -Fh a; -Fe a; -Zi -Fd a; -Fre a; -Frs a; -Fsh a; \
-    -P; -P -Fi a; -Vn a; -Cc; -Ni; -No; -Lx; -Qstrip_reflect; -Qstrip_debug; -Qembed_debug; -Qstrip_priv; \
+    -P; -P -Fi a; -dumpbin; -Vn a; -Cc; -Ni; -No; -Lx; -Qstrip_reflect; -Qstrip_debug; -Qembed_debug; -Qstrip_priv; \
     -Qsource_in_debug_module; -Qstrip_rootsignature; -force-rootsig-ver rootsig_1_0; -force_rootsig_ver rootsig_1_0; \
     -Qstrip_reflect_from_dxil; -res-may-alias; -res_may_alias; -all-resources-bound; -all_resources_bound; -nologo";
 
@@ -34,7 +34,7 @@ const REFUSED: &str = "\
     -Odump -import-binding-table -binding-table-define -ftime-trace -ftime-trace=a -ftime-trace-granularity=1 -verify \
     -ast-dump -ast-dump-implicit -external -external-fn -fcgl -preserve-intermediate-values -precise-output \
     -print-before-all -print-before -print-after-all -print-after -skip-serialization -fspv-print-all -Oconfig=-O \
-    -recompile -dumpbin -link -Qpdb_in_private -setrootsignature /setrootsignaturea.bin -extractrootsignature \
+    -recompile -link -Qpdb_in_private -setrootsignature /setrootsignaturea.bin -extractrootsignature \
     -verifyrootsignature -Qkeep_reflect_in_dxil -setprivate -getprivate";
 
 fn parse(flags: &str) -> Result<Command, String> {
@@ -73,6 +73,18 @@ fn a_response_file_stands_for_its_arguments() {
     project.write("input", b"\"a b.hlsl\"");
     assert_eq!(project.succeed("@flags -Fo - @input"), project.succeed("-Tps_6_0 -Eshade -DGAIN=3 -Fo - @input"));
     assert!(project.fail("@missing").contains("cannot read 'missing'"));
+}
+
+#[test]
+fn an_object_is_listed_as_its_compile_would_have() {
+    let project = Project::new(&[("a.hlsl", WHITE)]);
+    for target in ["", "-spirv"] {
+        let listing = project.succeed(&format!("-T ps_6_0 {target} -Fo a.bin -Fc - a.hlsl"));
+        assert_eq!(project.succeed("-dumpbin a.bin"), listing);
+    }
+    assert!(project.fail("-dumpbin a.hlsl").contains("cannot list 'a.hlsl'"));
+    assert!(project.fail("-dumpbin -Fc ./a.bin a.bin").contains("would replace it"));
+    assert!(project.fail("-dumpbin -Fo b.bin a.bin").contains("writes only a listing"));
 }
 
 #[test]

@@ -1,9 +1,14 @@
 //! The `hilsa` command as a build system sees it: arguments, files, messages and exit statuses.
 
 mod batch;
+#[cfg(target_os = "linux")]
+mod cmake;
 mod farms;
 mod flags;
+mod mishaps;
 mod outputs;
+mod same_bytes;
+mod saved;
 
 use std::fs;
 use std::process::{Command, Output};
@@ -82,7 +87,7 @@ fn writes_either_target_to_a_file_or_standard_output() {
 fn lists_the_shader_where_no_output_is_named() {
     let project = Project::new(&[("a.hlsl", WHITE)]);
     let listing = project.succeed("-T ps_6_0 a.hlsl");
-    assert!(String::from_utf8_lossy(&listing).contains("; SV_Target  0      xyzw  0"));
+    assert!(String::from_utf8_lossy(&listing).contains("; SV_Target                0   xyzw        0"));
     assert_eq!(project.succeed("-T ps_6_0 -Fc a.txt -Fo a.dxil a.hlsl"), b"");
     assert_eq!(project.read("a.txt"), listing);
     assert!(project.fail("-P -Fc a.txt a.hlsl").contains("only a shader or a library has a listing"));
@@ -203,26 +208,6 @@ fn warnings_obey_the_flags() {
     }
     for fatal in ["-WX", "-Werror=conversion", "-Wno-conversion -Wconversion -WX"] {
         assert!(project.fail(&format!("-T ps_6_0 {fatal} a.hlsl")).contains(": error: "));
-    }
-}
-
-#[test]
-fn files_as_people_save_them_give_the_same_bytes() {
-    let text = "#define ONE \\\n  1\nfloat4 main() : SV_Target { return ONE; } // caf\u{e9}\n";
-    let project = Project::new(&[("a.hlsl", text)]);
-    let clean = project.succeed("-T ps_6_0 -Fo - a.hlsl");
-    let marked = format!("\u{feff}{text}");
-    let variants: [Vec<u8>; 6] = [
-        text.replace('\n', "\r\n").into(),
-        text.trim_end().into(),
-        marked.clone().into(),
-        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.chars().map(|letter| letter as u8).collect(),
-    ];
-    for variant in variants {
-        project.write("façade.hlsl", &variant);
-        assert_eq!(project.succeed("-T ps_6_0 -Fo - façade.hlsl"), clean);
     }
 }
 

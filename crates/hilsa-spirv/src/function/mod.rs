@@ -47,6 +47,7 @@ pub fn emit<'a>(module: &mut Emitter<'a>, function: &'a Function, inputs: &[Glob
         survey: Survey::of(module, body, inputs),
         has_lines: module.debug().lines,
         line: Default::default(),
+        scope: None,
         module,
         body,
         arguments,
@@ -58,6 +59,9 @@ pub fn emit<'a>(module: &mut Emitter<'a>, function: &'a Function, inputs: &[Glob
         variables: Section::default(),
         code: Section { words: Vec::with_capacity(6 * body.len()), overflowed: false },
     };
+    if writer.module.debug().for_debuggers {
+        writer.scope = writer.module.describe_function(function, id, &mut writer.code);
+    }
     let mut next = InstId::new(0);
     while next.index() < body.len() {
         next = writer.step(next);
@@ -87,6 +91,8 @@ struct Writer<'e, 'a> {
     has_lines: bool,
     /// The block and operands of the last `OpLine`.
     line: (Id, [u32; 3]),
+    /// The function's `DebugFunction`, where lines take the form for debuggers.
+    scope: Option<Id>,
     flow: Flow,
     /// These must open the first block.
     variables: Section,
@@ -125,8 +131,13 @@ impl<'a> Writer<'_, 'a> {
         if let Some(line) =
             self.module.line(inst.span).filter(|&line| !is_between_blocks && self.line != (self.flow.block, line))
         {
-            self.line = (self.flow.block, line);
-            self.code.add(Sp::Line, &line);
+            let (last_block, _) = std::mem::replace(&mut self.line, (self.flow.block, line));
+            if self.scope.is_some() {
+                let new_scope = self.scope.filter(|_| last_block != self.flow.block);
+                self.module.describe_line(inst.span, new_scope, &mut self.code);
+            } else {
+                self.code.add(Sp::Line, &line);
+            }
         }
     }
 

@@ -18,10 +18,16 @@ impl<'a> Emitter<'a> {
     /// `-fspv-debug` overrules `-Zi`.
     pub fn debug(&self) -> SpirvDebug {
         let all = self.config.debug_info;
-        self.options().debug.unwrap_or(SpirvDebug { files: all, sources: all, lines: all, tool: all })
+        self.options().debug.unwrap_or(SpirvDebug {
+            files: all,
+            sources: all,
+            lines: all,
+            tool: all,
+            for_debuggers: false,
+        })
     }
 
-    fn path(&mut self, path: &'a str) -> Id {
+    pub(super) fn path(&mut self, path: &'a str) -> Id {
         self.paths.get(path).copied().unwrap_or_else(|| {
             let id = self.string(&text_words(path));
             self.paths.insert(path, id);
@@ -38,10 +44,11 @@ impl<'a> Emitter<'a> {
     pub(super) fn describe_sources(&mut self) {
         let (language, debug) =
             ([SourceLanguage::HLSL as u32, 600 + 10 * u32::from(self.config.profile.model.0)], self.debug());
-        if !debug.files {
+        let names_files = debug.files && !debug.for_debuggers;
+        if !names_files {
             self.sections.strings.add(Op::Source, &language);
         }
-        for file in self.sources.files().filter(|_| debug.files) {
+        for file in self.sources.files().filter(|_| names_files) {
             let head = [language[0], language[1], self.path(&file.path)];
             if debug.sources {
                 self.embed(head, &file.text.replace('\0', " "));
@@ -55,12 +62,18 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn embed(&mut self, head: [u32; 3], mut text: &str) {
-        let (mut op, mut operands) = (Op::Source, &head[..]);
-        while op == Op::Source || !text.is_empty() {
-            let (piece, rest) = text.split_at(text.floor_char_boundary(MAX_TEXT_BYTES));
-            self.sections.strings.add_text(op, operands, piece);
-            (op, operands, text) = (Op::SourceContinued, &[], rest);
-        }
+    fn embed(&mut self, head: [u32; 3], text: &str) {
+        let mut pieces = pieces(text);
+        self.sections.strings.add_text(Op::Source, &head, pieces.next().unwrap_or_default());
+        pieces.for_each(|piece| self.sections.strings.add_text(Op::SourceContinued, &[], piece));
     }
+}
+
+/// A text in pieces that each fit in an instruction.
+pub(super) fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let piece;
+        (piece, text) = text.split_at(text.floor_char_boundary(MAX_TEXT_BYTES));
+        (!piece.is_empty()).then_some(piece)
+    })
 }

@@ -4,6 +4,7 @@
 mod bindings;
 mod constants;
 mod debug;
+mod debugger;
 mod entry;
 mod images;
 mod placements;
@@ -70,6 +71,7 @@ pub struct Emitter<'a> {
     pub sections: Sections,
     sources: &'a SourceMap,
     paths: debug::Paths<'a>,
+    debugger: debugger::Cache<'a>,
     diagnostics: &'a mut Diagnostics,
     next_id: Id,
     capabilities: Vec<u32>,
@@ -101,6 +103,7 @@ impl<'a> Emitter<'a> {
             sections: Sections::default(),
             sources,
             paths: FxHashMap::default(),
+            debugger: debugger::Cache::default(),
             diagnostics,
             next_id: 1,
             capabilities: Vec::new(),

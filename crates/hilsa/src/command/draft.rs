@@ -33,6 +33,8 @@ pub struct Draft {
     pub strips_debug: bool,
     /// `-Zs`.
     pub pdb_only: bool,
+    /// `-dumpbin`.
+    pub input_is_object: bool,
     pub reflects: bool,
     pub batch: Option<String>,
     pub threads: Option<NonZeroUsize>,
@@ -63,6 +65,13 @@ impl Draft {
             [input] => std::mem::take(input),
             [first, second, ..] => return Err(format!("more than one input file: '{first}' and '{second}'")),
         };
+        if self.input_is_object {
+            let listing = self.outputs.listing.take().unwrap_or_else(|| "-".to_owned());
+            if self.outputs.files().next().is_some() || self.default_depfile.is_some() || self.product.is_some() {
+                return Err("'-dumpbin' writes only a listing".to_owned());
+            }
+            return Ok(Command::List { object: input, listing });
+        }
         let outputs = self.settle_outputs(&input)?;
         Ok(Command::Compile(Box::new(Job { input, outputs, options: self.settle()? })))
     }
@@ -78,8 +87,8 @@ impl Draft {
             .next()
         {
             Some(file) => return Err(format!("options name no files, but found '{file}'")),
-            None if self.reply.is_some() || self.default_depfile.is_some() => {
-                return Err("'--help', '--version', '-M' and '-MD' are only for the command".to_owned());
+            None if self.reply.is_some() || self.input_is_object || self.default_depfile.is_some() => {
+                return Err("'--help', '--version', '-dumpbin', '-M' and '-MD' are only for the command".to_owned());
             }
             None => {}
         }

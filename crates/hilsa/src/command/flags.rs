@@ -79,6 +79,7 @@ const FILES: &[Flag] = flags! { d, v;
     "I" Either("DIRECTORY") "Look here for included files" => d.config.include_directories.push(v[0].to_owned()),
     "Fo" Either("FILE") "Write the result here; - is standard output" => d.outputs.object = Some(v[0].to_owned()),
     "Fc" Either("FILE") "Write a listing here; it is printed if no output is named" => d.outputs.listing = Some(v[0].to_owned()),
+    "dumpbin" "The input is a container, a PDB or SPIR-V: list it" => d.input_is_object = true,
     "reflect" Separate("FILE") "Write the interface here, as JSON" => d.outputs.reflection = Some(v[0].to_owned()),
     "Fh" Either("FILE") "Write the result here, as an array in C" => d.outputs.header = Some(v[0].to_owned()),
     "Vn" Either("NAME") "Name that array; g_ and the entry point by default" => d.outputs.header_variable = v[0].to_owned(),
@@ -185,7 +186,7 @@ const VULKAN: &[Flag] = flags! { d, v;
     "fspv-extension=" Joined("NAME") "Allow only the extensions named; KHR is all of Khronos's" =>
         d.config.spirv.extensions.push(v[0].to_owned()),
     "fspv-entrypoint-name=" Joined("NAME") "Rename the entry point" => d.config.spirv.entry_name = Some(v[0].to_owned()),
-    "fspv-debug=" Joined("KIND") "Add only these of -Zi's kinds of information: file, source, line or tool" =>
+    "fspv-debug=" Joined("KIND") "Add only file, source, line or tool of -Zi's; or for debuggers, vulkan[-with-source]" =>
         values::spirv_debug(v[0], d.config.spirv.debug.get_or_insert_default())?,
     "fspv-reflect" "Decorate with semantics and HLSL types" => d.config.spirv.reflect = true,
     "fspv-preserve-bindings" "Keep unused resources" => d.config.spirv.preserve_bindings = true,
@@ -267,7 +268,7 @@ const INERT: &[Flag] = flags! { d, v;
 pub const REFUSED: &[(&str, &str)] = &[
     (
         "hilsa makes containers only from source",
-        "dumpbin recompile link extractrootsignature setrootsignature* verifyrootsignature* setprivate* getprivate*",
+        "recompile link extractrootsignature setrootsignature* verifyrootsignature* setprivate* getprivate*",
     ),
     ("hilsa does not lay a container out in that way", "Qkeep-reflect-in-dxil Qpdb-in-private"),
     ("say it in the source, with 'register' or 'precise'", "import-binding-table* binding-table-define precise-output"),

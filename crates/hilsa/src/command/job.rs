@@ -13,6 +13,11 @@ pub enum Command {
         file: String,
         threads: Option<NonZeroUsize>,
     },
+    /// Write the listing of an object that is already compiled.
+    List {
+        object: String,
+        listing: String,
+    },
     /// Print this text: the help, or the version.
     Print(String),
 }

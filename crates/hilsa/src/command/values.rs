@@ -13,13 +13,19 @@ pub fn choice<T: Copy>(name: &str, choices: &[(&str, T)]) -> Result<T, String> {
     })
 }
 
-/// Lines imply the source, and that implies the file.
+/// Lines imply the source, and that implies the file. Vulkan's form has the source only on request.
 pub fn spirv_debug(kind: &str, debug: &mut SpirvDebug) -> Result<(), String> {
-    let detail = choice(kind, &[("file", 1), ("source", 2), ("line", 3), ("tool", 0)])?;
-    debug.tool |= detail == 0;
-    debug.files |= detail >= 1;
-    debug.sources |= detail >= 2;
-    debug.lines |= detail >= 3;
+    let SpirvDebug { files, sources, lines, tool, for_debuggers } = debug;
+    let kinds = ["file", "source", "line", "tool", "vulkan", "vulkan-with-source"];
+    let wanted = match choice(kind, &kinds.map(|kind| (kind, kind)))? {
+        "file" => vec![files],
+        "source" => vec![files, sources],
+        "line" => vec![files, sources, lines],
+        "tool" => vec![tool],
+        "vulkan" => vec![files, lines, for_debuggers],
+        _ => vec![files, sources, lines, for_debuggers],
+    };
+    wanted.into_iter().for_each(|switch| *switch = true);
     Ok(())
 }
 
