@@ -82,11 +82,8 @@ impl Rules<'_> {
                     format!("a {} shader has no thread group to share memory or to wait for", self.entry.stage);
                 self.diagnostics.error(self.first_use_of_group().unwrap_or(self.entry.span), message);
             }
-        } else if let Some([x, y, z]) = self.entry.threads.filter(|_| flags.contains(Flags::DERIVATIVES))
-            && !if [y, z] == [1, 1] { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 }
-        {
-            let message = "derivatives need threads in quads: a multiple of 4 in x alone, or even numbers in x and y";
-            self.diagnostics.error(self.entry.span, message);
+        } else if flags.contains(Flags::DERIVATIVES) {
+            self.entry.check_quads(self.diagnostics);
         }
     }
 

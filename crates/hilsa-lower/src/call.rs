@@ -3,6 +3,7 @@
 //! A copy is left out wherever the callee could not tell. In return, a function may assume that nothing else changes
 //! what a pointer parameter points to, unless that parameter is `this`.
 
+use hilsa_base::ShaderModel;
 use hilsa_ir::{GlobalKind, Op, Root, Type, Value, Values};
 use hilsa_sema::builtins::Special;
 use hilsa_sema::tree::{Argument, BuiltinCall, Call, Category, Conversion, Expr, FunctionId};
@@ -203,7 +204,13 @@ impl Lowerer<'_, '_> {
 
     pub fn builtin(&mut self, call: &BuiltinCall, result: TypeId) -> Value {
         let builtin = call.callee.builtin;
-        self.restrict(builtin.name, call.callee.stages, Some(builtin.model));
+        let is_wide = |place: &Expr| place.ty.as_numeric().is_some_and(|numeric| numeric.scalar.size() == 8);
+        let is_wide_atomic = matches!(call.arguments, &[Argument::Reference(place), ..] if is_wide(place));
+        self.restrict(
+            builtin.name,
+            call.callee.stages,
+            Some(if is_wide_atomic { ShaderModel(6) } else { builtin.model }),
+        );
         if let Some(special) = builtin.special() {
             self.special(special, call);
             return self.undefined(result);

@@ -1,6 +1,7 @@
 //! Expressions, as values or as places.
 
 use hilsa_base::config::FlowHint;
+use hilsa_base::{ShaderModel, Stages};
 use hilsa_ir::layout::Rule;
 use hilsa_ir::{Op, ResourceShape, Scalar, SpirvOp, Type, Value};
 use hilsa_sema::tree::{BinaryOp, Category, Conversion, Expr, ExprKind, Storage, UnaryOp};
@@ -73,7 +74,9 @@ impl Lowerer<'_, '_> {
                 let ty = self.ty(expr.ty);
                 self.builder.context.undefined(ty)
             }
-            ExprKind::HeapElement { index, globally_coherent, .. } => {
+            ExprKind::HeapElement { index, globally_coherent, sampler_heap } => {
+                let name = if sampler_heap { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
+                self.restrict(name, Stages::ALL, Some(ShaderModel(6)));
                 let (index, ty) = (self.index(index), self.ty(expr.ty));
                 self.builder.emit(Op::HeapHandle(globally_coherent), ty, &[index])
             }

@@ -140,19 +140,24 @@ impl Generator<'_> {
         if self.used_lanes() == 0 || matches!(path.root, Root::Global(global) if is_resource(global)) {
             return;
         }
-        let mut operands: SmallVec<[_; 4]> = smallvec![self.scalar(path.base), self.llvm.i32(0)];
         let (mut whole, mut is_in_bounds) = (self.pointee(path.base), true);
         for &index in &path.indices {
             let position = self.context.as_index(index).unwrap_or(0);
             is_in_bounds &= position < self.context.types.count(whole).unwrap_or(0);
             whole = self.context.types.element(whole, position);
-            operands.push(self.scalar(index));
         }
-        let (pointee, space) = (self.llvm_type(whole), self.llvm.pointee(self.type_of(operands[0])).1);
-        let ty = self.llvm.pointer(pointee, space);
+        let pointee = self.llvm_type(whole);
+        // Naming the base would declare it, and the validator refuses a global that nothing uses.
+        if !is_in_bounds {
+            let ty = self.llvm.pointer(pointee, AddressSpace::Default);
+            let pointer = self.llvm.undefined(ty);
+            return self.define(pointer);
+        }
+        let mut operands: SmallVec<[_; 4]> = smallvec![self.scalar(path.base), self.llvm.i32(0)];
+        operands.extend(path.indices.iter().map(|&index| self.scalar(index)));
+        let ty = self.llvm.pointer(pointee, self.llvm.pointee(self.type_of(operands[0])).1);
         let is_constant = |operand: &llvm::Value| matches!(operand, llvm::Value::Global(_) | llvm::Value::Constant(_));
         let pointer = match operands.iter().all(is_constant) {
-            _ if !is_in_bounds => self.llvm.undefined(ty),
             true => self.llvm.constant(ty, llvm::Constant::ElementPointer(operands.to_vec())),
             false => self.emit(Operation::ElementPointer, ty, &operands),
         };

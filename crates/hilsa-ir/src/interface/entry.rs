@@ -1,6 +1,6 @@
 //! An entry point, and what its attributes and parameters say about its stage.
 
-use hilsa_base::{Span, Stage};
+use hilsa_base::{Diagnostics, Span, Stage};
 
 use crate::{Decoration, FunctionId, GlobalId, Type, Value};
 
@@ -44,6 +44,16 @@ pub struct EntryPoint {
 }
 
 impl EntryPoint {
+    /// For one that takes derivatives: reports a thread group that cannot be cut into quads.
+    pub fn check_quads(&self, diagnostics: &mut Diagnostics) {
+        if let Some([x, y, z]) = self.threads
+            && !if [y, z] == [1, 1] { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 }
+        {
+            let message = "derivatives need threads in quads: a multiple of 4 in x alone, or even numbers in x and y";
+            diagnostics.error(self.span, message);
+        }
+    }
+
     /// An entry point with no variables and no properties.
     pub fn new(name: String, stage: Stage, function: FunctionId, span: Span) -> EntryPoint {
         EntryPoint {

@@ -10,7 +10,9 @@ pub(super) fn is_aggregate(types: &Types, ty: Type) -> bool {
 /// Whether an `Access` has a constant index that names no part.
 pub(super) fn is_out_of_range(context: &Context, body: &Body, access: InstId) -> bool {
     let &[whole, index] = body.operands(access) else { return false };
-    let count = context.types.pointee(body.ty(context, whole)).and_then(|whole| context.types.count(whole));
+    // Even an unbounded array has no negative indices.
+    let count =
+        context.types.pointee(body.ty(context, whole)).map(|whole| context.types.count(whole).unwrap_or(1 << 31));
     context.as_index(index).zip(count).is_some_and(|(index, count)| index >= count)
 }
 

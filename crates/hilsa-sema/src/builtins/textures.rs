@@ -168,13 +168,13 @@ pub(super) const METHODS: &[Builtin] = &[
         &[SOURCE, SAMPLER, AT, CLAMP],
         Expand(|b, call| write_feedback(b, call, Lod::Implicit)),
     )
-    .with_derivatives(),
+    .only(Stage::Pixel),
     feedback(
         "WriteSamplerFeedbackBias",
         &[SOURCE, SAMPLER, AT, BIAS, CLAMP],
         Expand(|b, call| write_feedback(b, call, Lod::Bias)),
     )
-    .with_derivatives(),
+    .only(Stage::Pixel),
     feedback(
         "WriteSamplerFeedbackLevel",
         &[SOURCE, SAMPLER, AT, LEVEL],
@@ -215,7 +215,7 @@ fn sample(builder: &mut Builder, call: &Call, lod: Lod) -> Result<Value, String>
     }
     let texel = resource_of(builder, call.object).element;
     let compares = operands.compare != Value::ABSENT;
-    if call.config.target == Target::Dxil && !texel.scalar().is_float() {
+    if call.config.target == Target::Dxil && (!texel.scalar().is_float() || compares && texel.scalar().bytes() == 8) {
         if compares {
             return Err(format!("cannot compare texels of '{texel:?}'"));
         } else if call.config.profile.model < ShaderModel(7) {

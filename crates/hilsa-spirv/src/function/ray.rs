@@ -1,5 +1,6 @@
 //! Ray-tracing pipelines and ray queries.
 
+use hilsa_base::Stage;
 use hilsa_ir::{Hit, InstId, Op, RayValue, Type, Value};
 use spirv::{BuiltIn, Capability, Op as Sp, RayFlags, RayQueryIntersection, StorageClass};
 
@@ -25,6 +26,9 @@ impl Writer<'_, '_> {
             }
             Op::IgnoreHit => self.end_hit(Sp::IgnoreIntersectionKHR, Sp::IgnoreIntersectionNV),
             Op::AcceptHitAndEndSearch => self.end_hit(Sp::TerminateRayKHR, Sp::TerminateRayNV),
+            Op::RayValue(RayValue::HitKind) if self.module.stage == Stage::Intersection => {
+                self.module.error("Vulkan has no HitKind in an intersection shader")
+            }
             Op::RayValue(value) => {
                 let built_in = built_in(value, is_nvidia)?;
                 self.transposed_if_matrix(inst.ty, |writer, ty| writer.load_built_in(built_in, ty))

@@ -1,8 +1,10 @@
 //! Operations that belong to the pixel, geometry and mesh stages, and Vulkan's aids to debugging.
 
 use hilsa_base::{Stage, Stages};
-use hilsa_ir::{InstId, InterpolateAt, Op, SpirvOp, Type, Value};
-use spirv::{BuiltIn, Capability, ExecutionMode, GlslStd450Op as Gl, NonsemanticDebugprintfOp, Op as Sp, StorageClass};
+use hilsa_ir::{InstId, InterpolateAt, Op, Scalar, SpirvOp, Type, Value};
+use spirv::{
+    BuiltIn, Capability, ExecutionMode, GlslStd450Op as Gl, NonsemanticDebugprintfOp, Op as Sp, Scope, StorageClass,
+};
 
 use super::Writer;
 use crate::features;
@@ -24,6 +26,10 @@ impl Writer<'_, '_> {
             Op::CutStream(stream) => self.on_stream(stream, Sp::EndPrimitive, Sp::EndStreamPrimitive),
             Op::SetMeshOutputCounts => self.apply_statement(Sp::SetMeshOutputsEXT, operands),
             Op::Spirv(SpirvOp::ReadClock) => {
+                let scope = self.context.as_index(operands[0]).and_then(Scope::from_u32);
+                if !matches!(scope, Some(Scope::Device | Scope::Subgroup)) {
+                    self.module.error("a clock's scope must be vk::DeviceScope or vk::SubgroupScope");
+                }
                 self.module.require(Capability::ShaderClockKHR);
                 self.apply(Sp::ReadClockKHR, inst.ty, operands)
             }
@@ -64,6 +70,9 @@ impl Writer<'_, '_> {
             InterpolateAt::Offset => (Gl::InterpolateAtOffset, 2),
             InterpolateAt::Vertex => return None,
         };
+        if ty.scalar().full_precision() != Scalar::F32 {
+            self.module.error("Vulkan can evaluate only inputs of 32-bit floats");
+        }
         self.module.require(Capability::InterpolationFunction);
         let operands = self.values(&operands[..count]);
         Some(self.glsl(op, ty, &operands))

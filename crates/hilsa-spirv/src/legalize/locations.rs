@@ -27,6 +27,10 @@ pub fn assign(context: &mut Context, entry: &EntryPoint, config: &Config, diagno
                 globals.sort_by_key(|&global| &context.globals[global].name);
             }
             assign_in_order(context, &globals);
+            // A render target's location is its semantic's index, which for an array of structs leaves too little room.
+            if point == SignaturePoint::PixelOut && globals.len() > 1 {
+                check_written(context, &globals, diagnostics);
+            }
         }
     }
 }

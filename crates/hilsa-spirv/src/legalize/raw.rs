@@ -70,7 +70,9 @@ fn exact_quotient(builder: &mut Builder, bytes: Value, size: u32, depth: u32) ->
 /// A pointer to the integer of type `ty` that holds the byte, or to one that many after it.
 fn word(builder: &mut Builder, address: Address, after: u32, ty: Type) -> Value {
     let size = ty.scalar().bytes();
-    let first = exact_quotient(builder, address.offset, size, SEARCH_DEPTH).unwrap_or_else(|| {
+    // A term of an address may be negative, but a whole one is unsigned.
+    let terms = Some(address.offset).filter(|&offset| builder.context.as_index(offset).is_none_or(|at| at < 1 << 31));
+    let first = terms.and_then(|offset| exact_quotient(builder, offset, size, SEARCH_DEPTH)).unwrap_or_else(|| {
         let shift = builder.context.uint(size.ilog2());
         builder.shr(address.offset, shift)
     });

@@ -118,6 +118,9 @@ impl<'a> Emitter<'a> {
         for mode in std::mem::take(&mut self.modes) {
             // Code asks for quads, which a group that is one row cannot form.
             let is_linear = mode == Mode::DerivativeGroupQuadsKHR && matches!(entry.threads, Some([_, 1, 1]));
+            if mode == Mode::DerivativeGroupQuadsKHR {
+                entry.check_quads(self.diagnostics);
+            }
             self.add_mode(id, if is_linear { Mode::DerivativeGroupLinearKHR } else { mode }, &[]);
         }
     }

@@ -248,9 +248,21 @@ impl<'a> Emitter<'a> {
         };
         let members: Vec<Member> = fields.iter().zip(offsets).map(member).collect();
         if let Storage::Buffer(rule) = storage {
+            self.check_offsets(fields);
             self.check_padding(rule, &members);
         }
         self.struct_of(name, &members, storage)
+    }
+
+    /// No layout of Vulkan's lets a scalar lie at an offset that is not a multiple of its size.
+    fn check_offsets(&mut self, fields: &[Field]) {
+        for (field, offset) in fields.iter().filter_map(|field| Some((field, field.offset?))) {
+            let alignment = Rule::Scalar.layout(&self.context.types, field.ty, field.order).alignment;
+            if offset % alignment != 0 {
+                let message = format!("the offset of '{}' must be a multiple of {alignment}", field.name);
+                self.diagnostics.error(field.span, message);
+            }
+        }
     }
 
     /// Direct3D packs a field into the last row of a `row_major` matrix, all of which Vulkan counts as the matrix's.
