@@ -19,6 +19,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   programs A..B   test the seeded programs from A up to B, and shrink those that fail
   fuzz TARGET S   fuzz for S seconds: arguments, preprocessor, parser, root-signature or compile
   bench [PART]    time hilsa beside DXC: shaders, growth, batch, or all three
+  chart FILE      draw docs/speed.svg from measurements, as docs/performance.md says
   order           list the functions that the benchmarks run, for the linker to keep together (needs valgrind)
   examples        build and run the examples in Rust
   platforms [P]   check for macos or windows, run as wasm or under wine, or all four
@@ -59,6 +60,7 @@ fn run(arguments: &[String]) -> Outcome {
         Some(("fuzz", [target, seconds])) => fuzz::run(&shell, target, seconds),
         Some(("tools", [])) => tools::install(&shell),
         Some(("bench", parts)) => bench::run(&shell, parts),
+        Some(("chart", [file])) => bench::chart::run(&shell, file),
         Some(("order", [])) => bench::order::run(&shell),
         Some(("examples", [])) => packaging::examples(&shell),
         Some(("platforms", names)) => platforms::run(&shell, names),

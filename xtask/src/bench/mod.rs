@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: hilsa beside DXC in one run, as Markdown tables. `docs/performance.md` gives the method.
 
 mod batch;
+pub mod chart;
 mod growth;
 pub mod order;
 mod shaders;

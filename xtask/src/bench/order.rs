@@ -33,10 +33,16 @@ pub fn run(shell: &Shell) -> Outcome {
 
 /// A symbol with `*` for the parts that change from build to build, in either of Rust's manglings.
 fn without_hashes(symbol: &str) -> String {
-    if let Some((path, _hash)) = symbol.rsplit_once("17h").filter(|_| symbol.starts_with("_ZN")) {
-        return format!("{path}17h*");
+    match symbol.rsplit_once("17h") {
+        Some((path, _hash)) if symbol.starts_with("_ZN") => format!("{path}17h*"),
+        _ if symbol.starts_with("_R") => {
+            // A crate's hash follows `Cs`, and the number of a copy follows a dot.
+            let name = symbol.split_once('.').map_or(symbol, |(name, _copy)| name);
+            let parts = name.split("Cs").enumerate();
+            let parts =
+                parts.map(|(at, part)| part.trim_start_matches(|letter: char| at > 0 && letter.is_alphanumeric()));
+            parts.collect::<Vec<_>>().join("Cs*") + "*"
+        }
+        _ => symbol.to_owned(),
     }
-    let mut parts = symbol.split("Cs");
-    let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |pattern, part| format!("{pattern}Cs*{}", part.trim_start_matches(char::is_alphanumeric)))
 }
