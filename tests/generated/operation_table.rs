@@ -2,7 +2,12 @@
 
 use std::f64::consts::PI;
 
-use super::scalar::{BOOL, Class, FLOAT, INT, NATIVE, Scalar, Shape, UINT, Value};
+use half::f16;
+
+use super::scalar::{BOOL, Class, DOUBLE, FLOAT, HALF, INT, NATIVE, Scalar, Shape, UINT, UINT16, Value};
+
+/// What an operation on `double`s may call, since `asuint` gives no value.
+pub const HELPERS: &str = "uint mixed_words(double x) { uint low, high; asuint(x, low, high); return low + 3 * high; }";
 
 /// The components of each operand.
 type Operands<'v> = &'v [Vec<Value>];
@@ -27,6 +32,11 @@ impl Operation {
 
     fn on(self, accepts: fn(Scalar) -> bool) -> Operation {
         Operation { accepts, ..self }
+    }
+
+    /// For an operation that takes no vectors.
+    fn of_scalars(self) -> Operation {
+        Operation { shapes: vec![Shape::Scalar; self.operand_count() + 1], ..self }
     }
 
     fn giving(self, result: Scalar) -> Operation {
@@ -147,7 +157,7 @@ fn determinant(matrix: &[f64]) -> f64 {
 
 pub fn all() -> Vec<Operation> {
     let conversions = NATIVE.map(|to| elementwise(&format!("({}S)A", to.name), |_, [a, ..]| Some(a)).giving(to));
-    [operators(), integer_intrinsics(), float_intrinsics(), geometry(), conversions.into()]
+    [operators(), integer_intrinsics(), float_intrinsics(), packing(), geometry(), conversions.into()]
         .into_iter()
         .flatten()
         .collect()
@@ -258,6 +268,70 @@ fn float_intrinsics() -> Vec<Operation> {
     ]
 }
 
+/// The bytes of a word, each with the sign of `ty`.
+fn bytes(ty: Scalar, word: i128) -> [i128; 4] {
+    [0, 8, 16, 24].map(|shift| Scalar { bits: 8, ..ty }.wrap(word >> shift))
+}
+
+fn word(bytes: [i128; 4]) -> Option<i128> {
+    Some(bytes.iter().rfold(0, |word, byte| word << 8 | byte & 0xff))
+}
+
+fn packing() -> Vec<Operation> {
+    let on_words = |text, meaning| integer(text, meaning).of_scalars();
+    let [is_int, is_uint]: [fn(Scalar) -> bool; 2] = [|ty| ty == INT, |ty| ty == UINT];
+    let dot4add = |ty, [a, b, c]: [i128; 3]| Some(matrix_product(&bytes(ty, a), &bytes(ty, b), 4)[0] + c);
+    let unpacked = |ty, [a, ..]: [i128; 3]| Some(matrix_product(&bytes(ty, a), &[1, 3, 5, 7], 4)[0]);
+    let half = |bits: Value| Some(Value::Float(f16::from_bits(bits.integer() as u16).to_f64()));
+    // Devices differ in how they round.
+    let half_bits =
+        |a: Value| (HALF.convert(a)? == a).then(|| Value::Integer(f16::from_f64(a.float()).to_bits().into()));
+    vec![
+        on_words("dot4add_u8packed(A, B, C)", dot4add).on(is_uint),
+        on_words("dot4add_i8packed(A, B, C)", dot4add).on(is_int),
+        on_words("dot(unpack_u8u32(A), uint4(1, 3, 5, 7))", unpacked).on(is_uint),
+        on_words("dot(unpack_s8s32(uint(A)), int4(1, 3, 5, 7))", unpacked).on(is_int),
+        on_words("uint(pack_u8(uint4(A, B, C, 1)))", |_, [a, b, c]| word([a, b, c, 1])).on(is_uint),
+        on_words("uint(pack_clamp_u8(int4(A, B, C, 1)))", |_, [a, b, c]| word([a, b, c, 1].map(|x| x.clamp(0, 255))))
+            .on(is_int),
+        on_words("uint(pack_clamp_s8(int4(A, B, C, 1)))", |_, [a, b, c]| {
+            word([a, b, c, 1].map(|x| x.clamp(-128, 127)))
+        })
+        .on(is_int),
+        on_words("msad4(A, uint2(B, C), 7).y", |ty, [a, b, c]| {
+            let pairs = bytes(ty, a).into_iter().zip(bytes(ty, (c << 32 | b) >> 8));
+            Some(
+                7 + pairs
+                    .filter(|pair| pair.0 != 0)
+                    .map(|(reference, source)| (reference - source).abs())
+                    .sum::<i128>(),
+            )
+        })
+        .on(is_uint),
+        elementwise("f16tof32(A)", move |_, [a, ..]| half(a)).on(is_uint).giving(FLOAT),
+        elementwise("f32tof16(A)", move |_, [a, ..]| half_bits(a)).on(|ty| ty == FLOAT).giving(UINT),
+        elementwise("asfloat16(A)", move |_, [a, ..]| half(a)).on(|ty| ty == UINT16).giving(HALF),
+        elementwise("asuint16(A)", move |_, [a, ..]| half_bits(a)).on(|ty| ty == HALF).giving(UINT16),
+        elementwise("asdouble(A, B)", |_, [a, b, _]| {
+            Some(Value::Float(f64::from_bits((b.integer() << 32 | a.integer()) as u64)))
+        })
+        .on(is_uint)
+        .giving(DOUBLE)
+        .of_scalars(),
+        elementwise("mixed_words(A)", |_, [a, ..]| {
+            let bits = i128::from(a.float().to_bits());
+            Some(Value::Integer(bits + 3 * (bits >> 32)))
+        })
+        .on(|ty| ty == DOUBLE)
+        .giving(UINT)
+        .of_scalars(),
+        approximate("dot2add(half2(A, B), half2(C, 2), 0.5f)", |[a, b, c]| a * c + 2.0 * b + 0.5)
+            .on(|ty| ty == HALF)
+            .giving(FLOAT)
+            .of_scalars(),
+    ]
+}
+
 fn geometry() -> Vec<Operation> {
     use Shape::{Matrix, Scalar, Vector};
     let has_products = |ty| is_number(ty) && (ty.bits < 64 || !is_float(ty));
@@ -283,6 +357,16 @@ fn geometry() -> Vec<Operation> {
             [0, 1].map(|index| v[0][index] - 2.0 * sum_of_products(&v[0], &v[1]) * v[1][index]).into()
         })
         .on(|ty| ty == FLOAT),
+        whole("refract(A, B, C)", &[Vector(2), Vector(2), Scalar, Vector(2)], |v| {
+            let (cosine, ratio) = (sum_of_products(&v[0], &v[1]), v[2][0]);
+            let square = 1.0 - ratio * ratio * (1.0 - cosine * cosine);
+            let bent = |index: usize| ratio * v[0][index] - (ratio * cosine + square.sqrt()) * v[1][index];
+            [0, 1].map(|index| if square < 0.0 { 0.0 } else { bent(index) }).into()
+        })
+        .on(|ty| ty == FLOAT),
+        whole("faceforward(A, B, C)", &[Vector(2); 4], |v| {
+            v[0].iter().map(|&lane| if sum_of_products(&v[1], &v[2]) < 0.0 { lane } else { -lane }).collect()
+        }),
     ];
     for size in 1..=4 {
         let (vector, square) = (Vector(size), Matrix(size, size));

@@ -1,13 +1,14 @@
 //! Every operation on every element type, as a scalar and in other shapes, at the edges of the type's range.
 //!
-//! Each type has two tests. In one, each thread reads its own operands from a buffer. In the other, the operands are
-//! literals, so that folding is held to the same values as execution.
+//! Each type has three tests. In one, each thread reads its own operands from a buffer. The others hold folding to the
+//! same values: of a few literals in every shape, and of every pair of edges as scalars.
 
 use fastrand::Rng;
 
-use super::operation_table::{self, Operation, is_moderate};
+use super::operation_table::{self, HELPERS, Operation, is_moderate};
 use super::scalar::{Class, NATIVE, Scalar, Shape, Value};
 use super::{Recipe, join, pick, recipe};
+use crate::case::Target;
 
 /// The types that are stored in 32 bits and may be worked in 16.
 const REDUCED: [Scalar; 4] = [
@@ -31,8 +32,8 @@ const SHAPES: [Shape; 7] = [
 const THREADS: usize = 128;
 /// How many values each thread reads.
 const INPUTS: usize = 13;
-/// How many sets of literals each operation is given as a scalar.
-const SCALAR_SAMPLES: usize = 4;
+/// How many sets of literals an operation is given, unless it only repeats itself for each element.
+const SAMPLES: usize = 4;
 
 pub fn recipes() -> impl Iterator<Item = Recipe> {
     NATIVE.into_iter().chain(REDUCED).zip(0..).flat_map(|(ty, seed)| {
@@ -40,6 +41,11 @@ pub fn recipes() -> impl Iterator<Item = Recipe> {
         [
             recipe(format!("operations/{name}-read"), move || Writer::new(ty, seed).with_operands_read()),
             recipe(format!("operations/{name}-literal"), move || Writer::new(ty, seed).with_literal_operands()),
+            // The targets share one folder.
+            Recipe {
+                only: Some(Target::Spirv),
+                ..recipe(format!("operations/{name}-folded"), move || Writer::new(ty, seed).with_every_edge_folded())
+            },
         ]
     })
 }
@@ -169,8 +175,7 @@ impl Writer {
 
     fn with_literal_operands(mut self) -> String {
         for check in self.checks(&operation_table::all()) {
-            let wanted =
-                if check.operation.shapes.is_empty() && check.result == Shape::Scalar { SCALAR_SAMPLES } else { 1 };
+            let wanted = if check.operation.shapes.is_empty() && check.result != Shape::Scalar { 1 } else { SAMPLES };
             let samples = (0..THREADS * 8).map(|_| self.sample());
             let defined: Vec<_> =
                 samples.filter_map(|sample| Some((check.expected(&sample)?, sample))).take(wanted).collect();
@@ -180,6 +185,65 @@ impl Writer {
             }
         }
         self.finish(1, "")
+    }
+
+    /// Each operation has a loop that unrolls to a constant: one more than the number of its last wrong sample, or zero.
+    fn with_every_edge_folded(mut self) -> String {
+        let (ty, edges, count) = (self.ty, self.edges.clone(), self.edges.len());
+        let mut code = format!(
+            "  static const {} edges[] = {{{}}};\n",
+            ty.name,
+            join(edges.iter().map(|&edge| ty.literal(edge)), ", ")
+        );
+        let names = ["n % @", "n / @", "(n + n / @ * 3) % @"]
+            .map(|index| format!("edges[{}]", index.replace('@', &count.to_string())));
+        let operations = operation_table::all();
+        let mut checks = self.checks(&operations);
+        checks.retain(|check| check.operands.iter().chain([&check.result]).all(|&shape| shape == Shape::Scalar));
+        let sample = |n: usize| [n % count, n / count, (n + n / count * 3) % count].map(|index| edges[index]);
+        // At minimum precision, some operations have no result on which the two widths agree.
+        checks.retain(|check| narrowest(ty) == ty || (0..count * count).any(|n| check.expected(&sample(n)).is_some()));
+        for (at, check) in checks.iter().enumerate() {
+            let samples = 0..count.pow(check.operands.len().min(2) as u32);
+            let (numbers, results): (Vec<_>, Vec<_>) =
+                samples.filter_map(|n| Some((n, check.expected(&sample(n))?[0]))).unzip();
+            let result = check.result_type();
+            let is_wrong = match (check.is_approximate(), narrowest(result).bits) {
+                (false, _) => "r != e",
+                (true, 16) => "!(abs(r - e) <= 0.01 * max(abs(e), 0.1))",
+                (true, _) => "!(abs(r - e) <= 0.0001 * max(abs(e), 0.1))",
+            };
+            // The front end folds operators by itself, where their operands are literals.
+            let is_operator = !check.operation.text.starts_with(char::is_lowercase) && !check.is_approximate();
+            let spelled =
+                numbers.iter().zip(&results).step_by(if check.operands.len() > 1 { count / 2 + 1 } else { 1 });
+            let spelled = spelled.filter(|_| is_operator).map(|(&n, &expected)| {
+                let expression = check.expression(&sample(n).map(|edge| ty.literal(edge)));
+                format!("    wrong = select(({expression}) != {}, {n} + 1, wrong);\n", result.literal(expected))
+            });
+            code += &format!(
+                "  {{\n    static const uint numbers[] = {{{}}};\n    static const {name} results[] = {{{}}};\n    \
+                 uint wrong = 0;\n    [unroll] for (uint i = 0; i < {}; i++) {{\n      uint n = numbers[i];\n      \
+                 {name} r = {expression}, e = results[i];\n      wrong = select({is_wrong}, n + 1, wrong);\n    }}\n{spelled}    \
+                 Out[{at}] = wrong; /* {} */ //@ out u0 uint: 0\n  }}\n",
+                join(&numbers, ", "),
+                join(results.iter().map(|&value| result.literal(value)), ", "),
+                numbers.len(),
+                check.operation.text,
+                spelled = join(spelled, ""),
+                name = result.name,
+                expression = check.expression(&names),
+            );
+        }
+        // Whatever did not fold would leave a choice behind.
+        format!(
+            "{}//@ spirv 0: OpSelect\nRWStructuredBuffer<uint> Out : register(u0);\n[numthreads(1, 1, 1)]\nvoid main() {{\n{code}}}\n",
+            self.head()
+        )
+    }
+
+    fn head(&self) -> String {
+        format!("//@ args: -T cs_6_6{}\n{HELPERS}\n", if self.has_16bit_types() { " -enable-16bit-types" } else { "" })
     }
 
     /// Adds one line, with what each thread must write.
@@ -207,7 +271,7 @@ impl Writer {
 
     /// Each turn of a loop stores one result, since lavapipe takes milliseconds to compile each store.
     fn finish(self, threads: usize, reads: &str) -> String {
-        let flag = if self.has_16bit_types() { " -enable-16bit-types" } else { "" };
+        let head = self.head();
         let (mut buffers, mut starts, mut stores) = (String::new(), String::new(), String::new());
         for (buffer, (Scalar { name, .. }, count)) in
             NATIVE.into_iter().zip(self.filled).enumerate().filter(|row| row.1.1 > 0)
@@ -220,7 +284,7 @@ impl Writer {
             stores += &format!("    if (slot < {count}) Out{buffer}[slot * {threads} + thread] = o{buffer};\n");
         }
         format!(
-            "//@ args: -T cs_6_2{flag}\nStructuredBuffer<{}> In : register(t0);\n{buffers}\n\
+            "{head}StructuredBuffer<{}> In : register(t0);\n{buffers}\n\
              [numthreads({threads}, 1, 1)]\nvoid main(uint thread : SV_GroupIndex) {{\n{reads}  \
              [loop] for (uint slot = 0; slot < {}; ++slot) {{\n{starts}{}{stores}  }}\n}}\n",
             self.ty.stored().name,
