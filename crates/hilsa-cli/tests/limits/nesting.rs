@@ -62,6 +62,22 @@ fn types() {
 }
 
 #[test]
+fn pointers_to_pointers() {
+    let pointers = format!("typedef int T0; {}", series(5000, "typedef vk::BufferPointer<T@> T$;"));
+    is_refused(&shader(&pointers, "T5000 pointer = data;"), SPIRV, "limit of 4096");
+}
+
+#[test]
+fn choices_among_inputs_to_evaluate() {
+    let source = |choices| {
+        let body = series(choices, "x = n == @ ? x.yx : x;") + "return EvaluateAttributeCentroid(x);";
+        format!("float2 main(float2 x : X, uint n : N) : SV_Target {{ {body} }}")
+    };
+    compiles(&source(40), "-T ps_6_0 -Fo a.dxil");
+    is_refused(&source(5000), "-T ps_6_0 -Fo a.dxil", "limit of 128");
+}
+
+#[test]
 fn templates() {
     let count = "template <int N> struct Count { static const int n = Count<N - 1>::n + 1; };
                  template <> struct Count<0> { static const int n = 0; };";

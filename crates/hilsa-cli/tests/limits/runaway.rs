@@ -10,7 +10,7 @@ fn macros_and_includes() {
     let name = format!("int {}a{};", "TWICE(".repeat(40), ")".repeat(40));
     is_refused(&shader("#define JOIN(a) a##a\n#define TWICE(a) JOIN(a)", &name), DXIL, limit);
     let inclusions = "#include \"a.hlsl\"\n".repeat(200);
-    let header = format!("#ifndef INNER\n#define INNER\n{inclusions}#endif\n//{}\n", "-".repeat(1 << 20));
+    let header = format!("#ifndef INNER\n#define INNER\n{inclusions}#endif\n; //{}\n", "-".repeat(1 << 20));
     is_refused(&header, DXIL, "limit of 128 MiB");
 }
 

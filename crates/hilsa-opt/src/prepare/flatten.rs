@@ -11,6 +11,7 @@
 use hilsa_base::Diagnostics;
 use hilsa_base::config::Target;
 use hilsa_ir::{Body, Builder, Context, FloatMode, GlobalKind, InterpolateAt, Op, Root, Type, Types, Value, Values};
+use rustc_hash::FxHashMap;
 
 use super::SIZE_LIMIT;
 use super::leaves::{Sizes, is_aggregate};
@@ -46,9 +47,9 @@ pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostic
                 (Op::Load, &[pointer]) => copier.replace(id, load(builder, target, copier.value(pointer))),
                 (Op::Store, &[pointer, value]) => store(builder, target, copier.value(pointer), copier.value(value)),
                 (Op::Interpolate(at), &[x, place]) => {
-                    let value = interpolate(builder, at, copier.value(x), copier.value(place)).unwrap_or_else(|| {
-                        diagnostics
-                            .error(body[id].span, "only an input of the shader, unchanged, can be evaluated here");
+                    let mut evaluation = Evaluation { at, place: copier.value(place), done: FxHashMap::default() };
+                    let value = evaluation.rebuild(builder, copier.value(x), 0).unwrap_or_else(|message| {
+                        diagnostics.error(body[id].span, message);
                         builder.context.undefined(body[id].ty)
                     });
                     copier.replace(id, value);
@@ -87,26 +88,44 @@ fn store(builder: &mut Builder, target: Target, pointer: Value, value: Value) {
     }
 }
 
-/// Builds `x` again, from its inputs as they are at another place.
-fn interpolate(builder: &mut Builder, at: InterpolateAt, x: Value, place: Value) -> Option<Value> {
-    let ty = builder.ty(x);
-    let (op, operands) = builder.definition(x)?;
-    let mut operands = Values::from_slice(operands);
-    let evaluated = match op {
-        Op::Load => {
-            let Root::Global(global) = builder.body().root(builder.context, operands[0]) else { return None };
-            let is_input = matches!(builder.context.globals[global].kind, GlobalKind::Input(_));
-            return is_input.then(|| evaluate(builder, at, operands[0], place));
+/// One `Interpolate`, and what it has made of each value so far.
+struct Evaluation {
+    at: InterpolateAt,
+    place: Value,
+    done: FxHashMap<Value, Value>,
+}
+
+impl Evaluation {
+    const DEEPEST: u32 = 128;
+
+    /// Builds `x` again, from its inputs as they are at another place.
+    fn rebuild(&mut self, builder: &mut Builder, x: Value, depth: u32) -> Result<Value, String> {
+        let changed = || "only an input of the shader, unchanged, can be evaluated here".to_owned();
+        if let Some(&known) = self.done.get(&x) {
+            return Ok(known);
+        } else if depth > Self::DEEPEST {
+            return Err(format!("this is chosen among inputs in more steps than the limit of {}", Self::DEEPEST));
         }
-        Op::Construct => &mut operands[..],
-        Op::Select => &mut operands[1..],
-        Op::Extract(_) | Op::ExtractAt | Op::Convert | Op::Precise => &mut operands[..1],
-        _ => return None,
-    };
-    for operand in evaluated {
-        *operand = interpolate(builder, at, *operand, place)?;
+        let ty = builder.ty(x);
+        let (op, operands) = builder.definition(x).ok_or_else(changed)?;
+        let mut operands = Values::from_slice(operands);
+        let evaluated = match op {
+            Op::Load
+                if let Root::Global(global) = builder.body().root(builder.context, operands[0])
+                    && matches!(builder.context.globals[global].kind, GlobalKind::Input(_)) =>
+            {
+                return Ok(evaluate(builder, self.at, operands[0], self.place));
+            }
+            Op::Construct => &mut operands[..],
+            Op::Select => &mut operands[1..],
+            Op::Extract(_) | Op::ExtractAt | Op::Convert | Op::Precise => &mut operands[..1],
+            _ => return Err(changed()),
+        };
+        for operand in evaluated {
+            *operand = self.rebuild(builder, *operand, depth + 1)?;
+        }
+        Ok(*self.done.entry(x).or_insert(builder.emit(op, ty, &operands)))
     }
-    Some(builder.emit(op, ty, &operands))
 }
 
 fn evaluate(builder: &mut Builder, at: InterpolateAt, pointer: Value, place: Value) -> Value {

@@ -6,7 +6,7 @@ use hilsa_syntax::ast::{self, ScalarName, TypeKind};
 
 use super::scope::{Entity, Key};
 use super::{Checked, Checker};
-use crate::types::{Modifiers, NORMALIZATION, ORIENTATION, Qualified, Scalar, Shape, Type, TypeId};
+use crate::types::{Modifiers, NORMALIZATION, ORIENTATION, Qualified, Scalar, Shape, TemplateArgument, Type, TypeId};
 
 fn orientation(order: MatrixOrder) -> Modifiers {
     match order {
@@ -22,7 +22,10 @@ impl<'a> Checker<'a, '_> {
         let mut qualified: Qualified = match written.kind {
             TypeKind::Void => TypeId::VOID.into(),
             TypeKind::Numeric(numeric) => self.numeric_type(numeric).into(),
-            TypeKind::Builtin(name, arguments) => self.builtin_type(name, arguments, written.span)?,
+            TypeKind::Builtin(name, arguments) => {
+                let made = self.builtin_type(name, arguments, written.span)?;
+                self.check_name(&[TemplateArgument::Type(made)], written.span).map(|_| made)?
+            }
             TypeKind::Named(path) => {
                 let entity = self.find_path(path, Key::Type)?;
                 self.entity_as_type(entity, &path.last)?

@@ -237,8 +237,17 @@ impl<'a> Types<'a> {
     /// How many names spell a template's argument.
     pub(crate) fn name_parts(&self, argument: TemplateArgument) -> usize {
         let TemplateArgument::Type(Qualified { ty, .. }) = argument else { return 1 };
-        let named = self.as_resource(self.innermost(ty)).map_or(ty, |resource| resource.element.ty);
-        1 + self.as_struct(self.innermost(named)).map_or(0, |id| self.structs[id].argument_parts)
+        let held = |&outer: &TypeId| match self.as_object(outer)? {
+            Object::Resource(Resource { element: held, .. })
+            | Object::BufferPointer { pointee: held, .. }
+            | Object::Stream(_, held)
+            | Object::InputPatch(held, _)
+            | Object::OutputPatch(held, _) => Some(self.innermost(held.ty)),
+            Object::ExtResultId(held) | Object::Literal(held, _) => Some(held),
+            _ => None,
+        };
+        let parts = |ty| 1 + self.as_struct(ty).map_or(0, |id| self.structs[id].argument_parts);
+        std::iter::successors(Some(self.innermost(ty)), held).map(parts).sum()
     }
 
     /// Calls `visit` with the type of each scalar, enum and object in a value, in order.
