@@ -42,7 +42,7 @@ impl Writer<'_, '_> {
         for index in self.body.path(self.context, pointer).indices {
             let Some(length) = self.context.types.count(ty) else { return Source::Global(global) };
             let Some(index) = self.context.as_index(index) else {
-                self.module.error("with -fspv-flatten-resource-arrays the index of a resource must be a constant");
+                self.module.error("with -fspv-flatten-resource-arrays the index of this resource must be a constant");
                 return Source::Global(global);
             };
             flat = flat.wrapping_mul(length).wrapping_add(index);

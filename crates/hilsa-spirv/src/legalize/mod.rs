@@ -2,6 +2,7 @@
 
 mod built_ins;
 mod declarations;
+mod flattened;
 mod locations;
 mod numeric;
 mod nvidia_mesh;
@@ -38,6 +39,9 @@ pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnost
     let (tables, mut textures) = (Tables::split(context), Textures::default());
     for function in module.live_functions() {
         let body = &mut module.functions[function].body;
+        if config.spirv.flatten_resource_arrays {
+            *body = flattened::switch_over_indices(&mut module.context, body);
+        }
         let builder = Builder::with_capacity(&mut module.context, FloatMode::Fast, body.len());
         let (copier, mesh) = (Copier::new(body), meshes.get(&function));
         *body = Pass {
