@@ -2,11 +2,9 @@
 
 #![no_main]
 
-use std::sync::Arc;
-
 use hilsa_base::config::HlslVersion;
 use hilsa_base::{Config, Diagnostics, Names, SourceMap};
-use hilsa_syntax::{Bump, Context, IncludeSource};
+use hilsa_syntax::{Bump, Context, IncludeSource, Text};
 
 hilsa_fuzz::mutate_as!(SYNTAX);
 
@@ -18,7 +16,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
     let (sources, names, diagnostics) = (&mut SourceMap::default(), &mut Names::default(), &mut Diagnostics::default());
     let context = Context { config: &config, includes: &mut NoFiles, sources, names, diagnostics };
-    hilsa_syntax::parse(&Bump::new(), "main.hlsl", String::from_utf8_lossy(source).into(), context);
+    hilsa_syntax::Parser::new(&Bump::new(), "main.hlsl", String::from_utf8_lossy(source).into(), context)
+        .into_directives();
     for diagnostic in diagnostics.as_slice() {
         assert!(sources.locate(diagnostic.span).is_some(), "no place for {diagnostic:?}");
     }
@@ -27,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 struct NoFiles;
 
 impl IncludeSource for NoFiles {
-    fn load(&mut self, _: &str) -> Result<Option<Arc<str>>, String> {
+    fn load(&mut self, _: &str) -> Result<Option<Text>, String> {
         Ok(None)
     }
 }

@@ -56,13 +56,13 @@ fn mix(word: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// Room for a typical shader's names, so that the table seldom grows.
-const INITIAL_CAPACITY: usize = 1700;
+/// Room for a small shader's names. A larger table would cost it a page fault for every 300 more.
+const INITIAL_CAPACITY: usize = 850;
 
 impl Default for Names {
     fn default() -> Names {
         let mut names = Names {
-            text: String::with_capacity(INITIAL_CAPACITY * 16),
+            text: String::with_capacity(INITIAL_CAPACITY * 10),
             bounds: Vec::with_capacity(INITIAL_CAPACITY),
             table: HashTable::with_capacity(INITIAL_CAPACITY),
         };
@@ -75,6 +75,11 @@ impl Default for Names {
 }
 
 impl Names {
+    /// Holds the place of names that another stage has at present. Nothing can be looked up in it.
+    pub fn stand_in() -> Names {
+        Names { text: String::new(), bounds: Vec::new(), table: HashTable::new() }
+    }
+
     pub fn intern(&mut self, name: &str) -> Symbol {
         let key = Key::of(name.as_bytes());
         self.find_keyed(key, name).unwrap_or_else(|| self.insert(key, name))

@@ -6,6 +6,8 @@ use hilsa::command::{DiagnosticsFormat, Job};
 use hilsa::{Diagnostic, Location};
 use serde_json::{Value, json};
 
+use crate::terminal;
+
 const BYTES_TO_A_LINE: usize = 12;
 
 pub fn header(variable: &str, object: &[u8]) -> String {
@@ -42,7 +44,8 @@ fn escape_for_make(path: &str) -> Result<String, String> {
 
 pub fn diagnostic(diagnostic: &Diagnostic, format: DiagnosticsFormat) -> String {
     match format {
-        DiagnosticsFormat::Clang => format!("{}\n", diagnostic.colored()),
+        DiagnosticsFormat::Clang if terminal::has_colors() => format!("{}\n", diagnostic.colored()),
+        DiagnosticsFormat::Clang => format!("{diagnostic}\n"),
         DiagnosticsFormat::Msvc => msvc(diagnostic),
         DiagnosticsFormat::Json => format!("{}\n", json(diagnostic)),
     }

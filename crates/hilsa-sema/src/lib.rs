@@ -5,4 +5,4 @@ mod check;
 pub mod tree;
 pub mod types;
 
-pub use check::check;
+pub use check::Check;

@@ -15,7 +15,7 @@ mod token;
 pub use bumpalo::Bump;
 use hilsa_base::{Config, Diagnostics, FileId, Names, SourceMap, Span};
 pub use lexer::Text;
-use parser::Parser;
+pub use parser::Parser;
 use preprocessor::Preprocessor;
 pub use preprocessor::{WarningLevel, WarningPragmas};
 
@@ -50,17 +50,6 @@ pub struct Directives {
     pub warnings: WarningPragmas,
     /// An error, such as a missing include, ended the reading early. Further checks would only mislead.
     pub halted: bool,
-}
-
-#[derive(Debug)]
-pub struct TranslationUnit<'a> {
-    pub declarations: &'a [ast::Declaration<'a>],
-    pub directives: Directives,
-}
-
-/// Preprocesses and parses a main file.
-pub fn parse<'a>(arena: &'a Bump, path: &str, text: Text, context: Context<'_>) -> TranslationUnit<'a> {
-    Parser::new(arena, Preprocessor::new(path, text, context)).translation_unit()
 }
 
 /// Preprocesses a main file to text that compiles to the same result.

@@ -6,7 +6,9 @@ use hilsa_base::root_signature::RootSignature;
 use hilsa_base::{Config, Diagnostics, Names, Reported, SourceMap, Span, Stack};
 use hilsa_dxil::Sidecars;
 use hilsa_ir::Module;
-use hilsa_syntax::{Directives, root_signature};
+use hilsa_sema::Check;
+use hilsa_sema::tree::Program;
+use hilsa_syntax::{Directives, Parser, root_signature};
 
 use crate::options::{Product, Step};
 use crate::reflection::describe;
@@ -99,18 +101,15 @@ impl Session {
             });
         }
 
-        let arena = Bump::new();
-        let unit = hilsa_syntax::parse(&arena, path, source.0.clone(), context);
-        stopwatch.lap("parse");
-        *directives = unit.directives;
-        if directives.halted {
-            return Err(Reported);
-        }
-        let program = hilsa_sema::check(&arena, unit.declarations, config, names, diagnostics);
-        stopwatch.lap("check");
-        diagnostics.check()?;
-
-        let mut module = hilsa_lower::lower(&program, names, config, diagnostics);
+        // The trees' memory is free for the back end once they are lowered.
+        let mut module = {
+            let arena = Bump::new();
+            let mut parser = Parser::new(&arena, path, source.0.clone(), context);
+            let program = parse_and_check(&arena, &mut parser, config, stopwatch);
+            *directives = parser.into_directives();
+            diagnostics.check()?;
+            hilsa_lower::lower(&program?, names, config, diagnostics)
+        };
         let legalize: Pass = if config.target == Target::Dxil { hilsa_dxil::legalize } else { hilsa_spirv::legalize };
         let passes: [(Step, Pass); 4] = [
             (Step::Lower, |_, _, _| {}),
@@ -154,6 +153,28 @@ impl Session {
         let Sidecars { reflection: reflection_data, root_signature, hash, pdb, pdb_name } = sidecars;
         Ok(Output { reflection_data, root_signature, hash, pdb, pdb_name, ..only(container) })
     }
+}
+
+fn parse_and_check<'a>(
+    arena: &'a Bump,
+    parser: &mut Parser<'a, '_>,
+    config: &Config,
+    stopwatch: &mut Stopwatch,
+) -> Result<Program<'a>, Reported> {
+    let (mut names, mut diagnostics) = (Names::stand_in(), Diagnostics::default());
+    let mut check = Check::new(arena, config, &mut names, &mut diagnostics);
+    while let Some(declarations) = parser.next_declarations() {
+        stopwatch.lap("parse");
+        check.declarations(declarations, parser);
+        stopwatch.lap("check");
+    }
+    stopwatch.lap("parse");
+    if parser.has_halted() {
+        return Err(Reported);
+    }
+    let program = check.finish(parser);
+    stopwatch.lap("check");
+    Ok(program)
 }
 
 fn only(object: impl Into<Vec<u8>>) -> Output {

@@ -14,10 +14,13 @@ impl Stopwatch {
         self.started = Some(Instant::now());
     }
 
-    /// Ends the step called `name`, and begins the next.
+    /// Ends a turn of the step called `name`, and begins the next.
     pub fn lap(&mut self, name: &'static str) {
         if let Some(started) = self.started {
-            self.laps.push((name, started.elapsed()));
+            match self.laps.iter_mut().find(|lap| lap.0 == name) {
+                Some(lap) => lap.1 += started.elapsed(),
+                None => self.laps.push((name, started.elapsed())),
+            }
             self.start();
         }
     }

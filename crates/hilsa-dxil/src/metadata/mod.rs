@@ -95,7 +95,7 @@ fn operand(module: &mut llvm::Module, item: Item) -> Metadata {
     let value = match item {
         Item::Bool(truth) => module.i1(truth),
         Item::I8(number) => module.i8(number),
-        Item::I32(number) => module.i32(number),
+        Item::I32(number) => return module.metadata_i32(number),
         Item::I64(number) => module.i64(number),
         Item::Float(number) => module.f32(number),
         Item::Value(Some(value)) => value,

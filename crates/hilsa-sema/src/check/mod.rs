@@ -19,7 +19,7 @@ use bumpalo::Bump;
 use cranelift_entity::PrimaryMap;
 use hilsa_base::config::{HlslVersion, Target};
 use hilsa_base::{Config, Diagnostics, Names, Reported, Span, Symbol};
-use hilsa_syntax::ast;
+use hilsa_syntax::{Parser, ast};
 use rustc_hash::FxHashMap;
 
 use self::declare::{Record, Signature};
@@ -33,45 +33,60 @@ use crate::types::{BuiltinType, EnumId, StructId, TemplateArgument, TypeId};
 type Checked<T> = Result<T, Reported>;
 type Node<'a> = &'a Expr<'a>;
 
-/// Checks a whole translation unit. The program means nothing if an error has been reported.
-pub fn check<'a>(
-    arena: &'a Bump,
-    declarations: &'a [ast::Declaration<'a>],
-    config: &Config,
-    names: &mut Names,
-    diagnostics: &mut Diagnostics,
-) -> Program<'a> {
-    let mut checker = Checker {
-        arena,
-        config,
-        scopes: Scopes::new(arena, names.count()),
-        names,
-        diagnostics,
-        program: Program::default(),
-        frame: Frame::default(),
-        locals: Vec::new(),
-        statements: Vec::new(),
-        callees: Vec::new(),
-        loop_variables: Vec::new(),
-        signatures: PrimaryMap::new(),
-        records: PrimaryMap::new(),
-        enum_scopes: PrimaryMap::new(),
-        templates: PrimaryMap::new(),
-        instances: FxHashMap::default(),
-        built_in_structs: Vec::new(),
-        requested: Vec::new(),
-        waiting_methods: Vec::new(),
-        buffer: None,
-        just_defined: TypeId::ERROR,
-        uses_vulkan_namespace: false,
-        usage: limits::Usage::default(),
-        intrinsics: FxHashMap::default(),
-        lasting_diagnostics: 0,
-    };
-    checker.declarations(declarations);
-    checker.define_requested_instances();
-    checker.check_roots();
-    checker.program
+/// The check of a translation unit, which takes turns with the parser.
+pub struct Check<'a, 'c>(Checker<'a, 'c>);
+
+impl<'a, 'c> Check<'a, 'c> {
+    /// The parser's names and diagnostics take the place of these during each turn.
+    pub fn new(arena: &'a Bump, config: &'c Config, names: &'c mut Names, diagnostics: &'c mut Diagnostics) -> Self {
+        Check(Checker {
+            arena,
+            config,
+            scopes: Scopes::new(arena),
+            names,
+            diagnostics,
+            program: Program::default(),
+            frame: Frame::default(),
+            locals: Vec::new(),
+            statements: Vec::new(),
+            callees: Vec::new(),
+            loop_variables: Vec::new(),
+            signatures: PrimaryMap::new(),
+            records: PrimaryMap::new(),
+            enum_scopes: PrimaryMap::new(),
+            templates: PrimaryMap::new(),
+            instances: FxHashMap::default(),
+            built_in_structs: Vec::new(),
+            requested: Vec::new(),
+            waiting_methods: Vec::new(),
+            buffer: None,
+            just_defined: TypeId::ERROR,
+            uses_vulkan_namespace: false,
+            usage: limits::Usage::default(),
+            intrinsics: FxHashMap::default(),
+            lasting_diagnostics: 0,
+        })
+    }
+
+    pub fn declarations(&mut self, declarations: &'a [ast::Declaration<'a>], parser: &mut Parser<'a, '_>) {
+        self.take_turn(parser, |checker| checker.declarations(declarations));
+    }
+
+    /// The program means nothing if an error has been reported.
+    pub fn finish(mut self, parser: &mut Parser<'a, '_>) -> Program<'a> {
+        self.take_turn(parser, |checker| {
+            checker.define_requested_instances();
+            checker.check_roots();
+        });
+        self.0.program
+    }
+
+    fn take_turn(&mut self, parser: &mut Parser<'a, '_>, work: impl FnOnce(&mut Checker<'a, 'c>)) {
+        parser.exchange(self.0.names, self.0.diagnostics);
+        self.0.scopes.make_room(self.0.names.count());
+        work(&mut self.0);
+        parser.exchange(self.0.names, self.0.diagnostics);
+    }
 }
 
 struct Checker<'a, 'c> {

@@ -159,7 +159,7 @@ impl<'a> std::ops::IndexMut<ScopeId> for Scopes<'a> {
 }
 
 impl<'a> Scopes<'a> {
-    pub fn new(arena: &'a Bump, symbol_count: usize) -> Self {
+    pub fn new(arena: &'a Bump) -> Self {
         let mut scopes = PrimaryMap::new();
         scopes.push(Scope {
             kind: ScopeKind::Namespace,
@@ -168,8 +168,13 @@ impl<'a> Scopes<'a> {
             imports: SmallVec::new(),
             is_instance: false,
         });
-        let slots = vec![Slot::default(); symbol_count * 2];
+        let slots = Vec::new();
         Scopes { arena, scopes, slots, globals: Vec::new(), locals: Vec::new(), members: FxHashMap::default() }
+    }
+
+    /// Saves growing a name at a time.
+    pub fn make_room(&mut self, symbol_count: usize) {
+        self.slots.resize(symbol_count * 2, Slot::default());
     }
 
     pub fn add(&mut self, parent: ScopeId, kind: ScopeKind, segment: Option<PathSegment>) -> ScopeId {

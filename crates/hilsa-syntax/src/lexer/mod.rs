@@ -86,7 +86,10 @@ impl Lexer {
                 }
                 let span = Span::new(self.base + start as u32, self.base + end as u32);
                 let token = Token { kind, flags, parameter: 0, symbol, span };
-                (start, flags) = (end, extra_flags);
+                // Half of all tokens have one space after them, which is taken here without a branch.
+                let is_spaced = byte(bytes, end) == b' ';
+                (start, flags) = (end + usize::from(is_spaced), extra_flags);
+                flags.set(Flags::AFTER_SPACE, is_spaced);
                 let is_macro = symbol != sym::EMPTY && is_macro(symbol);
                 if is_macro || tokens.len() >= limit {
                     (self.position, self.next_flags) = (end, Flags::empty());
@@ -381,9 +384,16 @@ fn scan(text: &str, start: usize) -> (Kind, usize) {
 
 #[inline(always)]
 fn ascii_word_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(chunk) = bytes.get(at..at + 8) {
-        if let Some(length) = chunk.iter().position(|&byte| !IS_WORD_BYTE[usize::from(byte)]) {
-            return at + length;
+    // Eight bytes at a time, since no branch could predict a word's length. Each test answers in its byte's top bit.
+    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
+    let within = |low_bits: u64, first: u8, last: u8| (low_bits + each(0x80 - first)) & !(low_bits + each(0x7f - last));
+    while let Some(&chunk) = bytes[at..].first_chunk() {
+        let chunk = u64::from_le_bytes(chunk);
+        let low = chunk & each(0x7f);
+        let alphanumeric = within(low | each(0x20), b'a', b'z') | within(low, b'0', b'9');
+        let others = (chunk | !(alphanumeric | within(low, b'_', b'_') | within(low, b'$', b'$'))) & each(0x80);
+        if others != 0 {
+            return at + others.trailing_zeros() as usize / 8;
         }
         at += 8;
     }
@@ -480,5 +490,13 @@ fn skip_comment_or_string(bytes: &[u8], at: usize) -> usize {
         [b'/', b'*', ..] => block_comment_end(bytes, at).unwrap_or(bytes.len()),
         [b'"', ..] => quote_end(bytes, at).unwrap_or_else(|| logical_line_end(bytes, at)),
         _ => at + 1,
+    }
+}
+
+#[test]
+fn a_word_ends_at_the_first_other_byte() {
+    for (other, length) in (0..=u8::MAX).flat_map(|other| (0..20).map(move |length| (other, length))) {
+        let bytes = [&[b'a'; 20][..length], &[other], &[b' '; 8]].concat();
+        assert_eq!(ascii_word_end(&bytes, 0), length + usize::from(IS_WORD_BYTE[usize::from(other)]));
     }
 }

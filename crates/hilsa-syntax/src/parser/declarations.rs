@@ -22,12 +22,16 @@ impl<'a> Parser<'a, '_> {
     /// Adds declarations up to a `}` or the end of the input.
     pub(super) fn declarations_to_brace(&mut self, place: Place) {
         while !matches!(self.token.kind, Kind::CloseBrace | Kind::End) {
-            let attributes = self.attributes().unwrap_or_default();
-            if !self.eat(Kind::Semicolon) && self.nested(|parser| parser.declaration(attributes, place)).is_err() {
-                self.recover();
-            }
-            self.forget_passed_tokens();
+            self.declaration_or_recover(place);
         }
+    }
+
+    pub(super) fn declaration_or_recover(&mut self, place: Place) {
+        let attributes = self.attributes().unwrap_or_default();
+        if !self.eat(Kind::Semicolon) && self.nested(|parser| parser.declaration(attributes, place)).is_err() {
+            self.recover();
+        }
+        self.forget_passed_tokens();
     }
 
     /// Adds the declarations between braces.

@@ -15,21 +15,23 @@ mod types;
 
 use bumpalo::Bump;
 use hilsa_base::config::HlslVersion;
-use hilsa_base::{Config, Reported, Span, Symbol, sym};
+use hilsa_base::{Config, Diagnostics, Names, Reported, Span, Symbol, sym};
 use records::DeferredBody;
 use scopes::Scopes;
 
 use crate::ast::{Declaration, Identifier, Statement};
 use crate::preprocessor::Preprocessor;
 use crate::token::{Kind, Token};
-use crate::{TranslationUnit, limits};
+use crate::{Context, Directives, Text, limits};
 
 type Parsed<T> = Result<T, Reported>;
 
 /// How many tokens are read from the preprocessor at a time.
 const BATCH: usize = 128;
+/// Few enough that their trees are still in the processor's cache when they are checked.
+const DECLARATIONS_AT_ONCE: usize = 32;
 
-pub(crate) struct Parser<'a, 'c> {
+pub struct Parser<'a, 'c> {
     arena: &'a Bump,
     config: &'c Config,
     preprocessor: Preprocessor<'c>,
@@ -54,8 +56,9 @@ pub(crate) struct Parser<'a, 'c> {
 }
 
 impl<'a, 'c> Parser<'a, 'c> {
-    pub fn new(arena: &'a Bump, preprocessor: Preprocessor<'c>) -> Parser<'a, 'c> {
-        let config = preprocessor.context.config;
+    /// For a main file, which it preprocesses as it goes.
+    pub fn new(arena: &'a Bump, path: &str, text: Text, context: Context<'c>) -> Parser<'a, 'c> {
+        let (config, preprocessor) = (context.config, Preprocessor::new(path, text, context));
         let mut parser = Parser {
             arena,
             config,
@@ -77,15 +80,33 @@ impl<'a, 'c> Parser<'a, 'c> {
         parser
     }
 
-    pub fn translation_unit(mut self) -> TranslationUnit<'a> {
-        self.declarations_to_brace(declarations::Place::Namespace);
-        while self.token.kind != Kind::End {
-            self.error(self.token.span, "this '}' closes nothing");
-            self.advance();
-            self.declarations_to_brace(declarations::Place::Namespace);
+    /// The next few declarations at the top level. `None` at the end, and once reading has halted.
+    pub fn next_declarations(&mut self) -> Option<&'a [Declaration<'a>]> {
+        while self.token.kind != Kind::End && self.declarations.len() < DECLARATIONS_AT_ONCE {
+            if self.token.kind == Kind::CloseBrace {
+                self.error(self.token.span, "this '}' closes nothing");
+                self.advance();
+            } else {
+                self.declaration_or_recover(declarations::Place::Namespace);
+            }
         }
-        let declarations = if self.preprocessor.has_halted() { &[] } else { self.take_declarations(0) };
-        TranslationUnit { declarations, directives: self.preprocessor.finish() }
+        Some(self.take_declarations(0)).filter(|list| !list.is_empty() && !self.preprocessor.has_halted())
+    }
+
+    pub fn has_halted(&self) -> bool {
+        self.preprocessor.has_halted()
+    }
+
+    /// Lends the names and the diagnostics to a later stage, by exchanging them for its own; or takes them back.
+    pub fn exchange(&mut self, names: &mut Names, diagnostics: &mut Diagnostics) {
+        std::mem::swap(self.preprocessor.context.names, names);
+        std::mem::swap(self.preprocessor.context.diagnostics, diagnostics);
+    }
+
+    /// Reads any declarations that are left.
+    pub fn into_directives(mut self) -> Directives {
+        while self.next_declarations().is_some() {}
+        self.preprocessor.finish()
     }
 
     fn alloc<T>(&self, node: T) -> &'a T {

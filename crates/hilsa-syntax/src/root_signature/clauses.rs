@@ -33,7 +33,7 @@ struct Words<'t> {
 }
 
 fn is_punctuation(character: char) -> bool {
-    ",=|()".contains(character)
+    matches!(character, ',' | '=' | '|' | '(' | ')')
 }
 
 impl<'t> Words<'t> {

@@ -46,7 +46,7 @@ impl Project {
     }
 
     fn parse(&mut self, main: &str) -> Directives {
-        hilsa_syntax::parse(&Bump::new(), "main.hlsl", main.into(), self.context()).directives
+        hilsa_syntax::Parser::new(&Bump::new(), "main.hlsl", main.into(), self.context()).into_directives()
     }
 
     /// Each as `path:line:column: message`.
