@@ -1,10 +1,13 @@
 //! Expressions that have no effects and are defined for all operands.
 
-use super::{FLOAT_LIMIT, Generator, Node, SCALARS, Values};
+use super::{FLOAT_LIMIT, Generator, Node, SCALARS, Values, words};
 use crate::generated::join;
 use crate::generated::layout::Type;
 use crate::generated::operation_table::matrix_product;
 use crate::generated::scalar::{BOOL, Class, FLOAT, INT, Scalar, Shape, UINT, Value};
+
+/// In characters.
+const LONGEST_REPEATED: usize = 100;
 
 /// A form such as `(A + B)`, with what it does to one component of each operand. `T` is the element type.
 type Form = (&'static str, fn(Scalar, [i128; 3]) -> i128);
@@ -140,7 +143,23 @@ impl Generator {
             5 | 6 if scalar == BOOL && shape == Shape::Scalar => this.reduction(depth - 1),
             _ => this.operation(scalar, shape, depth - 1),
         });
-        made.unwrap_or_else(|| zero(&Type::Numeric(scalar, shape)))
+        let ty = Type::Numeric(scalar, shape);
+        let repeated = self.prunable(|this| this.repetition(&ty)).flatten();
+        let node = repeated.or(made).unwrap_or_else(|| zero(&ty));
+        if depth <= 1 {
+            self.made.push((ty, node.clone()));
+        }
+        node
+    }
+
+    /// Now and then, a recent expression again. Much of an optimiser only acts on what it has seen before.
+    fn repetition(&mut self, ty: &Type) -> Option<Node<Values>> {
+        let (is_due, age) = (self.one_in(if *ty == Type::Numeric(BOOL, Shape::Scalar) { 3 } else { 8 }), self.below(4));
+        let (_, node) = self.made.iter().rev().filter(|made| is_due && made.0 == *ty).nth(age)?;
+        let is_local = |word: &&str| word.strip_prefix(['v', 'p', 'i']).is_some_and(|rest| rest.parse::<u32>().is_ok());
+        let is_in_scope = |word| self.variables.iter().any(|variable| variable.name == word);
+        (node.text.len() <= LONGEST_REPEATED && words(&node.text).filter(is_local).all(is_in_scope))
+            .then(|| node.clone())
     }
 
     fn operand(&mut self, scalar: Scalar, shape: Shape, depth: u32) -> Node<Values> {

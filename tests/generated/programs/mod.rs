@@ -28,6 +28,7 @@ type Memory = Vec<i128>;
 /// The scalars of a value, in the order of an initialiser list.
 type Values = Vec<i128>;
 
+#[derive(Clone)]
 struct Node<T> {
     text: String,
     run: Rc<dyn Fn(&mut Memory) -> T>,
@@ -59,6 +60,8 @@ struct Generator {
     functions: Vec<Rc<Function>>,
     /// The address of `check`, into which observed values are hashed.
     check: usize,
+    /// The small expressions made so far, to be repeated.
+    made: Vec<(Type, Node<Values>)>,
     pruned: BTreeSet<usize>,
     /// How many prunable nodes have been made.
     nodes: usize,
@@ -111,6 +114,7 @@ impl Generator {
             variables: Vec::new(),
             functions: Vec::new(),
             check: 0,
+            made: Vec::new(),
             nodes: 0,
             live: Vec::new(),
         }
@@ -270,6 +274,10 @@ impl Generator {
     }
 }
 
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_ascii_alphanumeric())
+}
+
 fn mentions(text: &str, name: &str) -> bool {
-    text.split(|character: char| !character.is_ascii_alphanumeric()).any(|word| word == name)
+    words(text).any(|word| word == name)
 }

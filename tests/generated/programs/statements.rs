@@ -193,8 +193,35 @@ impl Generator {
                 Node::new(text, move |memory| if test.run(memory) { jump.run(memory) } else { Flow::Next })
             }
             9 | 10 => self.buffer_statement(),
+            11 | 12 => self.small_branch(),
             _ => self.update(),
         }
+    }
+
+    /// An `if` that may become selects, in whose arms its own tests may come again.
+    fn small_branch(&mut self) -> Statement {
+        let [first, second] = [(); 2].map(|()| self.condition(1));
+        let is_and = self.one_in(2);
+        let [yes, no] = [&first, &second].map(|part| {
+            let (part, target) = (part.clone(), self.target());
+            let value = self.expression(&target.ty, 0);
+            let update = self.prunable(|this| this.one_in(2).then(|| assignment(target, value))).flatten();
+            let (observe, is_observed) = (self.observer(), self.one_in(3));
+            let text = format!("observe({})", part.text);
+            let observation = is_observed.then(|| {
+                effect(text, move |memory| {
+                    let truth = part.run(memory);
+                    observe(memory, truth.into());
+                })
+            });
+            sequence(update.into_iter().chain(observation).collect())
+        });
+        let (name, blocks) = (if is_and { "and" } else { "or" }, [&yes, &no].map(|arm| indented(&arm.text)));
+        let text = format!("if ({name}({}, {})) {}\n", first.text, second.text, blocks.join(" else "));
+        Node::new(text, move |memory| {
+            let holds = if first.run(memory) == is_and { second.run(memory) } else { !is_and };
+            if holds { yes.run(memory) } else { no.run(memory) }
+        })
     }
 
     /// An assignment, plain or compound.
