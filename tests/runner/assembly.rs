@@ -18,6 +18,8 @@ fn rows(tables: &str) -> impl Iterator<Item = String> {
         from("; Input signature:"),
         &["; shader ", "; Patch Constant", "; Primitive signature", "; Pipeline ", "; Buffer D"],
     );
+    // Of a PDB, which has no signature parts, Microsoft's has another table under that title.
+    let signatures = if signatures.contains("SysValue") { signatures } else { "" };
     let resources = before(from("; Buffer Definitions:"), &["; ViewId state:", "; Subobjects:"]);
     let lines = [signatures, resources].into_iter().flat_map(str::lines);
     let rows = lines.map(|line| without_lost_length(line).replace([' ', ';'], ""));

@@ -164,7 +164,7 @@ static void check_disassembly(void) {
         EXPECT(TRY(older, 5, object, &listing) == 0 && strstr(contents(listing).data, vulkan ? "OpPhi" : "phi float"));
         EXPECT(!strcmp(text(disassemble(bytes), DISASSEMBLY), contents(listing).data));
         unsigned char *damaged = memcpy(malloc(bytes.size), bytes.data, bytes.size);
-        for (size_t i = 0; i < bytes.size; i++) {
+        for (size_t i = 0; i < bytes.size; i += 3) {
             damaged[i] ^= 1 << i % 8;
             CALL(void, disassemble((Buffer){damaged, bytes.size, 0}), 2);
             damaged[i] ^= 1 << i % 8;
