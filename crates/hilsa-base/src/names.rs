@@ -131,6 +131,10 @@ impl Names {
         let symbol = Symbol(self.count() as u32);
         self.text.push_str(name);
         self.bounds.push(self.text.len() as u32);
+        if self.table.len() == self.table.capacity() {
+            // Real shaders have hundreds of names or thousands, so doubling would rehash most of them several times.
+            self.table.reserve(3 * self.table.len(), |&(other, _)| other.hash());
+        }
         self.table.insert_unique(key.hash(), (key, symbol), |&(other, _)| other.hash());
         symbol
     }

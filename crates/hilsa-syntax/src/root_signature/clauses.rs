@@ -17,11 +17,11 @@ pub(super) struct Clause<'t> {
 
 /// The whole text, as the arguments of a clause. Only a `DescriptorTable` holds clauses, so they nest two deep.
 pub(super) fn parse(text: &str) -> Outcome<Clause<'_>> {
-    let mut words = Words { rest: text };
+    let mut words = Words::at(text);
     let mut root = Clause { name: "the root signature", ..Clause::default() };
-    while !words.peek().is_empty() {
+    while !words.next.is_empty() {
         words.argument(&mut root, 2)?;
-        if !words.peek().is_empty() {
+        if !words.next.is_empty() {
             words.expect(",")?;
         }
     }
@@ -29,6 +29,8 @@ pub(super) fn parse(text: &str) -> Outcome<Clause<'_>> {
 }
 
 struct Words<'t> {
+    /// The next word or mark, which is empty at the end.
+    next: &'t str,
     rest: &'t str,
 }
 
@@ -37,23 +39,23 @@ fn is_punctuation(character: char) -> bool {
 }
 
 impl<'t> Words<'t> {
-    /// The next word or mark, which is empty at the end.
-    fn peek(&mut self) -> &'t str {
-        self.rest = self.rest.trim_start();
-        let end = self.rest.find(|character: char| is_punctuation(character) || character.is_whitespace());
-        &self.rest[..end.map_or(self.rest.len(), |end| end.max(1))]
+    fn at(text: &'t str) -> Words<'t> {
+        let text = text.trim_start();
+        let end = text.find(|character: char| is_punctuation(character) || character.is_whitespace());
+        let (next, rest) = text.split_at(end.map_or(text.len(), |end| end.max(1)));
+        Words { next, rest }
     }
 
     fn eat(&mut self, mark: &str) -> bool {
-        let found = self.peek() == mark;
+        let found = self.next == mark;
         if found {
-            self.rest = &self.rest[mark.len()..];
+            *self = Words::at(self.rest);
         }
         found
     }
 
-    fn unexpected(&mut self, wanted: &str) -> String {
-        match self.peek() {
+    fn unexpected(&self, wanted: &str) -> String {
+        match self.next {
             "" => format!("expected {wanted} before the end"),
             found => format!("expected {wanted}, but found '{found}'"),
         }
@@ -64,7 +66,7 @@ impl<'t> Words<'t> {
     }
 
     fn word(&mut self) -> Outcome<&'t str> {
-        let word = self.peek();
+        let word = self.next;
         if word.is_empty() || word.starts_with(is_punctuation) {
             return Err(self.unexpected("a name or a number"));
         }
