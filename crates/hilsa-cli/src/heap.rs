@@ -1,4 +1,4 @@
-//! Moves the heap to huge pages once a compile turns out to be large.
+//! Spares page faults: moves the heap to huge pages once a compile turns out to be large.
 //!
 //! Faulting in memory 4 KiB at a time is a quarter of a large compile's time on Linux. One page of 2 MiB costs as much
 //! as about sixty small ones, which is more than a small shader needs in all.
@@ -26,10 +26,15 @@ pub fn make_room(source: &Source) {
     }
 }
 
-fn use_huge_pages() {
-    // Once it has freed a mapped block, glibc takes smaller ones from its heap and keeps them there: see mallopt(3).
+/// Once it has freed a mapped block, glibc takes smaller ones from its heap and keeps them there: see mallopt(3).
+/// Otherwise each job of a batch would fault in again what the last gave back.
+pub fn keep_freed_memory() {
     drop(black_box(Vec::<u8>::with_capacity(RESERVE + 2 * HUGE_PAGE)));
-    // So this block returns to the top of the heap, with the kernel's advice still on its pages.
+}
+
+fn use_huge_pages() {
+    keep_freed_memory();
+    // This block returns to the top of the heap, with the kernel's advice still on its pages.
     drop(black_box(VecIn::<u8, _>::with_capacity_in(RESERVE, HugeAlloc)));
     // The next allocation should start at the first of them.
     let mut gap = Vec::<u8>::with_capacity(HUGE_PAGE);

@@ -15,7 +15,7 @@ use indicatif::ProgressBar;
 
 use self::permutations::Line;
 use crate::job::{self, Failure, Report, Status};
-use crate::{arguments, terminal};
+use crate::{arguments, heap, terminal};
 
 /// A line that holds jobs: its number in the file, and how many.
 struct Entry {
@@ -26,6 +26,7 @@ struct Entry {
 
 pub fn run(file: &str, threads: Option<NonZeroUsize>) -> Result<Status, Failure> {
     let started = Instant::now();
+    heap::keep_freed_memory();
     let source = job::read(file)?;
     let (compiler, mut tally) = (&Compiler::from(FileSystem), Tally::default());
     // Lines are read twice, so that memory does not grow with their number.
