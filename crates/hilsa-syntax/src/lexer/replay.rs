@@ -5,8 +5,9 @@
 
 use std::sync::Arc;
 
-use cranelift_entity::{EntityRef, SecondaryMap};
-use hilsa_base::{Names, Span, Symbol, sym};
+use cranelift_entity::EntityRef;
+use cranelift_entity::packed_option::PackedOption;
+use hilsa_base::{Names, Span, Symbol};
 
 use super::Lexer;
 use crate::token::{Flags, Kind, Token};
@@ -58,12 +59,12 @@ pub(crate) struct Replay {
     /// The first token that has not been passed.
     next: usize,
     /// The compile's symbol for each of the recording's that has been met.
-    symbols: SecondaryMap<Symbol, Symbol>,
+    symbols: Vec<PackedOption<Symbol>>,
 }
 
 impl Replay {
     pub fn new(recording: Arc<Recording>) -> Replay {
-        Replay { recording, next: 0, symbols: SecondaryMap::with_default(sym::EMPTY) }
+        Replay { symbols: vec![None.into(); recording.spellings.len()], recording, next: 0 }
     }
 
     /// Does what [`Lexer::read_plain`] does.
@@ -85,24 +86,26 @@ impl Replay {
         if recorded.get(self.next).is_none_or(|token| token.span.start != offset) {
             return Some(lexer.next(names));
         }
-        let mut first_flags = Some(std::mem::replace(&mut lexer.next_flags, Flags::empty()));
-        for &(mut token) in recorded[self.next..].iter().take(limit - tokens.len()) {
-            self.next += 1;
-            lexer.position = token.span.end as usize;
-            token.span = Span::new(lexer.base + token.span.start, lexer.base + token.span.end);
-            token.flags = first_flags.take().unwrap_or(token.flags);
-            if token.symbol != sym::EMPTY {
-                let symbol = &mut self.symbols[token.symbol];
-                if *symbol == sym::EMPTY {
-                    *symbol = names.intern(&spellings[token.symbol.index()]);
-                }
-                token.symbol = *symbol;
+        let (run, base) = (&recorded[self.next..], lexer.base);
+        let (mut flags, mut taken, mut stop) = (Some(lexer.next_flags), 0, None);
+        for old in &run[..run.len().min(limit - tokens.len())] {
+            taken += 1;
+            let known = &mut self.symbols[old.symbol.index()];
+            let symbol = known.expand().unwrap_or_else(|| {
+                let symbol = names.intern(&spellings[old.symbol.index()]);
+                *known = symbol.into();
+                symbol
+            });
+            let span = Span::new(base + old.span.start, base + old.span.end);
+            let flags = flags.take().unwrap_or(old.flags);
+            if old.kind == Kind::Hash || is_macro(symbol) {
+                stop = Some(Token { symbol, span, flags, ..*old });
+                break;
             }
-            if token.kind == Kind::Hash || is_macro(token.symbol) {
-                return Some(token);
-            }
-            tokens.push(Token { flags: token.flags | extra_flags, ..token });
+            tokens.push(Token { symbol, span, flags: flags | extra_flags, ..*old });
         }
-        None
+        self.next += taken;
+        (lexer.position, lexer.next_flags) = (run[taken - 1].span.end as usize, Flags::empty());
+        stop
     }
 }
