@@ -112,6 +112,14 @@ impl Generator {
         Some(place)
     }
 
+    /// The type of a new variable: often that of a local array, of which it may then be a copy.
+    pub(super) fn declared_type(&mut self) -> Type {
+        let is_local_array =
+            |variable: &&Variable| variable.name.starts_with(['v', 'p']) && matches!(variable.ty, Type::Array(..));
+        let latest = self.variables.iter().rfind(is_local_array).map(|variable| variable.ty.clone());
+        latest.filter(|_| self.one_in(3)).unwrap_or_else(|| self.any_type())
+    }
+
     /// Any place that can be written.
     pub(super) fn target(&mut self) -> Place {
         loop {
@@ -166,7 +174,7 @@ impl Generator {
         place.select(&format!(".{swizzle}"), Type::Numeric(scalar, part), chosen)
     }
 
-    fn element(&mut self, place: Place, ty: Type, length: usize, depth: u32) -> Place {
+    pub(super) fn element(&mut self, place: Place, ty: Type, length: usize, depth: u32) -> Place {
         let (index, size) = (self.index(length, depth), ty.leaves().len());
         let node = Node::new(format!("{}[{}]", place.node.text, index.text), move |memory| {
             place.node.run(memory)[index.run(memory) * size..][..size].to_vec()

@@ -95,7 +95,7 @@ impl Generator {
             let callees: Vec<_> = callee.cloned().collect();
             let callee = (!callees.is_empty() && self.one_in(4)).then(|| self.pick(&callees));
             let mut types = callee.as_ref().map_or(Vec::new(), |callee| callee.output_types());
-            types.extend(self.one_in(2).then(|| self.any_type()));
+            types.extend(self.one_in(2).then(|| self.declared_type()));
             for ty in types {
                 let (name, declaration) = self.declaration(ty);
                 declarations.push((statements.len(), name));
@@ -108,7 +108,13 @@ impl Generator {
         }
         for index in outer..self.variables.len() {
             let variable = self.variables[index].clone();
-            statements.extend(self.prunable(|this| this.observation(variable.place().read(), &variable.ty)));
+            statements.extend(self.prunable(|this| match &variable.ty {
+                Type::Array(element, length) => {
+                    let place = this.element(variable.place(), (**element).clone(), *length, 1);
+                    this.observation(place.read(), element)
+                }
+                ty => this.observation(variable.place().read(), ty),
+            }));
         }
         if returns {
             statements.push(self.return_statement(around));
