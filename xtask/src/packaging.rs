@@ -50,8 +50,10 @@ pub fn installs(shell: &Shell) -> Outcome {
     let scratch = scratch.path();
     let builds = checkout.join("target/installs");
     let install = |name: &str, source: &[String]| {
-        let _directory = shell.push_dir(scratch);
-        cmd!(shell, "cargo install --debug --target-dir {builds} --root {name} {source...}").run()?;
+        let outside = shell.push_dir(scratch);
+        let cargo = cmd!(shell, "cargo install --debug --target-dir {builds} --root {name} {source...}");
+        cargo.envs([("CARGO_INCREMENTAL", "0"), ("CARGO_PROFILE_DEV_DEBUG", "false")]).run()?;
+        drop(outside);
         compiles_outside_checkout(shell, &scratch.join(name).join("bin/hilsa"))
     };
     install("git", &[format!("--git=file://{}", checkout.display()), "--locked".into(), "hilsa-cli".into()])?;
@@ -63,7 +65,8 @@ pub fn installs(shell: &Shell) -> Outcome {
     // The crates are in no registry, so each is told where the others were unpacked.
     let mut source = vec![format!("--path=hilsa-cli-{VERSION}")];
     for name in crates {
-        cmd!(shell, "tar -xzf {scratch}/package/{name}-{VERSION}.crate -C {scratch}").run()?;
+        // With the archive's own times, Cargo would take an earlier run's builds to be fresh.
+        cmd!(shell, "tar --touch -xzf {scratch}/package/{name}-{VERSION}.crate -C {scratch}").run()?;
         source.push(format!("--config=patch.crates-io.{name}.path='{name}-{VERSION}'"));
     }
     install("crates", &source)

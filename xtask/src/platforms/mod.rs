@@ -55,6 +55,7 @@ fn absolute(shell: &Shell, path: &str) -> PathBuf {
 fn cargo<'a>(shell: &'a Shell, action: &str, target: &str) -> Cmd<'a> {
     cmd!(shell, "cargo {action} --locked --target-dir {BUILDS} --target {target}")
         .env("RUSTC", absolute(shell, TOOLCHAIN).join("bin/rustc"))
+        .env("CARGO_INCREMENTAL", "0")
 }
 
 /// Everything but the examples, which would only check wgpu.

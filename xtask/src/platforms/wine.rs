@@ -41,7 +41,8 @@ pub fn run(shell: &Shell) -> Outcome {
     .map(|(name, value)| shell.push_env(name, value));
 
     let packages = ["--package", "hilsa-cli", "--package", "hilsa-dxcapi"];
-    cargo(shell, "test", WINDOWS).args(packages).run()?;
+    // Those tests compile every shader several times, and depend on nothing of the platform's.
+    cargo(shell, "test", WINDOWS).args(packages).args(["--", "--skip", "same_bytes::"]).run()?;
     compare_with_native(shell)
 }
 
