@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         && let Ok(options) = hilsa::Options::parse(arguments)
     {
         // A listing takes longer than the compile, so only some inputs ask for one.
-        let options = if source.len() % 4 == 0 { options.with_listing().with_reflection() } else { options };
+        let options = if source.len().is_multiple_of(4) { options.with_listing().with_reflection() } else { options };
         hilsa_fuzz::compile(source, &options);
     }
 });

@@ -10,7 +10,7 @@ hilsa_fuzz::mutate_as!(ROOT_SIGNATURE);
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let text = String::from_utf8_lossy(input);
-    let version = if text.len() % 4 == 0 { RootSignatureVersion::V1_0 } else { RootSignatureVersion::V1_1 };
+    let version = if text.len().is_multiple_of(4) { RootSignatureVersion::V1_0 } else { RootSignatureVersion::V1_1 };
     for parse in [root_signature::parse, root_signature::parse_local] {
         let mut diagnostics = Diagnostics::default();
         let signature = parse(&text, Span::NONE, version, &mut diagnostics);
