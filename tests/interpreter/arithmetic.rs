@@ -1,13 +1,12 @@
-//! What SPIR-V's arithmetic means. Where its specification leaves a result undefined, so does this.
+//! What SPIR-V's arithmetic means, and so DXIL's. Where its specification leaves a result undefined, so does this.
 
 use spirv::{GlslStd450Op as Glsl, Op};
 
-use super::{Id, Lane, Machine};
-use crate::Checked;
+use super::Lane;
 
 /// One lane of an operand, in each of the ways that an instruction may read it.
 #[derive(Clone, Copy, Default)]
-struct Number {
+pub struct Number {
     u: u64,
     s: i64,
     f: f32,
@@ -15,7 +14,22 @@ struct Number {
 }
 
 /// The result may have bits beyond its width.
-type Rule = fn([Number; 3]) -> Lane;
+pub type Rule = fn([Number; 3]) -> Lane;
+
+pub const SATURATE: Rule = |[a, ..]| float(a.f.clamp(0.0, 1.0));
+pub const INTEGER_MAD: Rule = |[a, b, c]| Some(a.u.wrapping_mul(b.u).wrapping_add(c.u));
+
+impl Number {
+    /// Each operand comes with its bits, as `width` is the result's.
+    pub fn apply(rule: Rule, width: u32, operands: impl Iterator<Item = (Lane, u32)>) -> Lane {
+        let mut numbers = [Number::default(); 3];
+        for (number, (lane, bits)) in numbers.iter_mut().zip(operands) {
+            let u = lane?;
+            *number = Number { u, s: (u << (64 - bits)) as i64 >> (64 - bits), f: f32::from_bits(u as u32), bits };
+        }
+        Some(rule(numbers)? & u64::MAX >> (64 - width))
+    }
+}
 
 fn float(number: f32) -> Lane {
     Some(number.to_bits().into())
@@ -29,7 +43,7 @@ fn truth(holds: bool) -> Lane {
     Some(holds.into())
 }
 
-fn core(op: Op) -> Option<Rule> {
+pub fn core(op: Op) -> Option<Rule> {
     Some(match op {
         Op::IAdd => |[a, b, _]| Some(a.u.wrapping_add(b.u)),
         Op::ISub => |[a, b, _]| Some(a.u.wrapping_sub(b.u)),
@@ -73,7 +87,7 @@ fn core(op: Op) -> Option<Rule> {
     })
 }
 
-fn extended(op: Glsl) -> Option<Rule> {
+pub fn extended(op: Glsl) -> Option<Rule> {
     Some(match op {
         Glsl::UMin => |[a, b, _]| Some(a.u.min(b.u)),
         Glsl::UMax => |[a, b, _]| Some(a.u.max(b.u)),
@@ -108,42 +122,11 @@ pub fn atomic(op: Op) -> Option<fn(u32, u32) -> u32> {
 }
 
 /// The product of matrices that lie column by column, where the first has `inner` columns.
-fn product(a: &[Lane], b: &[Lane], inner: usize) -> Vec<Lane> {
+pub fn product(a: &[Lane], b: &[Lane], inner: usize) -> Vec<Lane> {
     let (rows, number) = (a.len() / inner, |lane: Lane| Some(f32::from_bits(lane? as u32)));
     let element = |index: usize| {
         let term = |step| Some(number(a[step * rows + index % rows])? * number(b[index / rows * inner + step])?);
         float((0..inner).map(term).sum::<Option<f32>>()?)
     };
     (0..rows * b.len() / inner).map(element).collect()
-}
-
-impl Machine<'_> {
-    pub(super) fn compute(&self, op: Op, ty: Id, operands: &[u32]) -> Checked<Vec<Lane>> {
-        let size = self.types.size(ty);
-        let (rule, operands) = match (op, operands) {
-            (Op::Any | Op::All, &[vector]) => {
-                let sum = self.lanes(vector).iter().copied().sum::<Lane>();
-                let enough = if op == Op::Any { 1 } else { self.lanes(vector).len() as u64 };
-                return Ok(vec![sum.and_then(|sum| truth(sum >= enough))]);
-            }
-            (Op::Dot | Op::VectorTimesMatrix | Op::MatrixTimesVector | Op::MatrixTimesMatrix, &[a, b]) => {
-                let inner = self.types.count(self.value(a).ty).expect("the module is valid");
-                return Ok(product(self.lanes(a), self.lanes(b), inner));
-            }
-            (Op::Bitcast, &[operand]) if self.lanes(operand).len() != size => (None, operands),
-            (Op::ExtInst, &[_, number, ref operands @ ..]) => (Glsl::from_u32(number).and_then(extended), operands),
-            _ => (core(op), operands),
-        };
-        let rule = rule.ok_or_else(|| format!("cannot run Op{op:?} on {operands:?}"))?;
-        let mask = u64::MAX >> (64 - self.types.bits(ty));
-        let lane = |lane: usize| {
-            let mut numbers = [Number::default(); 3];
-            for (number, value) in numbers.iter_mut().zip(operands.iter().map(|&operand| self.value(operand))) {
-                let (u, bits) = (value.lanes[lane % value.lanes.len()]?, self.types.bits(value.ty));
-                *number = Number { u, s: (u << (64 - bits)) as i64 >> (64 - bits), f: f32::from_bits(u as u32), bits };
-            }
-            Some(rule(numbers)? & mask)
-        };
-        Ok((0..size).map(lane).collect())
-    }
 }

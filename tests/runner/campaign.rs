@@ -9,10 +9,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use libtest_mimic::{Failed, Trial};
 
 use crate::case::{Case, Target};
-use crate::execute::{self, Executor};
 use crate::generated::programs;
 use crate::generated_trials::saved;
-use crate::{Checked, tools};
+use crate::{Checked, execute, interpreter, tools};
 
 const DRIVER_SHARE: u64 = 200;
 /// Shrinking one program costs as much as testing a hundred, so a run shrinks only the first few that fail.
@@ -23,7 +22,7 @@ const MOST_SHRUNK: u32 = 3;
 struct Variant {
     target: Target,
     level: &'static str,
-    executors: &'static [Executor],
+    uses_driver: bool,
 }
 
 /// The trials that `HILSA_SEEDS=A..B` asks for. `HILSA` names the compiler.
@@ -40,8 +39,8 @@ fn parse_range(text: &str) -> Option<Range<u64>> {
 fn test(seed: u64) -> Checked {
     static FAILURES: AtomicU32 = AtomicU32::new(0);
     let mut text = programs::write(seed);
-    let executors = &[Executor::Interpreter, Executor::Driver][..if seed.is_multiple_of(DRIVER_SHARE) { 2 } else { 1 }];
-    let variants = ["-O3", "-Od"].map(|level| Target::BOTH.map(|target| Variant { target, level, executors }));
+    let uses_driver = seed.is_multiple_of(DRIVER_SHARE);
+    let variants = ["-O3", "-Od"].map(|level| Target::BOTH.map(|target| Variant { target, level, uses_driver }));
     let failure = variants.as_flattened().iter().find_map(|&variant| Some((variant, check(&text, variant).err()?)));
     let Some((variant, mut fault)) = failure else { return Ok(()) };
     if FAILURES.fetch_add(1, Ordering::Relaxed) < MOST_SHRUNK {
@@ -60,14 +59,20 @@ fn are_alike(first: &Failed, second: &Failed) -> bool {
     first == second
 }
 
-fn check(text: &str, Variant { target, level, executors }: Variant) -> Checked {
+fn check(text: &str, Variant { target, level, uses_driver }: Variant) -> Checked {
     let (case, folder) = (Case::parse("program.hlsl", text.as_bytes())?, tempfile::tempdir()?);
     let [source, object] = [&case.path, "object"].map(|name| folder.path().join(name));
     fs::write(&source, text)?;
     let arguments: Vec<_> = case.configurations[0].split(' ').chain(target.flag()).chain([level]).collect();
     let compiler = std::env::var_os("HILSA").ok_or("HILSA must name the compiler")?;
     tools::run(Command::new(compiler).args(&arguments).arg("-Fo").args([&object, &source]))?;
-    tools::validate_file(target, &object, &arguments)?;
-    let module = execute::as_spirv(target, &fs::read(object)?)?;
-    executors.iter().try_for_each(|executor| executor.check(&case, &module))
+    let bytes = fs::read(&object)?;
+    execute::check_with(&case, |bound| match target {
+        Target::Dxil => interpreter::dxil::run(&tools::validate_dxil(&object)?, bound),
+        Target::Spirv => {
+            tools::validate_spirv(&object, &arguments).and_then(|()| interpreter::spirv::run(&bytes, bound))
+        }
+    })?;
+    let on_driver = if uses_driver { execute::check(&case, target, &bytes) } else { Ok(()) };
+    on_driver.map_err(|fault| format!("only on the driver: {}", fault.message().unwrap_or("")).into())
 }

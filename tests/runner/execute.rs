@@ -3,8 +3,9 @@
 use std::fs;
 
 use crate::case::{Case, Resource, Target, Written};
+use crate::interpreter::Bound;
 use crate::numbers::Numbers;
-use crate::{Checked, interpreter, tools};
+use crate::{Checked, tools};
 
 /// The most wrong numbers that are listed for one `out` comment.
 const MOST_SHOWN: usize = 6;
@@ -20,41 +21,25 @@ enum Descriptor {
     StorageBuffer = 7,
 }
 
-#[derive(Clone, Copy)]
-pub enum Executor {
-    /// Lavapipe, or another Vulkan driver.
-    Driver,
-    Interpreter,
-}
-
-/// A resource's binding and its bytes.
-type Bound = (u32, Vec<u8>);
-
+/// On lavapipe, or another Vulkan driver.
 pub fn check(case: &Case, target: Target, object: &[u8]) -> Checked {
-    Executor::Driver.check(case, &as_spirv(target, object)?)
+    let module = if target == Target::Dxil { translate(object)? } else { object.into() };
+    check_with(case, |bound| dispatch(&module, &case.resources, bound))
 }
 
-pub fn as_spirv(target: Target, object: &[u8]) -> Checked<Vec<u8>> {
-    if target == Target::Spirv {
-        return Ok(object.into());
-    }
+pub fn check_with(case: &Case, run: impl FnOnce(&mut [Bound]) -> Checked) -> Checked {
+    let bind = |resource: &Resource| Ok((resource.register[1..].parse()?, first_contents(resource)));
+    let mut bound: Vec<Bound> = case.resources.iter().map(bind).collect::<Checked<_>>()?;
+    run(&mut bound)?;
+    compare(&case.resources, &bound)
+}
+
+fn translate(object: &[u8]) -> Checked<Vec<u8>> {
     let folder = tempfile::tempdir()?;
     let [dxil, spirv] = ["dxil", "spirv"].map(|name| folder.path().join(name));
     fs::write(&dxil, object)?;
     tools::run(tools::own("dxil2spv").args([&dxil, &spirv]))?;
     Ok(fs::read(spirv)?)
-}
-
-impl Executor {
-    pub fn check(self, case: &Case, module: &[u8]) -> Checked {
-        let bind = |resource: &Resource| Ok((resource.register[1..].parse()?, first_contents(resource)));
-        let mut bound: Vec<Bound> = case.resources.iter().map(bind).collect::<Checked<_>>()?;
-        match self {
-            Executor::Driver => dispatch(module, &case.resources, &mut bound)?,
-            Executor::Interpreter => interpreter::run(module, &mut bound)?,
-        }
-        compare(&case.resources, &bound)
-    }
 }
 
 fn dispatch(module: &[u8], resources: &[Resource], bound: &mut [Bound]) -> Checked {

@@ -1,7 +1,7 @@
 //! Running the outside tools. One that is missing fails the test.
 
 use std::cell::Cell;
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
@@ -42,16 +42,11 @@ pub fn validate(target: Target, object: &[u8], arguments: &[&str]) -> Checked<St
     if target == Target::Dxil {
         return run(own("dxil_check").arg(file.path()));
     }
-    validate_file(target, file.path(), arguments)?;
+    validate_spirv(file.path(), arguments)?;
     run(Command::new("spirv-dis").arg("--no-indent").arg(file.path()))
 }
 
-/// Holds the object in a file to its target's validator.
-pub fn validate_file(target: Target, path: &Path, arguments: &[&str]) -> Checked {
-    if target == Target::Dxil {
-        // A process of its own says what is wrong.
-        return validate_warm(path).or_else(|_| run(own("dxil_check").arg(path)).map(drop));
-    }
+pub fn validate_spirv(path: &Path, arguments: &[&str]) -> Checked {
     let layout = match arguments.iter().rev().find(|argument| argument.ends_with("-layout")) {
         Some(&"-fvk-use-gl-layout") => None,
         Some(_) => Some("--scalar-block-layout"),
@@ -60,15 +55,22 @@ pub fn validate_file(target: Target, path: &Path, arguments: &[&str]) -> Checked
     run(Command::new("spirv-val").args(["--target-env", environment(arguments)]).args(layout).arg(path)).map(drop)
 }
 
+/// As [`validate`], for many files in a row. If one is invalid, a process of its own says why.
+pub fn validate_dxil(path: &Path) -> Checked<String> {
+    validate_warm(path).or_else(|_| run(own("dxil_check").arg(path)))
+}
+
 /// Microsoft's validator takes longer to start than to run, so each thread keeps one for as long as all is valid.
-fn validate_warm(path: &Path) -> Checked {
+fn validate_warm(path: &Path) -> Checked<String> {
     thread_local!(static WARM: Cell<Option<Child>> = const { Cell::new(None) });
     let start = || own("dxil_check").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
     let mut validator = WARM.take().map_or_else(start, Ok)?;
     writeln!(validator.stdin.as_mut().ok_or("it has no input")?, "{}", path.display())?;
-    validator.stdout.as_mut().ok_or("it has no output")?.read_exact(&mut [0])?;
+    let mut answer = Vec::new();
+    BufReader::new(validator.stdout.as_mut().ok_or("it has no output")?).read_until(0, &mut answer)?;
+    answer.pop_if(|&mut last| last == 0).ok_or("it has stopped")?;
     WARM.set(Some(validator));
-    Ok(())
+    Ok(String::from_utf8(answer)?)
 }
 
 /// The module that SPIR-V assembly text stands for.

@@ -3,7 +3,7 @@
 //     dxil_check CONTAINER
 //     dxil_check
 //
-// With no argument it only validates: it reads a path from each line of its input, and answers each with an empty line.
+// With no argument it reads a path from each line of its input, and ends each disassembly with a zero byte.
 
 #include <string.h>
 
@@ -11,38 +11,31 @@
 
 static Utils *utils;
 static Validator *validator;
+static Compiler *compiler;
 
-static void validate(Bytes bytes) {
-    Blob *blob;
+static void check(Bytes bytes) {
+    Blob *blob, *listing;
     Result *result;
     require(utils->table->copy(utils, bytes.bytes, bytes.size, 0, &blob) >= 0, "copy the container");
     require(validator->table->validate(validator, blob, 0, &result) >= 0, "run the validator");
     require_success(result, "validate the container");
+    require(compiler->table->disassemble(compiler, &bytes, &RESULT, &result) >= 0, "run the disassembler");
+    require_success(result, "disassemble the container");
+    result->table->output(result, &listing);
+    print(listing, stdout);
 }
 
 int main(int count, char **arguments) {
     require(count <= 2, "read the arguments");
-    Compiler *compiler;
     require(DxcCreateInstance(&UTILS_CLASS, &UTILS, &utils) >= 0 &&
                 DxcCreateInstance(&VALIDATOR_CLASS, &VALIDATOR, &validator) >= 0 &&
                 DxcCreateInstance(&COMPILER_CLASS, &COMPILER3, &compiler) >= 0,
             "start DXC");
 
-    if (count == 1) {
-        for (char path[4096]; fgets(path, sizeof path, stdin); fflush(stdout)) {
-            validate(read_file(strtok(path, "\n")));
-            puts("");
-        }
-        return 0;
+    if (count == 2) check(read_file(arguments[1]));
+    for (char path[4096]; count == 1 && fgets(path, sizeof path, stdin); fflush(stdout)) {
+        check(read_file(strtok(path, "\n")));
+        putchar(0);
     }
-
-    Bytes bytes = read_file(arguments[1]);
-    Blob *listing;
-    Result *result;
-    validate(bytes);
-    require(compiler->table->disassemble(compiler, &bytes, &RESULT, &result) >= 0, "run the disassembler");
-    require_success(result, "disassemble the container");
-    result->table->output(result, &listing);
-    print(listing, stdout);
     return 0;
 }

@@ -2,9 +2,10 @@
 
 use spirv::Decoration;
 
+use super::Id;
 use super::types::{Type, Types};
-use super::{Id, Lane};
 use crate::Checked;
+use crate::interpreter::{Bound, Lane, Words, copy_in};
 
 const WORD: usize = 4;
 const SCALAR_ROOM: usize = 2 * WORD;
@@ -59,24 +60,13 @@ impl Pointer {
 
 pub struct Memory {
     /// The words of each buffer and then of each variable. `None` is undefined.
-    areas: Vec<Vec<Option<u32>>>,
+    pub areas: Vec<Words>,
     bindings: Vec<u32>,
 }
 
 impl Memory {
-    pub fn new(buffers: &[(u32, Vec<u8>)]) -> Memory {
-        let words = |bytes: &[u8]| bytes.as_chunks().0.iter().map(|&word| Some(u32::from_le_bytes(word))).collect();
-        let (bindings, areas) = buffers.iter().map(|(binding, bytes)| (*binding, words(bytes))).unzip();
-        Memory { areas, bindings }
-    }
-
-    pub fn copy_out(self, buffers: &mut [(u32, Vec<u8>)]) -> Checked {
-        for ((binding, bytes), area) in buffers.iter_mut().zip(self.areas) {
-            let words: Option<Vec<u32>> = area.into_iter().collect();
-            let words = words.ok_or_else(|| format!("binding {binding} is left with an undefined value"))?;
-            *bytes = words.into_iter().flat_map(u32::to_le_bytes).collect();
-        }
-        Ok(())
+    pub fn new(buffers: &[Bound]) -> Memory {
+        Memory { areas: copy_in(buffers), bindings: buffers.iter().map(|buffer| buffer.0).collect() }
     }
 
     pub fn bound(&self, binding: u32, pointee: Id) -> Pointer {
