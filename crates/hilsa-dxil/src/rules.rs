@@ -3,7 +3,7 @@
 
 use hilsa_base::{Diagnostics, Span, Stage, Stages};
 use hilsa_ir::interface::{EntryPoint, Interpretation, SystemValue};
-use hilsa_ir::{Body, DxilOp, Effect, GlobalKind, InstId, InterpolateAt, Op, RegionKind};
+use hilsa_ir::{Body, DxilOp, Effect, GlobalKind, InstId, InterpolateAt, Linkage, Op, RegionKind};
 
 use crate::requirements::Flags;
 use crate::signature::{EntrySignatures, InterpolationMode, ROWS, Signature};
@@ -15,6 +15,7 @@ const GEOMETRY_SCALARS: u32 = 1024;
 
 pub fn check(shader: &Shader, code: &llvm::Module, diagnostics: &mut Diagnostics) {
     group_memory(shader, code, diagnostics);
+    exports(shader, diagnostics);
     for (entry, signatures) in shader.module.entry_points.iter().zip(&shader.interface.signatures.entries) {
         let body = &shader.module.functions[entry.function].body;
         let mut rules = Rules { shader, entry, signatures, body, diagnostics };
@@ -26,6 +27,16 @@ pub fn check(shader: &Shader, code: &llvm::Module, diagnostics: &mut Diagnostics
             Stage::Mesh => rules.mesh(),
             Stage::Amplification => rules.amplification(),
             _ => {}
+        }
+    }
+}
+
+/// A function that is linked later has no stage, so it lacks the operations that only an entry point has.
+fn exports(shader: &Shader, diagnostics: &mut Diagnostics) {
+    for (id, function) in shader.module.functions.iter().filter(|(_, function)| function.linkage == Linkage::Export) {
+        if shader.requirements.functions[id].stages & 1 << Stage::Library as u16 == 0 {
+            let message = "this function is exported, but does what only an entry point can, such as 'discard'";
+            diagnostics.error(function.span, message);
         }
     }
 }
