@@ -59,7 +59,6 @@ fn mistakes_are_explained() {
         ("-validator-version 1.5", "needs '-validator-version 1.x'"),
         ("-validator-version 1.9", "expected one of 1.4"),
         ("-encoding utf16", "expected one of utf8"),
-        ("-Fi a.i", "'-Fi' needs '-P'"),
         ("-Gec -HV 2018", "needs '-HV 2016'"),
     ] {
         assert!(parse(flags).unwrap_err().contains(reason), "{flags}");
@@ -121,4 +120,13 @@ fn flags_shape_the_diagnostics() {
     assert!(!project.fail("-P -fno-diagnostics-show-option a.hlsl").contains("[-W"));
     let few = project.fail("-P -ferror-limit=2 a.hlsl");
     assert!(few.contains("two") && !few.contains("three") && few.contains("more than 2 errors"), "{few}");
+}
+
+#[test]
+fn without_preprocessing_fi_names_the_object() {
+    let Ok(hilsa::command::Command::Compile(job)) = hilsa::command::Command::parse(["-Tps_6_0", "-Fi", "b", "a.hlsl"])
+    else {
+        panic!("a job")
+    };
+    assert_eq!(job.outputs.object.as_deref(), Some("b"));
 }

@@ -97,10 +97,9 @@ impl Draft {
 
     fn settle_outputs(&mut self, input: &str) -> Result<Outputs, String> {
         let mut outputs = std::mem::take(&mut self.outputs);
-        if self.preprocessed.is_some() && self.product != Some(Product::Preprocessed) {
-            return Err("'-Fi' needs '-P'".to_owned());
+        if self.product == Some(Product::Preprocessed) {
+            outputs.object = self.preprocessed.take().or(outputs.object);
         }
-        outputs.object = self.preprocessed.take().or(outputs.object);
         if matches!(self.product, Some(Product::Preprocessed | Product::Ir(_))) {
             outputs.object.get_or_insert_with(|| "-".to_owned());
         }

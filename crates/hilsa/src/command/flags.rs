@@ -89,7 +89,8 @@ const FILES: &[Flag] = flags! { d, v;
     "H" "List the included files on standard error" => d.outputs.lists_includes = true,
     "Vi" "As -H" => d.outputs.lists_includes = true,
     "P" "Only preprocess" => d.product = Some(Product::Preprocessed),
-    "Fi" Either("FILE") "With -P, write the text here" => d.preprocessed = Some(v[0].to_owned()),
+    "Fi" Either("FILE") "With -P, write the text here; without, as -Fo" =>
+        d.outputs.object = Some(d.preprocessed.insert(v[0].to_owned()).clone()),
     "encoding" Separate("NAME") "Of the text that is written: only utf8" => choice(v[0], &[("utf8", ())])?,
     "emit" Separate("ir[=STEP]") "Print the IR: at the end, or after lower, prepare or legalize" =>
         d.product = Some(Product::Ir(choice(v[0], STEPS)?)),
