@@ -74,6 +74,11 @@ impl Value {
         self.0 & CONSTANT != 0
     }
 
+    /// An instruction's position. For a constant it is greater than any.
+    pub(crate) fn rank(self) -> usize {
+        self.0 as usize
+    }
+
     /// This operand, unless it is left out.
     pub fn present(self) -> Option<Value> {
         (self != Value::ABSENT).then_some(self)

@@ -20,28 +20,41 @@ const REACH: u8 = 2;
 
 pub struct Copier<'a> {
     pub source: &'a Body,
-    values: Vec<Value>,
-    /// For each value, how many steps away from it a change may still let its users fold.
-    changes: Vec<u8>,
+    /// One for each instruction, and a last that stands in for the constants.
+    copies: Vec<Copied>,
     regions: Vec<RegionId>,
     /// The parameters of the loop just opened, or the results of the region just closed.
     incoming: Values,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Copied {
+    value: Value,
+    /// How many steps away from the value a change may still let its users fold.
+    change: u8,
 }
 
 impl<'a> Copier<'a> {
     pub fn new(source: &'a Body) -> Copier<'a> {
         Copier {
             source,
-            values: vec![Value::ABSENT; source.len()],
-            changes: vec![0; source.len()],
+            copies: vec![Copied::default(); source.len() + 1],
             regions: vec![RegionId::new(0); source.region_count()],
             incoming: Values::new(),
         }
     }
 
     /// What stands for a value of the source.
+    #[inline]
     pub fn value(&self, value: Value) -> Value {
-        value.as_inst().map_or(value, |id| self.values[id.index()])
+        self.copied(value).value
+    }
+
+    /// It does not branch, since nothing predicts which operands are constants.
+    #[inline(always)]
+    fn copied(&self, value: Value) -> Copied {
+        let copied = self.copies[value.rank().min(self.copies.len() - 1)];
+        Copied { value: std::hint::select_unpredictable(value.is_constant(), value, copied.value), ..copied }
     }
 
     /// What stands for the operands of an instruction of the source.
@@ -57,8 +70,7 @@ impl<'a> Copier<'a> {
 
     /// Makes `value` stand for the instruction from here on.
     pub fn replace(&mut self, id: InstId, value: Value) {
-        self.values[id.index()] = value;
-        self.changes[id.index()] = REACH;
+        self.copies[id.index()] = Copied { value, change: REACH };
     }
 
     pub fn region(&self, region: RegionId) -> RegionId {
@@ -83,23 +95,29 @@ impl<'a> Copier<'a> {
 
     /// Copies any instruction, brackets included. An instruction may be copied again, as unrolling does.
     pub fn copy(&mut self, builder: &mut Builder, id: InstId) {
-        let (inst, operands) = (&self.source[id], self.operands(id));
-        let used = self.source.operands(id).iter().filter_map(|operand| operand.as_inst());
-        let change = used.map(|used| self.changes[used.index()]).max().unwrap_or(0);
+        let (inst, old) = (&self.source[id], self.source.operands(id));
+        let (mut few, mut many, mut change) = ([Value::ABSENT; 8], Vec::new(), 0);
+        let operands = few.get_mut(..old.len()).unwrap_or_else(|| {
+            many.resize(old.len(), Value::ABSENT);
+            &mut many
+        });
+        for (new, &old) in operands.iter_mut().zip(old) {
+            let copied = self.copied(old);
+            (*new, change) = (copied.value, change.max(copied.change));
+        }
         if is_structural(inst.op) {
-            return self.copy_with(builder, id, &operands);
+            return self.copy_with(builder, id, operands);
         }
         self.locate(builder, id);
         let new = builder.body().next_id().into();
         let is_settled = change == 0 && builder.has_folded(inst);
         let value = if is_settled {
-            builder.place(inst.op, inst.ty, &operands)
+            builder.place(inst.op, inst.ty, operands)
         } else {
-            builder.emit(inst.op, inst.ty, &operands)
+            builder.emit(inst.op, inst.ty, operands)
         };
         let is_alike = value == new && (is_settled || builder.definition(value).is_some_and(|(op, _)| op == inst.op));
-        self.values[id.index()] = value;
-        self.changes[id.index()] = if is_alike { change.saturating_sub(1) } else { REACH };
+        self.copies[id.index()] = Copied { value, change: if is_alike { change.saturating_sub(1) } else { REACH } };
     }
 
     /// The parameters of the loop just opened, or the results of the region just closed. Where nothing exits the

@@ -98,7 +98,14 @@ impl Rule {
                 Layout { size: layout.size + spare, ..layout }
             }
             TypeKind::Array(element, length) => self.array(self.layout(types, element, order), length.unwrap_or(0)),
-            TypeKind::Struct(id) => self.place_fields(types, &types.structs[id].fields, |_| {}),
+            TypeKind::Struct(id) => {
+                let known = types.layouts.borrow().get(&(id, self)).copied();
+                known.unwrap_or_else(|| {
+                    let layout = self.place_fields(types, &types.structs[id].fields, |_| {});
+                    types.layouts.borrow_mut().insert((id, self), layout);
+                    layout
+                })
+            }
             TypeKind::Inline(id) => {
                 Layout { size: types.inline[id].size, alignment: types.inline[id].alignment.max(1), stride: 0 }
             }

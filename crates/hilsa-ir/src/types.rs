@@ -1,11 +1,14 @@
 //! Interned types. The id of a scalar, vector or matrix spells its shape, so those need no table.
 
+use std::cell::RefCell;
+
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hilsa_base::config::MatrixOrder;
 use hilsa_base::{Span, Stages};
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::layout::{Layout, Rule};
 use crate::{Normalization, ResourceType, Scalar, Value};
 
 /// Equal ids are equal types.
@@ -196,6 +199,8 @@ pub struct Types {
     interned: IndexSet<TypeKind, FxBuildHasher>,
     pub structs: PrimaryMap<StructId, Struct>,
     pub inline: PrimaryMap<InlineTypeId, InlineType>,
+    /// Those that have been worked out. A struct never changes.
+    pub(crate) layouts: RefCell<FxHashMap<(StructId, Rule), Layout>>,
 }
 
 impl Types {

@@ -10,7 +10,7 @@ mod types;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use self::function::*;
 use self::metadata::MetadataKind;
@@ -24,7 +24,7 @@ pub struct Module {
     /// Whether 16-bit types take two bytes in memory, which the data layout states.
     native_16bit_types: bool,
     types: IndexSet<TypeKind, FxBuildHasher>,
-    struct_names: FxHashSet<String>,
+    named_structs: FxHashMap<String, Type>,
     constants: IndexSet<(Type, Constant), FxBuildHasher>,
     metadata: IndexSet<MetadataKind, FxBuildHasher>,
     /// The `i32`s that most operands and nodes hold, where they have been made: finding those need not hash.
@@ -89,14 +89,14 @@ pub struct Global {
 
 impl Module {
     pub fn new(native_16bit_types: bool) -> Module {
-        let mut types = IndexSet::with_capacity_and_hasher(48, FxBuildHasher);
+        let mut types = IndexSet::with_capacity_and_hasher(28, FxBuildHasher);
         types.extend(types::PREDEFINED);
         Module {
             native_16bit_types,
             types,
-            constants: IndexSet::with_capacity_and_hasher(128, FxBuildHasher),
-            metadata: IndexSet::with_capacity_and_hasher(100, FxBuildHasher),
-            struct_names: FxHashSet::default(),
+            constants: IndexSet::with_capacity_and_hasher(56, FxBuildHasher),
+            metadata: IndexSet::with_capacity_and_hasher(112, FxBuildHasher),
+            named_structs: FxHashMap::default(),
             small_numbers: [None; _],
             small_metadata: [None; _],
             named_metadata: Vec::new(),

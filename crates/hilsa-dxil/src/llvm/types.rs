@@ -83,16 +83,18 @@ impl Module {
 
     /// Where another struct has the name, this one's gets a number.
     pub fn structure(&mut self, name: impl Into<String>, fields: &[Type]) -> Type {
-        let wanted = name.into();
-        let mut name = wanted.clone();
+        let mut name = name.into();
+        let stem = name.len();
         for number in 0u32.. {
-            let is_free = name.is_empty() || self.struct_names.insert(name.clone());
-            if is_free || self.types.contains(&TypeKind::Struct(name.clone(), fields.to_vec())) {
-                break;
+            match self.named_structs.get(&name) {
+                Some(&ty) if matches!(self.kind(ty), TypeKind::Struct(_, known) if known == fields) => return ty,
+                Some(_) => name = format!("{}.{number}", &name[..stem]),
+                None => break,
             }
-            name = format!("{wanted}.{number}");
         }
-        self.intern_type(TypeKind::Struct(name, fields.to_vec()))
+        let ty = self.intern_type(TypeKind::Struct(name.clone(), fields.to_vec()));
+        self.named_structs.extend((!name.is_empty()).then_some((name, ty)));
+        ty
     }
 
     pub fn function_type(&mut self, result: Type, parameters: impl IntoIterator<Item = Type>) -> Type {

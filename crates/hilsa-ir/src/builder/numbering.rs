@@ -26,9 +26,7 @@ struct Entry {
 #[inline]
 pub(super) fn hash(op: Op, ty: Type, operands: &[Value]) -> u32 {
     let mut hasher = FxHasher::default();
-    // Hashing every kind of payload would cost a jump, and only these have many values.
-    let payload = if let Op::Extract(index) | Op::Argument(index) = op { index } else { 0 };
-    (std::mem::discriminant(&op), payload, ty).hash(&mut hasher);
+    (op, ty).hash(&mut hasher);
     operands.iter().for_each(|operand| operand.hash(&mut hasher));
     hasher.finish() as u32
 }

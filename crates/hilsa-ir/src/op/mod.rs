@@ -91,6 +91,15 @@ macro_rules! operations {
     };
 }
 
+/// Hashing every kind of payload would cost a jump, and only these have many values.
+impl std::hash::Hash for Op {
+    #[inline]
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        let payload = if let Op::Extract(index) | Op::Argument(index) = *self { index } else { 0 };
+        (std::mem::discriminant(self), payload).hash(hasher);
+    }
+}
+
 /// Most comparisons are with a constant that has no fields. A derived `eq` is too large to be inlined and see that.
 impl PartialEq for Op {
     #[inline(always)]

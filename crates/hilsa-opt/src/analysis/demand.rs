@@ -9,17 +9,25 @@ const WHOLE: u8 = u8::MAX;
 pub(crate) struct Demand {
     /// A bit for each lane of a vector. Anything else is demanded whole or not at all.
     lanes: PerInst<u8>,
+    /// The walk goes backwards, and so meets most instructions after all their users. It has come this far.
+    reached: InstId,
+    /// What has gained lanes after the walk passed it.
     pending: Vec<InstId>,
 }
 
 impl Demand {
     pub fn of(body: &Body, flow: &Flow, is_root: impl Fn(InstId) -> bool) -> Demand {
-        let mut demand = Demand { lanes: PerInst::new(body, 0), pending: Vec::new() };
-        for root in body.ids().filter(|&id| is_root(id)) {
-            demand.add(root, WHOLE);
-        }
-        while let Some(id) = demand.pending.pop() {
-            demand.visit(body, flow, id);
+        let mut demand = Demand { lanes: PerInst::new(body, 0), reached: body.next_id(), pending: Vec::new() };
+        for id in body.ids().rev() {
+            demand.reached = id;
+            if is_root(id) {
+                demand.lanes[id] = WHOLE;
+            }
+            let mut next = Some(id).filter(|&id| demand.includes(id));
+            while let Some(id) = next {
+                demand.visit(body, flow, id);
+                next = demand.pending.pop();
+            }
         }
         demand
     }
@@ -33,8 +41,9 @@ impl Demand {
     }
 
     fn add(&mut self, id: InstId, lanes: u8) {
-        if lanes & !self.lanes[id] != 0 {
-            self.lanes[id] |= lanes;
+        let before = self.lanes[id];
+        self.lanes[id] = before | lanes;
+        if id >= self.reached && lanes & !before != 0 {
             self.pending.push(id);
         }
     }

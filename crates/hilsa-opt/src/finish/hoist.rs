@@ -13,8 +13,6 @@
 //!
 //! A read that is made once stays where it is, in a loop too: only a driver knows if it has a register to spare.
 
-use std::hash::{Hash, Hasher};
-
 use cranelift_entity::SecondaryMap;
 use hilsa_ir::{Body, Builder, Context, Copier, DxilOp, Effect, InstId, Op, RegionId, RegionKind, Type, Value, Values};
 use rustc_hash::FxHashMap;
@@ -59,17 +57,11 @@ struct Made {
 }
 
 /// Its operands are classes.
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq, Eq, Hash)]
 struct Computation {
     op: Op,
     ty: Type,
     operands: Values,
-}
-
-impl Hash for Computation {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (std::mem::discriminant(&self.op), &self.operands).hash(hasher);
-    }
 }
 
 #[derive(Default)]
