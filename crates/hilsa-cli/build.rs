@@ -14,7 +14,7 @@ fn main() -> io::Result<()> {
         return Ok(());
     }
     // Some distributions package the static C library apart, or link with another linker than Rust's.
-    for arguments in [static_linking()?, layout()?] {
+    for arguments in [[static_linking()?, short_start()].concat(), layout()?] {
         if links_with(&arguments)? {
             arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
         }
@@ -44,10 +44,21 @@ fn layout() -> io::Result<Vec<String>> {
         &format!("--symbol-ordering-file={order}"),
         "--no-warn-symbol-ordering",
         "--no-rosegment",
+        "-znorelro",
         // Written this way, the new file lies in the page cache in large pieces.
         "--mmap-output-file",
     ];
     Ok(options.iter().flat_map(|&option| ["-Xlinker".into(), option.into()]).collect())
+}
+
+/// Spares the runtimes' preparations for what hilsa never does, which are a fifteenth of a small compile. Each function
+/// gives way to one that only returns a number other than zero.
+fn short_start() -> Vec<String> {
+    // With the first two, Rust reads `/proc` and maps a stack, to put a stack overflow into words; hilsa measures its
+    // stack instead. With the third, glibc asks `/proc` for the program's folder, in case it loads a library.
+    let skipped = ["pthread_getattr_np", "sigaltstack", "_dl_get_origin"];
+    let replacements = skipped.map(|name| format!("-Wl,--wrap={name},--defsym=__wrap_{name}=getpid"));
+    replacements.into_iter().chain(["-Wl,--undefined=getpid".into()]).collect()
 }
 
 fn links_with(arguments: &[String]) -> io::Result<bool> {
