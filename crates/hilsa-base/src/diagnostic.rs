@@ -71,6 +71,15 @@ impl Diagnostics {
         self.errors -= self.list.drain(count..).filter(|diagnostic| diagnostic.severity == Severity::Error).count();
     }
 
+    /// Adds what another stage has found apart.
+    pub fn append(&mut self, mut other: Diagnostics) {
+        self.list.append(&mut other.list);
+        self.errors += other.errors;
+        if let Some(span) = other.stack.ran_out_at() {
+            self.stack.run_out(span);
+        }
+    }
+
     fn push(&mut self, severity: Severity, span: Span, message: String) {
         self.list.push(Diagnostic { severity, span, message, notes: Vec::new() });
     }

@@ -14,7 +14,7 @@ pub mod text;
 
 pub use config::Config;
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Reported, Severity};
-pub use names::{Names, Symbol};
+pub use names::{Names, NewNames, Symbol};
 pub use profile::{Profile, ShaderModel, Stage, Stages};
 pub use source_map::{FileId, Location, MacroStep, SourceFile, SourceMap};
 pub use span::Span;

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, Range};
 
-use cranelift_entity::entity_impl;
+use cranelift_entity::{EntityRef, entity_impl};
 use hashbrown::HashTable;
 
 use crate::sym;
@@ -12,51 +12,75 @@ pub struct Symbol(pub(crate) u32);
 entity_impl!(Symbol, "name");
 
 /// The names of one compile. It starts with the constants of [`sym`].
+#[derive(Clone)]
 pub struct Names {
     text: String,
     /// Symbol `n` is the text between bounds `n` and `n + 1`.
     bounds: Vec<u32>,
-    table: HashTable<(Key, Symbol)>,
+    keys: Vec<Key>,
+    table: HashTable<Symbol>,
 }
 
-/// A short name's length and bytes, which identify it with no look at its text; or a longer name's hash.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(Rust, packed(4))]
-struct Key(u64);
+/// Names in the order of their symbols, on their way from one table to its copy.
+pub struct NewNames {
+    text: String,
+    lengths: Vec<u32>,
+}
 
-const WORD: usize = size_of::<u64>();
+/// A short name's bytes and then its length, which identify it with no look at its text; or a longer name's hash.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Key([u64; 2]);
+
+const KEY_BYTES: usize = size_of::<Key>();
+
+/// For each length of a short name, the bits of its bytes.
+static NAME_BITS: [u128; KEY_BYTES] = {
+    let (mut masks, mut length) = ([0; KEY_BYTES], 0);
+    while length < KEY_BYTES {
+        masks[length] = (1 << (8 * length)) - 1;
+        length += 1;
+    }
+    masks
+};
 
 impl Key {
     fn of(name: &[u8]) -> Key {
-        let Some(last) = name.last_chunk::<WORD>() else {
-            return Key::short(name.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)), name.len());
+        let Some(last) = name.last_chunk::<KEY_BYTES>() else {
+            let mut padded = [0; KEY_BYTES];
+            padded[..name.len()].copy_from_slice(name);
+            return Key::short(&padded, name.len());
         };
-        let words = name.as_chunks::<WORD>().0.iter();
-        let hash = words.fold(name.len() as u64, |hash, word| mix(hash ^ u64::from_le_bytes(*word)));
-        Key(mix(hash ^ u64::from_le_bytes(*last)) | 1 << 63)
+        let chunks = name.as_chunks().0.iter().chain([last]);
+        let hash = chunks.fold(name.len() as u64, |hash, &chunk| Key::split(u128::from_le_bytes(chunk)).mixed(hash));
+        Key([hash, u64::MAX])
     }
 
-    /// For the name in the low `length` bytes of `word`.
+    /// For the name in the first `length` of `bytes`.
     #[inline(always)]
-    fn short(word: u64, length: usize) -> Key {
-        let end_mark = 1 << (8 * length);
-        Key(word & (end_mark - 1) | end_mark)
+    fn short(bytes: &[u8; KEY_BYTES], length: usize) -> Key {
+        Key::split(u128::from_le_bytes(*bytes) & NAME_BITS[length] | (length as u128) << 120)
+    }
+
+    #[inline(always)]
+    fn split(bits: u128) -> Key {
+        Key([bits as u64, (bits >> 64) as u64])
+    }
+
+    /// A folded multiplication, which spreads every bit over all of the result. The constants are digits of pi.
+    #[inline(always)]
+    fn mixed(self, seed: u64) -> u64 {
+        let product =
+            u128::from(self.0[0] ^ 0x243f_6a88_85a3_08d3 ^ seed) * u128::from(self.0[1] ^ 0x1319_8a2e_0370_7344);
+        product as u64 ^ (product >> 64) as u64
     }
 
     #[inline(always)]
     fn hash(self) -> u64 {
-        mix(self.0)
+        self.mixed(0)
     }
 }
 
-/// A folded multiplication by the golden ratio, which spreads every bit of a word over all of the result.
-#[inline(always)]
-fn mix(word: u64) -> u64 {
-    let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
-    product as u64 ^ (product >> 64) as u64
-}
-
-/// Room for a small shader's names. A larger table would cost it a page fault for every 300 more.
+/// Room for a small shader's names. A larger table would cost it a page fault for every 800 more.
 const INITIAL_CAPACITY: usize = 850;
 
 impl Default for Names {
@@ -64,12 +88,11 @@ impl Default for Names {
         let mut names = Names {
             text: String::with_capacity(INITIAL_CAPACITY * 10),
             bounds: Vec::with_capacity(INITIAL_CAPACITY),
+            keys: Vec::with_capacity(INITIAL_CAPACITY),
             table: HashTable::with_capacity(INITIAL_CAPACITY),
         };
         names.bounds.push(0);
-        for spelling in sym::SPELLINGS {
-            names.intern(spelling);
-        }
+        sym::SPELLINGS.iter().for_each(|spelling| names.add(spelling));
         names
     }
 }
@@ -77,7 +100,7 @@ impl Default for Names {
 impl Names {
     /// Holds the place of names that another stage has at present. Nothing can be looked up in it.
     pub fn stand_in() -> Names {
-        Names { text: String::new(), bounds: Vec::new(), table: HashTable::new() }
+        Names { text: String::new(), bounds: Vec::new(), keys: Vec::new(), table: HashTable::new() }
     }
 
     pub fn intern(&mut self, name: &str) -> Symbol {
@@ -89,14 +112,14 @@ impl Names {
     #[inline(always)]
     pub fn intern_within(&mut self, text: &str, range: Range<usize>) -> Symbol {
         let length = range.end - range.start;
-        if length < WORD
-            && let Some(word) = text.as_bytes()[range.start..].first_chunk::<WORD>()
-            && let key = Key::short(u64::from_le_bytes(*word), length)
-            && let Some(&(_, symbol)) = self.table.find(key.hash(), |&(other, _)| other == key)
-        {
-            return symbol;
+        match text.as_bytes()[range.start..].first_chunk() {
+            Some(bytes) if length < KEY_BYTES => {
+                let key = Key::short(bytes, length);
+                let known = self.table.find(key.hash(), |symbol| self.keys[symbol.index()] == key);
+                known.copied().unwrap_or_else(|| self.insert(key, &text[range]))
+            }
+            _ => self.intern(&text[range]),
         }
-        self.intern(&text[range])
     }
 
     /// The symbol of a name that has been interned.
@@ -111,31 +134,54 @@ impl Names {
 
     /// How many symbols there are: every symbol's index is below this.
     pub fn count(&self) -> usize {
-        self.bounds.len() - 1
+        self.keys.len()
+    }
+
+    /// The names that a copy of this table lacks, if it has `count`.
+    pub fn since(&self, count: usize) -> NewNames {
+        let bounds = &self.bounds[count..];
+        let lengths = bounds.windows(2).map(|bounds| bounds[1] - bounds[0]).collect();
+        NewNames { text: self.text[bounds[0] as usize..].to_owned(), lengths }
+    }
+
+    /// Brings a copy up to date. It must have interned nothing by itself.
+    pub fn catch_up(&mut self, new: &NewNames) {
+        let mut rest = new.text.as_str();
+        for &length in &new.lengths {
+            let name;
+            (name, rest) = rest.split_at(length as usize);
+            self.add(name);
+        }
     }
 
     #[inline(always)]
     fn range(&self, symbol: Symbol) -> Range<usize> {
-        let index = symbol.0 as usize;
-        self.bounds[index] as usize..self.bounds[index + 1] as usize
+        self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize
     }
 
     #[inline(always)]
     fn find_keyed(&self, key: Key, name: &str) -> Option<Symbol> {
         let is_spelled = |symbol| self.text.as_bytes()[self.range(symbol)] == *name.as_bytes();
-        self.table.find(key.hash(), |&(other, symbol)| other == key && is_spelled(symbol)).map(|&(_, symbol)| symbol)
+        self.table.find(key.hash(), |&symbol| self.keys[symbol.index()] == key && is_spelled(symbol)).copied()
+    }
+
+    /// For a name that is known to be new.
+    fn add(&mut self, name: &str) {
+        self.insert(Key::of(name.as_bytes()), name);
     }
 
     #[inline(never)]
     fn insert(&mut self, key: Key, name: &str) -> Symbol {
-        let symbol = Symbol(self.count() as u32);
+        let symbol = Symbol::new(self.count());
         self.text.push_str(name);
         self.bounds.push(self.text.len() as u32);
+        self.keys.push(key);
+        let hash = |symbol: &Symbol| self.keys[symbol.index()].hash();
         if self.table.len() == self.table.capacity() {
             // Real shaders have hundreds of names or thousands, so doubling would rehash most of them several times.
-            self.table.reserve(3 * self.table.len(), |&(other, _)| other.hash());
+            self.table.reserve(3 * self.table.len(), hash);
         }
-        self.table.insert_unique(key.hash(), (key, symbol), |&(other, _)| other.hash());
+        self.table.insert_unique(key.hash(), symbol, hash);
         symbol
     }
 }
@@ -162,6 +208,17 @@ mod tests {
     }
 
     #[test]
+    fn a_copy_catches_up() {
+        let (mut names, mut copy) = (Names::default(), Names::default());
+        for batch in [&["a", "a_long_name", "größe"][..], &[], &["a", "b"]] {
+            let symbols: Vec<_> = batch.iter().map(|name| Some(names.intern(name))).collect();
+            copy.catch_up(&names.since(copy.count()));
+            assert_eq!(batch.iter().map(|name| copy.find(name)).collect::<Vec<_>>(), symbols);
+        }
+        assert_eq!(copy.count(), names.count());
+    }
+
+    #[test]
     fn symbols_survive_growth() {
         let mut names = Names::default();
         let symbols: Vec<Symbol> = (0..10_000).map(|number| names.intern(&format!("v{number}"))).collect();
@@ -170,5 +227,14 @@ mod tests {
         }
         assert_eq!(names.find("absent"), None);
         assert_eq!(names.intern_within("a+v12*(b - c)", 2..5), symbols[12]);
+    }
+
+    #[test]
+    fn a_name_is_the_same_however_it_is_interned() {
+        let (mut names, text) = (Names::default(), "ab\0\0".repeat(20));
+        let symbols: Vec<_> = (1..60).map(|length| names.intern_within(&text, 0..length)).collect();
+        for (length, symbol) in (1..).zip(symbols) {
+            assert_eq!((&names[symbol], names.find(&text[..length])), (&text[..length], Some(symbol)));
+        }
     }
 }

@@ -3,7 +3,7 @@
 use crate::{Reported, Span};
 
 /// Once it has run out, every request fails, so each stage unwinds at once. The `hilsa` crate reports it.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Stack {
     start: usize,
     allowance: usize,
@@ -35,10 +35,15 @@ impl Stack {
     }
 
     #[cold]
-    fn run_out(&mut self, span: Span) -> Reported {
+    pub(crate) fn run_out(&mut self, span: Span) -> Reported {
         self.allowance = 0;
         self.ran_out_at.get_or_insert(span);
         Reported
+    }
+
+    /// The same allowance on the caller's thread.
+    pub fn renewed(&self) -> Stack {
+        Stack::from_here(self.allowance)
     }
 
     pub fn ran_out_at(&self) -> Option<Span> {

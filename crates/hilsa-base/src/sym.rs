@@ -43,10 +43,15 @@ well_known! {
     PRAGMA_OPERATOR = "_Pragma", VA_ARGS = "__VA_ARGS__", FILE_MACRO = "__FILE__", LINE_MACRO = "__LINE__", COUNTER_MACRO = "__COUNTER__",
     HAS_INCLUDE = "__has_include", HAS_FEATURE = "__has_feature", HAS_EXTENSION = "__has_extension",
     HAS_BUILTIN = "__has_builtin", HAS_ATTRIBUTE = "__has_attribute",
+    // The built-in structs and their fields.
+    RAY_DESC = "RayDesc", ORIGIN = "Origin", T_MIN = "TMin", DIRECTION = "Direction", T_MAX = "TMax",
+    TRIANGLE_ATTRIBUTES = "BuiltInTriangleIntersectionAttributes", BARYCENTRICS = "barycentrics",
     // Others.
     HLSL = "hlsl", VK = "vk", READ = "read", WRITE = "write",
     EMPTY = "",
 }
+
+pub const COUNT: usize = SPELLINGS.len();
 
 /// Whether a symbol can never name a declaration.
 pub const fn is_keyword(symbol: Symbol) -> bool {

@@ -32,7 +32,8 @@ pub fn keep_freed_memory() {
     drop(black_box(Vec::<u8>::with_capacity(RESERVE + 2 * HUGE_PAGE)));
 }
 
-fn use_huge_pages() {
+/// For the caller's heap: glibc gives each thread its own.
+pub fn use_huge_pages() {
     keep_freed_memory();
     // This block returns to the top of the heap, with the kernel's advice still on its pages.
     drop(black_box(VecIn::<u8, _>::with_capacity_in(RESERVE, HugeAlloc)));

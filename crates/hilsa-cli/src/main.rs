@@ -7,6 +7,7 @@ mod formats;
 mod heap;
 mod job;
 mod reflection;
+mod spare_core;
 mod terminal;
 
 use std::process::ExitCode;
@@ -27,7 +28,8 @@ fn run() -> Result<Status, Failure> {
     let arguments: Result<Vec<_>, _> = std::env::args_os().skip(1).map(|argument| argument.into_string()).collect();
     let arguments = arguments.map_err(|bad| Failure::refuse(format!("'{}' is not valid Unicode", bad.display())))?;
     match arguments::parse(arguments)? {
-        Command::Compile(job) => {
+        Command::Compile(mut job) => {
+            job.use_spare_core(spare_core::setup);
             let report = job::run(&job, |source| {
                 heap::make_room(source);
                 hilsa::compile(&job.input, source, &job.options, &mut files::Once)

@@ -56,6 +56,7 @@ mod deep;
 mod diagnostic;
 mod disassembly;
 mod file_system;
+mod front_end;
 mod options;
 mod pipeline;
 pub mod reflection;

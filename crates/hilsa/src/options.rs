@@ -6,6 +6,7 @@ use hilsa_base::Config;
 use hilsa_syntax::WarningLevel;
 
 use crate::command::parse_options;
+use crate::front_end::Checking;
 use crate::{ArgumentError, OptionsBuilder, ShaderModel, Stage};
 
 /// The settings of a compile, checked against each other. They come from [`Options::builder`] or [`Options::parse`].
@@ -16,6 +17,7 @@ pub struct Options {
     pub(crate) warnings: WarningFlags,
     pub(crate) times_steps: bool,
     pub(crate) reflects: bool,
+    pub(crate) checking: Checking,
 }
 
 impl Options {

@@ -6,10 +6,9 @@ use hilsa_base::root_signature::RootSignature;
 use hilsa_base::{Config, Diagnostics, Names, Reported, SourceMap, Span, Stack};
 use hilsa_dxil::Sidecars;
 use hilsa_ir::Module;
-use hilsa_sema::Check;
-use hilsa_sema::tree::Program;
 use hilsa_syntax::{Directives, Parser, root_signature};
 
+use crate::front_end::{Checking, FrontEnd};
 use crate::options::{Product, Step};
 use crate::reflection::describe;
 use crate::report::Reporter;
@@ -33,22 +32,22 @@ pub(crate) fn run(
     options: &Options,
     includes: &mut dyn Includes,
 ) -> Result<Output, Error> {
-    let attempt = |includes: &mut dyn Includes, allowance| {
+    let attempt = |includes: &mut dyn Includes, allowance, checking| {
         let mut session = Session::default();
         session.diagnostics.stack = Stack::from_here(allowance);
         if options.times_steps {
             session.stopwatch.start();
         }
-        let output = session.translate(path, source, options, includes);
+        let output = session.translate(path, source, options, includes, checking);
         session.stopwatch.lap("emit");
         (session, output)
     };
-    let (session, output) = attempt(includes, deep::CALLERS_ALLOWANCE);
+    let (session, output) = attempt(includes, deep::CALLERS_ALLOWANCE, options.checking);
     if session.diagnostics.stack.ran_out_at().is_none() {
         return session.conclude(output, options, deep::CALLERS_ALLOWANCE);
     }
     let again = deep::run(&session.sources, includes, |includes| {
-        let (session, output) = attempt(includes, deep::OWN_ALLOWANCE);
+        let (session, output) = attempt(includes, deep::OWN_ALLOWANCE, Checking::InTurns);
         session.conclude(output, options, deep::OWN_ALLOWANCE)
     });
     // Where no thread can be started, as in a browser, the caller's stack is the limit.
@@ -83,6 +82,7 @@ impl Session {
         source: &Source,
         options: &Options,
         includes: &mut dyn Includes,
+        checking: Checking,
     ) -> Result<Output, Reported> {
         let Session { sources, names, diagnostics, directives, stopwatch } = self;
         let (config, product) = (&options.config, options.product);
@@ -103,10 +103,11 @@ impl Session {
 
         // The trees' memory is free for the back end once they are lowered.
         let mut module = {
-            let arena = Bump::new();
+            let (arena, mut second_arena) = (Bump::new(), Bump::new());
             let mut parser = Parser::new(&arena, path, source.0.clone(), context);
-            let program = parse_and_check(&arena, &mut parser, config, stopwatch);
+            let (program, found) = FrontEnd::new(&mut parser, stopwatch).run(checking, &mut second_arena);
             *directives = parser.into_directives();
+            diagnostics.append(found);
             diagnostics.check()?;
             hilsa_lower::lower(&program?, names, config, diagnostics)
         };
@@ -153,28 +154,6 @@ impl Session {
         let Sidecars { reflection: reflection_data, root_signature, hash, pdb, pdb_name } = sidecars;
         Ok(Output { reflection_data, root_signature, hash, pdb, pdb_name, ..only(container) })
     }
-}
-
-fn parse_and_check<'a>(
-    arena: &'a Bump,
-    parser: &mut Parser<'a, '_>,
-    config: &Config,
-    stopwatch: &mut Stopwatch,
-) -> Result<Program<'a>, Reported> {
-    let (mut names, mut diagnostics) = (Names::stand_in(), Diagnostics::default());
-    let mut check = Check::new(arena, config, &mut names, &mut diagnostics);
-    while let Some(declarations) = parser.next_declarations() {
-        stopwatch.lap("parse");
-        check.declarations(declarations, parser);
-        stopwatch.lap("check");
-    }
-    stopwatch.lap("parse");
-    if parser.has_halted() {
-        return Err(Reported);
-    }
-    let program = check.finish(parser);
-    stopwatch.lap("check");
-    Ok(program)
 }
 
 fn only(object: impl Into<Vec<u8>>) -> Output {

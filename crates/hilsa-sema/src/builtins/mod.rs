@@ -88,7 +88,32 @@ fn methods() -> impl Iterator<Item = &'static Builtin> + Clone {
     METHODS.iter().flat_map(|chapter| chapter.rows)
 }
 
+const OUTLINES: usize = 2048;
+
+/// A quick hash: of the length and both ends.
+const fn outline(name: &str) -> usize {
+    let [first, .., last] = *name.as_bytes() else { return 0 };
+    (name.len() * 193 + first as usize * 29 + last as usize) % OUTLINES
+}
+
+/// Most names that are called are the user's. This spares them a search through every row.
+static MAY_BE_FUNCTION: [bool; OUTLINES] = {
+    let (mut table, mut chapters) = ([false; OUTLINES], FUNCTIONS.as_slice());
+    while let [chapter, later @ ..] = chapters {
+        let mut rows = chapter.rows;
+        while let [row, later @ ..] = rows {
+            table[outline(row.name)] = true;
+            rows = later;
+        }
+        chapters = later;
+    }
+    table
+};
+
 pub fn find_function(name: &str, namespace: Namespace) -> Option<Overloads> {
+    if namespace == Namespace::Global && !MAY_BE_FUNCTION[outline(name)] {
+        return None;
+    }
     functions(namespace).iter().find_map(|chapter| {
         let rows = &chapter.rows[chapter.rows.iter().position(|row| row.name == name)?..];
         Some(Overloads(&rows[..rows.iter().take_while(|row| row.name == name).count()]))

@@ -268,7 +268,7 @@ impl<'a> Attempt<'_, 'a> {
             Pattern::Struct => require(record().is_some() && self.is_data(ty), "a struct that holds only numbers")?,
             Pattern::RayDesc => {
                 let name = record().filter(|record| record.is_built_in).and_then(|record| record.name);
-                require(name.is_some_and(|name| &self.resolver.names[name] == "RayDesc"), "a RayDesc")?
+                require(name == Some(hilsa_base::sym::RAY_DESC), "a RayDesc")?
             }
             Pattern::String => require(ty == TypeId::STRING, "a string")?,
             Pattern::Rest => require(types.arithmetic(ty).is_some(), "a number")?,

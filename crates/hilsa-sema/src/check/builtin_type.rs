@@ -1,6 +1,6 @@
 //! The built-in types that have names of their own, and the checks on their template arguments.
 
-use hilsa_base::{Reported, Span};
+use hilsa_base::{Reported, Span, Symbol, sym};
 use hilsa_ir::{ResourceKind, ResourceShape};
 use hilsa_syntax::ast;
 use smallvec::SmallVec;
@@ -14,9 +14,9 @@ use crate::types::{
 
 const FLOAT3: TypeId = TypeId::vector(Scalar::Float, 3);
 const FLOAT4: TypeId = TypeId::vector(Scalar::Float, 4);
-const RAY_DESC: &[(&str, TypeId)] =
-    &[("Origin", FLOAT3), ("TMin", TypeId::FLOAT), ("Direction", FLOAT3), ("TMax", TypeId::FLOAT)];
-const TRIANGLE_ATTRIBUTES: &[(&str, TypeId)] = &[("barycentrics", TypeId::vector(Scalar::Float, 2))];
+const RAY_DESC: &[(Symbol, TypeId)] =
+    &[(sym::ORIGIN, FLOAT3), (sym::T_MIN, TypeId::FLOAT), (sym::DIRECTION, FLOAT3), (sym::T_MAX, TypeId::FLOAT)];
+const TRIANGLE_ATTRIBUTES: &[(Symbol, TypeId)] = &[(sym::BARYCENTRICS, TypeId::vector(Scalar::Float, 2))];
 
 /// A built-in template's arguments, taken one by one.
 struct Arguments<'a> {
@@ -35,9 +35,9 @@ impl<'a> Checker<'a, '_> {
         let arguments = &mut Arguments { name, rest: written.unwrap_or_default().iter(), span };
         let qualified = match name {
             BuiltinType::String => TypeId::STRING.into(),
-            BuiltinType::RayDesc => self.built_in_struct(name, RAY_DESC).into(),
+            BuiltinType::RayDesc => self.built_in_struct(sym::RAY_DESC, RAY_DESC).into(),
             BuiltinType::BuiltInTriangleIntersectionAttributes => {
-                self.built_in_struct(name, TRIANGLE_ATTRIBUTES).into()
+                self.built_in_struct(sym::TRIANGLE_ATTRIBUTES, TRIANGLE_ATTRIBUTES).into()
             }
             BuiltinType::Vector | BuiltinType::Matrix => self.vector_or_matrix(arguments)?,
             _ => {
@@ -213,15 +213,15 @@ impl<'a> Checker<'a, '_> {
         Ok(SpirvType { operands: self.slice(&operands), ..spirv })
     }
 
-    fn built_in_struct(&mut self, name: BuiltinType, members: &[(&str, TypeId)]) -> TypeId {
+    fn built_in_struct(&mut self, name: Symbol, members: &[(Symbol, TypeId)]) -> TypeId {
         if let Some(&(_, ty)) = self.built_in_structs.iter().find(|known| known.0 == name) {
             return ty;
         }
-        let definition = Struct { name: Some(self.names.intern(name.name())), is_built_in: true, ..Struct::default() };
+        let definition = Struct { name: Some(name), is_built_in: true, ..Struct::default() };
         let (id, ty) = self.add_record(definition, super::ScopeId::GLOBAL);
         let mut fields = Vec::new();
         for &(member, ty) in members {
-            let (name, attributes) = (Some(self.names.intern(member)), Attributes::default());
+            let (name, attributes) = (Some(member), Attributes::default());
             let variable = Variable { name, ty, modifiers: Modifiers::empty(), attributes, span: Span::NONE };
             self.add_field(id, &mut fields, Field { variable, is_base: false, bits: None });
         }

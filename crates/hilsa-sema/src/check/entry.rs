@@ -1,9 +1,9 @@
 //! Finding the entry point and patch-constant functions, and checking what they call.
 
 use cranelift_entity::SecondaryMap;
-use hilsa_base::{Span, Stage, Symbol};
+use hilsa_base::{Span, Stage};
 
-use super::Checker;
+use super::{Checked, Checker};
 use crate::tree::{AttributeKind, Attributes, Function, FunctionId};
 use crate::types::{Modifiers, TypeId};
 
@@ -16,12 +16,13 @@ enum Visit {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn check_roots(&mut self) {
+    /// What is missing may only have been left out for an earlier error, in `parsing` or here.
+    pub(super) fn check_roots(&mut self, parsing: Checked<()>) {
         let is_library = self.config.profile.stage == Stage::Library;
         let roots: Vec<FunctionId> = if is_library {
             self.program.functions.iter().filter(|(_, function)| self.is_exported(function)).map(|(id, _)| id).collect()
         } else {
-            self.program.entry = self.find_entry();
+            self.program.entry = self.find_entry(parsing);
             self.program.entry.into_iter().collect()
         };
         let mut visits = SecondaryMap::new();
@@ -29,7 +30,7 @@ impl<'a> Checker<'a, '_> {
             let patch_function = self.find_patch_constant_function(root);
             self.program.functions[root].patch_constant_function = patch_function;
             for start in [Some(root), patch_function].into_iter().flatten() {
-                self.check_calls(start, &mut visits, is_library);
+                self.check_calls(start, &mut visits, parsing);
             }
         }
     }
@@ -42,7 +43,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The defined functions of a name that are neither methods nor templates: the global ones, if there are any.
-    fn definitions(&self, name: Option<Symbol>) -> Vec<FunctionId> {
+    fn definitions(&self, name: &str) -> Vec<FunctionId> {
+        let name = self.names.find(name);
         let is_plain = |id: FunctionId| self.scopes.record(self.signatures[id].scope).is_none();
         let functions = &self.program.functions;
         let named = functions.iter().filter(|&(id, function)| {
@@ -58,11 +60,11 @@ impl<'a> Checker<'a, '_> {
         found
     }
 
-    fn find_entry(&mut self) -> Option<FunctionId> {
+    fn find_entry(&mut self, parsing: Checked<()>) -> Option<FunctionId> {
         let name = &self.config.entry;
-        let found = self.definitions(self.names.find(name));
+        let found = self.definitions(name);
         match found[..] {
-            [] if self.diagnostics.error_count() == 0 => {
+            [] if parsing.and(self.diagnostics.check()).is_ok() => {
                 self.error(Span::NONE, format!("the entry point '{name}' is not defined; name another with -E"));
             }
             [_, second, ..] => {
@@ -85,9 +87,9 @@ impl<'a> Checker<'a, '_> {
             AttributeKind::PatchConstantFunction(name) if is_hull => Some(name),
             _ => None,
         })?;
-        let found = self.definitions(Some(name)).into_iter().max_by_key(|&id| self.writes_tessellation_factors(id));
+        let found = self.definitions(name).into_iter().max_by_key(|&id| self.writes_tessellation_factors(id));
         match found {
-            None => drop(self.error(span, format!("the patch-constant function {} is not defined", self.quote(name)))),
+            None => drop(self.error(span, format!("the patch-constant function '{name}' is not defined"))),
             Some(patch) => {
                 for (caller, callee) in [(root, patch), (patch, root)] {
                     if self.reaches(caller, callee) {
@@ -128,7 +130,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Reports recursion, and calls of functions that have no body, which only a library may leave to be linked.
-    fn check_calls(&mut self, root: FunctionId, visits: &mut SecondaryMap<FunctionId, Visit>, is_library: bool) {
+    fn check_calls(&mut self, root: FunctionId, visits: &mut SecondaryMap<FunctionId, Visit>, parsing: Checked<()>) {
         let mut path = vec![(root, self.program.functions[root].callees.iter())];
         visits[root] = Visit::OnPath;
         while let Some((caller, callees)) = path.last_mut() {
@@ -152,9 +154,9 @@ impl<'a> Checker<'a, '_> {
                 }
                 Visit::NotYet => {
                     if callee.body.is_none()
-                        && !is_library
+                        && self.config.profile.stage != Stage::Library
                         && !callee.attributes.any(is_intrinsic)
-                        && self.diagnostics.error_count() == 0
+                        && parsing.and(self.diagnostics.check()).is_ok()
                     {
                         self.error(callee.span, format!("{} is called, but never defined", self.quote(callee.name)));
                     }

@@ -31,7 +31,12 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    #[inline]
     pub(super) fn qualifier(&mut self, path: &ast::Path<'a>) -> Checked<Qualifier> {
+        if path.is_qualified() { self.written_qualifier(path) } else { Ok(Qualifier::None) }
+    }
+
+    fn written_qualifier(&mut self, path: &ast::Path<'a>) -> Checked<Qualifier> {
         let mut qualifier = if path.global { Qualifier::Scope(ScopeId::GLOBAL) } else { Qualifier::None };
         for segment in path.qualifiers {
             let name = segment.name;

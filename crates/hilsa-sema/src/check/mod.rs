@@ -19,7 +19,7 @@ use bumpalo::Bump;
 use cranelift_entity::PrimaryMap;
 use hilsa_base::config::{HlslVersion, Target};
 use hilsa_base::{Config, Diagnostics, Names, Reported, Span, Symbol};
-use hilsa_syntax::{Parser, ast};
+use hilsa_syntax::ast;
 use rustc_hash::FxHashMap;
 
 use self::declare::{Record, Signature};
@@ -28,16 +28,17 @@ use self::statement::Flow;
 use self::template::{Template, TemplateId};
 use crate::builtins;
 use crate::tree::{BufferId, Expr, FunctionId, GlobalId, Program, Stmt, Variable};
-use crate::types::{BuiltinType, EnumId, StructId, TemplateArgument, TypeId};
+use crate::types::{EnumId, StructId, TemplateArgument, TypeId};
 
 type Checked<T> = Result<T, Reported>;
 type Node<'a> = &'a Expr<'a>;
 
-/// The check of a translation unit, which takes turns with the parser.
+/// The check of a translation unit, which is given its declarations a few at a time. It interns no names, so the
+/// parser may go on meanwhile.
 pub struct Check<'a, 'c>(Checker<'a, 'c>);
 
 impl<'a, 'c> Check<'a, 'c> {
-    /// The parser's names and diagnostics take the place of these during each turn.
+    /// The names that come with the declarations take the place of `names` during each call.
     pub fn new(arena: &'a Bump, config: &'c Config, names: &'c mut Names, diagnostics: &'c mut Diagnostics) -> Self {
         Check(Checker {
             arena,
@@ -68,24 +69,24 @@ impl<'a, 'c> Check<'a, 'c> {
         })
     }
 
-    pub fn declarations(&mut self, declarations: &'a [ast::Declaration<'a>], parser: &mut Parser<'a, '_>) {
-        self.take_turn(parser, |checker| checker.declarations(declarations));
+    pub fn declarations(&mut self, declarations: &'a [ast::Declaration<'a>], names: &mut Names) {
+        self.with_names(names, |checker| checker.declarations(declarations));
     }
 
-    /// The program means nothing if an error has been reported.
-    pub fn finish(mut self, parser: &mut Parser<'a, '_>) -> Program<'a> {
-        self.take_turn(parser, |checker| {
+    /// The program means nothing if an error has been reported, here or in `parsing`.
+    pub fn finish(mut self, names: &mut Names, parsing: Checked<()>) -> Program<'a> {
+        self.with_names(names, |checker| {
             checker.define_requested_instances();
-            checker.check_roots();
+            checker.check_roots(parsing);
         });
         self.0.program
     }
 
-    fn take_turn(&mut self, parser: &mut Parser<'a, '_>, work: impl FnOnce(&mut Checker<'a, 'c>)) {
-        parser.exchange(self.0.names, self.0.diagnostics);
+    fn with_names(&mut self, names: &mut Names, work: impl FnOnce(&mut Checker<'a, 'c>)) {
+        std::mem::swap(self.0.names, names);
         self.0.scopes.make_room(self.0.names.count());
         work(&mut self.0);
-        parser.exchange(self.0.names, self.0.diagnostics);
+        std::mem::swap(self.0.names, names);
     }
 }
 
@@ -111,7 +112,7 @@ struct Checker<'a, 'c> {
     enum_scopes: PrimaryMap<EnumId, ScopeId>,
     templates: PrimaryMap<TemplateId, Template<'a>>,
     instances: FxHashMap<(TemplateId, &'a [TemplateArgument]), Entity<'a>>,
-    built_in_structs: Vec<(BuiltinType, TypeId)>,
+    built_in_structs: Vec<(Symbol, TypeId)>,
 
     /// Functions of templates that something calls, with the place and the depth of the first call.
     requested: Vec<(FunctionId, Span, u32)>,

@@ -225,13 +225,14 @@ impl<'a> Scopes<'a> {
         }
     }
 
+    #[inline]
+    fn global(&self, key: Key) -> Option<Entity<'a>> {
+        self.slot(key).global.checked_sub(1).map(|index| self.globals[index as usize].1)
+    }
+
     /// What is declared in `scope` itself.
     pub fn own(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
-        if scope == ScopeId::GLOBAL {
-            self.slot(key).global.checked_sub(1).map(|index| self.globals[index as usize].1)
-        } else {
-            self.members.get(&(scope, key)).copied()
-        }
+        if scope == ScopeId::GLOBAL { self.global(key) } else { self.members.get(&(scope, key)).copied() }
     }
 
     /// What `scope::key` names.
@@ -288,10 +289,14 @@ impl<'a> Scopes<'a> {
     }
 
     /// What an unqualified name means in `scope`, locals aside.
+    #[inline]
     pub fn find(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
-        if !self.slot(key).is_member {
-            return self.own(ScopeId::GLOBAL, key);
-        }
+        let is_global = !self.slot(key).is_member || scope == ScopeId::GLOBAL && self[scope].imports.is_empty();
+        if is_global { self.global(key) } else { self.search(scope, key) }
+    }
+
+    #[inline(never)]
+    fn search(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
         // What a `using` directive brings in counts as declared in the nearest namespace around both it and its source.
         let mut used = Imports::new();
         self.outwards(scope).find_map(|scope| {

@@ -52,7 +52,7 @@ pub enum AttributeKind<'a> {
     OutputTopology(&'a str),
     OutputControlPoints(u32),
     /// The function's name. [`super::Function::patch_constant_function`] is the function itself.
-    PatchConstantFunction(Symbol),
+    PatchConstantFunction(&'a str),
     MaxTessFactor(f32),
     MaxVertexCount(u32),
     Instance(u32),

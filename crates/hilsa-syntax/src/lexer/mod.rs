@@ -1,6 +1,7 @@
 //! The lexer: text to tokens, and the fast scans that pass over text without making tokens of it.
 
 mod replay;
+mod runs;
 
 use std::sync::Arc;
 
@@ -33,6 +34,10 @@ impl Lexer {
         self.base + self.position as u32
     }
 
+    pub fn bytes_left(&self) -> usize {
+        self.text.len() - self.position
+    }
+
     /// A lexer for the same text from its start.
     pub fn restarted(&self) -> Lexer {
         Lexer::new(self.text.clone(), self.base)
@@ -47,7 +52,7 @@ impl Lexer {
     /// Appends tokens, each with `extra_flags`, until there are `limit`. Returns early with the first token that is
     /// for the preprocessor: a `#`, the end, or the name of a macro.
     ///
-    /// This is the compiler's hottest loop. It takes blanks, names, numbers and lone punctuation itself, and leaves
+    /// This is the compiler's hottest loop. It takes blanks, line comments, names, numbers and lone punctuation itself, and leaves
     /// the rest to [`Self::next`].
     #[inline(always)]
     pub fn read_plain(
@@ -61,19 +66,19 @@ impl Lexer {
         while tokens.len() < limit {
             let (text, bytes) = (&*self.text, self.text.as_bytes());
             let (mut start, mut flags) = (self.position, self.next_flags | extra_flags);
-            // Stopping short of the text's last byte spares a check of each byte's successor.
-            while let Some(&[first, second]) = bytes.get(start..start + 2) {
-                let (mut kind, mut symbol, mut end) = (FIRST_BYTES[usize::from(first)], sym::EMPTY, start + 1);
+            while let Some(window) = bytes[start..].first_chunk() {
+                let (mut kind, mut symbol, mut end) = (FIRST_BYTES[usize::from(window[0])], sym::EMPTY, start + 1);
                 if kind == Kind::Name {
-                    end = ascii_word_end(bytes, end);
+                    let length = runs::word(window);
+                    end = if length < runs::WINDOW { start + length } else { ascii_word_end(bytes, start + length) };
                     if matches!(byte(bytes, end), b'\\' | 0x80..) {
                         break;
                     }
                     symbol = names.intern_within(text, start..end);
                     kind = if sym::is_keyword(symbol) { Kind::Keyword } else { Kind::Name };
                 } else if kind == Kind::End {
-                    flags |= if first >= b' ' || first == b'\t' { Flags::AFTER_SPACE } else { Flags::NEW_LINE };
-                    start += 1;
+                    let (length, blanks) = runs::blanks(window);
+                    (start, flags) = (start + length, flags | blanks);
                     continue;
                 } else if kind == Kind::Number {
                     end = number_end(bytes, start);
@@ -81,8 +86,12 @@ impl Lexer {
                         break;
                     }
                     symbol = names.intern_within(text, start..end);
-                } else if kind == Kind::Stray || (!kind.is_always_alone() && MAY_CONTINUE[usize::from(second)]) {
-                    break;
+                } else if kind == Kind::Stray || (!kind.is_always_alone() && MAY_CONTINUE[usize::from(window[1])]) {
+                    if !window.starts_with(b"//") {
+                        break;
+                    }
+                    (start, flags) = (logical_line_end(bytes, start), flags | Flags::AFTER_SPACE);
+                    continue;
                 }
                 let span = Span::new(self.base + start as u32, self.base + end as u32);
                 let token = Token { kind, flags, parameter: 0, symbol, span };
@@ -90,8 +99,7 @@ impl Lexer {
                 let is_spaced = byte(bytes, end) == b' ';
                 (start, flags) = (end + usize::from(is_spaced), extra_flags);
                 flags.set(Flags::AFTER_SPACE, is_spaced);
-                let is_macro = symbol != sym::EMPTY && is_macro(symbol);
-                if is_macro || tokens.len() >= limit {
+                if is_macro(symbol) || tokens.len() >= limit {
                     (self.position, self.next_flags) = (end, Flags::empty());
                     return Some(token);
                 }
@@ -384,18 +392,12 @@ fn scan(text: &str, start: usize) -> (Kind, usize) {
 
 #[inline(always)]
 fn ascii_word_end(bytes: &[u8], mut at: usize) -> usize {
-    // Eight bytes at a time, since no branch could predict a word's length. Each test answers in its byte's top bit.
-    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
-    let within = |low_bits: u64, first: u8, last: u8| (low_bits + each(0x80 - first)) & !(low_bits + each(0x7f - last));
-    while let Some(&chunk) = bytes[at..].first_chunk() {
-        let chunk = u64::from_le_bytes(chunk);
-        let low = chunk & each(0x7f);
-        let alphanumeric = within(low | each(0x20), b'a', b'z') | within(low, b'0', b'9');
-        let others = (chunk | !(alphanumeric | within(low, b'_', b'_') | within(low, b'$', b'$'))) & each(0x80);
-        if others != 0 {
-            return at + others.trailing_zeros() as usize / 8;
+    while let Some(window) = bytes[at..].first_chunk() {
+        let length = runs::word(window);
+        at += length;
+        if length < runs::WINDOW {
+            return at;
         }
-        at += 8;
     }
     at + bytes[at..].iter().take_while(|&&byte| IS_WORD_BYTE[usize::from(byte)]).count()
 }
@@ -495,8 +497,8 @@ fn skip_comment_or_string(bytes: &[u8], at: usize) -> usize {
 
 #[test]
 fn a_word_ends_at_the_first_other_byte() {
-    for (other, length) in (0..=u8::MAX).flat_map(|other| (0..20).map(move |length| (other, length))) {
-        let bytes = [&[b'a'; 20][..length], &[other], &[b' '; 8]].concat();
+    for (other, length) in (0..=u8::MAX).flat_map(|other| (0..40).map(move |length| (other, length))) {
+        let bytes = [&[b'a'; 40][..length], &[other], &[b' '; runs::WINDOW]].concat();
         assert_eq!(ascii_word_end(&bytes, 0), length + usize::from(IS_WORD_BYTE[usize::from(other)]));
     }
 }

@@ -15,7 +15,7 @@ mod types;
 
 use bumpalo::Bump;
 use hilsa_base::config::HlslVersion;
-use hilsa_base::{Config, Diagnostics, Names, Reported, Span, Symbol, sym};
+use hilsa_base::{Config, Reported, Span, Symbol, sym};
 use records::DeferredBody;
 use scopes::Scopes;
 
@@ -27,9 +27,9 @@ use crate::{Context, Directives, Text, limits};
 type Parsed<T> = Result<T, Reported>;
 
 /// How many tokens are read from the preprocessor at a time.
-const BATCH: usize = 128;
+const BATCH: usize = 64;
 /// Few enough that their trees are still in the processor's cache when they are checked.
-const DECLARATIONS_AT_ONCE: usize = 32;
+const TOKENS_AT_ONCE: usize = 1024;
 
 pub struct Parser<'a, 'c> {
     arena: &'a Bump,
@@ -37,6 +37,8 @@ pub struct Parser<'a, 'c> {
     preprocessor: Preprocessor<'c>,
     /// From the start of the current declaration to somewhat past the current token.
     tokens: Vec<Token>,
+    /// How many tokens came before those.
+    forgotten: usize,
     position: usize,
     /// `tokens[position]`.
     token: Token,
@@ -63,7 +65,8 @@ impl<'a, 'c> Parser<'a, 'c> {
             arena,
             config,
             preprocessor,
-            tokens: Vec::new(),
+            tokens: Vec::with_capacity(4 * BATCH),
+            forgotten: 0,
             position: 0,
             token: Token::end(Span::NONE),
             previous: Span::NONE,
@@ -82,7 +85,9 @@ impl<'a, 'c> Parser<'a, 'c> {
 
     /// The next few declarations at the top level. `None` at the end, and once reading has halted.
     pub fn next_declarations(&mut self) -> Option<&'a [Declaration<'a>]> {
-        while self.token.kind != Kind::End && self.declarations.len() < DECLARATIONS_AT_ONCE {
+        let enough = self.forgotten + self.position + TOKENS_AT_ONCE;
+        while self.token.kind != Kind::End && (self.declarations.is_empty() || self.forgotten + self.position < enough)
+        {
             if self.token.kind == Kind::CloseBrace {
                 self.error(self.token.span, "this '}' closes nothing");
                 self.advance();
@@ -97,10 +102,17 @@ impl<'a, 'c> Parser<'a, 'c> {
         self.preprocessor.has_halted()
     }
 
-    /// Lends the names and the diagnostics to a later stage, by exchanging them for its own; or takes them back.
-    pub fn exchange(&mut self, names: &mut Names, diagnostics: &mut Diagnostics) {
-        std::mem::swap(self.preprocessor.context.names, names);
-        std::mem::swap(self.preprocessor.context.diagnostics, diagnostics);
+    pub fn arena(&self) -> &'a Bump {
+        self.arena
+    }
+
+    pub fn context(&mut self) -> &mut Context<'c> {
+        &mut self.preprocessor.context
+    }
+
+    /// The bytes of the files that have been opened so far, less those that have been read.
+    pub fn bytes_ahead(&self) -> usize {
+        self.preprocessor.bytes_ahead()
     }
 
     /// Reads any declarations that are left.
@@ -156,9 +168,9 @@ impl<'a, 'c> Parser<'a, 'c> {
 
     /// Drops the tokens behind the cursor, to which nothing returns except within a record.
     fn forget_passed_tokens(&mut self) {
-        if self.open_records == 0 && self.position > 2 * BATCH + self.tokens.len() / 2 {
+        if self.open_records == 0 && self.position > BATCH + self.tokens.len() / 2 {
             self.tokens.drain(..self.position);
-            self.position = 0;
+            self.forgotten += std::mem::take(&mut self.position);
         }
     }
 

@@ -93,8 +93,8 @@ enum Reach {
     Value,
     /// It is a built-in type that nothing hides.
     Builtin,
-    /// Only the global scope declares it.
-    Global,
+    /// Only the global scope declares it, with the meaning at this place in `globals`.
+    Global(u32),
     Search,
 }
 
@@ -128,6 +128,8 @@ pub(super) struct Scopes {
     scopes: PrimaryMap<ScopeId, Scope>,
     pub current: ScopeId,
     bindings: FxHashMap<(ScopeId, Symbol), Meaning>,
+    /// Spares hashing the names of most types.
+    globals: Vec<Meaning>,
     facts: SecondaryMap<Symbol, NameFacts>,
     visits: u32,
     has_16bit_types: bool,
@@ -143,6 +145,7 @@ impl Scopes {
             scopes: PrimaryMap::new(),
             current: GLOBAL,
             bindings: FxHashMap::default(),
+            globals: Vec::new(),
             facts: SecondaryMap::new(),
             visits: 0,
             has_16bit_types,
@@ -241,7 +244,9 @@ impl Scopes {
         if name != sym::EMPTY {
             let facts = &mut self.facts[name];
             let is_only_global = scope == GLOBAL && !facts.is_member_somewhere;
-            facts.reach = facts.reach.max(if is_only_global { Reach::Global } else { Reach::Search });
+            facts.reach =
+                facts.reach.max(if is_only_global { Reach::Global(self.globals.len() as u32) } else { Reach::Search });
+            self.globals.extend(is_only_global.then_some(meaning));
             facts.is_template_somewhere |= meaning.is_template();
             self.scopes[scope].is_empty = false;
             self.bindings.insert((scope, name), meaning);
@@ -251,11 +256,15 @@ impl Scopes {
     #[inline(always)]
     fn facts(&mut self, name: Symbol, names: &Names) -> NameFacts {
         let facts = *self.facts.get(name).unwrap_or(&NameFacts::default());
-        if facts.reach == Reach::Unclassified { self.classify(name, &names[name]) } else { facts }
+        if facts.reach == Reach::Unclassified { self.classify(name, names) } else { facts }
     }
 
     #[inline(never)]
-    fn classify(&mut self, name: Symbol, text: &str) -> NameFacts {
+    fn classify(&mut self, name: Symbol, names: &Names) -> NameFacts {
+        let text = &names[name];
+        if self.facts.get(name).is_none() {
+            self.facts.resize(names.count());
+        }
         let numeric = NumericType::from_name(text).filter(|&numeric| self.has_16bit_types || !is_16bit(numeric));
         let facts = &mut self.facts[name];
         facts.builtin =
@@ -293,7 +302,7 @@ impl Scopes {
         let facts = self.facts(name, names);
         match (lookup, facts.reach) {
             (Lookup::Unqualified, Reach::Value | Reach::Builtin) => facts.builtin(),
-            (Lookup::Unqualified, Reach::Global) => self.bindings[&(GLOBAL, name)],
+            (Lookup::Unqualified, Reach::Global(place)) => self.globals[place as usize],
             _ => self.search(lookup, name, facts.builtin(), |_| true),
         }
     }

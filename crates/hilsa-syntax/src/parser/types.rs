@@ -4,6 +4,7 @@ use hilsa_base::config::MatrixOrder;
 use hilsa_base::{Span, Symbol, sym};
 use smallvec::SmallVec;
 
+use super::expressions::continues_path;
 use super::lookahead::Start;
 use super::paths::PathUse;
 use super::scopes::{Lookup, Meaning, ScopeId, is_16bit};
@@ -228,11 +229,17 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn named_type(&mut self, specifiers: &mut Specifiers<'a>) -> Parsed<TypeKind<'a>> {
-        if self.token.is_word()
-            && let Meaning::Numeric(numeric) = self.meaning_at(Lookup::Unqualified, self.position)
-        {
-            self.advance();
-            return Ok(TypeKind::Numeric(numeric));
+        match self.token.is_word().then(|| self.meaning_at(Lookup::Unqualified, self.position)) {
+            Some(Meaning::Numeric(numeric)) => {
+                self.advance();
+                return Ok(TypeKind::Numeric(numeric));
+            }
+            Some(Meaning::Type(members)) if self.token.kind == Kind::Name && !continues_path(self.peek().kind) => {
+                specifiers.members = members;
+                let path = Path::unqualified(self.optional_identifier());
+                return Ok(TypeKind::Named(self.alloc(path)));
+            }
+            _ => {}
         }
         let known = self.path(PathUse::Type)?;
         specifiers.members = known.meaning.members();

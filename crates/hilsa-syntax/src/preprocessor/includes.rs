@@ -94,6 +94,10 @@ impl Preprocessor<'_> {
         has_outer
     }
 
+    pub fn bytes_ahead(&self) -> usize {
+        self.open_files.iter().map(|open| &open.outer_lexer).chain([&self.lexer]).map(Lexer::bytes_left).sum()
+    }
+
     pub(super) fn set_once(&mut self) {
         if let Some(open) = self.open_files.last() {
             self.files.exclusions[open.file] = Exclusion::Always;

@@ -8,6 +8,7 @@ use hilsa_base::{Config, Profile, ShaderModel};
 
 use super::job::is_folder;
 use super::{Command, Job, Outputs};
+use crate::front_end::Checking;
 use crate::options::{Options, Product, WarningFlags};
 
 #[derive(Default)]
@@ -73,7 +74,7 @@ impl Draft {
             return Ok(Command::List { object: input, listing });
         }
         let outputs = self.settle_outputs(&input)?;
-        Ok(Command::Compile(Box::new(Job { input, outputs, options: self.settle()? })))
+        Ok(Command::Compile(Box::new(Job { input, outputs, threads: self.threads, options: self.settle()? })))
     }
 
     pub fn into_options(self) -> Result<Options, String> {
@@ -171,7 +172,7 @@ impl Draft {
         config.debug_info |= self.pdb_only && config.target == Target::Dxil;
         match conflicts(&config, product).into_iter().find(|conflict| conflict.0) {
             Some((_, reason)) => Err(reason.to_owned()),
-            None => Ok(Options { config, product, warnings, times_steps, reflects }),
+            None => Ok(Options { config, product, warnings, times_steps, reflects, checking: Checking::InTurns }),
         }
     }
 }

@@ -98,7 +98,7 @@ const FILES: &[Flag] = flags! { d, v;
     "time-passes" "Show how long each step takes" => d.times_steps = true,
     "ftime-report" "As --time-passes" => d.times_steps = true,
     "batch" Separate("FILE") "Compile one job for each line of a file" => d.batch = Some(v[0].to_owned()),
-    "j" Either("COUNT") "Threads for a batch; one for each core by default" =>
+    "j" Either("COUNT") "The most threads to use: by default two, or one for each core in a batch" =>
         d.threads = NonZeroUsize::new(number(v[0])? as usize),
     "help" "Print this list" => d.reply = Some(super::help()),
     "help-hidden" "As --help" => d.reply = Some(super::help()),

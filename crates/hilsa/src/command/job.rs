@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use crate::Options;
+use crate::front_end::{Checking, ThreadSetup};
 use crate::options::Product;
 
 #[derive(Clone, Debug)]
@@ -28,9 +29,18 @@ pub struct Job {
     pub input: String,
     pub options: Options,
     pub outputs: Outputs,
+    /// `-j`.
+    pub(super) threads: Option<NonZeroUsize>,
 }
 
 impl Job {
+    /// For a job that has a process to itself. Steps that overlap could not be timed.
+    pub fn use_spare_core(&mut self, setup: ThreadSetup) {
+        if self.threads != Some(NonZeroUsize::MIN) && !self.options.times_steps {
+            self.options.checking = Checking::BesideParser(setup);
+        }
+    }
+
     /// `-P`.
     pub fn only_preprocesses(&self) -> bool {
         self.options.product == Product::Preprocessed

@@ -20,7 +20,6 @@ enum Form {
     /// One of the listed strings, whatever its case; or any string, if none is listed.
     Text(&'static [&'static str], for<'a> fn(&'a str) -> Kind<'a>),
     Shader,
-    PatchConstantFunction,
     MaxTessFactor,
     ClipPlanes,
     ImageFormat,
@@ -60,7 +59,7 @@ const HLSL: &[(&str, Subject, Form)] = &[
         Text(&["point", "line", "triangle", "triangle_cw", "triangle_ccw"], |text| Kind::OutputTopology(text)),
     ),
     ("outputcontrolpoints", FUNCTION, Number(Kind::OutputControlPoints)),
-    ("patchconstantfunc", FUNCTION, PatchConstantFunction),
+    ("patchconstantfunc", FUNCTION, Text(&[], |name| Kind::PatchConstantFunction(name))),
     ("maxtessfactor", FUNCTION, MaxTessFactor),
     ("maxvertexcount", FUNCTION, Number(Kind::MaxVertexCount)),
     ("instance", FUNCTION, Number(Kind::Instance)),
@@ -317,10 +316,6 @@ impl<'a> Checker<'a, '_> {
             (Text(choices, make), [only]) => make(choices[self.choice(only, choices)?]),
             (ImageFormat, [only]) => Kind::ImageFormat(self.choice(only, IMAGE_FORMATS)? as u32),
             (Shader, [only]) => Kind::Shader(self.stage(only)?),
-            (PatchConstantFunction, [only]) => {
-                let name = self.string_constant(only)?;
-                Kind::PatchConstantFunction(self.names.intern(name))
-            }
             (MaxTessFactor, [only]) => Kind::MaxTessFactor(self.float_constant(only)?),
             (Decorate, [first, rest @ ..]) => Kind::ExtDecorate(self.number(first)?, self.each(rest, Self::number)?),
             (DecorateId, [first, rest @ ..]) => {

@@ -48,7 +48,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn field_of(&mut self, object: Node<'a>, owner: StructId, index: u32, span: Span) -> Checked<Node<'a>> {
-        let base = self.subobject(object, owner, span)?;
+        let is_own = self.program.types.as_struct(object.ty) == Some(owner);
+        let base = if is_own { object } else { self.subobject(object, owner, span)? };
         match self.fields(base.ty).get(index as usize) {
             Some(field) if field.variable.ty == TypeId::ERROR => Err(Reported),
             Some(_) => Ok(self.field(base, index, span)),

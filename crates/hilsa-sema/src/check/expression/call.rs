@@ -162,8 +162,8 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Option<Checked<Node<'a>>> {
         let object = self.opened(object);
-        let name = operator.function_name();
-        let overloads = self.methods_named(self.program.types.as_struct(object.ty)?, &name)?;
+        let (owner, name) = (self.program.types.as_struct(object.ty)?, operator.function_name());
+        let overloads = self.methods_named(owner, &name)?;
         let name = Identifier { symbol: self.names.find(&name)?, span };
         let function =
             self.resolve(overloads, CallSite { name, template_arguments: None, object: Some(object), arguments });

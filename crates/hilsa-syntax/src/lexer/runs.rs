@@ -1,0 +1,37 @@
+//! Measures words and runs of blanks a window at a time, since no branch could predict their lengths.
+
+use wide::u8x16;
+
+use crate::token::Flags;
+
+pub(super) const WINDOW: usize = 16;
+
+/// How many bytes at the start of a window are ASCII letters, digits, `_` or `$`.
+#[inline(always)]
+pub(super) fn word(window: &[u8; WINDOW]) -> usize {
+    let bytes = u8x16::from_array(*window);
+    let letters = within(bytes | u8x16::splat(0x20), b'a', b'z');
+    (letters | within(bytes, b'0', b'9') | equal(bytes, b'_') | equal(bytes, b'$')).to_bitmask().trailing_ones()
+        as usize
+}
+
+/// How many bytes at the start of a window are spaces, tabs or line endings, and what they say of the next token.
+#[inline(always)]
+pub(super) fn blanks(window: &[u8; WINDOW]) -> (usize, Flags) {
+    let bytes = u8x16::from_array(*window);
+    let line_ends = equal(bytes, b'\n') | equal(bytes, b'\r');
+    let length = (line_ends | equal(bytes, b' ') | equal(bytes, b'\t')).to_bitmask().trailing_ones();
+    let ends_line = line_ends.to_bitmask().trailing_zeros() < length;
+    (length as usize, if ends_line { Flags::NEW_LINE } else { Flags::AFTER_SPACE })
+}
+
+#[inline(always)]
+fn equal(bytes: u8x16, wanted: u8) -> u8x16 {
+    bytes.simd_eq(u8x16::splat(wanted))
+}
+
+#[inline(always)]
+fn within(bytes: u8x16, first: u8, last: u8) -> u8x16 {
+    let above_first = bytes - u8x16::splat(first);
+    above_first.min(u8x16::splat(last - first)).simd_eq(above_first)
+}
