@@ -45,6 +45,10 @@ fn align(offset: u32, alignment: u32) -> u32 {
     offset.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
 }
 
+fn is_one_vector(ty: Type, layout: Layout) -> bool {
+    ty.is_numeric() && layout.stride == ty.scalar().bytes()
+}
+
 /// Gives the members of a `cbuffer` block their offsets on Direct3D, where numbers of minimum precision share no row
 /// with others. That holds only among the block's own members, and DXC takes no account of what arrays hold.
 pub fn separate_precisions(types: &Types, members: &mut [Field]) {
@@ -141,6 +145,22 @@ impl Rule {
         }
     }
 
+    /// Whether Vulkan lets a field of this type lie at `offset`, on a device with no more features than the rule needs.
+    pub fn vulkan_allows(self, types: &Types, field: &Field, offset: u32) -> bool {
+        let layout = |rule: Rule| rule.layout(types, field.ty, field.order);
+        let (own, scalar) = (layout(self), layout(Rule::Scalar));
+        match self {
+            Rule::ConstantBuffer | Rule::OrderedConstantBuffer | Rule::Structured | Rule::Scalar => {
+                offset.is_multiple_of(scalar.alignment)
+            }
+            _ if is_one_vector(field.ty, own) => {
+                offset.is_multiple_of(scalar.alignment)
+                    && (offset.is_multiple_of(ROW) || offset % ROW + own.size <= ROW)
+            }
+            _ => offset.is_multiple_of(own.alignment),
+        }
+    }
+
     /// The distances from one row of a matrix to the next, and from one column to the next.
     pub fn matrix_steps(self, types: &Types, matrix: Type, order: MatrixOrder) -> (u32, u32) {
         let (stride, scalar) = (self.layout(types, matrix, order).stride, matrix.scalar().bytes());
@@ -203,8 +223,7 @@ impl Rule {
     fn first_fit(self, next: u32, ty: Type, layout: Layout) -> u32 {
         let is_relaxed = matches!(self, Rule::RelaxedStd140 | Rule::RelaxedStd430);
         let packs_vectors = self.packs_rows() || is_relaxed && layout.stride <= 4;
-        let is_one_vector = ty.is_numeric() && layout.stride == ty.scalar().bytes();
-        if !(packs_vectors && is_one_vector) {
+        if !(packs_vectors && is_one_vector(ty, layout)) {
             return align(next, layout.alignment);
         }
         let offset = align(next, layout.stride);

@@ -2,6 +2,7 @@
 //!
 //! HLSL's rows are SPIR-V's columns, so a `row_major` matrix is `ColMajor`.
 
+use hilsa_base::Span;
 use hilsa_base::config::MatrixOrder;
 use hilsa_ir::layout::Rule;
 use hilsa_ir::{Field, InlineOperand, InlineType, Scalar, Type, TypeKind};
@@ -229,7 +230,6 @@ impl<'a> Emitter<'a> {
         id
     }
 
-    /// A struct's name and fields.
     /// A struct's fields, and its name as DXC gives it: without namespaces or a template's arguments.
     pub(super) fn definition(&self, ty: Type) -> (&'a str, &'a [Field]) {
         let definition = self.context.types.as_struct(ty).expect("the type is a struct");
@@ -248,19 +248,24 @@ impl<'a> Emitter<'a> {
         };
         let members: Vec<Member> = fields.iter().zip(offsets).map(member).collect();
         if let Storage::Buffer(rule) = storage {
-            self.check_offsets(fields);
+            self.check_offsets(rule, fields);
             self.check_padding(rule, &members);
         }
         self.struct_of(name, &members, storage)
     }
 
     /// No layout of Vulkan's lets a scalar lie at an offset that is not a multiple of its size.
-    fn check_offsets(&mut self, fields: &[Field]) {
+    fn check_offsets(&mut self, rule: Rule, fields: &[Field]) {
         for (field, offset) in fields.iter().filter_map(|field| Some((field, field.offset?))) {
             let alignment = Rule::Scalar.layout(&self.context.types, field.ty, field.order).alignment;
             if offset % alignment != 0 {
                 let message = format!("the offset of '{}' must be a multiple of {alignment}", field.name);
                 self.diagnostics.error(field.span, message);
+            } else if !self.config.spirv.trusts_offsets && !rule.vulkan_allows(&self.context.types, field, offset) {
+                let message = format!("only Vulkan's scalar layout lets '{}' lie at offset {offset}", field.name);
+                self.diagnostics.error(field.span, message);
+                self.diagnostics
+                    .note(Span::NONE, "-fvk-use-scalar-layout chooses that layout, and -Vd only skips this check");
             }
         }
     }

@@ -199,6 +199,7 @@ const VULKAN: &[Flag] = flags! { d, v;
     "fspv-use-legacy-buffer-matrix-order" "Hold matrices in raw buffers by rows" =>
         d.config.spirv.legacy_buffer_matrix_order = true,
     "fvk-use-dx-layout" "Lay buffers out as Direct3D does" => d.config.spirv.layout = VulkanLayout::DirectX,
+    "Vd" "Allow explicit offsets that need a more lenient layout; no validator is run in any case" => d.config.spirv.trusts_offsets = true,
     "fvk-use-gl-layout" "Lay buffers out by strict std140 and std430" => d.config.spirv.layout = VulkanLayout::OpenGl,
     "fvk-use-scalar-layout" "Lay buffers out by scalar alignment" => d.config.spirv.layout = VulkanLayout::Scalar,
     "fvk-b-shift" Separate("SHIFT SPACE") "Add to the bindings of b registers in a space, or in all" =>
@@ -231,7 +232,6 @@ const VULKAN: &[Flag] = flags! { d, v;
 
 const INERT: &[Flag] = flags! { d, v;
     "nologo" "There is no banner" => {},
-    "Vd" "No validator is run" => {},
     "select-validator" Separate("WHICH") "No validator is run" => {},
     "all-warnings" "Every warning is on" => {},
     "disable-exception-handling" "There are no exceptions" => {},
