@@ -126,7 +126,7 @@ pub struct Enum<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Enumerator<'a> {
     pub name: Identifier,
-    pub value: Option<Expression<'a>>,
+    pub value: Option<&'a Expression<'a>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -176,7 +176,7 @@ pub enum TemplateParameterKind<'a> {
     },
     Value {
         ty: Type<'a>,
-        default: Option<Expression<'a>>,
+        default: Option<&'a Expression<'a>>,
     },
     /// `template<typename> class Name`.
     Template {
@@ -186,7 +186,7 @@ pub enum TemplateParameterKind<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub struct StaticAssert<'a> {
-    pub condition: Expression<'a>,
+    pub condition: &'a Expression<'a>,
     pub message: Option<&'a str>,
     pub span: Span,
 }

@@ -33,16 +33,16 @@ pub enum ExpressionKind<'a> {
     },
     Assign(&'a Assignment<'a>),
     /// The condition, the value if true, the value if false.
-    Conditional(&'a [Expression<'a>; 3]),
+    Conditional(&'a [&'a Expression<'a>; 3]),
     /// A method call's callee is a `Member`.
     Call {
         callee: &'a Expression<'a>,
-        arguments: &'a [Expression<'a>],
+        arguments: &'a [&'a Expression<'a>],
     },
     /// `T(arguments)`.
     Construct {
         ty: &'a Type<'a>,
-        arguments: &'a [Expression<'a>],
+        arguments: &'a [&'a Expression<'a>],
     },
     /// `(T)operand`.
     Cast {
@@ -63,7 +63,7 @@ pub enum ExpressionKind<'a> {
     /// `__is_same(A, B)`.
     IsSame(&'a [Type<'a>; 2]),
     /// `{a, b}`, in an initialiser or in another list.
-    List(&'a [Expression<'a>]),
+    List(&'a [&'a Expression<'a>]),
     Error,
 }
 
@@ -83,16 +83,16 @@ impl<'a> Expression<'a> {
 pub struct Operation<'a> {
     pub operator: BinaryOperator,
     pub operator_span: Span,
-    pub operand: Expression<'a>,
+    pub operand: &'a Expression<'a>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Assignment<'a> {
-    pub target: Expression<'a>,
+    pub target: &'a Expression<'a>,
     /// The `+` of `+=`.
     pub operator: Option<BinaryOperator>,
     pub operator_span: Span,
-    pub value: Expression<'a>,
+    pub value: &'a Expression<'a>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

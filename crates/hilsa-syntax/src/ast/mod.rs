@@ -59,7 +59,7 @@ impl<'a> Path<'a> {
 pub enum TemplateArgument<'a> {
     /// A type, or the bare name of a class template.
     Type(Type<'a>),
-    Value(Expression<'a>),
+    Value(&'a Expression<'a>),
 }
 
 /// `[name(arguments)]` or `[[namespace::name(arguments)]]`. The parser knows no attribute by name.
@@ -67,6 +67,6 @@ pub enum TemplateArgument<'a> {
 pub struct Attribute<'a> {
     pub namespace: Option<Symbol>,
     pub name: Identifier,
-    pub arguments: &'a [Expression<'a>],
+    pub arguments: &'a [&'a Expression<'a>],
     pub double_brackets: bool,
 }

@@ -59,7 +59,7 @@ pub struct IfArm<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Condition<'a> {
-    Expression(Expression<'a>),
+    Expression(&'a Expression<'a>),
     /// `if (int x = f())`.
     Variable(&'a Variable<'a>),
 }
@@ -69,6 +69,6 @@ pub struct ForLoop<'a> {
     /// Empty, an expression or declarations.
     pub initializer: Statement<'a>,
     pub condition: Option<Condition<'a>>,
-    pub step: Option<Expression<'a>>,
+    pub step: Option<&'a Expression<'a>>,
     pub body: Statement<'a>,
 }

@@ -94,7 +94,7 @@ impl<'a> Parser<'a, '_> {
             let (letter, mut number) = self.slot(name, "bcistu", "a register such as 't0', 'u1', 'b2' or 's3'")?;
             if self.token.kind == Kind::OpenBracket {
                 let offset = self.bracketed(Kind::CloseBracket, Self::conditional)?;
-                number = register_offset(&offset).and_then(|offset| number.checked_add(offset)).ok_or_else(|| {
+                number = register_offset(offset).and_then(|offset| number.checked_add(offset)).ok_or_else(|| {
                     self.error(offset.span, "a register's offset must be made of integer literals, and not be negative")
                 })?;
             }
@@ -158,7 +158,7 @@ fn register_offset(offset: &Expression) -> Option<u32> {
         ExpressionKind::Float(value, _) => Some(value as u32),
         ExpressionKind::Parenthesized(inner) => register_offset(inner),
         ExpressionKind::Binary { first, rest } => rest.iter().try_fold(register_offset(first)?, |left, operation| {
-            let right = register_offset(&operation.operand)?;
+            let right = register_offset(operation.operand)?;
             match operation.operator {
                 BinaryOperator::Add => left.checked_add(right),
                 BinaryOperator::Subtract => left.checked_sub(right),

@@ -119,7 +119,7 @@ impl<'a> Parser<'a, '_> {
             if let Some(annotation) = variable.annotations.first() {
                 self.error(annotation.span, "a bit-field cannot have a semantic, register or offset");
             }
-            variable.bit_width = Some(self.alloc(width));
+            variable.bit_width = Some(width);
         }
         if self.token.kind == Kind::Less && self.open_angles == 0 {
             self.skip_effect_annotation();
@@ -151,7 +151,7 @@ impl<'a> Parser<'a, '_> {
 
     fn initializer_or_error(&mut self) -> &'a Expression<'a> {
         let start = self.token.span;
-        let initializer = self.initializer().unwrap_or_else(|_| {
+        self.initializer().unwrap_or_else(|_| {
             while !matches!(
                 self.token.kind,
                 Kind::Comma | Kind::CloseParen | Kind::Semicolon | Kind::CloseBrace | Kind::End
@@ -159,13 +159,12 @@ impl<'a> Parser<'a, '_> {
                 self.skip_one();
             }
             self.faulty(start)
-        });
-        self.alloc(initializer)
+        })
     }
 
     /// Stands for an expression that did not parse.
-    pub(super) fn faulty(&self, span: Span) -> Expression<'a> {
-        Expression { kind: ExpressionKind::Error, span }
+    pub(super) fn faulty(&self, span: Span) -> &'a Expression<'a> {
+        self.alloc(Expression { kind: ExpressionKind::Error, span })
     }
 
     /// A parameter, or the variable of a condition: one declarator, whose name may be left out.

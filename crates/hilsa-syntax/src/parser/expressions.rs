@@ -17,16 +17,16 @@ use crate::token::{Kind, Token};
 const LOWEST: u8 = 1;
 
 impl<'a> Parser<'a, '_> {
-    fn finish(&self, start: Span, kind: ExpressionKind<'a>) -> Parsed<Expression<'a>> {
-        Ok(Expression { kind, span: self.since(start) })
+    fn finish(&self, start: Span, kind: ExpressionKind<'a>) -> Parsed<&'a Expression<'a>> {
+        Ok(self.alloc(Expression { kind, span: self.since(start) }))
     }
 
-    fn chain(&self, first: Expression<'a>, rest: &[Operation<'a>]) -> Parsed<Expression<'a>> {
-        self.finish(first.span, ExpressionKind::Binary { first: self.alloc(first), rest: self.slice(rest) })
+    fn chain(&self, first: &'a Expression<'a>, rest: &[Operation<'a>]) -> Parsed<&'a Expression<'a>> {
+        self.finish(first.span, ExpressionKind::Binary { first, rest: self.slice(rest) })
     }
 
     /// An expression with its commas.
-    pub(super) fn expression(&mut self) -> Parsed<Expression<'a>> {
+    pub(super) fn expression(&mut self) -> Parsed<&'a Expression<'a>> {
         let first = self.assignment()?;
         if self.token.kind != Kind::Comma {
             return Ok(first);
@@ -40,7 +40,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     #[inline]
-    pub(super) fn assignment(&mut self) -> Parsed<Expression<'a>> {
+    pub(super) fn assignment(&mut self) -> Parsed<&'a Expression<'a>> {
         let first = self.unary();
         if matches!(self.token.kind, Kind::Comma | Kind::CloseParen | Kind::CloseBracket | Kind::Semicolon) {
             return first;
@@ -48,7 +48,7 @@ impl<'a> Parser<'a, '_> {
         self.assignment_from(first?)
     }
 
-    fn assignment_from(&mut self, first: Expression<'a>) -> Parsed<Expression<'a>> {
+    fn assignment_from(&mut self, first: &'a Expression<'a>) -> Parsed<&'a Expression<'a>> {
         let target = self.conditional_from(first)?;
         let operator = match self.token.kind {
             Kind::Equal => None,
@@ -72,19 +72,19 @@ impl<'a> Parser<'a, '_> {
         )
     }
 
-    pub(super) fn conditional(&mut self) -> Parsed<Expression<'a>> {
+    pub(super) fn conditional(&mut self) -> Parsed<&'a Expression<'a>> {
         let first = self.unary()?;
         self.conditional_from(first)
     }
 
     #[inline(always)]
-    fn conditional_from(&mut self, first: Expression<'a>) -> Parsed<Expression<'a>> {
+    fn conditional_from(&mut self, first: &'a Expression<'a>) -> Parsed<&'a Expression<'a>> {
         let condition = self.binary_from(first, LOWEST)?;
         if self.token.kind == Kind::Question { self.nested(|parser| parser.choice(condition)) } else { Ok(condition) }
     }
 
     #[inline(never)]
-    fn choice(&mut self, condition: Expression<'a>) -> Parsed<Expression<'a>> {
+    fn choice(&mut self, condition: &'a Expression<'a>) -> Parsed<&'a Expression<'a>> {
         self.advance();
         let if_true = self.expression()?;
         if !self.eat(Kind::Colon) {
@@ -105,12 +105,12 @@ impl<'a> Parser<'a, '_> {
     }
 
     #[inline(always)]
-    fn binary_from(&mut self, first: Expression<'a>, lowest: u8) -> Parsed<Expression<'a>> {
+    fn binary_from(&mut self, first: &'a Expression<'a>, lowest: u8) -> Parsed<&'a Expression<'a>> {
         if self.binary_operator(lowest).is_some() { self.operations(first, lowest) } else { Ok(first) }
     }
 
-    fn operations(&mut self, first: Expression<'a>, lowest: u8) -> Parsed<Expression<'a>> {
-        let mut rest = SmallVec::<[Operation; 4]>::new();
+    fn operations(&mut self, first: &'a Expression<'a>, lowest: u8) -> Parsed<&'a Expression<'a>> {
+        let mut rest = SmallVec::<[Operation; 8]>::new();
         while let Some((operator, precedence)) = self.binary_operator(lowest) {
             let operator_span = self.advance();
             let operand = self.nested(|parser| {
@@ -124,16 +124,17 @@ impl<'a> Parser<'a, '_> {
 
     /// Takes the commonest operand, a lone name, without a call.
     #[inline(always)]
-    fn unary(&mut self) -> Parsed<Expression<'a>> {
+    fn unary(&mut self) -> Parsed<&'a Expression<'a>> {
         let (token, next) = (self.token, self.peek().kind);
         if !self.is_plain_value(token, next) || next == Kind::Less {
             return self.any_unary();
         }
-        let name = Expression { kind: ExpressionKind::Name(token.symbol), span: self.advance() };
+        let span = self.advance();
+        let name = self.alloc(Expression { kind: ExpressionKind::Name(token.symbol), span });
         if is_postfix(next) { self.postfixes(name) } else { Ok(name) }
     }
 
-    fn any_unary(&mut self) -> Parsed<Expression<'a>> {
+    fn any_unary(&mut self) -> Parsed<&'a Expression<'a>> {
         let token = self.token;
         let operator = match token.kind {
             Kind::Plus => UnaryOperator::Plus,
@@ -151,38 +152,38 @@ impl<'a> Parser<'a, '_> {
         };
         let start = self.advance();
         let operand = self.nested(Self::any_unary)?;
-        self.finish(start, ExpressionKind::Unary(operator, self.alloc(operand)))
+        self.finish(start, ExpressionKind::Unary(operator, operand))
     }
 
     #[inline(never)]
-    fn cast(&mut self) -> Parsed<Expression<'a>> {
+    fn cast(&mut self) -> Parsed<&'a Expression<'a>> {
         let start = self.token.span;
         let ty = self.parenthesized(Self::type_name)?;
         if self.token.kind == Kind::OpenBrace {
             return Err(self.unsupported(self.token.span, "compound literals"));
         }
         let operand = self.nested(Self::any_unary)?;
-        self.finish(start, ExpressionKind::Cast { ty: self.alloc(ty), operand: self.alloc(operand) })
+        self.finish(start, ExpressionKind::Cast { ty: self.alloc(ty), operand })
     }
 
     #[inline(never)]
-    fn size_of(&mut self) -> Parsed<Expression<'a>> {
+    fn size_of(&mut self) -> Parsed<&'a Expression<'a>> {
         let start = self.advance();
         if self.token.kind == Kind::OpenParen && self.is_type_at(self.position + 1) {
             let ty = self.parenthesized(Self::type_name)?;
             return self.finish(start, ExpressionKind::SizeOfType(self.alloc(ty)));
         }
         let operand = self.nested(Self::any_unary)?;
-        self.finish(start, ExpressionKind::SizeOfValue(self.alloc(operand)))
+        self.finish(start, ExpressionKind::SizeOfValue(operand))
     }
 
     /// Each postfix operator makes the tree deeper, so each counts as nesting.
     #[inline(never)]
-    fn postfixes(&mut self, mut operand: Expression<'a>) -> Parsed<Expression<'a>> {
+    fn postfixes(&mut self, mut operand: &'a Expression<'a>) -> Parsed<&'a Expression<'a>> {
         self.nested(|parser| {
             loop {
-                let kind = parser.postfix(parser.alloc(operand))?;
-                operand = Expression { kind, span: parser.since(operand.span) };
+                let kind = parser.postfix(operand)?;
+                operand = parser.finish(operand.span, kind)?;
                 if !is_postfix(parser.token.kind) {
                     return Ok(operand);
                 }
@@ -197,7 +198,7 @@ impl<'a> Parser<'a, '_> {
             Kind::OpenParen => ExpressionKind::Call { callee: base, arguments: self.arguments()? },
             Kind::OpenBracket => {
                 let index = self.bracketed(Kind::CloseBracket, Self::expression)?;
-                ExpressionKind::Index { base, index: self.alloc(index) }
+                ExpressionKind::Index { base, index }
             }
             Kind::Dot => {
                 self.advance();
@@ -221,9 +222,9 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// A list of expressions in parentheses.
-    pub(super) fn arguments(&mut self) -> Parsed<&'a [Expression<'a>]> {
+    pub(super) fn arguments(&mut self) -> Parsed<&'a [&'a Expression<'a>]> {
         self.parenthesized(|parser| {
-            let mut list = SmallVec::<[Expression; 4]>::new();
+            let mut list = SmallVec::<[&Expression; 8]>::new();
             if parser.token.kind != Kind::CloseParen {
                 parser.separated(|parser| parser.assignment().map(|argument| list.push(argument)))?;
             }
@@ -232,7 +233,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     #[inline]
-    fn primary(&mut self) -> Parsed<Expression<'a>> {
+    fn primary(&mut self) -> Parsed<&'a Expression<'a>> {
         let Token { kind, symbol, span: start, .. } = self.token;
         let kind = match kind {
             Kind::Name if !continues_path(self.peek().kind) => {
@@ -243,17 +244,14 @@ impl<'a> Parser<'a, '_> {
                 ExpressionKind::Name(symbol)
             }
             Kind::Number => self.number(),
-            Kind::OpenParen => {
-                let inner = self.bracketed(Kind::CloseParen, Self::expression)?;
-                ExpressionKind::Parenthesized(self.alloc(inner))
-            }
+            Kind::OpenParen => ExpressionKind::Parenthesized(self.bracketed(Kind::CloseParen, Self::expression)?),
             _ => return self.uncommon_primary(),
         };
         self.finish(start, kind)
     }
 
     #[inline(never)]
-    fn uncommon_primary(&mut self) -> Parsed<Expression<'a>> {
+    fn uncommon_primary(&mut self) -> Parsed<&'a Expression<'a>> {
         let Token { kind, symbol, span: start, .. } = self.token;
         let kind = match kind {
             _ if matches!(self.start_at(self.position), Start::TypeName(_)) => return self.construction(),
@@ -325,7 +323,7 @@ impl<'a> Parser<'a, '_> {
 
     /// `T(arguments)`.
     #[inline(never)]
-    fn construction(&mut self) -> Parsed<Expression<'a>> {
+    fn construction(&mut self) -> Parsed<&'a Expression<'a>> {
         let mut specifiers = self.blank_specifiers(&[]);
         self.base_type(&mut specifiers)?;
         if self.token.kind != Kind::OpenParen {
@@ -346,13 +344,13 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// An expression, or a list in braces.
-    pub(super) fn initializer(&mut self) -> Parsed<Expression<'a>> {
+    pub(super) fn initializer(&mut self) -> Parsed<&'a Expression<'a>> {
         if self.token.kind != Kind::OpenBrace {
             return self.assignment();
         }
         let start = self.token.span;
         let elements = self.bracketed(Kind::CloseBrace, |parser| {
-            let mut list = SmallVec::<[Expression; 4]>::new();
+            let mut list = SmallVec::<[&Expression; 8]>::new();
             while parser.token.kind != Kind::CloseBrace {
                 list.push(parser.initializer()?);
                 if !parser.eat(Kind::Comma) {

@@ -93,7 +93,7 @@ impl<'a> Parser<'a, '_> {
                 self.advance();
                 let value = self.optional_expression(Kind::Semicolon)?;
                 self.expect_semicolon()?;
-                Ok(StatementKind::Return(value.map(|value| self.alloc(value))))
+                Ok(StatementKind::Return(value))
             }
             _ if self.token.kind == Kind::OpenBrace => {
                 Ok(StatementKind::Block(self.scoped(ScopeKind::Block, Self::body)?.statements))
@@ -121,10 +121,10 @@ impl<'a> Parser<'a, '_> {
         }
         let expression = self.expression()?;
         self.expect_semicolon()?;
-        Ok(StatementKind::Expression(self.alloc(expression)))
+        Ok(StatementKind::Expression(expression))
     }
 
-    fn optional_expression(&mut self, closer: Kind) -> Parsed<Option<Expression<'a>>> {
+    fn optional_expression(&mut self, closer: Kind) -> Parsed<Option<&'a Expression<'a>>> {
         (self.token.kind != closer).then(|| self.expression()).transpose()
     }
 
@@ -138,8 +138,7 @@ impl<'a> Parser<'a, '_> {
             StatementKind::Default
         } else {
             self.advance();
-            let value = self.conditional()?;
-            StatementKind::Case(self.alloc(value))
+            StatementKind::Case(self.conditional()?)
         };
         self.expect(Kind::Colon)?;
         if self.token.kind == Kind::CloseBrace {
@@ -221,7 +220,7 @@ impl<'a> Parser<'a, '_> {
         }
         let condition = self.parenthesized(Self::expression)?;
         self.expect_semicolon()?;
-        Ok(StatementKind::DoWhile { body: self.alloc(body), condition: self.alloc(condition) })
+        Ok(StatementKind::DoWhile { body: self.alloc(body), condition })
     }
 
     #[inline(never)]

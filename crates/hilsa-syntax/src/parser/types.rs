@@ -215,8 +215,7 @@ impl<'a> Parser<'a, '_> {
             sym::UNSIGNED => self.unsigned_type(specifiers)?,
             sym::DECLTYPE => {
                 self.advance();
-                let operand = self.parenthesized(Self::expression)?;
-                TypeKind::Decltype(self.alloc(operand))
+                TypeKind::Decltype(self.parenthesized(Self::expression)?)
             }
             keyword if is_scalar_keyword(keyword) => self.named_type(specifiers)?,
             // The parser adds the type of a conversion function when it has read the name.
@@ -324,7 +323,7 @@ impl<'a> Parser<'a, '_> {
             let length = self.bracketed(Kind::CloseBracket, |parser| {
                 (parser.token.kind != Kind::CloseBracket).then(|| parser.assignment()).transpose()
             })?;
-            lengths.push(length.map(|length| self.alloc(length)));
+            lengths.push(length);
         }
         let wrap = |inner, length| Type { kind: TypeKind::Array { element: self.alloc(inner), length }, ..element };
         Ok(lengths.into_iter().rev().fold(element, wrap))

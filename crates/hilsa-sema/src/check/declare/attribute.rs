@@ -278,7 +278,7 @@ impl<'a> Checker<'a, '_> {
 
     fn each<T: Copy>(
         &mut self,
-        written: &[ast::Expression<'a>],
+        written: &[&'a ast::Expression<'a>],
         check: impl Fn(&mut Self, &ast::Expression<'a>) -> Checked<T>,
     ) -> Checked<&'a [T]> {
         let values = written.iter().map(|argument| check(self, argument)).collect::<Checked<SmallVec<[T; 4]>>>()?;

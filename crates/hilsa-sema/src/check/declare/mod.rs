@@ -147,7 +147,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn static_assertion(&mut self, written: &'a ast::StaticAssert<'a>) -> Checked<()> {
-        if self.integer_constant(&written.condition, "a static assertion")? != 0 {
+        if self.integer_constant(written.condition, "a static assertion")? != 0 {
             return Ok(());
         }
         let reason = written.message.map_or_else(String::new, |message| format!(": {message}"));
@@ -195,7 +195,7 @@ impl<'a> Checker<'a, '_> {
         is_scoped: bool,
     ) -> i64 {
         let outer = std::mem::replace(&mut self.frame.scope, scope);
-        let value = written.value.and_then(|value| self.integer_constant(&value, "an enumerator").ok()).unwrap_or(next);
+        let value = written.value.and_then(|value| self.integer_constant(value, "an enumerator").ok()).unwrap_or(next);
         self.frame.scope = outer;
         let constant = self.coerce(self.integer(value, TypeId::scalar(Scalar::Int64), written.name.span), ty);
         let entity = Entity::Constant(constant);

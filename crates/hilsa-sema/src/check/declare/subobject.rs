@@ -26,7 +26,12 @@ impl<'a> Checker<'a, '_> {
         Ok(Entity::Constant(self.constant(&[], ty, name.span)))
     }
 
-    fn subobject_kind(&mut self, ty: BuiltinType, items: &[ast::Expression<'a>], span: Span) -> Checked<SubobjectKind> {
+    fn subobject_kind(
+        &mut self,
+        ty: BuiltinType,
+        items: &[&'a ast::Expression<'a>],
+        span: Span,
+    ) -> Checked<SubobjectKind> {
         use BuiltinType::*;
         let version = self.config.dxil.root_signature_version;
         Ok(match (ty, items) {

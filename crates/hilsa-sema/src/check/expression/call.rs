@@ -16,7 +16,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn call(
         &mut self,
         callee: &ast::Expression<'a>,
-        written: &[ast::Expression<'a>],
+        written: &[&'a ast::Expression<'a>],
         span: Span,
     ) -> Checked<Node<'a>> {
         let (object, path) = match callee.kind {
@@ -57,7 +57,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn arguments(&mut self, written: &[ast::Expression<'a>]) -> Checked<SmallVec<[Node<'a>; 8]>> {
+    fn arguments(&mut self, written: &[&'a ast::Expression<'a>]) -> Checked<SmallVec<[Node<'a>; 8]>> {
         let mut arguments = SmallVec::new();
         for argument in written {
             if let Ok(argument) = self.expression(argument) {

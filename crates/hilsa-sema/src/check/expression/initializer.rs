@@ -49,7 +49,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn constructor(
         &mut self,
         ty: TypeId,
-        arguments: &[ast::Expression<'a>],
+        arguments: &[&'a ast::Expression<'a>],
         span: Span,
     ) -> Checked<Node<'a>> {
         match (self.program.types.get(ty), arguments) {
@@ -74,7 +74,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn gather(&mut self, items: &[ast::Expression<'a>], operands: &mut Operands<'a>) -> Checked<()> {
+    fn gather(&mut self, items: &[&'a ast::Expression<'a>], operands: &mut Operands<'a>) -> Checked<()> {
         let mut outcome = Ok(());
         for item in items {
             let gathered = match item.kind {

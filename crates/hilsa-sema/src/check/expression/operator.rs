@@ -130,7 +130,7 @@ impl<'a> Checker<'a, '_> {
             }
             let decided = step.operator == BinaryOperator::LogicalOr;
             let is_skipped = is_logical(step.operator) && left.is_ok_and(|left| self.truth_of(left) == Some(decided));
-            let right = self.expression_unless(is_skipped, &step.operand);
+            let right = self.expression_unless(is_skipped, step.operand);
             left = match (left, right) {
                 (Ok(left), Ok(right)) if step.operator == BinaryOperator::Comma => {
                     effects.push(self.discarded(left)?);
@@ -285,7 +285,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn assignment(&mut self, written: &ast::Assignment<'a>) -> Checked<Node<'a>> {
-        let (target, value) = (self.expression(&written.target), self.expression(&written.value));
+        let (target, value) = (self.expression(written.target), self.expression(written.value));
         let (target, value, at) = (target?, value?, written.operator_span);
         let place = self.writable(target, at)?;
         let span = place.span.to(value.span);
@@ -310,7 +310,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn conditional(
         &mut self,
-        [condition, first, second]: &[ast::Expression<'a>; 3],
+        [condition, first, second]: &[&'a ast::Expression<'a>; 3],
         span: Span,
     ) -> Checked<Node<'a>> {
         let condition = self.expression(condition);

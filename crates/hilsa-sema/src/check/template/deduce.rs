@@ -33,7 +33,7 @@ impl<'a> Pattern<'a> {
     fn part(self, written: &ast::TemplateArgument<'a>) -> Part<'a> {
         let parameter = |name| self.position(name).map_or(Part::Opaque, Part::Parameter);
         match *written {
-            ast::TemplateArgument::Value(ast::Expression { kind: ExpressionKind::Name(name), .. }) => parameter(name),
+            ast::TemplateArgument::Value(&ast::Expression { kind: ExpressionKind::Name(name), .. }) => parameter(name),
             ast::TemplateArgument::Value(_) => Part::Opaque,
             ast::TemplateArgument::Type(ty) => match ty.kind {
                 TypeKind::Builtin(_, Some(arguments))
@@ -42,7 +42,7 @@ impl<'a> Pattern<'a> {
                 }
                 TypeKind::Named(path) if !path.is_qualified() => parameter(path.last.name.symbol),
                 TypeKind::Array { element, length } => {
-                    let length = length.map(|&length| ast::TemplateArgument::Value(length));
+                    let length = length.map(ast::TemplateArgument::Value);
                     Part::Compound([ast::TemplateArgument::Type(*element)].into_iter().chain(length).collect())
                 }
                 _ => Part::Opaque,
