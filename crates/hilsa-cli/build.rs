@@ -7,6 +7,11 @@ use std::{env, fs, io};
 /// The functions that ordinary compiles run, as `cargo xtask order` lists them. A stale list only costs time.
 const HOT_FUNCTIONS: &str = include_str!("hot_functions.txt");
 
+/// Moves the rest of Rust's code, and its tables of pointers, from among the parts of glibc that every start touches.
+const OUT_OF_THE_WAY: &str = "\
+SECTIONS { .text.rest : { *(.text._ZN* .text._R* .text.unlikely._*) } } INSERT AFTER .iplt;
+SECTIONS { .data.tables : { *(.data.rel.ro..L* .data.rel.ro._*) } } INSERT BEFORE .tdata;";
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let is_native_glibc = setting("TARGET") == setting("HOST") && setting("TARGET").ends_with("-linux-gnu");
@@ -14,11 +19,14 @@ fn main() -> io::Result<()> {
         return Ok(());
     }
     // Some distributions package the static C library apart, or link with another linker than Rust's.
-    for arguments in [[static_linking()?, short_start()].concat(), layout()?] {
-        if links_with(&arguments)? {
-            arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    let mut arguments = Vec::new();
+    for more in [[static_linking()?, short_start()].concat(), layout()?] {
+        let longer = [arguments.as_slice(), &more].concat();
+        if links_with(&longer)? {
+            arguments = longer;
         }
     }
+    arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
     Ok(())
 }
 
@@ -37,7 +45,8 @@ fn layout() -> io::Result<Vec<String>> {
     // A Rust function has a section of its own, and a pattern stands for the hashes in its name. A C one has neither.
     let (rust, c): (Vec<_>, Vec<_>) = HOT_FUNCTIONS.lines().partition(|name| name.contains('*'));
     let sections: String = rust.iter().map(|name| format!("*(.text.{name} .text.unlikely.{name})\n")).collect();
-    let script = scratch_file("hot.ld", &format!("SECTIONS {{ .text.hot : {{\n{sections}}} }} INSERT BEFORE .text;"))?;
+    let hot = format!("SECTIONS {{ .text.hot : {{\n{sections}}} }} INSERT BEFORE .text;");
+    let script = scratch_file("hot.ld", &format!("{hot}\n{OUT_OF_THE_WAY}"))?;
     let order = scratch_file("order.txt", &c.join("\n"))?;
     let options = [
         &format!("--script={script}"),

@@ -52,6 +52,12 @@ pub struct Directives {
     pub halted: bool,
 }
 
+/// The bytes of the files that have been opened so far, and how many of them are still to be read.
+pub struct Progress {
+    pub opened: usize,
+    pub unread: usize,
+}
+
 /// Preprocesses a main file to text that compiles to the same result.
 pub fn preprocess(path: &str, text: Text, context: Context<'_>) -> (String, Directives) {
     let mut preprocessor = Preprocessor::new(path, text, context);

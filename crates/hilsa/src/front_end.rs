@@ -11,8 +11,8 @@ use bumpalo::Bump;
 use hilsa_base::{Config, Diagnostics, Names, NewNames, Reported, Stack, sym};
 use hilsa_sema::Check;
 use hilsa_sema::tree::Program;
-use hilsa_syntax::Parser;
 use hilsa_syntax::ast::Declaration;
+use hilsa_syntax::{Parser, Progress};
 
 use crate::deep;
 use crate::stopwatch::Stopwatch;
@@ -27,8 +27,8 @@ pub(crate) enum Checking {
 /// Called just before a thread is started. It gives what that thread is to do first.
 pub type ThreadSetup = fn() -> Box<dyn FnOnce() + Send>;
 
-/// With less text than this left to read, starting a thread costs more than it saves.
-const WORTH_A_THREAD: usize = 16 << 10;
+/// Starting a thread pays only for a source of so many bytes, of which a third are still to be read.
+const WORTH_A_THREAD: usize = 48 << 10;
 
 type Portion<'a> = &'a [Declaration<'a>];
 
@@ -56,7 +56,8 @@ impl<'a, 'c, 'p> FrontEnd<'a, 'c, 'p> {
     /// Only one thread can allocate in an arena, so a second thread has one of its own.
     pub fn run(mut self, checking: Checking, second_arena: &'a mut Bump) -> Outcome<'a> {
         while let Checking::BesideParser(setup) = checking {
-            if self.parser.bytes_ahead() >= WORTH_A_THREAD {
+            let Progress { opened, unread } = self.parser.progress();
+            if opened >= WORTH_A_THREAD && unread >= WORTH_A_THREAD / 3 {
                 return self.side_by_side(setup, second_arena);
             }
             let Some(portion) = self.parser.next_declarations() else { break };
@@ -74,21 +75,21 @@ impl<'a, 'c, 'p> FrontEnd<'a, 'c, 'p> {
     }
 
     fn in_turns(mut self) -> Outcome<'a> {
-        let (mut stand_in, mut diagnostics) = (Names::stand_in(), Diagnostics::default());
-        diagnostics.stack = self.parser.context().diagnostics.stack;
-        let mut check = Check::new(self.parser.arena(), self.parser.context().config, &mut stand_in, &mut diagnostics);
-        let program = loop {
-            let request = self.next_request();
+        let (config, stack) = (self.parser.context().config, self.parser.context().diagnostics.stack);
+        let mut check = Check::new(self.parser.arena(), config, stack);
+        while let Some(request) = self.next_request() {
             self.stopwatch.lap("parse");
             match request {
-                Some(Request::Check(portion)) => check.declarations(portion, self.parser.context().names),
-                Some(Request::Finish(parsing)) => break Ok(check.finish(self.parser.context().names, parsing)),
-                None => break Err(Reported),
+                Request::Check(portion) => check.declarations(portion, self.parser.context().names),
+                Request::Finish(parsing) => {
+                    let outcome = check.finish(self.parser.context().names, parsing);
+                    self.stopwatch.lap("check");
+                    return outcome;
+                }
             }
             self.stopwatch.lap("check");
-        };
-        self.stopwatch.lap("check");
-        (program, diagnostics)
+        }
+        check.abandon()
     }
 
     fn side_by_side(mut self, setup: ThreadSetup, arena: &'a mut Bump) -> Outcome<'a> {
@@ -125,16 +126,13 @@ fn serve<'a>(
     config: &Config,
     stack: Stack,
 ) -> Outcome<'a> {
-    let (mut names, mut stand_in, mut diagnostics) = (Names::default(), Names::stand_in(), Diagnostics::default());
-    diagnostics.stack = stack.renewed();
-    let mut check = Check::new(arena, config, &mut stand_in, &mut diagnostics);
-    let program = loop {
-        let Ok((request, new_names)) = requests.recv() else { break Err(Reported) };
+    let (mut names, mut check) = (Names::default(), Check::new(arena, config, stack.renewed()));
+    for (request, new_names) in requests {
         names.catch_up(&new_names);
         match request {
             Request::Check(portion) => check.declarations(portion, &mut names),
-            Request::Finish(parsing) => break Ok(check.finish(&mut names, parsing)),
+            Request::Finish(parsing) => return check.finish(&mut names, parsing),
         }
-    };
-    (program, diagnostics)
+    }
+    check.abandon()
 }

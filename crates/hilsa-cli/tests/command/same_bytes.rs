@@ -63,7 +63,7 @@ fn however_the_source_is_named() {
 /// With so much left to read, the checker gets a thread of its own.
 #[test]
 fn with_the_checker_beside_the_parser() {
-    let (project, jobs) = copy_with_jobs("SOURCE", &"\n".repeat(20_000));
+    let (project, jobs) = copy_with_jobs("SOURCE", &"\n".repeat(70_000));
     let mut statuses = Vec::new();
     for job in jobs.lines() {
         let [one, two] = [1, 2].map(|threads| project.run(&format!("{job} -Fo - -j {threads}")));

@@ -18,7 +18,7 @@ mod written_type;
 use bumpalo::Bump;
 use cranelift_entity::PrimaryMap;
 use hilsa_base::config::{HlslVersion, Target};
-use hilsa_base::{Config, Diagnostics, Names, Reported, Span, Symbol};
+use hilsa_base::{Config, Diagnostics, Names, Reported, Span, Stack, Symbol};
 use hilsa_syntax::ast;
 use rustc_hash::FxHashMap;
 
@@ -38,13 +38,14 @@ type Node<'a> = &'a Expr<'a>;
 pub struct Check<'a, 'c>(Checker<'a, 'c>);
 
 impl<'a, 'c> Check<'a, 'c> {
-    /// The names that come with the declarations take the place of `names` during each call.
-    pub fn new(arena: &'a Bump, config: &'c Config, names: &'c mut Names, diagnostics: &'c mut Diagnostics) -> Self {
+    pub fn new(arena: &'a Bump, config: &'c Config, stack: Stack) -> Self {
+        let mut diagnostics = Diagnostics::default();
+        diagnostics.stack = stack;
         Check(Checker {
             arena,
             config,
             scopes: Scopes::new(arena),
-            names,
+            names: Names::stand_in(),
             diagnostics,
             program: Program::default(),
             frame: Frame::default(),
@@ -74,27 +75,33 @@ impl<'a, 'c> Check<'a, 'c> {
     }
 
     /// The program means nothing if an error has been reported, here or in `parsing`.
-    pub fn finish(mut self, names: &mut Names, parsing: Checked<()>) -> Program<'a> {
+    pub fn finish(mut self, names: &mut Names, parsing: Checked<()>) -> (Checked<Program<'a>>, Diagnostics) {
         self.with_names(names, |checker| {
             checker.define_requested_instances();
             checker.check_roots(parsing);
         });
-        self.0.program
+        (Ok(self.0.program), self.0.diagnostics)
+    }
+
+    /// For when parsing has halted.
+    pub fn abandon(self) -> (Checked<Program<'a>>, Diagnostics) {
+        (Err(Reported), self.0.diagnostics)
     }
 
     fn with_names(&mut self, names: &mut Names, work: impl FnOnce(&mut Checker<'a, 'c>)) {
-        std::mem::swap(self.0.names, names);
+        std::mem::swap(&mut self.0.names, names);
         self.0.scopes.make_room(self.0.names.count());
         work(&mut self.0);
-        std::mem::swap(self.0.names, names);
+        std::mem::swap(&mut self.0.names, names);
     }
 }
 
 struct Checker<'a, 'c> {
     arena: &'a Bump,
     config: &'c Config,
-    names: &'c mut Names,
-    diagnostics: &'c mut Diagnostics,
+    /// The caller's, for the length of each call.
+    names: Names,
+    diagnostics: Diagnostics,
     program: Program<'a>,
     scopes: Scopes<'a>,
     frame: Frame<'a>,
@@ -186,7 +193,7 @@ impl<'a> Checker<'a, '_> {
 
     /// A type in quotes, for a message.
     fn show(&self, ty: TypeId) -> String {
-        format!("'{}'", self.program.types.display(ty, self.names))
+        format!("'{}'", self.program.types.display(ty, &self.names))
     }
 
     /// A name in quotes, for a message.

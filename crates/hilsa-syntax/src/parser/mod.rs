@@ -22,7 +22,7 @@ use scopes::Scopes;
 use crate::ast::{Declaration, Identifier, Statement};
 use crate::preprocessor::Preprocessor;
 use crate::token::{Kind, Token};
-use crate::{Context, Directives, Text, limits};
+use crate::{Context, Directives, Progress, Text, limits};
 
 type Parsed<T> = Result<T, Reported>;
 
@@ -110,9 +110,8 @@ impl<'a, 'c> Parser<'a, 'c> {
         &mut self.preprocessor.context
     }
 
-    /// The bytes of the files that have been opened so far, less those that have been read.
-    pub fn bytes_ahead(&self) -> usize {
-        self.preprocessor.bytes_ahead()
+    pub fn progress(&self) -> Progress {
+        self.preprocessor.progress()
     }
 
     /// Reads any declarations that are left.

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::Preprocessor;
 use crate::lexer::{Lexer, Recording, Replay, Text};
-use crate::limits;
 use crate::token::{Kind, Token};
+use crate::{Progress, limits};
 
 pub(super) struct OpenFile {
     file: FileId,
@@ -94,8 +94,9 @@ impl Preprocessor<'_> {
         has_outer
     }
 
-    pub fn bytes_ahead(&self) -> usize {
-        self.open_files.iter().map(|open| &open.outer_lexer).chain([&self.lexer]).map(Lexer::bytes_left).sum()
+    pub fn progress(&self) -> Progress {
+        let lexers = self.open_files.iter().map(|open| &open.outer_lexer).chain([&self.lexer]);
+        Progress { opened: self.files.included_bytes, unread: lexers.map(Lexer::bytes_left).sum() }
     }
 
     pub(super) fn set_once(&mut self) {

@@ -37,11 +37,11 @@ impl<'a> Checker<'a, '_> {
         Ok(match (ty, items) {
             (StateObjectConfig, [flags]) => SubobjectKind::StateObjectConfig { flags: self.number(flags)? },
             (GlobalRootSignature, [text]) => SubobjectKind::GlobalRootSignature(
-                root_signature::parse(self.nonempty_string(text)?, text.span, version, self.diagnostics)
+                root_signature::parse(self.nonempty_string(text)?, text.span, version, &mut self.diagnostics)
                     .ok_or(Reported)?,
             ),
             (LocalRootSignature, [text]) => SubobjectKind::LocalRootSignature(
-                root_signature::parse_local(self.nonempty_string(text)?, text.span, version, self.diagnostics)
+                root_signature::parse_local(self.nonempty_string(text)?, text.span, version, &mut self.diagnostics)
                     .ok_or(Reported)?,
             ),
             (SubobjectToExportsAssociation, [subobject, exports]) => SubobjectKind::SubobjectToExportsAssociation {

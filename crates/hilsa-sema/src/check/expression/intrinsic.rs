@@ -47,7 +47,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn resolver(&self) -> Resolver<'_, 'a> {
-        Resolver { arena: self.arena, types: &self.program.types, config: self.config, names: self.names }
+        Resolver { arena: self.arena, types: &self.program.types, config: self.config, names: &self.names }
     }
 
     fn argument_types(&self, arguments: &[Node<'a>]) -> SmallVec<[ArgumentType; 8]> {

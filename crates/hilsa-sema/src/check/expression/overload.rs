@@ -185,7 +185,7 @@ impl<'a> Checker<'a, '_> {
                 (false, true) => "out ",
                 (true, true) => "inout ",
             };
-            format!("{direction}{}", self.program.types.display(ty, self.names))
+            format!("{direction}{}", self.program.types.display(ty, &self.names))
         });
         format!("'{}({})'", &self.names[name], parameters.collect::<Vec<_>>().join(", "))
     }
