@@ -76,3 +76,10 @@ fn describes_vulkan_descriptors_locations_and_constants() {
     assert_eq!(table(&reflection["specialization_constants"], &["name", "id", "default"]), json!([["steps", 7, 5.0]]));
     assert_eq!(table(&reflection["push_constants"][0]["type"]["fields"], &["name", "offset"]), json!([["layer", 0]]));
 }
+
+#[test]
+fn debug_information_changes_nothing() {
+    for (target, debug) in [("-O3", "-Zi"), ("-spirv", "-Zi"), ("-spirv", "-fspv-debug=vulkan-with-source")] {
+        assert_eq!(reflect(&[target, debug]), reflect(&[target]), "{target} {debug}");
+    }
+}

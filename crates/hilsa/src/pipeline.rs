@@ -132,7 +132,7 @@ impl Session {
 
         hilsa_lower::check_restrictions(&module, diagnostics);
         diagnostics.check()?;
-        let reflection = options.reflects.then(|| describe(&module, config));
+        let reflection = options.reflects.then(|| describe(&module, config, sources));
         let mut output = Output { reflection, ..self.emit(&module, config)? };
         if config.listing {
             let listing = crate::disassemble(&output.object);

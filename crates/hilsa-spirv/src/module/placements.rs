@@ -8,9 +8,9 @@ use super::resources::View;
 use super::{Emitter, Source};
 
 /// Lists what [`emit`](super::emit) puts in the module, which it finds by writing the module again.
-pub fn placements(module: &Module, config: &Config) -> Placements {
-    let (sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
-    let mut emitter = Emitter::new(&module.context, config, &sources, &mut diagnostics);
+pub fn placements(module: &Module, config: &Config, sources: &SourceMap) -> Placements {
+    let mut diagnostics = Diagnostics::default();
+    let mut emitter = Emitter::new(&module.context, config, sources, &mut diagnostics);
     emitter.functions(module);
     let bound = emitter.bind_resources();
     let mut placements = Placements::default();

@@ -1,7 +1,7 @@
 //! Reflection from the final IR, and from where the back end says that it has put things.
 
-use hilsa_base::Config;
 use hilsa_base::config::{MatrixOrder, Target};
+use hilsa_base::{Config, SourceMap};
 use hilsa_ir::interface::{self, Interpretation, Placements, ResourcePlacement};
 use hilsa_ir::layout::Rule;
 use hilsa_ir::{Context, GlobalId, GlobalKind, Module, ResourceAccess, ResourceShape, TypeKind};
@@ -17,9 +17,11 @@ struct Describer<'d> {
     locations: FxHashMap<GlobalId, Option<(u32, u32)>>,
 }
 
-pub fn describe(module: &Module, config: &Config) -> Reflection {
-    let place = if config.target == Target::Dxil { hilsa_dxil::placements } else { hilsa_spirv::placements };
-    let Placements { mut resources, variables, mut constants } = place(module, config);
+pub fn describe(module: &Module, config: &Config, sources: &SourceMap) -> Reflection {
+    let Placements { mut resources, variables, mut constants } = match config.target {
+        Target::Dxil => hilsa_dxil::placements(module, config),
+        Target::Spirv => hilsa_spirv::placements(module, config, sources),
+    };
     resources.sort_by_key(|placed| (placed.global, placed.element));
     constants.sort();
     let locations = variables.iter().map(|placed| (placed.global, placed.location)).collect();
