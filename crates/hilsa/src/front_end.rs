@@ -27,8 +27,8 @@ pub(crate) enum Checking {
 /// Called just before a thread is started. It gives what that thread is to do first.
 pub type ThreadSetup = fn() -> Box<dyn FnOnce() + Send>;
 
-/// Starting a thread pays only for a source of so many bytes, of which a third are still to be read.
-const WORTH_A_THREAD: usize = 48 << 10;
+/// Starting a thread pays only for a source of so many bytes, of which a quarter are still to be read.
+const WORTH_A_THREAD: usize = 64 << 10;
 
 type Portion<'a> = &'a [Declaration<'a>];
 
@@ -57,7 +57,7 @@ impl<'a, 'c, 'p> FrontEnd<'a, 'c, 'p> {
     pub fn run(mut self, checking: Checking, second_arena: &'a mut Bump) -> Outcome<'a> {
         while let Checking::BesideParser(setup) = checking {
             let Progress { opened, unread } = self.parser.progress();
-            if opened >= WORTH_A_THREAD && unread >= WORTH_A_THREAD / 3 {
+            if opened >= WORTH_A_THREAD && unread >= WORTH_A_THREAD / 4 {
                 return self.side_by_side(setup, second_arena);
             }
             let Some(portion) = self.parser.next_declarations() else { break };
