@@ -53,6 +53,9 @@ impl<'a> Wrapper<'_, '_, 'a> {
         if self.lowerer.unit.program.types.leaf_count(ty) > MOST_LEAVES {
             return self.refuse(declaration, "is too large to pass between stages");
         }
+        if let Some((_, None)) = as_array(&self.lowerer.unit.program.types, ty) {
+            return self.refuse(declaration, "needs a length to pass between stages");
+        }
         let interpolation = Modifiers::empty();
         let inherited =
             Inherited { position, lengths: Vec::new(), semantic: None, digits: "", interpolation, precise: false };
