@@ -4,8 +4,7 @@ mod permutations;
 
 use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroUsize;
-use std::sync::Mutex;
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Instant;
 
@@ -28,7 +27,7 @@ pub fn run(file: &str, threads: Option<NonZeroUsize>) -> Result<Status, Failure>
     let started = Instant::now();
     heap::keep_freed_memory();
     let source = job::read(file)?;
-    let (compiler, mut tally) = (&Compiler::from(FileSystem), Tally::default());
+    let compiler = Compiler::from(FileSystem);
     // Lines are read twice, so that memory does not grow with their number.
     let entries =
         || (1..).zip(source.text().lines()).filter_map(|(number, text)| entry(file, number, text).transpose());
@@ -39,25 +38,22 @@ pub fn run(file: &str, threads: Option<NonZeroUsize>) -> Result<Status, Failure>
             |entry: Entry| (0..entry.count).map(move |at| Ok((entry.number, entry.line.permutation(at))));
         entry.into_iter().flat_map(permutations).chain(failure.map(Err))
     });
-    let queue = Mutex::new((0u64..).zip(jobs));
-    let (sender, reports) = channel();
-    thread::scope(|scope| {
-        for _ in 0..threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get) {
-            let (queue, sender) = (&queue, sender.clone());
-            let work = move || {
-                while let Some((index, job)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-                    // The receiver lives until every worker has ended.
-                    let _ = sender.send((index, carry_out(compiler, file, job)));
-                }
-            };
-            let worker = thread::Builder::new().spawn_scoped(scope, work);
-            worker.map_err(|error| Failure::refuse(format!("cannot start a thread: {error}")))?;
+    let (queue, tally) = (Mutex::new((0u64..).zip(jobs)), Mutex::new(Tally::default()));
+    let progress = ProgressBar::new(total);
+    // Each worker hands in its own reports: a thread that waited for them would take a core from one at every job.
+    let work = || {
+        while let Some((index, job)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
+            let report = carry_out(&compiler, file, job);
+            tally.lock().unwrap_or_else(PoisonError::into_inner).receive(index, report, &progress);
         }
-        drop(sender);
-        tally.receive(reports, &ProgressBar::new(total));
-        Ok(())
-    })?;
-    let Tally { status, failed, folded, .. } = tally;
+    };
+    thread::scope(|scope| {
+        let threads = threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        (0..threads).try_for_each(|_| thread::Builder::new().spawn_scoped(scope, work).map(drop))
+    })
+    .map_err(|error| Failure::refuse(format!("cannot start a thread: {error}")))?;
+    progress.finish_and_clear();
+    let Tally { status, failed, folded, .. } = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
     let (compiled, seconds) = (total - failed, started.elapsed().as_secs_f64());
     let folded = if folded == 0 { String::new() } else { format!("; {folded} repeated messages are not shown") };
     terminal::say(&format!("hilsa: {compiled} compiled and {failed} failed in {seconds:.2} s{folded}\n"));
@@ -114,24 +110,23 @@ struct Tally {
     failed: u64,
     folded: u64,
     shown: HashSet<String>,
+    /// The first job whose report has not been shown, and the reports that came before their turn.
+    next: u64,
+    early: BTreeMap<u64, Report>,
 }
 
 impl Tally {
     /// Shows the reports in the order of their jobs, as soon as those before them are in.
-    fn receive(&mut self, reports: Receiver<(u64, Report)>, progress: &ProgressBar) {
-        let (mut early, mut next) = (BTreeMap::new(), 0);
-        for (index, report) in reports {
-            progress.inc(1);
-            early.insert(index, report);
-            while let Some(report) = early.remove(&next) {
-                next += 1;
-                let text = self.count(report);
-                if !text.is_empty() {
-                    progress.suspend(|| terminal::say(&text));
-                }
+    fn receive(&mut self, index: u64, report: Report, progress: &ProgressBar) {
+        progress.inc(1);
+        self.early.insert(index, report);
+        while let Some(report) = self.early.remove(&self.next) {
+            self.next += 1;
+            let text = self.count(report);
+            if !text.is_empty() {
+                progress.suspend(|| terminal::say(&text));
             }
         }
-        progress.finish_and_clear();
     }
 
     /// Gives the messages that have not been shown before.
