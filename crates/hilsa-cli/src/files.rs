@@ -14,7 +14,8 @@ pub struct Once;
 
 impl Includes for Once {
     fn load(&mut self, path: &str) -> io::Result<Option<Source>> {
-        Ok(FileSystem.load(path)?.inspect(heap::make_room))
+        heap::make_room(path);
+        FileSystem.load(path)
     }
 
     fn find_in_other_case(&mut self, path: &str) -> Option<String> {

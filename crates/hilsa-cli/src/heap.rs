@@ -3,25 +3,28 @@
 //! Faulting in memory 4 KiB at a time is a quarter of a large compile's time on Linux. One page of 2 MiB costs as much
 //! as about sixty small ones, which is more than a small shader needs in all.
 
+use std::fs;
 use std::hint::black_box;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use allocator_api2::vec::Vec as VecIn;
-use hilsa::Source;
 use hugealloc::HugeAlloc;
 
 const HUGE_PAGE: usize = 2 << 20;
 /// Untouched pages cost nothing, but glibc keeps no freed block of over 32 MiB.
 const RESERVE: usize = 24 << 20;
 /// About this much text makes a compile need those sixty.
-const LARGE_TEXT: usize = 8 << 10;
+const LARGE_TEXT: u64 = 8 << 10;
 
-/// Notes that one more file is about to be compiled.
-pub fn make_room(source: &Source) {
-    static TOTAL: AtomicUsize = AtomicUsize::new(0);
-    let bytes = source.text().len();
-    let before = TOTAL.fetch_add(bytes, Ordering::Relaxed);
-    if before < LARGE_TEXT && bytes >= LARGE_TEXT - before {
+/// Notes that a file is about to be read for the compile. Afterwards would be too late for the file's own pages.
+pub fn make_room(path: &str) {
+    static TOTAL: AtomicU64 = AtomicU64::new(0);
+    if TOTAL.load(Ordering::Relaxed) >= LARGE_TEXT {
+        return;
+    }
+    // Standard input cannot tell its length.
+    let bytes = if path == "-" { LARGE_TEXT } else { fs::metadata(path).map_or(0, |file| file.len()) };
+    if TOTAL.fetch_add(bytes, Ordering::Relaxed) + bytes >= LARGE_TEXT {
         use_huge_pages();
     }
 }

@@ -30,10 +30,8 @@ fn run() -> Result<Status, Failure> {
     match arguments::parse(arguments)? {
         Command::Compile(mut job) => {
             job.use_spare_core(spare_core::setup);
-            let report = job::run(&job, |source| {
-                heap::make_room(source);
-                hilsa::compile(&job.input, source, &job.options, &mut files::Once)
-            });
+            heap::make_room(&job.input);
+            let report = job::run(&job, |source| hilsa::compile(&job.input, source, &job.options, &mut files::Once));
             terminal::say(&report.messages.concat());
             Ok(report.status)
         }
