@@ -1,5 +1,7 @@
 //! Metadata: strings, constants, and nodes that list other metadata.
 
+use smallvec::SmallVec;
+
 use super::{Module, Value};
 
 /// One more than a position in the module's table of metadata, as a node's record holds it.
@@ -14,7 +16,7 @@ impl Metadata {
 pub(super) enum MetadataKind {
     String(String),
     Value(Value),
-    Node(Vec<Metadata>),
+    Node(SmallVec<[Metadata; 10]>),
     /// A distinct node whose first operand is itself. The number keeps it apart from its equals.
     SelfReference(u32, Vec<Metadata>),
     Debug(DebugNode),
@@ -64,15 +66,15 @@ impl Module {
     }
 
     pub fn metadata_i32(&mut self, number: u32) -> Metadata {
-        self.small_metadata.get(number as usize).copied().flatten().unwrap_or_else(|| {
+        self.small_metadata.get(number).unwrap_or_else(|| {
             let value = self.i32(number);
             let metadata = self.metadata_value(value);
-            self.small_metadata.get_mut(number as usize).map_or(metadata, |slot| *slot.insert(metadata))
+            self.small_metadata.keep(number, metadata)
         })
     }
 
     pub fn metadata_node(&mut self, operands: &[Metadata]) -> Metadata {
-        self.intern_metadata(MetadataKind::Node(operands.to_vec()))
+        self.intern_metadata(MetadataKind::Node(SmallVec::from_slice(operands)))
     }
 
     /// `distinct !{itself, rest…}`, the form of a hint on a branch or loop.

@@ -18,7 +18,6 @@ pub use self::metadata::{DebugNode, Metadata};
 pub use self::types::{AddressSpace, Type, TypeKind};
 
 const TRIPLE: &str = "dxil-ms-dx";
-const SMALL_NUMBERS: usize = 96;
 
 pub struct Module {
     /// Whether 16-bit types take two bytes in memory, which the data layout states.
@@ -27,12 +26,24 @@ pub struct Module {
     named_structs: FxHashMap<String, Type>,
     constants: IndexSet<(Type, Constant), FxBuildHasher>,
     metadata: IndexSet<MetadataKind, FxBuildHasher>,
-    /// The `i32`s that most operands and nodes hold, where they have been made: finding those need not hash.
-    small_numbers: [Option<Value>; SMALL_NUMBERS],
-    small_metadata: [Option<Metadata>; SMALL_NUMBERS],
+    small_numbers: SmallNumbers<Value>,
+    small_metadata: SmallNumbers<Metadata>,
     named_metadata: Vec<(&'static str, Vec<Metadata>)>,
     pub globals: PrimaryMap<GlobalId, Global>,
     pub functions: PrimaryMap<FunctionId, Function>,
+}
+
+/// What has been made for the `i32`s that most operands and nodes hold: finding those need not hash.
+struct SmallNumbers<T>([Option<T>; 96]);
+
+impl<T: Copy> SmallNumbers<T> {
+    fn get(&self, number: u32) -> Option<T> {
+        *self.0.get(number as usize)?
+    }
+
+    fn keep(&mut self, number: u32, made: T) -> T {
+        self.0.get_mut(number as usize).map_or(made, |slot| *slot.insert(made))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -97,8 +108,8 @@ impl Module {
             constants: IndexSet::with_capacity_and_hasher(56, FxBuildHasher),
             metadata: IndexSet::with_capacity_and_hasher(112, FxBuildHasher),
             named_structs: FxHashMap::default(),
-            small_numbers: [None; _],
-            small_metadata: [None; _],
+            small_numbers: SmallNumbers([None; _]),
+            small_metadata: SmallNumbers([None; _]),
             named_metadata: Vec::new(),
             globals: PrimaryMap::new(),
             functions: PrimaryMap::new(),
@@ -153,9 +164,9 @@ impl Module {
     }
 
     pub fn i32(&mut self, number: u32) -> Value {
-        self.small_numbers.get(number as usize).copied().flatten().unwrap_or_else(|| {
+        self.small_numbers.get(number).unwrap_or_else(|| {
             let value = self.integer(Type::I32, number.into());
-            self.small_numbers.get_mut(number as usize).map_or(value, |slot| *slot.insert(value))
+            self.small_numbers.keep(number, value)
         })
     }
 

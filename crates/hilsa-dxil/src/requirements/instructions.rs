@@ -95,15 +95,15 @@ const COMPARE_BIAS: u32 = 255;
 pub(super) fn scan(module: &llvm::Module, function: Option<Value>, validator: Validator) -> Option<Needs> {
     let Value::Function(id) = function? else { return None };
     let function = &module.functions[id];
-    let body = function.body.as_ref()?;
-    let mut scan = Scan { module, function, body, validator, needs: Needs::NOTHING };
+    let (body, parameters) = (function.body.as_ref()?, module.signature(function.ty).1);
+    let mut scan = Scan { module, parameters, body, validator, needs: Needs::NOTHING };
     body.instructions().iter().for_each(|instruction| scan.instruction(instruction));
     Some(scan.needs)
 }
 
 struct Scan<'m> {
     module: &'m llvm::Module,
-    function: &'m llvm::Function,
+    parameters: &'m [Type],
     body: &'m llvm::Body,
     validator: Validator,
     needs: Needs,
@@ -121,8 +121,10 @@ impl Scan<'_> {
             (Operation::Call | Operation::ExtractElement | Operation::InsertElement, _) => return,
             _ => None,
         };
-        let types = operands.iter().map(|&operand| self.type_of(operand)).chain([instruction.ty]);
-        let seen = types.fold(Flags::empty(), |seen, ty| seen | self.type_flags(ty));
+        let mut seen = self.type_flags(instruction.ty);
+        for &operand in operands.iter().filter(|operand| !matches!(operand, Value::Block(_) | Value::Function(_))) {
+            seen |= self.type_flags(self.body.type_of(self.module, self.parameters, operand));
+        }
         self.needs.flags |= seen
             | match instruction.operation {
                 Operation::Binary(Binary::SignedDiv, _)
@@ -137,15 +139,6 @@ impl Scan<'_> {
         if let Some(opcode) = opcode {
             self.needs.merge(opcode_needs(opcode, self.validator));
             self.call(opcode, &operands[2..], seen);
-        }
-    }
-
-    fn type_of(&self, value: Value) -> Type {
-        match (value, self.module.kind(self.function.ty)) {
-            (Value::Instruction(index), _) => self.body.instructions()[index as usize].ty,
-            (Value::Argument(index), TypeKind::Function(types)) => types[index as usize + 1],
-            (Value::Block(_) | Value::Function(_), _) => Type::VOID,
-            _ => self.module.type_of(value),
         }
     }
 

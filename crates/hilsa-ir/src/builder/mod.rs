@@ -35,8 +35,9 @@ pub struct Builder<'c> {
 }
 
 impl<'c> Builder<'c> {
+    /// With room for a short function.
     pub fn new(context: &'c mut Context, mode: FloatMode) -> Builder<'c> {
-        Builder::with_capacity(context, mode, 0)
+        Builder::with_capacity(context, mode, 32)
     }
 
     /// With room for so many instructions.
