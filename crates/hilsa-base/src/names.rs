@@ -12,7 +12,6 @@ pub struct Symbol(pub(crate) u32);
 entity_impl!(Symbol, "name");
 
 /// The names of one compile. It starts with the constants of [`sym`].
-#[derive(Clone)]
 pub struct Names {
     text: String,
     /// Symbol `n` is the text between bounds `n` and `n + 1`.

@@ -49,6 +49,11 @@ fn is_one_vector(ty: Type, layout: Layout) -> bool {
     ty.is_numeric() && layout.stride == ty.scalar().bytes()
 }
 
+/// A vector that is longer than a row may start one.
+fn straddles_rows(offset: u32, vector: Layout) -> bool {
+    !offset.is_multiple_of(ROW) && offset % ROW + vector.size > ROW
+}
+
 /// Gives the members of a `cbuffer` block their offsets on Direct3D, where numbers of minimum precision share no row
 /// with others. That holds only among the block's own members, and DXC takes no account of what arrays hold.
 pub fn separate_precisions(types: &Types, members: &mut [Field]) {
@@ -145,19 +150,14 @@ impl Rule {
         }
     }
 
-    /// Whether Vulkan lets a field of this type lie at `offset`, on a device with no more features than the rule needs.
+    /// Whether Vulkan lets a field lie at an offset that suits its scalars, on a device with no more features than the
+    /// rule needs.
     pub fn vulkan_allows(self, types: &Types, field: &Field, offset: u32) -> bool {
-        let layout = |rule: Rule| rule.layout(types, field.ty, field.order);
-        let (own, scalar) = (layout(self), layout(Rule::Scalar));
+        let layout = self.layout(types, field.ty, field.order);
         match self {
-            Rule::ConstantBuffer | Rule::OrderedConstantBuffer | Rule::Structured | Rule::Scalar => {
-                offset.is_multiple_of(scalar.alignment)
-            }
-            _ if is_one_vector(field.ty, own) => {
-                offset.is_multiple_of(scalar.alignment)
-                    && (offset.is_multiple_of(ROW) || offset % ROW + own.size <= ROW)
-            }
-            _ => offset.is_multiple_of(own.alignment),
+            Rule::ConstantBuffer | Rule::OrderedConstantBuffer | Rule::Structured | Rule::Scalar => true,
+            _ if is_one_vector(field.ty, layout) => !straddles_rows(offset, layout),
+            _ => offset.is_multiple_of(layout.alignment),
         }
     }
 
@@ -227,6 +227,6 @@ impl Rule {
             return align(next, layout.alignment);
         }
         let offset = align(next, layout.stride);
-        if offset % ROW + layout.size > ROW { align(offset, ROW) } else { offset }
+        if straddles_rows(offset, layout) { align(offset, ROW) } else { offset }
     }
 }

@@ -52,8 +52,8 @@ impl Lexer {
     /// Appends tokens, each with `extra_flags`, until there are `limit`. Returns early with the first token that is
     /// for the preprocessor: a `#`, the end, or the name of a macro.
     ///
-    /// This is the compiler's hottest loop. It takes blanks, line comments, names, numbers and lone punctuation itself, and leaves
-    /// the rest to [`Self::next`].
+    /// This is the compiler's hottest loop. It takes blanks, line comments, names, numbers and lone punctuation itself,
+    /// and leaves the rest to [`Self::next`].
     #[inline(always)]
     pub fn read_plain(
         &mut self,
