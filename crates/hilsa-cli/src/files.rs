@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use hilsa::{FileSystem, Includes, Source};
+use tempfile::NamedTempFile;
 
 use crate::heap;
 
@@ -54,15 +55,21 @@ pub fn write(path: &str, bytes: &[u8]) -> io::Result<()> {
         Ok(link) if link.is_symlink() && Path::new(path).is_file() => replace(&fs::canonicalize(path)?, bytes),
         // A device or a pipe cannot be replaced, only written to.
         Ok(existing) if !existing.is_file() => fs::write(path, bytes),
-        _ => replace(Path::new(path), bytes),
+        Ok(_) => replace(Path::new(path), bytes),
+        Err(_) => draft(Path::new(path), bytes)?.persist(path).map(drop).map_err(Into::into),
     }
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// A complete file beside `path`, which is removed unless it is kept.
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     // `File::create_new` gives the usual permissions, where a temporary file would be private.
     let directory = path.parent().unwrap_or(Path::new("."));
     let mut file = tempfile::Builder::new().prefix(".hilsa").make_in(directory, |path| fs::File::create_new(path))?;
-    file.write_all(bytes)?;
+    file.write_all(bytes).map(|()| file)
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let file = draft(path, bytes)?;
     // On ext4, renaming over a file first starts writing the new one to disk, which slows a small compile by a fifth.
     // Exchanging the two is as atomic, and dropping `file` then removes the old one.
     #[cfg(target_os = "linux")]

@@ -54,9 +54,13 @@ pub fn guard<T>(work: impl FnOnce() -> Result<T, Failure> + UnwindSafe) -> Resul
     catch_unwind(work).unwrap_or_else(|_| Err(Failure::our_fault("internal error")))
 }
 
-pub fn run(job: &Job, compile: impl FnOnce(&Source) -> Result<Output, Error>) -> Report {
+pub fn run(
+    job: &Job,
+    source: Result<Source, Failure>,
+    compile: impl FnOnce(&Source) -> Result<Output, Error>,
+) -> Report {
     let mut report = Report::default();
-    if let Err(failure) = read(&job.input).and_then(|source| deliver(job, compile(&source), &mut report)) {
+    if let Err(failure) = source.and_then(|source| deliver(job, compile(&source), &mut report)) {
         report.add(failure);
     }
     report
@@ -160,7 +164,7 @@ mod tests {
         std::fs::write(&source, "#include \"b.h\"").unwrap();
         let Ok(Command::Compile(job)) = Command::parse(["-Tps_6_0", source.to_str().unwrap()]) else { panic!("a job") };
         let compiler = hilsa::Compiler::new(|_| panic!("planted"));
-        let mut report = run(&job, |source| compiler.compile(&job.input, source, &job.options));
+        let mut report = run(&job, read(&job.input), |source| compiler.compile(&job.input, source, &job.options));
         assert!(report.status as u8 == 70 && report.messages[0].contains("internal compiler error: planted"));
         report.status = Status::Success;
         report.add(guard::<()>(|| panic!("planted")).unwrap_err());

@@ -31,7 +31,8 @@ fn run() -> Result<Status, Failure> {
         Command::Compile(mut job) => {
             job.use_spare_core(spare_core::setup);
             heap::make_room(&job.input);
-            let report = job::run(&job, |source| hilsa::compile(&job.input, source, &job.options, &mut files::Once));
+            let compile = |source: &_| hilsa::compile(&job.input, source, &job.options, &mut files::Once);
+            let report = job::run(&job, job::read(&job.input), compile);
             terminal::say(&report.messages.concat());
             Ok(report.status)
         }

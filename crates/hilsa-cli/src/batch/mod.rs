@@ -9,7 +9,7 @@ use std::thread;
 use std::time::Instant;
 
 use hilsa::command::{Command, Job};
-use hilsa::{Compiler, FileSystem};
+use hilsa::{Compiler, FileSystem, Source};
 use indicatif::ProgressBar;
 
 use self::permutations::Line;
@@ -42,8 +42,9 @@ pub fn run(file: &str, threads: Option<NonZeroUsize>) -> Result<Status, Failure>
     let progress = ProgressBar::new(total);
     // Each worker hands in its own reports: a thread that waited for them would take a core from one at every job.
     let work = || {
+        let mut worker = Worker { compiler: &compiler, file, latest: None };
         while let Some((index, job)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-            let report = carry_out(&compiler, file, job);
+            let report = worker.carry_out(job);
             tally.lock().unwrap_or_else(PoisonError::into_inner).receive(index, report, &progress);
         }
     };
@@ -79,22 +80,42 @@ fn entry(file: &str, number: usize, text: &str) -> Result<Option<Entry>, Failure
     Ok(Some(Entry { number, line, count }))
 }
 
-fn carry_out(compiler: &Compiler, file: &str, job: Result<(usize, Vec<String>), Failure>) -> Report {
-    let mut report = Report::default();
-    let (number, words) = match job {
-        Ok(job) => job,
-        Err(failure) => {
-            report.add(failure);
-            return report;
+struct Worker<'a> {
+    compiler: &'a Compiler,
+    file: &'a str,
+    /// The path and text of the last job's source, which the next permutation has too.
+    latest: Option<(String, Source)>,
+}
+
+impl Worker<'_> {
+    fn carry_out(&mut self, job: Result<(usize, Vec<String>), Failure>) -> Report {
+        let mut report = Report::default();
+        let (number, words) = match job {
+            Ok(job) => job,
+            Err(failure) => {
+                report.add(failure);
+                return report;
+            }
+        };
+        let failed = format!("hilsa: {}:{number}: failed: {}\n", self.file, words.join(" "));
+        match parse_job(words) {
+            Ok(job) => {
+                let source = self.read(&job.input);
+                report = job::run(&job, source, |source| self.compiler.compile(&job.input, source, &job.options));
+            }
+            Err(failure) => report.add(failure),
         }
-    };
-    let failed = format!("hilsa: {file}:{number}: failed: {}\n", words.join(" "));
-    match parse_job(words) {
-        Ok(job) => report = job::run(&job, |source| compiler.compile(&job.input, source, &job.options)),
-        Err(failure) => report.add(failure),
+        report.messages.extend((report.status != Status::Success).then_some(failed));
+        report
     }
-    report.messages.extend((report.status != Status::Success).then_some(failed));
-    report
+
+    fn read(&mut self, path: &str) -> Result<Source, Failure> {
+        let latest = match self.latest.take() {
+            Some(latest) if latest.0 == path => latest,
+            _ => (path.to_owned(), job::read(path)?),
+        };
+        Ok(self.latest.insert(latest).1.clone())
+    }
 }
 
 fn parse_job(words: Vec<String>) -> Result<Box<Job>, Failure> {
