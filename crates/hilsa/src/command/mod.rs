@@ -135,7 +135,11 @@ fn all_flags() -> impl Iterator<Item = &'static Flag> {
 fn recognize(argument: &str) -> Result<Option<(&'static Flag, Option<&str>)>, String> {
     let Some(word) = ["--", "-", "/"].iter().find_map(|prefix| argument.strip_prefix(prefix)) else { return Ok(None) };
     let hyphenated = word.replace('_', "-");
-    if let Some(flag) = all_flags().find(|flag| flag.name == hyphenated && flag.form != Form::Joined) {
+    // A build passes thousands of arguments, and the first letter rules out nearly every name.
+    let initial = hyphenated.bytes().next();
+    let flags = || all_flags().filter(|flag| flag.name.bytes().next() == initial);
+    let mut refused = REFUSED.iter().filter(|(_, names)| initial.is_some_and(|byte| names.as_bytes().contains(&byte)));
+    if let Some(flag) = flags().find(|flag| flag.name == hyphenated && flag.form != Form::Joined) {
         return Ok(Some((flag, None)));
     }
     let may_be_joined = !argument.starts_with('/') || !word.contains('/');
@@ -143,10 +147,10 @@ fn recognize(argument: &str) -> Result<Option<(&'static Flag, Option<&str>)>, St
         Some(start) => may_be_joined && hyphenated.starts_with(start),
         None => hyphenated == name,
     };
-    if let Some((reason, _)) = REFUSED.iter().find(|(_, names)| names.split_ascii_whitespace().any(is_meant)) {
+    if let Some((reason, _)) = refused.find(|(_, names)| names.split_ascii_whitespace().any(is_meant)) {
         return Err(format!("DXC's flag '{argument}' is not supported: {reason}"));
     }
-    let joinable = all_flags().filter(|flag| flag.form != Form::Separate && hyphenated.starts_with(flag.name));
+    let joinable = flags().filter(|flag| flag.form != Form::Separate && hyphenated.starts_with(flag.name));
     match joinable.max_by_key(|flag| flag.name.len()) {
         Some(flag) => Ok(Some((flag, Some(&word[flag.name.len()..])))),
         None if argument.starts_with('/') || argument == "-" => Ok(None),
