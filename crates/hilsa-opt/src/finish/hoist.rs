@@ -13,12 +13,14 @@
 //!
 //! A read that is made once stays where it is, in a loop too: only a driver knows if it has a register to spare.
 
+use std::hash::BuildHasher;
+
 use cranelift_entity::SecondaryMap;
 use hilsa_ir::{Body, Builder, Context, Copier, DxilOp, Effect, InstId, Op, RegionId, RegionKind, Type, Value, Values};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// How many operations deep the operands of two reads are compared.
-const REACH: u32 = 8;
+const REACH: u32 = 24;
 
 /// Each instruction to copy early, after the place to copy it at. The next is last.
 pub(super) struct Hoists(Vec<(InstId, InstId)>);
@@ -74,7 +76,9 @@ struct Facts {
     /// For each instruction that has been compared, the first that computes the same.
     classes: FxHashMap<InstId, InstId>,
     computations: FxHashMap<Computation, InstId>,
-    /// By class.
+    /// By a hash of its operation and constants, a read that is so far the only one with those.
+    outlines: FxHashMap<u64, Option<Made>>,
+    /// The others, by class.
     reads: FxHashMap<Value, Made>,
     /// By the class of its handle, the earliest read of each constant buffer that may still be in scope.
     buffers: FxHashMap<Value, Spot>,
@@ -120,10 +124,11 @@ impl Search<'_> {
             let first = self.facts.buffers.get(&handle).copied().filter(|&first| self.is_in_scope(first, id));
             first.unwrap_or_else(|| *self.facts.buffers.entry(handle).insert_entry(here).get()).0
         });
-        if here.1.is_none() && self.facts.reads.is_empty() {
+        let mut made = self.made(id, here);
+        if here.1.is_none() && self.facts.outlines.is_empty() || self.is_first_of_outline(made) {
             return;
         }
-        let (class, mut made) = (self.class(id.into(), REACH), self.made(id, here));
+        let class = self.class(id.into(), REACH);
         if let Some(&earlier) = self.facts.reads.get(&class) {
             let mut common = earlier.spot;
             while let (false, Some(region)) = (self.is_in_scope(common, id), common.1) {
@@ -141,6 +146,20 @@ impl Search<'_> {
             }
         }
         self.facts.reads.insert(class, made);
+    }
+
+    /// Most reads differ from all others in their constants alone, and so never need a class.
+    fn is_first_of_outline(&mut self, made: Made) -> bool {
+        let constant = |&operand: &Value| if operand.is_constant() { operand } else { Value::ABSENT };
+        let operands = self.body.operands(made.read).iter().map(constant).collect();
+        let outline = Computation { op: self.body[made.read].op, ty: self.body[made.read].ty, operands };
+        let waiting = self.facts.outlines.entry(FxBuildHasher.hash_one(outline)).or_insert(Some(made));
+        if let Some(first) = waiting.take_if(|first| first.read != made.read) {
+            let class = self.class(first.read.into(), REACH);
+            self.facts.reads.insert(class, first);
+            return false;
+        }
+        waiting.is_some()
     }
 
     fn made(&self, read: InstId, spot: Spot) -> Made {
