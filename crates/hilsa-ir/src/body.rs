@@ -129,6 +129,14 @@ pub struct Inst {
     pub(crate) operand_count: u32,
 }
 
+impl Inst {
+    #[inline(always)]
+    fn operand_range(&self) -> std::ops::Range<usize> {
+        let first = self.first_operand as usize;
+        first..first + self.operand_count as usize
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct RegionId(u32);
 entity_impl!(RegionId, "^");
@@ -188,14 +196,14 @@ impl Body {
     #[inline]
     pub fn operands(&self, id: InstId) -> &[Value] {
         let inst = &self.insts[id];
-        &self.operands[inst.first_operand as usize..][..inst.operand_count as usize]
+        &self.operands[inst.operand_range()]
     }
 
     /// For a pass that changes operands in place. The new ones must be visible here, and of the same types.
     pub fn operands_mut(&mut self, id: InstId) -> &mut [Value] {
         let inst = &mut self.insts[id];
         inst.folded = None;
-        &mut self.operands[inst.first_operand as usize..][..inst.operand_count as usize]
+        &mut self.operands[inst.operand_range()]
     }
 
     /// The operation and operands that define `value`, unless it is a constant.

@@ -59,7 +59,13 @@ impl Context {
     }
 
     pub fn uint(&mut self, number: u32) -> Value {
-        self.intern(Type::U32, Constant::Bits(number.into()))
+        self.indices.get(number as usize).and_then(|known| known.present()).unwrap_or_else(|| {
+            let value = self.intern(Type::U32, Constant::Bits(number.into()));
+            if let Some(known) = self.indices.get_mut(number as usize) {
+                *known = value;
+            }
+            value
+        })
     }
 
     pub fn int(&mut self, number: i32) -> Value {

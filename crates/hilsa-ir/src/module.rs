@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::interface::EntryPoint;
-use crate::{Body, Constant, Global, GlobalId, Type, Types};
+use crate::{Body, Constant, Global, GlobalId, Type, Types, Value};
 
 #[derive(Default)]
 pub struct Module {
@@ -35,6 +35,8 @@ pub struct Context {
     pub types: Types,
     pub globals: PrimaryMap<GlobalId, Global>,
     pub(crate) constants: IndexSet<(Type, Constant), FxBuildHasher>,
+    /// The `uint`s that most indices are, once they have been made.
+    pub(crate) indices: [Value; 32],
 }
 
 impl Default for Context {
@@ -42,7 +44,9 @@ impl Default for Context {
         // In the order of `Value::ABSENT`, `Value::FALSE` and `Value::TRUE`.
         let first =
             [(Type::VOID, Constant::Undefined), (Type::BOOL, Constant::Bits(0)), (Type::BOOL, Constant::Bits(1))];
-        Context { types: Types::default(), globals: PrimaryMap::new(), constants: first.into_iter().collect() }
+        let mut constants = IndexSet::with_capacity_and_hasher(56, FxBuildHasher);
+        constants.extend(first);
+        Context { types: Types::default(), globals: PrimaryMap::new(), constants, indices: [Value::ABSENT; _] }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, FunctionId, InstId, Linkage, Module};
 
+use crate::analysis::Locals;
 use crate::sweep;
 
 /// Runs passes on one function, and in debug builds verifies the module after each.
@@ -10,11 +11,13 @@ pub(crate) struct Passes<'m> {
     function: FunctionId,
     /// Whether the body may hold dead code.
     is_dirty: bool,
+    /// Kept for as long as the body stays as it is.
+    locals: Option<Locals>,
 }
 
 impl<'m> Passes<'m> {
     pub fn new(module: &'m mut Module, function: FunctionId) -> Passes<'m> {
-        Passes { module, function, is_dirty: true }
+        Passes { module, function, is_dirty: true, locals: None }
     }
 
     /// Whether the pass changed anything.
@@ -24,17 +27,28 @@ impl<'m> Passes<'m> {
             return false;
         }
         let Some(body) = pass(&mut self.module.context, &function.body) else { return false };
-        function.body = body;
-        self.is_dirty = true;
+        (function.body, self.is_dirty, self.locals) = (body, true, None);
         self.verify(name);
         true
+    }
+
+    /// A pass that has no work in a body without variables.
+    pub fn run_on_locals(
+        &mut self,
+        name: &str,
+        pass: impl FnOnce(&mut Context, &Body, &Locals) -> Option<Body>,
+    ) -> bool {
+        let locals = self.locals.take().unwrap_or_else(|| Locals::new(&self.module.context, self.body()));
+        let changed = !locals.all.is_empty() && self.run(name, |context, body| pass(context, body, &locals));
+        self.locals = (!changed).then_some(locals);
+        changed
     }
 
     /// A pass that works in place, and says whether it changed anything.
     pub fn edit(&mut self, name: &str, pass: impl FnOnce(&mut Context, &mut Body) -> bool) -> bool {
         let changed = pass(&mut self.module.context, &mut self.module.functions[self.function].body);
         if changed {
-            self.is_dirty = true;
+            (self.is_dirty, self.locals) = (true, None);
             self.verify(name);
         }
         changed
@@ -44,7 +58,7 @@ impl<'m> Passes<'m> {
         if self.is_dirty {
             sweep::run(&self.module.context, &mut self.module.functions[self.function].body);
             self.verify("sweep");
-            self.is_dirty = false;
+            (self.is_dirty, self.locals) = (false, None);
         }
     }
 

@@ -119,6 +119,8 @@ impl Scan<'_> {
                 Some(self.bits(opcode))
             }
             (Operation::Call | Operation::ExtractElement | Operation::InsertElement, _) => return,
+            // Half of all instructions, and they need nothing.
+            (Operation::Binary(..), _) if matches!(instruction.ty, Type::FLOAT | Type::I32) => return,
             _ => None,
         };
         let mut seen = self.type_flags(instruction.ty);

@@ -9,17 +9,22 @@ pub(crate) struct Flow {
     parents: PerInst<PackedOption<RegionId>>,
     /// Lists that run backwards: from an `Open` through its exits, and from a `Variable` through the stores into it.
     links: PerInst<PackedOption<InstId>>,
+    regions: Vec<RegionId>,
 }
 
 impl Flow {
     pub fn new(body: &Body) -> Flow {
-        let mut flow = Flow { parents: PerInst::new(body, None.into()), links: PerInst::new(body, None.into()) };
+        let (parents, links) = (PerInst::new(body, None.into()), PerInst::new(body, None.into()));
+        let mut flow = Flow { parents, links, regions: Vec::with_capacity(body.region_count()) };
         let mut parent = PackedOption::default();
         for (id, inst) in body.insts() {
             flow.parents[id] = parent;
             match inst.op {
                 Op::Open(region) => parent = region.into(),
-                Op::End(region) => parent = flow.parents[body[region].start],
+                Op::End(region) => {
+                    parent = flow.parents[body[region].start];
+                    flow.regions.push(region);
+                }
                 Op::Exit(region) => flow.link(body[region].start, id),
                 Op::Store => {
                     if let Some(variable) = body.variable(body.operands(id)[0]) {
@@ -38,6 +43,11 @@ impl Flow {
 
     fn list(&self, head: InstId) -> impl Iterator<Item = InstId> + Clone {
         std::iter::successors(self.links[head].expand(), |&id| self.links[id].expand())
+    }
+
+    /// In the order in which they end.
+    pub fn regions(&self) -> &[RegionId] {
+        &self.regions
     }
 
     /// The innermost region around an instruction. A region's `Open` lies outside it, and its `End` inside.

@@ -8,7 +8,6 @@ pub(crate) struct Local {
     pub id: InstId,
     /// Of what it holds.
     pub ty: Type,
-
     pub is_read: bool,
     /// Whether a pointer into it goes to anything but a load or a store.
     pub escapes: bool,
@@ -31,6 +30,7 @@ impl Local {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Locals {
     pub all: Vec<Local>,
     /// For each pointer into a variable, one more than its place in `all`.
@@ -40,9 +40,8 @@ pub(crate) struct Locals {
 }
 
 impl Locals {
-    /// `None` if there are no variables.
-    pub fn new(context: &Context, body: &Body) -> Option<Locals> {
-        let first = body.ids().find(|&id| body[id].op == Op::Variable)?;
+    pub fn new(context: &Context, body: &Body) -> Locals {
+        let Some(first) = body.ids().find(|&id| body[id].op == Op::Variable) else { return Locals::default() };
         let mut locals = Locals { all: Vec::new(), roots: PerInst::new(body, 0), arms: vec![first] };
         for (id, inst) in body.insts() {
             match inst.op {
@@ -61,14 +60,13 @@ impl Locals {
                 }
             }
         }
-        Some(locals)
+        locals
     }
 
     fn declare(&mut self, context: &Context, body: &Body, id: InstId) {
         self.all.push(Local {
             id,
             ty: context.types.pointee(body[id].ty).expect("a variable is a pointer"),
-
             escapes: false,
             is_indexed: false,
             stores: 0,
@@ -82,7 +80,6 @@ impl Locals {
 
     fn note_use(&mut self, context: &Context, body: &Body, index: usize, user: InstId, position: usize) {
         let local = &mut self.all[index];
-
         match (body[user].op, body.operands(user)) {
             (Op::Load, _) => {
                 local.is_read = true;

@@ -13,6 +13,7 @@ pub(crate) use self::flow::Flow;
 pub(crate) use self::locals::{Local, Locals};
 
 /// One item for each instruction of a body.
+#[derive(Default)]
 pub(crate) struct PerInst<T>(Vec<T>);
 
 impl<T: Clone> PerInst<T> {

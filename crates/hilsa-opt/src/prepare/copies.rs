@@ -20,9 +20,8 @@ struct Original {
     path: Values,
 }
 
-pub(super) fn run(context: &mut Context, body: &Body, tables: &mut Tables) -> Option<Body> {
-    let locals = Locals::new(context, body)?;
-    let originals: Vec<_> = locals.all.iter().map(|local| original(context, body, &locals, local, tables)).collect();
+pub(super) fn run(context: &mut Context, body: &Body, locals: &Locals, tables: &mut Tables) -> Option<Body> {
+    let originals: Vec<_> = locals.all.iter().map(|local| original(context, body, locals, local, tables)).collect();
     originals.iter().flatten().next()?;
     let original_of = |pointer: Value| locals.index(pointer).and_then(|index| originals[index].as_ref());
     let redirect = |copier: &Copier, builder: &mut Builder, mut pointer: Value| {

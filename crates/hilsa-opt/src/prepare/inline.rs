@@ -90,10 +90,12 @@ fn inline_into(
             }
             continue;
         }
-        let mut operands = frame.copier.operands(id);
-        for operand in &mut operands {
-            *operand = operand.as_constant().and_then(|address| variables[address].present()).unwrap_or(*operand);
-        }
+        let variable = |operand: Value| operand.as_constant().and_then(|address| variables[address].present());
+        let operands = |copier: &Copier| {
+            let mut operands = copier.operands(id);
+            operands.iter_mut().for_each(|operand| *operand = variable(*operand).unwrap_or(*operand));
+            operands
+        };
         match (source[id].op, frame.block) {
             (Op::Call(callee), _) if !keeps_call(functions[callee].linkage) => {
                 copied += functions[callee].body.len();
@@ -103,12 +105,17 @@ fn inline_into(
                     return Err(diagnostics.error(source[id].span, message));
                 }
                 frame.copier.locate(&mut builder, id);
-                frames.push(Frame::new(&functions[callee].body, operands, Some(builder.open_block())));
+                let arguments = operands(&frame.copier);
+                frames.push(Frame::new(&functions[callee].body, arguments, Some(builder.open_block())));
                 continue;
             }
             (Op::Argument(index), Some(_)) => frame.copier.replace(id, frame.arguments[index as usize]),
-            (Op::Return, Some(block)) => builder.exit(block, operands[0].present().as_slice()),
-            _ => frame.copier.copy_with(&mut builder, id, &operands),
+            (Op::Return, Some(block)) => builder.exit(block, operands(&frame.copier)[0].present().as_slice()),
+            _ if source.operands(id).iter().any(|&operand| variable(operand).is_some()) => {
+                let operands = operands(&frame.copier);
+                frame.copier.copy_with(&mut builder, id, &operands);
+            }
+            _ => frame.copier.copy(&mut builder, id),
         }
         frame.at = frame.copier.next(&builder, id);
     }

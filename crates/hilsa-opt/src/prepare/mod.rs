@@ -37,7 +37,7 @@ const UNROLL_ROUNDS: usize = 3;
 
 pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnostics) {
     for function in module.live_functions() {
-        Passes::new(module, function).run("promote", |context, body| promote::run(context, body, Arrays::Fixed));
+        promote(&mut Passes::new(module, function), Arrays::Fixed);
     }
     if inline::run(module, config, diagnostics).is_err() {
         return;
@@ -55,8 +55,8 @@ pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnosti
                 break;
             }
         }
-        passes.run("promote", |context, body| promote::run(context, body, Arrays::OfHandles(config.target)));
-        passes.run("tables", |context, body| tables.hoist(context, body, is_entry));
+        promote(passes, Arrays::OfHandles(config.target));
+        passes.run_on_locals("tables", |context, body, locals| tables.hoist(context, body, locals, is_entry));
         passes.sweep();
         unroll::report_failures(passes.body(), config, diagnostics);
         passes.run("flatten", |context, body| flatten::run(context, body, config.target, diagnostics));
@@ -73,17 +73,21 @@ pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnosti
     }
 }
 
+fn promote(passes: &mut Passes, arrays: Arrays) -> bool {
+    passes.run_on_locals("promote", |context, body, locals| promote::run(context, body, locals, arrays))
+}
+
 /// Whether any was promoted.
 fn remove_variables(passes: &mut Passes, tables: &mut tables::Tables) -> bool {
-    let promote =
-        |passes: &mut Passes| passes.run("promote", |context, body| promote::run(context, body, Arrays::Fixed));
-    let mut promoted = promote(passes);
+    let mut promoted = promote(passes, Arrays::Fixed);
     passes.sweep();
-    let mut forward = |passes: &mut Passes| passes.run("copies", |context, body| copies::run(context, body, tables));
+    let mut forward = |passes: &mut Passes| {
+        passes.run_on_locals("copies", |context, body, locals| copies::run(context, body, locals, tables))
+    };
     promoted |= forward(passes);
     for structs in [Structs::OutsideArrays, Structs::All] {
-        if passes.run("split", |context, body| split::run(context, body, structs)) {
-            promoted |= promote(passes) | forward(passes);
+        if passes.run_on_locals("split", |context, body, locals| split::run(context, body, locals, structs)) {
+            promoted |= promote(passes, Arrays::Fixed) | forward(passes);
         }
     }
     promoted

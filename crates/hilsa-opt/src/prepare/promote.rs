@@ -40,9 +40,8 @@ pub(super) enum Arrays {
     OfHandles(Target),
 }
 
-pub(super) fn run(context: &mut Context, body: &Body, arrays: Arrays) -> Option<Body> {
-    let locals = Locals::new(context, body)?;
-    let mut sizes = Sizes::spreading_only(written_in_parts(context, body, &locals));
+pub(super) fn run(context: &mut Context, body: &Body, locals: &Locals, arrays: Arrays) -> Option<Body> {
+    let mut sizes = Sizes::spreading_only(written_in_parts(context, body, locals));
     let types = &context.types;
     let holds_handles = |ty, target| is_opaque(types, types.flatten_arrays(ty).0, target);
     let promotes = |local: &Local| match local {
@@ -59,7 +58,7 @@ pub(super) fn run(context: &mut Context, body: &Body, arrays: Arrays) -> Option<
     if !promotes.contains(&true) {
         return None;
     }
-    let slots = Slots::new(context, body, &locals, &promotes, sizes);
+    let slots = Slots::new(context, body, locals, &promotes, sizes);
     let mut promoter = Promoter { current: slots.undefined.clone(), slots, saved: Vec::new(), gathered: Vec::new() };
     Some(rewrite(context, body, FloatMode::Exact, |copier, builder, id| promoter.visit(copier, builder, id)))
 }

@@ -53,8 +53,7 @@ impl Structs {
     }
 }
 
-pub(super) fn run(context: &mut Context, body: &Body, structs: Structs) -> Option<Body> {
-    let locals = Locals::new(context, body)?;
+pub(super) fn run(context: &mut Context, body: &Body, locals: &Locals, structs: Structs) -> Option<Body> {
     let mut sizes = Sizes::default();
     let is_small = |sizes: &mut Sizes, ty| sizes.of(&context.types, ty) as usize <= SIZE_LIMIT / 8;
     let splits = locals.all.iter().filter(|local| !local.escapes && structs.are_in(context, local.ty));

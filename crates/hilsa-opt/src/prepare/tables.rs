@@ -32,8 +32,7 @@ impl Tables {
         *self.0.entry(contents).or_insert_with(|| add_global(context, GlobalKind::Constant, contents, span))
     }
 
-    pub fn hoist(&mut self, context: &mut Context, body: &Body, is_entry: bool) -> Option<Body> {
-        let locals = Locals::new(context, body)?;
+    pub fn hoist(&mut self, context: &mut Context, body: &Body, locals: &Locals, is_entry: bool) -> Option<Body> {
         let flow = Flow::new(body);
         let hoist = |local: &Local| {
             if local.escapes || !local.is_read || !Tables::can_hold(context, local.ty) {

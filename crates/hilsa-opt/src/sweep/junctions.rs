@@ -5,7 +5,7 @@ use hilsa_ir::{Body, Context, InstId, Op, Value};
 use crate::analysis::{Flow, PerInst};
 
 pub(super) fn bypass_trivial(context: &Context, body: &mut Body, flow: &Flow) {
-    let junctions = in_order_of_ends(body);
+    let junctions = in_order_of_ends(body, flow);
     if junctions.is_empty() {
         return;
     }
@@ -33,12 +33,11 @@ pub(super) fn bypass_trivial(context: &Context, body: &mut Body, flow: &Flow) {
 }
 
 /// Each with the start of its region. Inner regions come first, and a loop's parameters before its results.
-fn in_order_of_ends(body: &Body) -> Vec<(InstId, InstId)> {
+fn in_order_of_ends(body: &Body, flow: &Flow) -> Vec<(InstId, InstId)> {
     let mut junctions = Vec::new();
-    for (id, inst) in body.insts() {
-        let Op::End(region) = inst.op else { continue };
+    for &region in flow.regions() {
         let start = body[region].start;
-        let parameters = start.next().until(id).take_while(|&id| matches!(body[id].op, Op::Parameter(_)));
+        let parameters = start.next().until(body[region].end).take_while(|&id| matches!(body[id].op, Op::Parameter(_)));
         let results = (0..body[region].results).map(|index| body.result(region, index));
         junctions.extend(parameters.chain(results).map(|junction| (junction, start)));
     }
