@@ -189,7 +189,7 @@ impl Generator {
 
     fn statement(&mut self, around: &mut Surroundings) -> Statement {
         let can_nest = around.depth < MOST_DEPTH && around.weight + around.repeats * MOST_ITERATIONS * 2 < MOST_WEIGHT;
-        match self.below(16) {
+        match self.below(17) {
             0..=2 if can_nest => self.branch(around),
             3..=5 if can_nest => self.counted_loop(around),
             6 if can_nest => self.switch(around),
@@ -200,6 +200,7 @@ impl Generator {
             }
             9 | 10 => self.buffer_statement(),
             11 | 12 => self.small_branch(),
+            13 => self.copy_and_change(),
             _ => self.update(),
         }
     }
@@ -228,6 +229,26 @@ impl Generator {
             let holds = if first.run(memory) == is_and { second.run(memory) } else { !is_and };
             if holds { yes.run(memory) } else { no.run(memory) }
         })
+    }
+
+    /// Copies an array, changes the copy or the original, and looks into both. Chance seldom strings these together.
+    fn copy_and_change(&mut self) -> Statement {
+        let (element, length, outer) = (self.numeric_type(), 2 + self.below(2), self.variables.len());
+        let ty = Type::Array(Rc::new(element.clone()), length);
+        let mut statements = vec![self.declaration(ty.clone()).1];
+        let pair = [self.variables[outer].clone(), self.local('v', ty.clone(), Access::Write)];
+        let text = format!("{} = {}", ty.declare(&pair[1].name), pair[0].name);
+        statements.push(written(text, pair[1].place(), pair[0].place().read()));
+        let changed = self.pick(&pair).place();
+        let (target, value) = (self.element(changed, element.clone(), length, 1), self.expression(&element, 1));
+        statements.push(assignment(target, value));
+        for variable in pair {
+            let place = self.element(variable.place(), element.clone(), length, 1);
+            statements.push(self.observation(place.read(), &element));
+        }
+        self.variables.truncate(outer);
+        let block = sequence(statements);
+        Node::new(indented(&block.text) + "\n", move |memory| block.run(memory))
     }
 
     /// An assignment, plain or compound.
