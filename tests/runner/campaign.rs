@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use libtest_mimic::{Failed, Trial};
+use libtest_mimic::{Completion, Failed, Trial};
 
 use crate::case::{Case, Target};
 use crate::generated::programs;
@@ -28,7 +28,7 @@ struct Variant {
 /// The trials that `HILSA_SEEDS=A..B` asks for. `HILSA` names the compiler.
 pub fn chosen() -> Option<Vec<Trial>> {
     let seeds = parse_range(&std::env::var("HILSA_SEEDS").ok()?).expect("HILSA_SEEDS is A..B");
-    Some(seeds.map(|seed| Trial::test(format!("programs/{seed}"), move || test(seed))).collect())
+    Some(seeds.map(|seed| Trial::ignorable_test(format!("programs/{seed}"), move || test(seed))).collect())
 }
 
 fn parse_range(text: &str) -> Option<Range<u64>> {
@@ -36,13 +36,22 @@ fn parse_range(text: &str) -> Option<Range<u64>> {
     Some(start.parse().ok()?..end.parse().ok()?)
 }
 
-fn test(seed: u64) -> Checked {
+fn test(seed: u64) -> Checked<Completion> {
+    let (text, uses_driver) = (programs::write(seed), seed.is_multiple_of(DRIVER_SHARE));
+    let variants = ["-O3", "-Od"].map(|level| Target::BOTH.map(|target| Variant { target, level, uses_driver }));
+    let mut completion = Completion::Completed;
+    for &variant in variants.as_flattened() {
+        let checked = check(&text, variant).map_err(|fault| report(seed, variant, fault))?;
+        if !matches!(checked, Completion::Completed) {
+            completion = checked;
+        }
+    }
+    Ok(completion)
+}
+
+fn report(seed: u64, variant: Variant, mut fault: Failed) -> Failed {
     static FAILURES: AtomicU32 = AtomicU32::new(0);
     let mut text = programs::write(seed);
-    let uses_driver = seed.is_multiple_of(DRIVER_SHARE);
-    let variants = ["-O3", "-Od"].map(|level| Target::BOTH.map(|target| Variant { target, level, uses_driver }));
-    let failure = variants.as_flattened().iter().find_map(|&variant| Some((variant, check(&text, variant).err()?)));
-    let Some((variant, mut fault)) = failure else { return Ok(()) };
     if FAILURES.fetch_add(1, Ordering::Relaxed) < MOST_SHRUNK {
         text = programs::shrink(seed, |text| {
             let alike = check(text, variant).err().filter(|other| are_alike(&fault, other));
@@ -50,7 +59,7 @@ fn test(seed: u64) -> Checked {
         });
     }
     let fault = format!("at {}: {}", variant.level, fault.message().unwrap_or(""));
-    Err(saved(&format!("programs/{seed}"), variant.target, &text, &fault))
+    saved(&format!("programs/{seed}"), variant.target, &text, &fault)
 }
 
 /// Keeps shrinking from drifting to a fault of another kind: each kind's message has its own first word.
@@ -59,7 +68,8 @@ fn are_alike(first: &Failed, second: &Failed) -> bool {
     first == second
 }
 
-fn check(text: &str, Variant { target, level, uses_driver }: Variant) -> Checked {
+/// A valid output that gives the right values, but that the translator fails on, is counted as ignored.
+fn check(text: &str, Variant { target, level, uses_driver }: Variant) -> Checked<Completion> {
     let (case, folder) = (Case::parse("program.hlsl", text.as_bytes())?, tempfile::tempdir()?);
     let [source, object] = [&case.path, "object"].map(|name| folder.path().join(name));
     fs::write(&source, text)?;
@@ -73,6 +83,11 @@ fn check(text: &str, Variant { target, level, uses_driver }: Variant) -> Checked
             tools::validate_spirv(&object, &arguments).and_then(|()| interpreter::spirv::run(&bytes, bound))
         }
     })?;
-    let on_driver = if uses_driver { execute::check(&case, target, &bytes) } else { Ok(()) };
-    on_driver.map_err(|fault| format!("only on the driver: {}", fault.message().unwrap_or("")).into())
+    if uses_driver && let Err(fault) = execute::check(&case, target, &bytes) {
+        if target == Target::Dxil && !execute::is_translatable(&bytes)? {
+            return Ok(Completion::ignored_with("the translator makes no valid SPIR-V of it"));
+        }
+        return Err(format!("only on the driver: {}", fault.message().unwrap_or("")).into());
+    }
+    Ok(Completion::Completed)
 }

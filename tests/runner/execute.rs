@@ -34,6 +34,13 @@ pub fn check_with(case: &Case, run: impl FnOnce(&mut [Bound]) -> Checked) -> Che
     compare(&case.resources, &bound)
 }
 
+pub fn is_translatable(object: &[u8]) -> Checked<bool> {
+    let Ok(module) = translate(object) else { return Ok(false) };
+    let file = tempfile::NamedTempFile::new()?;
+    fs::write(&file, module)?;
+    Ok(tools::validate_spirv(file.path(), &["-fspv-target-env=vulkan1.3", "-fvk-use-scalar-layout"]).is_ok())
+}
+
 fn translate(object: &[u8]) -> Checked<Vec<u8>> {
     let folder = tempfile::tempdir()?;
     let [dxil, spirv] = ["dxil", "spirv"].map(|name| folder.path().join(name));
