@@ -4,6 +4,7 @@
 //! instructions, in which regions open and close as brackets do. Bodies are made only by the [`Builder`], which
 //! folds and numbers values as it goes, so a pass is a loop that copies one body into another through a [`Copier`].
 
+mod barrier;
 mod body;
 mod builder;
 mod compact;
@@ -23,6 +24,7 @@ mod scalar;
 mod types;
 mod verify;
 
+pub use barrier::{BarrierFlags, BarrierMemory, BarrierSemantics};
 pub use body::{Body, Inst, InstId, Region, RegionId, RegionKind, Value, Values};
 pub use builder::{Builder, Checkpoint, FloatMode};
 pub use constant::{Constant, ConstantId};

@@ -1,7 +1,7 @@
 //! Barriers.
 
 use hilsa_base::Stages;
-use hilsa_ir::{Barrier, Builder, Op, Type, Value};
+use hilsa_ir::{Barrier, BarrierFlags, BarrierMemory, BarrierSemantics, Builder, Op, Type, Value};
 
 use super::emit::Call;
 use super::resolve::ArgumentType;
@@ -36,26 +36,21 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     .within_what(barrier_stages),
 ];
 
-pub(super) const GROUP_SHARED_MEMORY: i64 = 0x2;
-pub(super) const ALL_MEMORY: i64 = 0xf;
-pub(super) const GROUP_SYNC: i64 = 0x1;
-pub(super) const GROUP_SCOPE: i64 = 0x2;
-pub(super) const DEVICE_SCOPE: i64 = 0x4;
-
-/// `ALL_MEMORY` means whatever memory the stage has.
 fn barrier_stages(arguments: &[ArgumentType]) -> Stages {
-    let [memory, semantics] = [0, 1].map(|index| arguments[index].constant.unwrap_or(0));
-    let needs_group =
-        memory != ALL_MEMORY && memory & GROUP_SHARED_MEMORY != 0 || semantics & (GROUP_SYNC | GROUP_SCOPE) != 0;
-    if needs_group { Stages::GROUPED } else { Stages::ALL }
+    let [memory, semantics] = [0, 1].map(|index| arguments[index].constant.unwrap_or(0) as u32);
+    BarrierFlags {
+        memory: BarrierMemory::from_bits_retain(memory),
+        semantics: BarrierSemantics::from_bits_retain(semantics),
+    }
+    .stages()
 }
 
 fn scoped_barrier(builder: &mut Builder, call: &Call) -> Result<Value, String> {
-    let strays = |flags, known: i64| builder.context.as_index(flags).is_some_and(|bits| i64::from(bits) & !known != 0);
-    if strays(call[0], ALL_MEMORY) {
+    let strays = |flags, known: u32| builder.context.as_index(flags).is_some_and(|bits| bits & !known != 0);
+    if strays(call[0], BarrierMemory::all().bits()) {
         return Err("expects memory flags such as UAV_MEMORY, GROUP_SHARED_MEMORY or ALL_MEMORY".to_owned());
     }
-    if strays(call[1], GROUP_SYNC | GROUP_SCOPE | DEVICE_SCOPE) {
+    if strays(call[1], BarrierSemantics::all().bits()) {
         return Err("expects semantics made of GROUP_SYNC, GROUP_SCOPE and DEVICE_SCOPE".to_owned());
     }
     Ok(builder.emit(Op::ScopedBarrier, Type::VOID, &[call[0], call[1]]))

@@ -1,6 +1,8 @@
 //! The named constants that every shader sees.
 
-use super::{Namespace, barriers};
+use hilsa_ir::{BarrierMemory, BarrierSemantics};
+
+use super::Namespace;
 use crate::types::TypeId;
 
 /// The type and value of a built-in constant.
@@ -49,14 +51,14 @@ fn global(name: &str) -> Option<i64> {
         "SAMPLER_FEEDBACK_MIN_MIP" => 0,
         "SAMPLER_FEEDBACK_MIP_REGION_USED" => 1,
 
-        "UAV_MEMORY" => 0x1,
-        "GROUP_SHARED_MEMORY" => barriers::GROUP_SHARED_MEMORY,
-        "NODE_INPUT_MEMORY" => 0x4,
-        "NODE_OUTPUT_MEMORY" => 0x8,
-        "ALL_MEMORY" => barriers::ALL_MEMORY,
-        "GROUP_SYNC" => barriers::GROUP_SYNC,
-        "GROUP_SCOPE" => barriers::GROUP_SCOPE,
-        "DEVICE_SCOPE" => barriers::DEVICE_SCOPE,
+        "UAV_MEMORY" => BarrierMemory::UNORDERED_ACCESS.bits().into(),
+        "GROUP_SHARED_MEMORY" => BarrierMemory::GROUP_SHARED.bits().into(),
+        "NODE_INPUT_MEMORY" => BarrierMemory::NODE_INPUT.bits().into(),
+        "NODE_OUTPUT_MEMORY" => BarrierMemory::NODE_OUTPUT.bits().into(),
+        "ALL_MEMORY" => BarrierMemory::all().bits().into(),
+        "GROUP_SYNC" => BarrierSemantics::GROUP_SYNC.bits().into(),
+        "GROUP_SCOPE" => BarrierSemantics::GROUP_SCOPE.bits().into(),
+        "DEVICE_SCOPE" => BarrierSemantics::DEVICE_SCOPE.bits().into(),
         _ => return None,
     })
 }

@@ -1,9 +1,12 @@
 //! Pointers, loads, stores, atomics and barriers.
 
-use hilsa_base::Stages;
 use hilsa_base::config::MatrixOrder;
+use hilsa_base::{Stage, Stages};
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Atomic, Barrier, GlobalKind, InstId, Op, ResourceShape, Root, Scalar, SpirvOp, Type, TypeKind, Value};
+use hilsa_ir::{
+    Atomic, Barrier, BarrierFlags, BarrierMemory, BarrierSemantics, GlobalKind, InstId, Op, ResourceShape, Root,
+    Scalar, SpirvOp, Type, TypeKind, Value,
+};
 use spirv::{Capability, MemoryAccess, MemorySemantics, Op as Sp, Scope, StorageClass};
 
 use super::Writer;
@@ -326,17 +329,18 @@ impl Writer<'_, '_> {
     }
 
     fn scoped_barrier(&mut self, memory: Value, semantics: Value) -> Id {
-        const UAV_MEMORY: u32 = 1;
-        const GROUP_SHARED_MEMORY: u32 = 2;
-        const GROUP_SYNC: u32 = 1;
-        const DEVICE_SCOPE: u32 = 4;
-        let memory = self.context.as_index(memory).unwrap_or(UAV_MEMORY);
-        let semantics = self.context.as_index(semantics).unwrap_or(0);
+        let stage = Some(self.module.stage).filter(|&stage| stage != Stage::Library);
+        let BarrierFlags { memory, semantics } =
+            match BarrierFlags::read(self.context, self.body, [memory, semantics], stage) {
+                Ok(flags) => flags,
+                Err(fault) => return self.module.error(fault),
+            };
         let mut mode = Barrier::empty();
-        mode.set(Barrier::SYNC_GROUP, semantics & GROUP_SYNC != 0);
-        mode.set(Barrier::DEVICE_MEMORY, memory & UAV_MEMORY != 0);
-        mode.set(Barrier::GROUP_MEMORY, memory & GROUP_SHARED_MEMORY != 0);
-        let is_within_group = semantics & DEVICE_SCOPE == 0 && Stages::GROUPED.contains(self.module.stage);
+        mode.set(Barrier::SYNC_GROUP, semantics.contains(BarrierSemantics::GROUP_SYNC));
+        mode.set(Barrier::DEVICE_MEMORY, memory.contains(BarrierMemory::UNORDERED_ACCESS));
+        mode.set(Barrier::GROUP_MEMORY, memory.contains(BarrierMemory::GROUP_SHARED));
+        let is_within_group =
+            !semantics.contains(BarrierSemantics::DEVICE_SCOPE) && Stages::GROUPED.contains(self.module.stage);
         self.barrier(mode, if is_within_group { Scope::Workgroup } else { Scope::Device })
     }
 }
