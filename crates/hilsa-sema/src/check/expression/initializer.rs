@@ -190,6 +190,7 @@ impl<'a> Checker<'a, '_> {
                 folded.push(leaf.converted(types.arithmetic(from)?.scalar, types.arithmetic(to)?.scalar));
             }
         }
-        Some(self.constant(&folded, ty, span))
+        // A descriptor heap or a subobject is a constant with no value for its one leaf.
+        (folded.len() == wanted.len()).then(|| self.constant(&folded, ty, span))
     }
 }
