@@ -183,8 +183,8 @@ pub struct SpirvConfig {
     /// `-fspv-extension`: the extensions allowed, where `KHR` stands for all of Khronos's. Empty allows the defaults.
     pub extensions: Vec<String>,
     pub layout: VulkanLayout,
-    /// `-Vd`: explicit offsets may need a more lenient layout than that.
-    pub trusts_offsets: bool,
+    /// `-Vd`: explicit offsets may need a more lenient layout than that, and inline SPIR-V is not checked.
+    pub is_trusting: bool,
     /// `-fvk-b-shift` and its kin.
     pub shifts: Vec<BindingShift>,
     /// `-fvk-auto-shift-bindings`.

@@ -57,3 +57,16 @@ fn the_file_system_passes_over_what_is_no_file() {
         assert!(FileSystem.load(path).unwrap().is_none(), "{path}");
     }
 }
+
+#[test]
+fn inline_spirv_passes_if_it_is_unknown_or_unchecked() {
+    let compiles = |opcode: u32, flags: &str| {
+        let source = format!("[[vk::ext_instruction({opcode})]] void odd(int x); void main() {{ odd(1); }}");
+        let options = Options::parse(flags.split(' ')).unwrap();
+        hilsa::compile("a.hlsl", &source.as_str().into(), &options, &mut NoIncludes).is_ok()
+    };
+    let [store, unassigned] = [62, 60_000];
+    assert!(!compiles(store, "-Tps_6_0 -spirv"));
+    assert!(compiles(store, "-Tps_6_0 -spirv -Vd"));
+    assert!(compiles(unassigned, "-Tps_6_0 -spirv"));
+}

@@ -10,6 +10,7 @@ mod control;
 mod exits;
 mod handles;
 mod image;
+mod inline;
 mod memory;
 mod ray;
 mod stage;
@@ -167,26 +168,6 @@ impl<'a> Writer<'_, 'a> {
             Op::Call(_) => self.module.error("on Vulkan every function that is called needs a definition"),
             _ => self.module.error("Vulkan has no equivalent of this operation"),
         })
-    }
-
-    fn inline(&mut self, ty: Type, opcode: u32, literals: u16, extended: bool, operands: &[Value]) -> Id {
-        let mut words = Words::new();
-        if extended {
-            words.extend([self.glsl_set(), opcode]);
-        } else if let Some(op) = Sp::from_u32(opcode) {
-            self.require_if_subgroup(op);
-        }
-        for (index, &operand) in (0..).zip(operands) {
-            match (literals.unbounded_shr(index) & 1 != 0, self.context.as_scalar(operand)) {
-                (false, _) => words.push(self.value(operand)),
-                (true, Some((scalar, bits))) => words.extend(Emitter::literal(scalar, bits)),
-                (true, None) => words.push(self.module.error("a vk::ext_literal argument must be a constant")),
-            }
-        }
-        let opcode = if extended { Sp::ExtInst as u32 } else { opcode };
-        let head = [self.module.ty(ty), self.module.fresh()];
-        self.code.add_joined(opcode, if ty == Type::VOID && !extended { &[] } else { &head }, &words);
-        head[1]
     }
 
     /// The id of an operand, which is written now if it was deferred.

@@ -2,9 +2,7 @@
 
 use hilsa_base::Stage;
 use hilsa_base::config::Denormals;
-use hilsa_ir::interface::{
-    Domain, EntryPoint, Hull, InlineMode, InputPrimitive, OutputTopology, Partitioning, SystemValue,
-};
+use hilsa_ir::interface::{Domain, EntryPoint, Hull, InputPrimitive, OutputTopology, Partitioning, SystemValue};
 use hilsa_ir::{Function, GlobalId, GlobalKind, InstId};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -12,7 +10,7 @@ use spirv::{Capability, ExecutionMode as Mode, ExecutionModel, Op, StorageClass}
 
 use super::Emitter;
 use crate::features;
-use crate::words::{Id, Words, text_words};
+use crate::words::{Id, text_words};
 
 impl<'a> Emitter<'a> {
     pub(super) fn entry_point(&mut self, entry: &'a EntryPoint, function: &'a Function) {
@@ -105,16 +103,7 @@ impl<'a> Emitter<'a> {
                 None => self.sections.execution_modes.add(Op::ExecutionMode, &[id, number]),
             }
         }
-        for InlineMode { number, operands, takes_ids } in &entry.inline_modes {
-            let operand = |&value| {
-                if *takes_ids { self.constant(value) } else { self.context.as_bits(value).unwrap_or(0) as u32 }
-            };
-            let operands: Words = operands.iter().map(operand).collect();
-            let op = if *takes_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
-            if !self.modes.iter().any(|&mode| mode as u32 == *number) {
-                self.sections.execution_modes.add_joined(op as u32, &[id, *number], &operands);
-            }
-        }
+        entry.inline_modes.iter().for_each(|mode| self.add_inline_mode(id, mode));
         for mode in std::mem::take(&mut self.modes) {
             // Code asks for quads, which a group that is one row cannot form.
             let is_linear = mode == Mode::DerivativeGroupQuadsKHR && matches!(entry.threads, Some([_, 1, 1]));

@@ -7,6 +7,7 @@ mod debug;
 mod debugger;
 mod entry;
 mod images;
+mod inline;
 mod placements;
 mod resources;
 mod stage_variables;
@@ -21,6 +22,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{AddressingModel, Capability, Decoration, ExecutionMode, MemoryModel, Op};
 
 pub use self::images::{format_mismatch, texel_scalar};
+pub use self::inline::Word;
 pub use self::placements::placements;
 pub use self::resources::{Descriptor, Source};
 pub use self::types::{MatrixForm, Storage};
@@ -36,12 +38,6 @@ pub fn emit(module: &Module, config: &Config, sources: &SourceMap, diagnostics: 
     emitter.bind_resources();
     emitter.describe_sources();
     emitter.finish()
-}
-
-/// Whether a capability is one that a numeric type requires when it is declared, and that is otherwise needless.
-fn is_for_numbers(capability: u32) -> bool {
-    use Capability::*;
-    matches!(Capability::from_u32(capability), Some(Float16 | Float64 | Int16 | Int64))
 }
 
 /// In the order in which a module holds them, after its memory model.
@@ -234,31 +230,6 @@ impl<'a> Emitter<'a> {
     fn decorate_with_text(&mut self, target: Id, decoration: Decoration, text: &str) {
         self.require_extension(features::HLSL_FUNCTIONALITY);
         self.sections.annotations.add_text(Op::DecorateString, &[target, decoration as u32], text);
-    }
-
-    /// Applies what inline SPIR-V attaches to a declaration.
-    fn decorate_inline(&mut self, target: Id, decorations: &'a [hilsa_ir::Decoration]) {
-        use hilsa_ir::Decoration::*;
-        for decoration in decorations {
-            let (op, kind, operands): (Op, u32, Words) = match decoration {
-                Literals(kind, words) => (Op::Decorate, *kind, words[..].into()),
-                Ids(kind, values) => (Op::DecorateId, *kind, values.iter().map(|&id| self.constant(id)).collect()),
-                Strings(kind, texts) => {
-                    (Op::DecorateString, *kind, texts.iter().flat_map(|text| crate::words::text_words(text)).collect())
-                }
-                Capability(capability) if is_for_numbers(*capability) => continue,
-                Capability(capability) => {
-                    self.add_capability(*capability);
-                    continue;
-                }
-                Extension(name) => {
-                    self.add_extension(name);
-                    continue;
-                }
-                StorageClass(_) => continue,
-            };
-            self.sections.annotations.add_joined(op as u32, &[target, kind], &operands);
-        }
     }
 
     fn export(&mut self, export: &'a hilsa_ir::Function) {

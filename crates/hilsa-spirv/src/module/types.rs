@@ -261,7 +261,7 @@ impl<'a> Emitter<'a> {
             if offset % alignment != 0 {
                 let message = format!("the offset of '{}' must be a multiple of {alignment}", field.name);
                 self.diagnostics.error(field.span, message);
-            } else if !self.config.spirv.trusts_offsets && !rule.vulkan_allows(&self.context.types, field, offset) {
+            } else if !self.config.spirv.is_trusting && !rule.vulkan_allows(&self.context.types, field, offset) {
                 let message = format!("only Vulkan's scalar layout lets '{}' lie at offset {offset}", field.name);
                 self.diagnostics.error(field.span, message);
                 self.diagnostics

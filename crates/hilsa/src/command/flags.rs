@@ -199,7 +199,7 @@ const VULKAN: &[Flag] = flags! { d, v;
     "fspv-use-legacy-buffer-matrix-order" "Hold matrices in raw buffers by rows" =>
         d.config.spirv.legacy_buffer_matrix_order = true,
     "fvk-use-dx-layout" "Lay buffers out as Direct3D does" => d.config.spirv.layout = VulkanLayout::DirectX,
-    "Vd" "Allow explicit offsets that need a more lenient layout; no validator is run in any case" => d.config.spirv.trusts_offsets = true,
+    "Vd" "Pass explicit offsets and inline SPIR-V on unchecked; no validator is run in any case" => d.config.spirv.is_trusting = true,
     "fvk-use-gl-layout" "Lay buffers out by strict std140 and std430" => d.config.spirv.layout = VulkanLayout::OpenGl,
     "fvk-use-scalar-layout" "Lay buffers out by scalar alignment" => d.config.spirv.layout = VulkanLayout::Scalar,
     "fvk-b-shift" Separate("SHIFT SPACE") "Add to the bindings of b registers in a space, or in all" =>
