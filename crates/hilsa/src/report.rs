@@ -23,7 +23,8 @@ impl Reporter<'_> {
     pub fn report(&self, diagnostics: &Diagnostics) -> Vec<Diagnostic> {
         // Inlining, unrolling and templates find one fault many times.
         let mut seen = FxHashSet::default();
-        let fresh = diagnostics.as_slice().iter().filter(|found| seen.insert((found.span, &found.message)));
+        let fresh =
+            diagnostics.as_slice().iter().filter(|found| seen.insert((found.severity, found.span, &found.message)));
         let mut shown: Vec<_> = fresh.filter_map(|found| Some((self.classify(found)?, found))).collect();
         // Each stage has been through the whole source in turn.
         shown.sort_by_cached_key(|(_, found)| (found.span.is_none(), self.sources.reading_order(found.span)));
