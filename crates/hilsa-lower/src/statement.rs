@@ -64,14 +64,18 @@ impl Lowerer<'_, '_> {
 
     fn declare(&mut self, id: LocalId, initializer: Option<&Expr>) {
         let variable = self.variables[id.index()];
-        let is_constant = self.local_use(id).access == Access::Read && self.locals[id.index()].is_none();
+        let usage = self.local_use(id);
+        // The initialiser might otherwise give it memory in a branch, where nothing after can reach it.
+        if usage.names_itself {
+            self.local(id);
+        }
+        let is_constant = usage.access == Access::Read && self.locals[id.index()].is_none();
         let source = match initializer {
             Some(initializer) => Some(self.place(initializer)),
             None => self.new_queries(variable.ty).map(|value| Place::value(value, variable.ty)),
         };
-        // An initialiser that names its own variable has already given it memory.
         match source {
-            Some(source) if is_constant && self.locals[id.index()].is_none() => self.bind_constant(id, source),
+            Some(source) if is_constant => self.bind_constant(id, source),
             Some(source) => {
                 let (value, place) = (self.load(&source), self.local(id));
                 self.store(&place, value);

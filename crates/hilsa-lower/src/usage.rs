@@ -26,6 +26,9 @@ pub struct LocalUse {
     pub access: Access,
     /// A `case` label lies between its declaration and a use.
     pub crosses_case: bool,
+    /// Its own initialiser names it.
+    pub names_itself: bool,
+    is_named: bool,
     cases_before: u32,
 }
 
@@ -170,6 +173,8 @@ impl<'w> Walk<'w> {
                 StmtKind::Declare(local, initializer) => {
                     self.usage.locals[local.index()].cases_before = self.cases;
                     self.read_all(initializer);
+                    let local = &mut self.usage.locals[local.index()];
+                    local.names_itself = local.is_named;
                 }
                 StmtKind::If(arms, otherwise) => {
                     for arm in arms {
@@ -217,7 +222,7 @@ impl<'w> Walk<'w> {
                 ExprKind::Constant(_) | ExprKind::String(_) => return,
                 ExprKind::Local(id) => {
                     let local = &mut self.usage.locals[id.index()];
-                    local.access = local.access.max(access);
+                    (local.access, local.is_named) = (local.access.max(access), true);
                     return local.crosses_case |= local.cases_before != self.cases;
                 }
                 ExprKind::Global(id) => return self.global(id, access),
