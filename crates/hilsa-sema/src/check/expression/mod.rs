@@ -144,15 +144,19 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The leaves of a constant, or of a variable that always holds one.
-    pub(super) fn leaves_of(&self, expr: Node<'a>) -> Option<&'a [Constant]> {
-        match expr.kind {
-            ExprKind::Constant(leaves) => Some(leaves),
-            ExprKind::Global(id) if expr.category == Category::ReadOnlyPlace => {
-                let global = &self.program.globals[id];
-                self.leaves_of(global.initializer.filter(|_| global.storage == Storage::Static)?)
+    pub(super) fn leaves_of(&self, mut expr: Node<'a>) -> Option<&'a [Constant]> {
+        // Static members that are defined outside their struct can name each other in a circle.
+        for _ in 0..=self.program.globals.len() {
+            match expr.kind {
+                ExprKind::Constant(leaves) => return Some(leaves),
+                ExprKind::Global(id) if expr.category == Category::ReadOnlyPlace => {
+                    let global = &self.program.globals[id];
+                    expr = global.initializer.filter(|_| global.storage == Storage::Static)?;
+                }
+                _ => break,
             }
-            _ => None,
         }
+        None
     }
 
     /// The value of a constant that is one integer, `bool` or enum.
