@@ -194,6 +194,7 @@ impl Scan<'_> {
         const DEVICE_FENCE_ALONE: u32 = 2;
         const UAV_MEMORY: u32 = 1;
         const GROUP_MEMORY: u32 = 2;
+        const NODE_MEMORY: u32 = 0xc;
         const ALL_MEMORY: u32 = 0xf;
         const GROUP_SYNC: u32 = 1;
         const GROUP_SCOPE: u32 = 2;
@@ -207,10 +208,14 @@ impl Scan<'_> {
         if needs_group && self.validator >= Validator::V1_5 {
             self.needs.merge(Needs { flags: Flags::NEEDS_GROUP, model: 0, stages: GROUPED | mask(&[Library]) });
         }
+        let needs_node = opcode == BARRIER_BY_TYPE && first != ALL_MEMORY && first & NODE_MEMORY != 0;
+        if needs_node {
+            self.needs.stages &= NODE | mask(&[Library]);
+        }
         let has_older_form = first & GROUP_MEMORY != 0
             || first & UAV_MEMORY != 0 && semantics & (GROUP_SCOPE | DEVICE_SCOPE) != 0
             || semantics & GROUP_SYNC != 0;
-        if opcode == BARRIER_BY_TYPE && !has_older_form {
+        if needs_node || opcode == BARRIER_BY_TYPE && !has_older_form {
             self.needs.model = 8;
         }
     }
