@@ -31,6 +31,8 @@ use crate::features::{self, Dialect, Extension};
 use crate::function;
 use crate::words::{Id, Section, Words};
 
+const MAX_ID_BOUND: Id = 0x3f_ffff;
+
 /// Writes a module that [`legalize`](crate::legalize) has prepared. The bytes mean nothing if an error is reported.
 pub fn emit(module: &Module, config: &Config, sources: &SourceMap, diagnostics: &mut Diagnostics) -> Vec<u8> {
     let mut emitter = Emitter::new(&module.context, config, sources, diagnostics);
@@ -265,10 +267,24 @@ impl<'a> Emitter<'a> {
         if sections.iter().any(|section| section.overflowed) {
             self.diagnostics.error(self.span, "the shader needs an instruction longer than SPIR-V's 65,535 words");
         }
+        if self.next_id > MAX_ID_BOUND {
+            self.diagnostics
+                .error(self.span, format!("the shader needs more ids than SPIR-V's limit of {MAX_ID_BOUND}"));
+        }
         let mut bytes = Vec::with_capacity(sections.iter().map(|section| 4 * section.words.len()).sum());
         for section in sections {
             bytes.extend(section.words.iter().flat_map(|word| word.to_le_bytes()));
         }
         bytes
+    }
+}
+
+#[test]
+fn ids_end_at_the_limit_of_the_format() {
+    let (context, config, sources) = Default::default();
+    for (next_id, errors) in [(MAX_ID_BOUND, 0), (MAX_ID_BOUND + 1, 1)] {
+        let mut diagnostics = Diagnostics::default();
+        Emitter { next_id, ..Emitter::new(&context, &config, &sources, &mut diagnostics) }.finish();
+        assert_eq!(diagnostics.error_count(), errors);
     }
 }

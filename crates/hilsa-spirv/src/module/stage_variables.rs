@@ -40,7 +40,9 @@ impl<'a> Emitter<'a> {
             self.decorate_with_text(id, Decoration::UserSemantic, written);
         }
         self.decorate_rate(id, stage, built_in);
-        self.decorate_interpolation(id, stage, stage.inner_type(&self.context.types, global.ty));
+        if (self.stage, class) != (Stage::Pixel, StorageClass::Output) {
+            self.decorate_interpolation(id, stage, stage.inner_type(&self.context.types, global.ty));
+        }
         self.decorate_inline(id, &placement.decorations);
         Variable { id, class, storage }
     }
@@ -100,9 +102,6 @@ impl<'a> Emitter<'a> {
             VertexOut | MeshVertexOut => ty.is_numeric() && !ty.scalar().is_float() && !stage.is_parameter,
             _ => return,
         };
-        if stage.point == Other && stage.vulkan.builtin_number == Some(BuiltIn::FragStencilRefEXT as u32) {
-            return;
-        }
         if is_always_flat || stage.interpolation.kind == InterpolationKind::Flat {
             self.decorate(id, Decoration::Flat, &[]);
         }

@@ -186,8 +186,8 @@ impl<'a> Emitter<'a> {
     }
 
     fn inline_type(&mut self, definition: &InlineType, storage: Storage) -> Id {
-        let Some(op) = Op::from_u32(definition.opcode).filter(|&op| op != Op::Nop) else {
-            return self.error("an inline SPIR-V type here has no definition, or an unknown opcode");
+        let Some(op) = Op::from_u32(definition.opcode).filter(|op| op.is_type()) else {
+            return self.error("an inline SPIR-V type here has no definition, or an opcode that is no known type's");
         };
         let operand = |operand: &InlineOperand| match *operand {
             InlineOperand::Type(ty) => self.stored_type(ty, storage, MatrixOrder::default()),
