@@ -66,6 +66,6 @@ impl Axis {
     fn parse(word: &str, start: usize) -> Option<(Axis, Range<usize>)> {
         let (name, list) = word[start..].split_once('=')?;
         let values = list.strip_prefix('{')?.strip_suffix('}')?.split(',').map(str::to_owned).collect();
-        Some((Axis { placeholder: format!("{{{name}}}"), values }, word.len() - list.len()..word.len()))
+        Some((Axis { placeholder: format!("{{{}}}", name.trim_start()), values }, word.len() - list.len()..word.len()))
     }
 }

@@ -75,6 +75,22 @@ fn a_response_file_stands_for_its_arguments() {
 }
 
 #[test]
+fn a_flag_and_its_value_may_share_an_argument() {
+    let source = "#include \"b.h\"\nfloat4 sh_ade() : SV_Target { return GAIN + __HLSL_VERSION; }";
+    let project = Project::new(&[("a.hlsl", source), ("my lib/b.h", "")]);
+    let run = |arguments: &[&str]| project.command("a.hlsl -Fo -").args(arguments).output().unwrap();
+    let apart = run(&["-T", "ps_6_0", "-E", "sh_ade", "-HV", "2018", "-I", "my lib", "-D", "GAIN=1 + 2"]);
+    let shared =
+        ["-T ps_6_0", "/E  sh_ade", "-HV ", "2018", "", "-I my lib", "-D GAIN=1 + 2", "-select-validator internal"];
+    assert!(apart.status.success() && run(&shared) == apart);
+
+    project.write("jobs", br#"a.hlsl "-T ps_6_0" "-E sh_ade" "-HV 2018" "-I my lib" "-D GAIN={2,3}" "-Fo {GAIN}.o""#);
+    assert!(project.run("--batch jobs").status.success());
+    assert_eq!(project.read("3.o"), apart.stdout);
+    assert!(String::from_utf8_lossy(&run(&["-Zi -Od"]).stderr).contains("an argument holds one flag"));
+}
+
+#[test]
 fn an_object_is_listed_as_its_compile_would_have() {
     let project = Project::new(&[("a.hlsl", WHITE)]);
     for target in ["", "-spirv"] {

@@ -37,6 +37,10 @@ pub struct Flag {
 }
 
 impl Flag {
+    pub fn value_count(&self) -> usize {
+        self.values.split_whitespace().count()
+    }
+
     pub fn usage(&self) -> String {
         let dashes = if LONG.contains(&self.name) { "--" } else { "-" };
         let gap = if self.form == Form::Joined || self.values.is_empty() { "" } else { " " };

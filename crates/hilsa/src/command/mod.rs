@@ -1,4 +1,5 @@
-//! DXC's argument grammar: a flag starts with `-` or `/`, and its value is joined to it or follows it.
+//! DXC's argument grammar: a flag starts with `-` or `/`, and its value is joined to it or follows it, in the same
+//! argument after spaces or in the next.
 //!
 //! This module is public only for hilsa's own command. It may change in any release.
 
@@ -60,35 +61,29 @@ enum Input {
 struct Use<'a> {
     flag: &'static Flag,
     written: &'a str,
-    values: Vec<&'a str>,
-}
-
-impl Use<'_> {
-    /// The flag as it was written, and the values that followed it.
-    fn words(&self) -> impl Iterator<Item = String> {
-        let is_joined = self.written.trim_start_matches(['-', '/']).len() > self.flag.name.len();
-        let values = if is_joined { &[] } else { &self.values[..] };
-        [&self.written].into_iter().chain(values).map(|&word| word.to_owned())
-    }
+    /// The value that is in the same argument.
+    joined: Option<&'a str>,
+    /// Or else those in the next arguments.
+    following: Vec<&'a str>,
 }
 
 fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> Result<Draft, String> {
     let arguments: Vec<_> = arguments.into_iter().collect();
     let mut rest = arguments.iter().map(AsRef::as_ref);
     let (mut draft, mut uses) = (Draft::default(), Vec::new());
-    while let Some(written) = rest.next() {
+    // A build's empty variable gives an empty argument. That may be a flag's value, but names no file.
+    while let Some(written) = rest.find(|argument| !argument.is_empty()) {
         if uses.last().is_some_and(|given: &Use| given.flag.name == "P") {
             draft.after_p.get_or_insert(draft.inputs.len());
         }
         match recognize(written)? {
-            Some((flag, Some(joined))) => uses.push(Use { flag, written, values: vec![joined] }),
-            Some((flag, None)) => {
-                let count = flag.values.split_whitespace().count();
-                let values: Vec<_> = rest.by_ref().take(count).collect();
-                if values.len() < count {
+            Some((flag, joined)) => {
+                let count = if joined.is_some() { 0 } else { flag.value_count() };
+                let following: Vec<_> = rest.by_ref().take(count).collect();
+                if following.len() < count {
                     return Err(format!("'{written}' needs a value: {}", flag.usage()));
                 }
-                uses.push(Use { flag, written, values });
+                uses.push(Use { flag, written, joined, following });
             }
             None => draft.inputs.push(written.to_owned()),
         }
@@ -117,12 +112,16 @@ fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> R
     {
         return Err(format!("'{other}' belongs in the lines of the batch, not beside '--batch'"));
     }
-    for Use { flag, values, .. } in &uses {
+    for Use { flag, joined, following, .. } in &uses {
+        let values = if joined.is_some() { joined.as_slice() } else { following };
         (flag.apply)(&mut draft, values).map_err(|reason| format!("'{}': {reason}", flag.usage()))?;
     }
     if draft.config.debug_info || draft.pdb_only || draft.config.spirv.debug.is_some() {
         let kept = uses.iter().filter(|given| given.flag.values != "FILE");
-        draft.config.arguments = kept.flat_map(Use::words).collect();
+        draft.config.arguments = kept
+            .flat_map(|given| [&given.written].into_iter().chain(&given.following))
+            .map(|&word| word.into())
+            .collect();
     }
     Ok(draft)
 }
@@ -139,13 +138,16 @@ fn recognize(argument: &str) -> Result<Option<(&'static Flag, Option<&str>)>, St
     let initial = hyphenated.bytes().next();
     let flags = || all_flags().filter(|flag| flag.name.bytes().next() == initial);
     let mut refused = REFUSED.iter().filter(|(_, names)| initial.is_some_and(|byte| names.as_bytes().contains(&byte)));
-    if let Some(flag) = flags().find(|flag| flag.name == hyphenated && flag.form != Form::Joined) {
-        return Ok(Some((flag, None)));
+    let head = hyphenated.split(' ').next().unwrap_or_default();
+    let spaced = Some(word[head.len()..].trim_start_matches(' ')).filter(|value| !value.is_empty());
+    let takes_it = |flag: &Flag| flag.form != Form::Joined && (spaced.is_none() || flag.value_count() == 1);
+    if let Some(flag) = flags().find(|flag| flag.name == head && takes_it(flag)) {
+        return Ok(Some((flag, spaced)));
     }
     let may_be_joined = !argument.starts_with('/') || !word.contains('/');
     let is_meant = |name: &str| match name.strip_suffix('*') {
         Some(start) => may_be_joined && hyphenated.starts_with(start),
-        None => hyphenated == name,
+        None => head == name,
     };
     if let Some((reason, _)) = refused.find(|(_, names)| names.split_ascii_whitespace().any(is_meant)) {
         return Err(format!("DXC's flag '{argument}' is not supported: {reason}"));
@@ -159,6 +161,9 @@ fn recognize(argument: &str) -> Result<Option<(&'static Flag, Option<&str>)>, St
 }
 
 fn unknown(argument: &str, word: &str) -> String {
+    if word.contains(' ') {
+        return format!("unknown flag '{argument}'; an argument holds one flag, and at most one value");
+    }
     let name = word.split_inclusive('=').next().unwrap_or(word).to_lowercase();
     let distances = all_flags().map(|flag| (strsim::osa_distance(&name, &flag.name.to_lowercase()), flag));
     match distances.min_by_key(|&(distance, _)| distance) {
