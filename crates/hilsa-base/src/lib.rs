@@ -11,6 +11,7 @@ mod stack;
 pub mod subobject;
 pub mod sym;
 pub mod text;
+pub mod warning;
 
 pub use config::Config;
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Reported, Severity};
