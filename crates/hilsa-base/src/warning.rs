@@ -9,16 +9,25 @@ pub enum WarningLevel {
     Error,
 }
 
+/// The text in which a warning is not given, since whoever wrote a macro could not see how it would be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exemption {
+    MacroBodies,
+    /// Their bodies and their arguments.
+    Macros,
+}
+
 /// A warning, or a group of them. Some names are both.
 #[derive(Clone, Copy)]
 struct Row {
     name: &'static str,
     group: Option<&'static str>,
     default: WarningLevel,
+    exemption: Option<Exemption>,
 }
 
 const fn on(name: &'static str) -> Row {
-    Row { name, group: None, default: WarningLevel::Warning }
+    Row { name, group: None, default: WarningLevel::Warning, exemption: None }
 }
 
 const fn off(name: &'static str) -> Row {
@@ -33,6 +42,10 @@ impl Row {
     const fn within(self, group: &'static str) -> Row {
         Row { group: Some(group), ..self }
     }
+
+    const fn except_in(self, exemption: Exemption) -> Row {
+        Row { exemption: Some(exemption), ..self }
+    }
 }
 
 const ROWS: &[Row] = &[
@@ -44,7 +57,7 @@ const ROWS: &[Row] = &[
     on("attribute-type"),
     on("backslash-newline-escape"),
     on("bitfield-constant-conversion").within("constant-conversion"),
-    on("bitwise-op-parentheses").within("parentheses"),
+    on("bitwise-op-parentheses").within("parentheses").except_in(Exemption::Macros),
     on("builtin-macro-redefined"),
     on("c++11-extensions"),
     on("c++14-extensions"),
@@ -69,14 +82,14 @@ const ROWS: &[Row] = &[
     on("integer-overflow"),
     on("literal-conversion").within("conversion"),
     on("literal-range"),
-    on("logical-op-parentheses").within("parentheses"),
+    on("logical-op-parentheses").within("parentheses").except_in(Exemption::Macros),
     on("macro-redefined"),
     on("misplaced-attributes"),
     on("missing-declarations"),
     on("packoffset-override"),
     on("parameter-usage"),
     on("parentheses").within("all"),
-    on("parentheses-equality").within("parentheses"),
+    on("parentheses-equality").within("parentheses").except_in(Exemption::Macros),
     on("payload-access-call").within("payload-access-qualifier"),
     on("payload-access-perf").within("payload-access-qualifier"),
     on("payload-access-qualifier"),
@@ -95,8 +108,8 @@ const ROWS: &[Row] = &[
     on("unknown-warning-option"),
     on("unroll"),
     on("unsequenced").within("sequence-point"),
-    on("unused-comparison").within("unused-value"),
-    on("unused-value").within("unused"),
+    on("unused-comparison").within("unused-value").except_in(Exemption::MacroBodies),
+    on("unused-value").within("unused").except_in(Exemption::MacroBodies),
     on("vk-emulated-features"),
     on("vk-ignored-features"),
     // What DXC lacks.
@@ -130,6 +143,10 @@ pub fn is_known(name: &str) -> bool {
 /// The level of a warning that no flag or pragma names.
 pub fn default_level(warning: &str) -> WarningLevel {
     find(warning).map_or(WarningLevel::Warning, |row| row.default)
+}
+
+pub fn exemption(warning: &str) -> Option<Exemption> {
+    find(warning)?.exemption
 }
 
 /// Whether `name`, in a flag or a pragma, is that of `warning` or of a group that holds it.
