@@ -2,10 +2,6 @@
 //!
 //! A branch is emitted with its targets open, as *edges*. A block is begun only when an instruction needs one, so an
 //! arm that only exits costs nothing: its edge goes on to where the arm leads.
-//!
-//! Drivers see only this graph, in which code that can only leave a loop lies outside it. A wave operation there
-//! would see the lanes of every iteration. So the `break` after one is made to depend on a constant that drivers
-//! cannot see through, and its other edge repeats the loop.
 
 use cranelift_entity::EntityRef;
 use hilsa_base::config::FlowHint;
@@ -14,6 +10,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::Generator;
+use super::convergence::Tie;
 use crate::llvm::{self, AddressSpace, Attachment, FastMath, Label, Linkage, Operation, Predicate, Type};
 
 /// More edges than this meet in a block, so that deep nesting does not hand each of them through every level.
@@ -50,14 +47,10 @@ struct Frame {
     /// The selector of a switch that is written as a chain of comparisons.
     compared: Option<llvm::Value>,
     exits: Edges,
-    /// The edges that repeat a loop only to keep wave operations inside it.
+    /// The edges that repeat a loop only to keep code inside it.
     false_repeats: Edges,
-    /// The depth of the innermost loop that this is, or is in.
-    loop_depth: Option<usize>,
     /// How many frames stay open after the farthest jump from inside.
     farthest_exit: usize,
-    /// [`Flow::holds_wave_operation`] at the region's start, or at any exit from it.
-    held_wave_operation: bool,
 }
 
 pub struct Flow {
@@ -65,14 +58,18 @@ pub struct Flow {
     frames: Vec<Frame>,
     /// The position of each open region's frame.
     depths: Vec<u32>,
-    /// Whether a wave operation has run since control last had a way to go on in its loop.
-    pub holds_wave_operation: bool,
+    /// Those still to come, with the next one last.
+    ties: Vec<Tie>,
 }
 
 impl Flow {
-    pub fn new(body: &Body) -> Flow {
+    pub fn new(body: &Body, ties: Vec<Tie>) -> Flow {
         let cursor = Cursor::Edges(Edges::new());
-        Flow { cursor, frames: Vec::new(), depths: vec![0; body.region_count()], holds_wave_operation: false }
+        Flow { cursor, frames: Vec::new(), depths: vec![0; body.region_count()], ties }
+    }
+
+    fn is_tied(&self, id: InstId) -> bool {
+        self.ties.last().is_some_and(|tie| tie.before == id)
     }
 
     fn innermost(&mut self) -> &mut Frame {
@@ -172,7 +169,6 @@ impl Generator<'_> {
     }
 
     pub(super) fn open(&mut self, region: RegionId, operands: &[Value]) {
-        let depth = self.flow.frames.len();
         let mut frame = Frame {
             region,
             entry: None,
@@ -180,9 +176,7 @@ impl Generator<'_> {
             compared: None,
             exits: Edges::new(),
             false_repeats: Edges::new(),
-            loop_depth: self.flow.frames.last().and_then(|outer| outer.loop_depth),
             farthest_exit: usize::MAX,
-            held_wave_operation: self.flow.holds_wave_operation,
         };
         match self.body[region].kind {
             RegionKind::Block => {}
@@ -199,24 +193,10 @@ impl Generator<'_> {
                 frame.compared = Some(self.scalar(operands[0]));
             }
             RegionKind::Switch => frame.entry = Some(self.switch(region, operands[0])),
-            RegionKind::Loop => {
-                self.begin_loop(&mut frame, operands);
-                frame.loop_depth = Some(depth);
-            }
+            RegionKind::Loop => self.begin_loop(&mut frame, operands),
         }
-        self.flow.depths[region.index()] = depth as u32;
+        self.flow.depths[region.index()] = self.flow.frames.len() as u32;
         self.flow.frames.push(frame);
-        if self.body[region].kind != RegionKind::Block {
-            self.begin_arm();
-        }
-    }
-
-    /// A branch whose arms meet again is a way to go on.
-    fn begin_arm(&mut self) {
-        let frame = self.flow.frames.last().expect("a region is open");
-        let region = &self.body[frame.region];
-        self.flow.holds_wave_operation =
-            frame.held_wave_operation && region.exits == 0 && region.kind != RegionKind::Loop;
     }
 
     /// Gives the edge of the first case.
@@ -252,8 +232,7 @@ impl Generator<'_> {
 
     pub(super) fn next_arm(&mut self, constants: &[Value]) {
         if let Some(selector) = self.flow.innermost().compared {
-            self.next_comparison(selector, constants);
-            return self.begin_arm();
+            return self.next_comparison(selector, constants);
         }
         let next = self.flow.innermost().entry.as_mut().expect("the region has arms");
         let mut edges: Edges =
@@ -264,7 +243,6 @@ impl Generator<'_> {
             edges.push(Edge { operand: if is_default { 1 } else { next.operand }, ..next.clone() });
         }
         self.flow.cursor = Cursor::Edges(edges);
-        self.begin_arm();
     }
 
     fn hint_branch(&mut self, branch: llvm::Value, hint: FlowHint) {
@@ -386,25 +364,24 @@ impl Generator<'_> {
         }
     }
 
-    /// The loop that must seem able to repeat from here, if control now leaves all but `depth` regions.
-    fn loop_to_hold(&self, depth: usize) -> Option<usize> {
-        self.flow.frames.last()?.loop_depth.filter(|&inner| inner >= depth && self.flow.holds_wave_operation)
+    /// Adds the branch that seems able to repeat a loop, if one belongs before the current instruction.
+    #[inline]
+    pub(super) fn tie_to_loop(&mut self) {
+        if let Some(tie) = self.flow.ties.pop_if(|tie| tie.before == self.id) {
+            self.repeat_falsely(tie.repeats);
+        }
     }
 
-    /// Prepares to leave all but `depth` regions.
-    fn before_exit(&mut self, depth: usize) {
-        self.note_exit(depth);
-        let Some(held) = self.loop_to_hold(depth) else { return };
+    fn repeat_falsely(&mut self, region: RegionId) {
         let (pointer, zero) = (self.break_condition(), self.llvm.i32(0));
         let loaded = self.emit(Operation::Load { alignment: 4 }, Type::I32, &[pointer]);
         let always = self.emit(Operation::Compare(Predicate::Equal, FastMath::Off), Type::I1, &[loaded, zero]);
         let edge = self.terminate(Operation::Branch, &[open_target(), open_target(), always]);
-        let region = self.flow.frames[held].region;
+        let held = self.flow.depths[region.index()] as usize;
         let count = self.body.operands(self.body[region].start).len() as u32;
         let values = (0..count).map(|index| self.carry(self.body.parameter(region, index).into())).collect();
         self.flow.frames[held].false_repeats.push(Edge { operand: 1, values, ..edge.clone() });
         self.flow.cursor = Cursor::Edges(smallvec![edge]);
-        self.flow.holds_wave_operation = false;
     }
 
     fn break_condition(&mut self) -> llvm::Value {
@@ -427,28 +404,21 @@ impl Generator<'_> {
 
     pub(super) fn exit(&mut self, region: RegionId, results: &[Value]) {
         let depth = self.flow.depths[region.index()] as usize;
-        self.before_exit(depth);
+        self.note_exit(depth);
         let values = self.carry_all(results);
         let edges = self.leave(values);
-        self.arrive(depth, edges);
-    }
-
-    fn arrive(&mut self, depth: usize, edges: Edges) {
-        let frame = &mut self.flow.frames[depth];
-        frame.exits.extend(edges);
-        frame.held_wave_operation |= self.flow.holds_wave_operation && frame.loop_depth != Some(depth);
+        self.flow.frames[depth].exits.extend(edges);
     }
 
     pub(super) fn ret(&mut self, value: Value) {
-        self.before_exit(0);
+        self.note_exit(0);
         let operand = value.present().map(|value| self.whole(value));
         self.terminate(Operation::Return, operand.as_slice());
     }
 
     pub(super) fn end(&mut self, region: RegionId) {
-        let Frame { exits, farthest_exit, held_wave_operation, .. } = self.flow.frames.pop().expect("a region is open");
+        let Frame { exits, farthest_exit, .. } = self.flow.frames.pop().expect("a region is open");
         self.note_exit(farthest_exit);
-        self.flow.holds_wave_operation = held_wave_operation;
         let is_loop = self.body[region].kind == RegionKind::Loop;
         if is_loop && farthest_exit > self.flow.frames.len() {
             self.diagnostics.error(self.body[self.body[region].start].span, "the loop never ends, which DXIL forbids");
@@ -462,7 +432,7 @@ impl Generator<'_> {
         if let Op::Exit(outer) = self.body[after].op
             && let depth = self.flow.depths[outer.index()] as usize
             && !needs_block
-            && self.loop_to_hold(depth).is_none()
+            && !self.flow.is_tied(after)
         {
             return self.pass_on(exits, first, after, depth);
         }
@@ -487,7 +457,7 @@ impl Generator<'_> {
             edge.values = operands.iter().map(carried).collect();
         }
         self.note_exit(depth);
-        self.arrive(depth, edges);
+        self.flow.frames[depth].exits.extend(edges);
         self.id = exit;
     }
 }

@@ -5,6 +5,7 @@
 mod arithmetic;
 mod barriers;
 mod buffers;
+mod convergence;
 mod flow;
 mod functions;
 mod handles;
@@ -93,6 +94,7 @@ pub fn translate(
         shared.functions[id] = Some(llvm::Value::Function(function));
         let body = &module.functions[id].body;
         let Some((first, inst)) = body.insts().next() else { continue };
+        let non_uniform = handles::non_uniform_values(body);
         let mut generator = Generator {
             context: &module.context,
             config,
@@ -108,10 +110,10 @@ pub fn translate(
             code: llvm::Body::with_capacity(body.len()),
             parameters,
             lanes: Lanes::new(&module.context, body),
-            flow: Flow::new(body),
+            flow: Flow::new(body, convergence::ties(&module.context, body, &non_uniform)),
             handles: FxHashMap::default(),
             counted: FxHashSet::default(),
-            non_uniform: handles::non_uniform_values(body),
+            non_uniform,
         };
         generator.begin();
         entry.inspect(|entry| generator.receive_payloads(entry));
@@ -138,6 +140,7 @@ impl<'a> Generator<'a> {
         let mut next = self.body.ids().next();
         while let Some(id) = next.filter(|&id| id != self.body.next_id()) {
             self.move_to(id);
+            self.tie_to_loop();
             self.instruction();
             // Translating a region's bracket takes in the instructions that follow it.
             next = Some(self.id.next());

@@ -1,6 +1,6 @@
 //! Operations across the lanes of a wave or a quad.
 
-use hilsa_ir::{Effect, Op, Reduction, Value};
+use hilsa_ir::{Op, Reduction, Value};
 use smallvec::SmallVec;
 
 use super::Generator;
@@ -48,7 +48,6 @@ impl Generator<'_> {
         let Some((opcode, bytes)) = wave_operation(op, scalar.is_some_and(|scalar| scalar.is_unsigned())) else {
             return false;
         };
-        self.flow.holds_wave_operation |= op.effect() == Effect::Convergent && op != Op::WaveLaneIndex;
         let arguments: SmallVec<[_; 4]> =
             operands.iter().copied().map(All).chain(bytes.into_iter().map(Byte)).collect();
         let overload = scalar.map_or(Type::VOID, Type::of);
