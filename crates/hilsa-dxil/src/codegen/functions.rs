@@ -40,6 +40,7 @@ impl Shared {
             Linkage::Internal => {
                 Attributes::from(config.dxil.denormals) | Attributes::NO_INLINE | Attributes::NO_UNWIND
             }
+            _ if config.profile.stage != Stage::Library => config.dxil.denormals.into(),
             _ => Attributes::from(config.dxil.denormals) | Attributes::NO_UNWIND,
         };
         attributes.set(Attributes::WAVES_INCLUDE_HELPER_LANES, entry.is_some_and(|e| e.wave_ops_include_helper_lanes));

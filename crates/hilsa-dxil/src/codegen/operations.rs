@@ -364,6 +364,6 @@ fn overload_name(llvm: &llvm::Module, ty: Type) -> String {
         TypeKind::Double => "f64".to_owned(),
         &TypeKind::Pointer(pointee, _) => overload_name(llvm, pointee),
         TypeKind::Struct(name, _) => name.clone(),
-        TypeKind::Void | TypeKind::Array(..) | TypeKind::Vector(..) | TypeKind::Function(_) => String::new(),
+        _ => String::new(),
     }
 }

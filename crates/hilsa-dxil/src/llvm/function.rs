@@ -35,7 +35,7 @@ bitflags::bitflags! {
 pub(super) enum Attribute {
     /// Its number in bitcode.
     Known(u64),
-    /// A key and a value.
+    /// A key, and a value or nothing.
     Text(&'static str, &'static str),
 }
 
@@ -188,15 +188,34 @@ pub enum Atomic {
 /// The kinds of metadata that an instruction can carry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Attachment {
-    Precise,
+    Precise = 14,
     FlowHints,
     Loop,
     NonUniform,
 }
 
 impl Attachment {
-    /// In the order of the kinds.
-    pub(super) const NAMES: [&str; 4] = ["dx.precise", "dx.controlflow.hints", "llvm.loop", "dx.nonuniform"];
+    /// In the order of the kinds, after those whose numbers LLVM fixes.
+    pub(super) const NAMES: [&str; 18] = [
+        "dbg",
+        "tbaa",
+        "prof",
+        "fpmath",
+        "range",
+        "tbaa.struct",
+        "invariant.load",
+        "alias.scope",
+        "noalias",
+        "nontemporal",
+        "llvm.mem.parallel_loop_access",
+        "nonnull",
+        "dereferenceable",
+        "dereferenceable_or_null",
+        "dx.precise",
+        "dx.controlflow.hints",
+        "llvm.loop",
+        "dx.nonuniform",
+    ];
 }
 
 #[derive(Clone, Copy)]

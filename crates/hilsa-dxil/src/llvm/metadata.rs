@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Module, Value};
 
-/// One more than a position in the module's table of metadata, as a node's record holds it.
+/// One more than a position in the module's table of metadata.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Metadata(pub(super) u32);
 
@@ -51,7 +51,49 @@ pub enum DebugNode {
     },
 }
 
+/// Of the record of a [`DebugNode`].
+#[derive(Clone, Copy)]
+pub(super) enum Field {
+    Number(u32),
+    Node(Metadata),
+}
+
+impl DebugNode {
+    /// Its code in bitcode, and its fields. The first says whether the node is distinct. Zeros stand for what line
+    /// tables have no use for.
+    pub(super) fn record(self) -> (u32, Vec<Field>) {
+        use Field::{Node, Number};
+        const FILE: u32 = 16;
+        const SUBROUTINE_TYPE: u32 = 19;
+        const UNIT: u32 = 20;
+        const SUBPROGRAM: u32 = 21;
+        const BLOCK_IN_FILE: u32 = 23;
+        const C_PLUS_PLUS: Field = Number(4);
+        const FULL_EMISSION: Field = Number(1);
+        const NO: Field = Number(0);
+        const YES: Field = Number(1);
+        match self {
+            DebugNode::File { path, directory } => (FILE, vec![NO, Node(path), Node(directory)]),
+            DebugNode::FunctionType { types } => (SUBROUTINE_TYPE, vec![NO, NO, Node(types)]),
+            DebugNode::Function { name, file, line, ty, function } => {
+                let (file, line) = (Node(file), Number(line));
+                let head = [NO, file, Node(name), NO, file, line, Node(ty), NO, YES, line];
+                (SUBPROGRAM, [&head[..], &[NO; 5], &[Node(function)], &[NO; 3]].concat())
+            }
+            DebugNode::FunctionInFile { function, file } => (BLOCK_IN_FILE, vec![NO, Node(function), Node(file), NO]),
+            DebugNode::Unit { file, producer, functions } => {
+                let head = [YES, C_PLUS_PLUS, Node(file), Node(producer)];
+                (UNIT, [&head[..], &[NO; 4], &[FULL_EMISSION, NO, NO, Node(functions)], &[NO; 3]].concat())
+            }
+        }
+    }
+}
+
 impl Module {
+    pub(super) fn metadata_kind(&self, metadata: Metadata) -> &MetadataKind {
+        &self.metadata[metadata.0 as usize - 1]
+    }
+
     fn intern_metadata(&mut self, kind: MetadataKind) -> Metadata {
         Metadata(self.metadata.insert_full(kind).0 as u32 + 1)
     }
@@ -86,8 +128,8 @@ impl Module {
         self.intern_metadata(MetadataKind::Debug(node))
     }
 
-    /// `!name = !{nodes…}`.
+    /// `!name = !{nodes…}`, in place of any that has the name.
     pub fn add_named_metadata(&mut self, name: &'static str, nodes: &[Metadata]) {
-        self.named_metadata.push((name, nodes.to_vec()));
+        self.named_metadata.insert(name, nodes.to_vec());
     }
 }

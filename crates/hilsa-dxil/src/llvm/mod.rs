@@ -1,7 +1,6 @@
 //! As much of an LLVM 3.7 module as DXIL needs, and its bitcode.
 //!
-//! Types, constants and metadata are interned, and each is made after its parts. So the order in which they were
-//! made is a valid order to write them in, and the writer needs no walk to number them.
+//! Types, constants and metadata are interned. The bitcode holds only those that something refers to.
 
 mod bitcode;
 mod function;
@@ -9,7 +8,7 @@ mod metadata;
 mod types;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use self::function::*;
@@ -28,7 +27,7 @@ pub struct Module {
     metadata: IndexSet<MetadataKind, FxBuildHasher>,
     small_numbers: SmallNumbers<Value>,
     small_metadata: SmallNumbers<Metadata>,
-    named_metadata: Vec<(&'static str, Vec<Metadata>)>,
+    named_metadata: IndexMap<&'static str, Vec<Metadata>, FxBuildHasher>,
     pub globals: PrimaryMap<GlobalId, Global>,
     pub functions: PrimaryMap<FunctionId, Function>,
 }
@@ -110,7 +109,7 @@ impl Module {
             named_structs: FxHashMap::default(),
             small_numbers: SmallNumbers([None; _]),
             small_metadata: SmallNumbers([None; _]),
-            named_metadata: Vec::new(),
+            named_metadata: IndexMap::default(),
             globals: PrimaryMap::new(),
             functions: PrimaryMap::new(),
         }
@@ -130,10 +129,9 @@ impl Module {
     }
 
     pub fn constant(&mut self, ty: Type, constant: Constant) -> Value {
-        let is_zero = |&part: &Value| {
-            matches!(self.as_constant(part), Some(Constant::Null | Constant::Integer(0) | Constant::Float(0)))
-        };
+        let is_zero = |&part: &Value| self.as_constant(part) == Some(&Constant::Null);
         let constant = match constant {
+            Constant::Integer(0) | Constant::Float(0) => Constant::Null,
             Constant::Aggregate(parts) if parts.iter().all(is_zero) => Constant::Null,
             Constant::Data(elements) if elements.iter().all(|&bits| bits == 0) => Constant::Null,
             other => other,

@@ -13,6 +13,9 @@ pub enum TypeKind {
     Half,
     Float,
     Double,
+    /// No value has this type or the next, but readers look for them in the table.
+    Metadata,
+    Label,
     Pointer(Type, AddressSpace),
     Array(Type, u32),
     Vector(Type, u32),
@@ -29,9 +32,9 @@ pub enum AddressSpace {
 }
 
 /// In the order of the constants of [`Type`].
-pub(super) const PREDEFINED: [TypeKind; 9] = {
+pub(super) const PREDEFINED: [TypeKind; 11] = {
     use TypeKind::*;
-    [Void, Integer(1), Integer(8), Integer(16), Integer(32), Integer(64), Half, Float, Double]
+    [Void, Integer(1), Integer(8), Integer(16), Integer(32), Integer(64), Half, Float, Double, Metadata, Label]
 };
 
 impl Type {
@@ -44,6 +47,12 @@ impl Type {
     pub const HALF: Type = Type(6);
     pub const FLOAT: Type = Type(7);
     pub const DOUBLE: Type = Type(8);
+    pub(super) const METADATA: Type = Type(9);
+    pub(super) const LABEL: Type = Type(10);
+
+    pub(super) fn is_integer(self) -> bool {
+        matches!(self, Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64)
+    }
 
     /// The type in which DXIL computes with a scalar: a `bool` has one bit, and minimum precision has sixteen.
     pub fn of(scalar: hilsa_ir::Scalar) -> Type {

@@ -1,5 +1,7 @@
 //! Writes a function's instructions. An operand is the distance back to its definition, which only a phi may precede.
 
+use smallvec::SmallVec;
+
 use super::stream::signed;
 use super::{Writer, alignment_field, block};
 use crate::llvm::{Body, FastMath, Instruction, Location, Operation, Type, Value};
@@ -39,7 +41,7 @@ const SEQUENTIALLY_CONSISTENT: u64 = 6;
 const ACROSS_THREADS: u64 = 1;
 
 /// What turns a body's operands into fields.
-struct Numbering<'a> {
+struct Encoder<'a> {
     writer: &'a Writer<'a>,
     body: &'a Body,
     parameters: &'a [Type],
@@ -48,9 +50,11 @@ struct Numbering<'a> {
 }
 
 impl Writer<'_> {
-    pub(super) fn body(&mut self, function_type: Type, body: &Body) {
+    pub(super) fn body(&mut self, function_type: Type, body: &Body, constants: &[u32]) {
         let parameters = self.module.signature(function_type).1;
-        let mut next = self.number(Value::Argument(parameters.len() as u32)) as u32;
+        let first_constant = self.numbering.module_values() + parameters.len();
+        self.numbering.number_constants(constants, first_constant);
+        let mut next = (first_constant + constants.len()) as u32;
         let number = |instruction: &Instruction| {
             let own = next;
             next += u32::from(instruction.ty != Type::VOID);
@@ -60,34 +64,45 @@ impl Writer<'_> {
 
         self.stream.enter(block::FUNCTION);
         self.stream.record(code::BLOCK_COUNT, &[body.block_count.into()]);
+        self.constants(constants);
         let mut fields = Vec::with_capacity(32);
         let mut locations = body.locations.iter();
         for (instruction, &number) in body.instructions.iter().zip(&numbers) {
             fields.clear();
-            let numbering = Numbering { writer: self, body, parameters, numbers: &numbers };
-            let code = numbering.encode(instruction, number.into(), &mut fields);
+            let encoder = Encoder { writer: self, body, parameters, numbers: &numbers };
+            let code = encoder.encode(instruction, number.into(), &mut fields);
             self.stream.record(code, &fields);
             if let Some(&Location { line, column, scope }) = locations.next() {
-                self.stream.record(code::LOCATION, &[line, column, scope.0, 0].map(u64::from));
+                self.stream.record(code::LOCATION, &[line.into(), column.into(), self.numbering.node(scope), 0]);
             }
         }
-        if !body.attachments.is_empty() {
-            self.stream.enter(block::ATTACHMENTS);
-            for &(instruction, kind, node) in &body.attachments {
-                self.stream.record(code::ATTACHMENT, &[instruction.into(), kind as u64, (node.0 - 1).into()]);
-            }
-            self.stream.leave();
+        self.attachments(body);
+        self.stream.leave();
+    }
+
+    /// One record for each instruction that has any, in the order of the instructions.
+    fn attachments(&mut self, body: &Body) {
+        if body.attachments.is_empty() {
+            return;
+        }
+        let mut attachments = body.attachments.clone();
+        attachments.sort_by_key(|&(instruction, kind, _)| (instruction, kind as u8));
+        self.stream.enter(block::ATTACHMENTS);
+        for run in attachments.chunk_by(|a, b| a.0 == b.0) {
+            let pairs = run.iter().flat_map(|&(_, kind, node)| [kind as u64, self.numbering.node(node) - 1]);
+            let fields: SmallVec<[_; 5]> = [run[0].0.into()].into_iter().chain(pairs).collect();
+            self.stream.record(code::ATTACHMENT, &fields);
         }
         self.stream.leave();
     }
 }
 
-impl Numbering<'_> {
+impl Encoder<'_> {
     fn absolute(&self, value: Value) -> u64 {
         match value {
             Value::Instruction(index) => self.numbers[index as usize].into(),
             Value::Block(label) => label.as_u32().into(),
-            _ => self.writer.number(value),
+            _ => self.writer.numbering.value(value),
         }
     }
 
@@ -97,8 +112,8 @@ impl Numbering<'_> {
 
     /// Fills in the fields of an instruction whose number is `own`, and gives the code of its record.
     fn encode(&self, instruction: &Instruction, own: u64, fields: &mut Vec<u64>) -> u32 {
-        let module = self.writer.module;
-        let (operands, ty) = (self.body.operands(instruction), u64::from(instruction.ty));
+        let (module, type_number) = (self.writer.module, |ty| self.writer.numbering.ty(ty));
+        let (operands, ty) = (self.body.operands(instruction), type_number(instruction.ty));
         let relative = |&value: &Value| match value {
             Value::Block(_) => self.absolute(value),
             _ => own - self.absolute(value),
@@ -127,11 +142,13 @@ impl Numbering<'_> {
                     Value::Function(id) => module.functions[id].ty,
                     other => panic!("{other:?} is not a function"),
                 };
-                plain(code::CALL, &[0, CALL_HAS_EXPLICIT_TYPE, function_type.into()], &[])
+                plain(code::CALL, &[0, CALL_HAS_EXPLICIT_TYPE, type_number(function_type)], &[])
             }
-            Operation::ElementPointer => {
-                plain(code::ELEMENT_POINTER, &[IN_BOUNDS, module.pointee(self.type_of(operands[0])).0.into()], &[])
-            }
+            Operation::ElementPointer => plain(
+                code::ELEMENT_POINTER,
+                &[IN_BOUNDS, type_number(module.pointee(self.type_of(operands[0])).0)],
+                &[],
+            ),
             Operation::Load { alignment } => {
                 plain(code::LOAD, &[], &[ty, alignment_field(alignment.into()), NOT_VOLATILE])
             }
@@ -151,15 +168,15 @@ impl Numbering<'_> {
             Operation::Alloca { alignment } => {
                 let flags = alignment_field(alignment.into()) | ALLOCA_HAS_EXPLICIT_TYPE;
                 fields.extend([
-                    module.pointee(instruction.ty).0.into(),
-                    Type::I32.into(),
+                    type_number(module.pointee(instruction.ty).0),
+                    type_number(Type::I32),
                     self.absolute(operands[0]),
                     flags,
                 ]);
                 code::ALLOCA
             }
             Operation::Switch => {
-                fields.extend([self.type_of(operands[0]).into(), relative(&operands[0])]);
+                fields.extend([type_number(self.type_of(operands[0])), relative(&operands[0])]);
                 fields.extend(operands[1..].iter().map(|&value| self.absolute(value)));
                 code::SWITCH
             }

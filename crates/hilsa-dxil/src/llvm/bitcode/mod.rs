@@ -1,16 +1,17 @@
 //! Writes a module as LLVM 3.7 bitcode.
 //!
 //! Values are numbered as the reader meets them: globals, functions, constants, and then, within a function, its
-//! arguments and the instructions that have results. Every constant belongs to the module.
+//! arguments, its own constants and the instructions that have results. Blocks and records are those that DXC writes,
+//! in its order, since drivers were tested on no others.
 
 mod body;
+mod numbering;
 mod stream;
 
-use cranelift_entity::EntityRef;
-
+use self::numbering::Numbering;
 use self::stream::{Stream, signed};
-use super::metadata::MetadataKind;
-use super::{Attachment, Attribute, Constant, DebugNode, Module, TRIPLE, Type, TypeKind, Value};
+use super::metadata::{Field, MetadataKind};
+use super::{Attachment, Attribute, Constant, Linkage, Module, TRIPLE, Type, TypeKind};
 
 mod block {
     pub const MODULE: u32 = 8;
@@ -39,11 +40,13 @@ mod code {
     pub const VOID: u32 = 2;
     pub const FLOAT: u32 = 3;
     pub const DOUBLE: u32 = 4;
+    pub const LABEL: u32 = 5;
     pub const INTEGER: u32 = 7;
     pub const POINTER: u32 = 8;
     pub const HALF: u32 = 10;
     pub const ARRAY: u32 = 11;
     pub const VECTOR: u32 = 12;
+    pub const METADATA: u32 = 16;
     pub const UNNAMED_STRUCT: u32 = 18;
     pub const STRUCT_NAME: u32 = 19;
     pub const NAMED_STRUCT: u32 = 20;
@@ -65,17 +68,13 @@ mod code {
     pub const DISTINCT_NODE: u32 = 5;
     pub const KIND: u32 = 6;
     pub const NAMED_NODE: u32 = 10;
-    pub const FILE: u32 = 16;
-    pub const SUBROUTINE_TYPE: u32 = 19;
-    pub const UNIT: u32 = 20;
-    pub const SUBPROGRAM: u32 = 21;
-    pub const BLOCK_IN_FILE: u32 = 23;
 
     pub const SYMBOL: u32 = 1;
 }
 
 struct Writer<'a> {
     module: &'a Module,
+    numbering: Numbering<'a>,
     stream: Stream,
 }
 
@@ -84,24 +83,21 @@ impl Module {
     pub fn to_bitcode(&self) -> Vec<u8> {
         let bodies = || self.functions.values().filter_map(|function| Some((function, function.body.as_ref()?)));
         let instructions: usize = bodies().map(|(_, body)| body.instructions.len()).sum();
-        let mut writer = Writer { module: self, stream: Stream::new(4096 + 16 * instructions) };
+        let mut writer =
+            Writer { module: self, numbering: Numbering::new(self), stream: Stream::new(4096 + 16 * instructions) };
         writer.stream.enter(block::MODULE);
         writer.stream.record(code::VERSION, &[1]);
         writer.attributes();
         writer.types();
         writer.declarations();
-        writer.constants();
+        writer.constants(&writer.numbering.constants.clone());
         writer.metadata();
         writer.symbols();
-        bodies().for_each(|(function, body)| writer.body(function.ty, body));
+        for ((function, body), constants) in bodies().zip(std::mem::take(&mut writer.numbering.local_constants)) {
+            writer.body(function.ty, body, &constants);
+        }
         writer.stream.leave();
         writer.stream.finish()
-    }
-}
-
-impl From<Type> for u64 {
-    fn from(ty: Type) -> u64 {
-        ty.0.into()
     }
 }
 
@@ -111,23 +107,13 @@ fn alignment_field(bytes: u32) -> u64 {
 }
 
 impl Writer<'_> {
-    /// The number of a global, function or constant. An argument follows them all.
-    fn number(&self, value: Value) -> u64 {
-        let (globals, functions) = (self.module.globals.len(), self.module.functions.len());
-        let number = match value {
-            Value::Global(id) => id.index(),
-            Value::Function(id) => globals + id.index(),
-            Value::Constant(index) => globals + functions + index as usize,
-            Value::Argument(index) => globals + functions + self.module.constants.len() + index as usize,
-            Value::Instruction(_) | Value::Block(_) => panic!("{value:?} belongs to a body"),
-        };
-        number as u64
-    }
-
     /// Records count the sets from one.
     fn attributes(&mut self) {
         const ON_THE_FUNCTION: u64 = u32::MAX as u64;
         let sets = self.module.attribute_sets();
+        if sets.is_empty() {
+            return;
+        }
         self.stream.enter(block::ATTRIBUTE_GROUPS);
         for (group, set) in (1..).zip(&sets) {
             let mut fields = vec![group, ON_THE_FUNCTION];
@@ -135,8 +121,9 @@ impl Writer<'_> {
                 match attribute {
                     Attribute::Known(number) => fields.extend([0, number]),
                     Attribute::Text(key, value) => {
-                        fields.push(4);
-                        fields.extend([key, value].iter().flat_map(|text| text.bytes().chain([0])).map(u64::from));
+                        fields.push(if value.is_empty() { 3 } else { 4 });
+                        let texts = [key, value].into_iter().filter(|text| !text.is_empty());
+                        fields.extend(texts.flat_map(|text| text.bytes().chain([0])).map(u64::from));
                     }
                 }
             }
@@ -149,22 +136,24 @@ impl Writer<'_> {
     }
 
     fn types(&mut self) {
-        let stream = &mut self.stream;
+        let (stream, number) = (&mut self.stream, |ty| self.numbering.ty(ty));
         let list = |stream: &mut Stream, code, types: &[Type]| {
-            stream.record_with(code, &[0], types.iter().map(|&ty| ty.into()));
+            stream.record_with(code, &[0], types.iter().copied().map(number));
         };
         stream.enter(block::TYPES);
-        stream.record(code::TYPE_COUNT, &[self.module.types.len() as u64]);
-        for kind in &self.module.types {
-            match *kind {
+        stream.record(code::TYPE_COUNT, &[self.numbering.types.len() as u64]);
+        for &ty in &self.numbering.types {
+            match *self.module.kind(ty) {
+                TypeKind::Metadata => stream.record(code::METADATA, &[]),
+                TypeKind::Label => stream.record(code::LABEL, &[]),
                 TypeKind::Void => stream.record(code::VOID, &[]),
                 TypeKind::Integer(width) => stream.record(code::INTEGER, &[width.into()]),
                 TypeKind::Half => stream.record(code::HALF, &[]),
                 TypeKind::Float => stream.record(code::FLOAT, &[]),
                 TypeKind::Double => stream.record(code::DOUBLE, &[]),
-                TypeKind::Pointer(pointee, space) => stream.record(code::POINTER, &[pointee.into(), space as u64]),
-                TypeKind::Array(element, length) => stream.record(code::ARRAY, &[length.into(), element.into()]),
-                TypeKind::Vector(element, lanes) => stream.record(code::VECTOR, &[lanes.into(), element.into()]),
+                TypeKind::Pointer(pointee, space) => stream.record(code::POINTER, &[number(pointee), space as u64]),
+                TypeKind::Array(element, length) => stream.record(code::ARRAY, &[length.into(), number(element)]),
+                TypeKind::Vector(element, lanes) => stream.record(code::VECTOR, &[lanes.into(), number(element)]),
                 TypeKind::Struct(ref name, ref fields) if name.is_empty() => list(stream, code::UNNAMED_STRUCT, fields),
                 TypeKind::Struct(ref name, ref fields) => {
                     stream.text(code::STRUCT_NAME, &[], name);
@@ -184,40 +173,51 @@ impl Writer<'_> {
         for global in module.globals.values() {
             let (ty, space) = module.pointee(global.pointer);
             let flags = (space as u64) << 2 | EXPLICIT_TYPE | u64::from(global.is_constant);
-            let initializer = global.initializer.map_or(0, |value| self.number(value) + 1);
-            let fields = [ty.into(), flags, initializer, global.linkage as u64, alignment_field(global.alignment), 0];
-            self.stream.record(code::GLOBAL, &fields);
+            let initializer = global.initializer.map_or(0, |value| self.numbering.value(value) + 1);
+            let (ty, alignment) = (self.numbering.ty(ty), alignment_field(global.alignment));
+            let has_unnamed_address = global.is_constant && global.linkage == Linkage::Internal && alignment != 0;
+            let rest: &[u64] = if has_unnamed_address { &[0, 0, 1, 0, 0, 0] } else { &[] };
+            let fields = [ty, flags, initializer, global.linkage as u64, alignment, 0];
+            self.stream.record_with(code::GLOBAL, &fields, rest.iter().copied());
         }
         let sets = module.attribute_sets();
         for function in module.functions.values() {
             let set = sets.get_index_of(&function.attributes).map_or(0, |index| index + 1);
-            let fields = [function.ty.into(), 0, function.body.is_none().into(), function.linkage as u64, set as u64];
+            let fields = [
+                self.numbering.ty(function.ty),
+                0,
+                function.body.is_none().into(),
+                function.linkage as u64,
+                set as u64,
+            ];
             self.stream.record_with(code::FUNCTION, &fields, std::iter::repeat_n(0, 10));
         }
     }
 
-    fn constants(&mut self) {
-        let module = self.module;
+    fn constants(&mut self, constants: &[u32]) {
+        if constants.is_empty() {
+            return;
+        }
+        let (module, numbering) = (self.module, &self.numbering);
         self.stream.enter(block::CONSTANTS);
         let mut current = Type::VOID;
-        for &(ty, ref constant) in &module.constants {
+        for &(ty, ref constant) in constants.iter().map(|&constant| &module.constants[constant as usize]) {
             if std::mem::replace(&mut current, ty) != ty {
-                self.stream.record(code::SET_TYPE, &[ty.into()]);
+                self.stream.record(code::SET_TYPE, &[numbering.ty(ty)]);
             }
             match constant {
                 Constant::Undefined => self.stream.record(code::UNDEFINED, &[]),
-                Constant::Null | Constant::Integer(0) => self.stream.record(code::NULL, &[]),
+                Constant::Null => self.stream.record(code::NULL, &[]),
                 &Constant::Integer(number) => self.stream.record(code::INTEGER_CONSTANT, &[signed(number)]),
                 &Constant::Float(bits) => self.stream.record(code::FLOAT_CONSTANT, &[bits]),
                 Constant::Data(elements) => self.stream.record(code::DATA, elements),
                 Constant::Aggregate(parts) => {
-                    let fields: Vec<_> = parts.iter().map(|&part| self.number(part)).collect();
-                    self.stream.record(code::AGGREGATE, &fields);
+                    self.stream.record_with(code::AGGREGATE, &[], parts.iter().map(|&part| numbering.value(part)));
                 }
                 Constant::ElementPointer(operands) => {
-                    let mut fields = vec![module.pointee(module.type_of(operands[0])).0.into()];
-                    fields
-                        .extend(operands.iter().flat_map(|&value| [module.type_of(value).into(), self.number(value)]));
+                    let typed = |&value| [numbering.ty(module.type_of(value)), numbering.value(value)];
+                    let mut fields = vec![numbering.ty(module.pointee(module.type_of(operands[0])).0)];
+                    fields.extend(operands.iter().flat_map(typed));
                     self.stream.record(code::ELEMENT_POINTER, &fields);
                 }
             }
@@ -226,26 +226,32 @@ impl Writer<'_> {
     }
 
     fn metadata(&mut self) {
-        let module = self.module;
+        let (module, numbering) = (self.module, &self.numbering);
+        let number = |&node: &_| numbering.node(node);
         self.stream.enter(block::METADATA);
-        for (own_number, kind) in (1..).zip(&module.metadata) {
-            match kind {
+        for own in &numbering.metadata {
+            match module.metadata_kind(*own) {
                 MetadataKind::String(text) => self.stream.text(code::STRING, &[], text),
                 &MetadataKind::Value(value) => {
-                    self.stream.record(code::VALUE, &[module.type_of(value).into(), self.number(value)]);
+                    self.stream.record(code::VALUE, &[numbering.ty(module.type_of(value)), numbering.value(value)]);
                 }
-                MetadataKind::Node(operands) => {
-                    self.stream.record_with(code::NODE, &[], operands.iter().map(|node| node.0.into()));
+                MetadataKind::Node(operands) => self.stream.record_with(code::NODE, &[], operands.iter().map(number)),
+                MetadataKind::Debug(node) => {
+                    let (code, fields) = node.record();
+                    let fields = fields.into_iter().map(|field| match field {
+                        Field::Number(number) => number.into(),
+                        Field::Node(node) => number(&node),
+                    });
+                    self.stream.record_with(code, &[], fields);
                 }
-                &MetadataKind::Debug(node) => self.debug_node(node),
                 MetadataKind::SelfReference(_, rest) => {
-                    self.stream.record_with(code::DISTINCT_NODE, &[own_number], rest.iter().map(|node| node.0.into()));
+                    self.stream.record_with(code::DISTINCT_NODE, &[number(own)], rest.iter().map(number));
                 }
             }
         }
         for (name, nodes) in &module.named_metadata {
             self.stream.text(code::NAME, &[], name);
-            self.stream.record_with(code::NAMED_NODE, &[], nodes.iter().map(|node| u64::from(node.0 - 1)));
+            self.stream.record_with(code::NAMED_NODE, &[], nodes.iter().map(|node| number(node) - 1));
         }
         self.stream.leave();
         self.stream.enter(block::METADATA);
@@ -253,35 +259,14 @@ impl Writer<'_> {
         self.stream.leave();
     }
 
-    /// The first field says whether the node is distinct. Zeros stand for what line tables have no use for.
-    fn debug_node(&mut self, node: DebugNode) {
-        const C_PLUS_PLUS: u32 = 4;
-        const FULL_EMISSION: u32 = 1;
-        let (code, fields): (_, &[u32]) = match node {
-            DebugNode::File { path, directory } => (code::FILE, &[0, path.0, directory.0]),
-            DebugNode::FunctionType { types } => (code::SUBROUTINE_TYPE, &[0, 0, types.0]),
-            DebugNode::Function { name, file, line, ty, function } => (
-                code::SUBPROGRAM,
-                &[0, file.0, name.0, 0, file.0, line, ty.0, 0, 1, line, 0, 0, 0, 0, 0, function.0, 0, 0, 0],
-            ),
-            DebugNode::FunctionInFile { function, file } => (code::BLOCK_IN_FILE, &[0, function.0, file.0, 0]),
-            DebugNode::Unit { file, producer, functions } => (
-                code::UNIT,
-                &[1, C_PLUS_PLUS, file.0, producer.0, 0, 0, 0, 0, FULL_EMISSION, 0, 0, functions.0, 0, 0, 0],
-            ),
-        };
-        self.stream.record_with(code, &[], fields.iter().map(|&field| field.into()));
-    }
-
     fn symbols(&mut self) {
         let module = self.module;
         let names = module.globals.values().map(|global| &global.name);
+        let names = names.chain(module.functions.values().map(|function| &function.name));
+        let mut symbols: Vec<_> = names.zip(0..).filter(|(name, _)| !name.is_empty()).collect();
+        symbols.sort_unstable();
         self.stream.enter(block::SYMBOLS);
-        for (number, name) in (0..).zip(names.chain(module.functions.values().map(|function| &function.name))) {
-            if !name.is_empty() {
-                self.stream.text(code::SYMBOL, &[number], name);
-            }
-        }
+        symbols.into_iter().for_each(|(name, number)| self.stream.text(code::SYMBOL, &[number], name));
         self.stream.leave();
     }
 }
