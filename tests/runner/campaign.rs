@@ -11,7 +11,7 @@ use libtest_mimic::{Completion, Failed, Trial};
 use crate::case::{Case, Target};
 use crate::generated::programs;
 use crate::generated_trials::saved;
-use crate::{Checked, execute, interpreter, tools};
+use crate::{Checked, execute, interpreter, tools, warm};
 
 const DRIVER_SHARE: u64 = 200;
 /// Shrinking one program costs as much as testing a hundred, so a run shrinks only the first few that fail.
@@ -25,15 +25,20 @@ struct Variant {
     uses_driver: bool,
 }
 
-/// The trials that `HILSA_SEEDS=A..B` asks for. `HILSA` names the compiler.
-pub fn chosen() -> Option<Vec<Trial>> {
-    let seeds = parse_range(&std::env::var("HILSA_SEEDS").ok()?).expect("HILSA_SEEDS is A..B");
-    Some(seeds.map(|seed| Trial::ignorable_test(format!("programs/{seed}"), move || test(seed))).collect())
+/// The seeds that a variable of the environment asks for, as `A..B`.
+pub fn seeds(variable: &str) -> Option<Range<u64>> {
+    let text = std::env::var(variable).ok()?;
+    let range = text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
+    Some(range.expect("seeds are given as A..B"))
 }
 
-fn parse_range(text: &str) -> Option<Range<u64>> {
-    let (start, end) = text.split_once("..")?;
-    Some(start.parse().ok()?..end.parse().ok()?)
+/// The compiler under test.
+pub fn compiler() -> Checked<Command> {
+    Ok(Command::new(std::env::var_os("HILSA").ok_or("HILSA must name the compiler")?))
+}
+
+pub fn trials(seeds: Range<u64>) -> Vec<Trial> {
+    seeds.map(|seed| Trial::ignorable_test(format!("programs/{seed}"), move || test(seed))).collect()
 }
 
 fn test(seed: u64) -> Checked<Completion> {
@@ -74,13 +79,12 @@ fn check(text: &str, Variant { target, level, uses_driver }: Variant) -> Checked
     let [source, object] = [&case.path, "object"].map(|name| folder.path().join(name));
     fs::write(&source, text)?;
     let arguments: Vec<_> = case.configurations[0].split(' ').chain(target.flag()).chain([level]).collect();
-    let compiler = std::env::var_os("HILSA").ok_or("HILSA must name the compiler")?;
-    tools::run(Command::new(compiler).args(&arguments).arg("-Fo").args([&object, &source]))?;
+    tools::run(compiler()?.args(&arguments).arg("-Fo").args([&object, &source]))?;
     let bytes = fs::read(&object)?;
     execute::check_with(&case, |bound| match target {
-        Target::Dxil => interpreter::dxil::run(&tools::validate_dxil(&object)?, bound),
+        Target::Dxil => interpreter::dxil::run(&warm::list_dxil(&object)?, bound),
         Target::Spirv => {
-            tools::validate_spirv(&object, &arguments).and_then(|()| interpreter::spirv::run(&bytes, bound))
+            warm::validate(target, &object, &arguments).and_then(|()| interpreter::spirv::run(&bytes, bound))
         }
     })?;
     if uses_driver && let Err(fault) = execute::check(&case, target, &bytes) {

@@ -9,7 +9,8 @@ use std::{env, fs};
 use hilsa::{Error, NoIncludes, Options, Source};
 use libtest_mimic::{Completion, Trial};
 
-use crate::{Checked, tools};
+use crate::case::Target;
+use crate::{Checked, warm};
 
 /// One for each input. Those that are no shaders, or do not compile, are counted as ignored.
 pub fn trials() -> impl Iterator<Item = Trial> {
@@ -33,10 +34,6 @@ fn validate(path: &Path) -> Checked<Completion> {
     };
     let file = tempfile::NamedTempFile::new()?;
     fs::write(&file, &object)?;
-    if object.starts_with(b"DXBC") {
-        tools::validate_dxil(file.path())?;
-    } else {
-        tools::validate_spirv(file.path(), &arguments)?;
-    }
+    warm::validate(if object.starts_with(b"DXBC") { Target::Dxil } else { Target::Spirv }, file.path(), &arguments)?;
     Ok(Completion::Completed)
 }

@@ -13,10 +13,14 @@ mod generated;
 mod generated_trials;
 #[path = "../interpreter/mod.rs"]
 mod interpreter;
+#[path = "../mutants/mod.rs"]
+mod mutants;
+mod mutation;
 mod numbers;
 mod tools;
+mod warm;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use hilsa::{Error, FileSystem, NoIncludes, Options, Output, Source};
@@ -29,12 +33,13 @@ type Checked<T = ()> = Result<T, Failed>;
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the tests lie in the workspace");
     std::env::set_current_dir(root).expect("the workspace exists");
-    if let Some(trials) = campaign::chosen() {
-        return libtest_mimic::run(&Arguments::from_args(), trials).exit_code();
+    if let Some(seeds) = campaign::seeds("HILSA_PROGRAMS") {
+        return libtest_mimic::run(&Arguments::from_args(), campaign::trials(seeds)).exit_code();
     }
-    let files = ["tests/cases", "examples"].map(|folder| walkdir::WalkDir::new(folder).sort_by_file_name());
-    let paths = files.into_iter().flatten().map(|file| file.expect("the folder is readable").into_path());
-    let trials = paths.filter(|path| path.extension().is_some_and(|ending| ending == "hlsl")).flat_map(|path| {
+    if let Some(seeds) = campaign::seeds("HILSA_MUTANTS") {
+        return mutation::run(seeds);
+    }
+    let trials = shader_files().flat_map(|path| {
         let name = path.with_extension("").to_string_lossy().replace("tests/cases/", "");
         match Case::read(&path) {
             Ok(case) => {
@@ -49,6 +54,12 @@ fn main() -> ExitCode {
     });
     let trials = trials.chain(generated_trials::all()).chain(corpus::trials());
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+}
+
+fn shader_files() -> impl Iterator<Item = PathBuf> {
+    let files = ["tests/cases", "examples"].map(|folder| walkdir::WalkDir::new(folder).sort_by_file_name());
+    let paths = files.into_iter().flatten().map(|file| file.expect("the folder is readable").into_path());
+    paths.filter(|path| path.extension().is_some_and(|ending| ending == "hlsl"))
 }
 
 fn run(case: &Case, target: Target) -> Checked {

@@ -1,9 +1,8 @@
 //! Running the outside tools. One that is missing fails the test.
 
-use std::cell::Cell;
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
 use crate::Checked;
 use crate::case::Target;
@@ -47,30 +46,18 @@ pub fn validate(target: Target, object: &[u8], arguments: &[&str]) -> Checked<St
 }
 
 pub fn validate_spirv(path: &Path, arguments: &[&str]) -> Checked {
+    let (environment, layout) = spirv_rules(arguments);
+    run(Command::new("spirv-val").args(["--target-env", environment]).args(layout).arg(path)).map(drop)
+}
+
+/// The environment and the flag for a layout, with which `spirv-val` must take a module.
+pub fn spirv_rules<'a>(arguments: &[&'a str]) -> (&'a str, Option<&'static str>) {
     let layout = match arguments.iter().rev().find(|argument| argument.ends_with("-layout")) {
         Some(&"-fvk-use-gl-layout") => None,
         Some(_) => Some("--scalar-block-layout"),
         None => Some("--relax-block-layout"),
     };
-    run(Command::new("spirv-val").args(["--target-env", environment(arguments)]).args(layout).arg(path)).map(drop)
-}
-
-/// As [`validate`], for many files in a row. If one is invalid, a process of its own says why.
-pub fn validate_dxil(path: &Path) -> Checked<String> {
-    validate_warm(path).or_else(|_| run(own("dxil_check").arg(path)))
-}
-
-/// Microsoft's validator takes longer to start than to run, so each thread keeps one for as long as all is valid.
-fn validate_warm(path: &Path) -> Checked<String> {
-    thread_local!(static WARM: Cell<Option<Child>> = const { Cell::new(None) });
-    let start = || own("dxil_check").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-    let mut validator = WARM.take().map_or_else(start, Ok)?;
-    writeln!(validator.stdin.as_mut().ok_or("it has no input")?, "{}", path.display())?;
-    let mut answer = Vec::new();
-    BufReader::new(validator.stdout.as_mut().ok_or("it has no output")?).read_until(0, &mut answer)?;
-    answer.pop_if(|&mut last| last == 0).ok_or("it has stopped")?;
-    WARM.set(Some(validator));
-    Ok(String::from_utf8(answer)?)
+    (environment(arguments), layout)
 }
 
 /// The module that SPIR-V assembly text stands for.

@@ -20,7 +20,7 @@ int main(int count, char **arguments) {
                 DxcCreateInstance(&COMPILER_CLASS, &COMPILER3, &compiler) >= 0,
             "start DXC");
     require(compiler->table->compile(compiler, &source, wide + 1, count - 1, includes, &RESULT, &result) >= 0, "run DXC");
-    require_success(result, "compile");
+    require(has_succeeded(result, stderr), "compile");
     result->table->output(result, &object);
     FILE *file = fopen(arguments[count - 2], "wb");
     require(file && fwrite(object->table->bytes(object), object->table->size(object), 1, file) && !fclose(file), "write");

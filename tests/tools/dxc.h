@@ -29,10 +29,13 @@ typedef struct {
     typedef struct Name Name;        \
     struct Name {                    \
         const struct {               \
-            void *unknown[3];        \
+            void *unknown[2];        \
+            void (*release)(Name *); \
             methods                  \
         } *table;                    \
     }
+
+#define RELEASE(object) (object)->table->release(object)
 
 INTERFACE(Blob, const char *(*bytes)(Blob *); size_t (*size)(Blob *););
 INTERFACE(Result, int32_t (*status)(Result *, int32_t *); int32_t (*output)(Result *, Blob **);
@@ -55,18 +58,21 @@ static void print(Blob *text, FILE *stream) {
     if (text && text->table->size(text)) fprintf(stream, "%.*s", (int)text->table->size(text), text->table->bytes(text));
 }
 
-static void require_success(Result *result, const char *step) {
+static int has_succeeded(Result *result, FILE *messages) {
     int32_t status = -1;
     Blob *errors = NULL;
     result->table->status(result, &status);
     result->table->errors(result, &errors);
-    print(errors, stderr);
-    require(status >= 0, step);
+    print(errors, messages);
+    if (errors) RELEASE(errors);
+    return status >= 0;
 }
 
 static Bytes read_file(const char *path) {
     static char contents[1 << 26];
     FILE *file = fopen(path, "rb");
     require(file != NULL, "open the input");
-    return (Bytes){contents, fread(contents, 1, sizeof contents, file), 0};
+    size_t size = fread(contents, 1, sizeof contents, file);
+    fclose(file);
+    return (Bytes){contents, size, 0};
 }

@@ -3,7 +3,8 @@
 //     dxil_check CONTAINER
 //     dxil_check
 //
-// With no argument it reads a path from each line of its input, and ends each disassembly with a zero byte.
+// With no argument, each line of the input is `list` or just `validate`, and a path. Each answer is the validator's
+// messages and `-`, or else any listing and `+`, and then a zero byte.
 
 #include <string.h>
 
@@ -13,16 +14,22 @@ static Utils *utils;
 static Validator *validator;
 static Compiler *compiler;
 
-static void check(Bytes bytes) {
+static int check(Bytes bytes, int is_listed, FILE *messages) {
     Blob *blob, *listing;
     Result *result;
     require(utils->table->copy(utils, bytes.bytes, bytes.size, 0, &blob) >= 0, "copy the container");
     require(validator->table->validate(validator, blob, 0, &result) >= 0, "run the validator");
-    require_success(result, "validate the container");
+    int is_valid = has_succeeded(result, messages);
+    RELEASE(result);
+    RELEASE(blob);
+    if (!is_valid || !is_listed) return is_valid;
     require(compiler->table->disassemble(compiler, &bytes, &RESULT, &result) >= 0, "run the disassembler");
-    require_success(result, "disassemble the container");
+    require(has_succeeded(result, stderr), "disassemble the container");
     result->table->output(result, &listing);
     print(listing, stdout);
+    RELEASE(listing);
+    RELEASE(result);
+    return 1;
 }
 
 int main(int count, char **arguments) {
@@ -32,10 +39,9 @@ int main(int count, char **arguments) {
                 DxcCreateInstance(&COMPILER_CLASS, &COMPILER3, &compiler) >= 0,
             "start DXC");
 
-    if (count == 2) check(read_file(arguments[1]));
-    for (char path[4096]; count == 1 && fgets(path, sizeof path, stdin); fflush(stdout)) {
-        check(read_file(strtok(path, "\n")));
-        putchar(0);
+    if (count == 2) return !check(read_file(arguments[1]), 1, stderr);
+    for (char request[16], path[4096]; scanf("%15s %4095[^\n]", request, path) == 2; fflush(stdout)) {
+        printf("%c%c", check(read_file(path), !strcmp(request, "list"), stdout) ? '+' : '-', 0);
     }
     return 0;
 }

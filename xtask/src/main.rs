@@ -17,6 +17,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   test [FILTER]   install the test tools that are missing, and run the tests
   tools           only install them
   programs A..B   test the seeded programs from A up to B, and shrink those that fail
+  mutants A..B    validate whatever compiles among the seeded mutants from A up to B
   fuzz TARGET S   fuzz for S seconds: arguments, preprocessor, parser, root-signature or compile
   bench [PART]    time hilsa beside DXC: shaders, growth, batch, or all three
   chart FILE      draw docs/speed.svg from measurements, as docs/performance.md says
@@ -46,17 +47,8 @@ fn run(arguments: &[String]) -> Outcome {
             tools::install(&shell)?;
             Ok(cmd!(shell, "cargo test --locked --no-fail-fast -- {filter...}").run()?)
         }
-        Some(("programs", [seeds])) => {
-            tools::install(&shell)?;
-            if shell.var_os("HILSA").is_none() {
-                cmd!(shell, "cargo build --release --locked --package hilsa-cli").run()?;
-                shell.set_var("HILSA", "target/release/hilsa");
-            }
-            let optimized = "profile.test.package.hilsa-tests.opt-level=2";
-            Ok(cmd!(shell, "cargo test --locked --config {optimized} --test cases -- --format terse")
-                .env("HILSA_SEEDS", seeds)
-                .run()?)
-        }
+        Some(("programs", [seeds])) => campaign(&shell, "HILSA_PROGRAMS", seeds),
+        Some(("mutants", [seeds])) => campaign(&shell, "HILSA_MUTANTS", seeds),
         Some(("fuzz", [target, seconds])) => fuzz::run(&shell, target, seconds),
         Some(("tools", [])) => tools::install(&shell),
         Some(("bench", parts)) => bench::run(&shell, parts),
@@ -69,6 +61,18 @@ fn run(arguments: &[String]) -> Outcome {
         Some(("lint", [])) => lint(&shell),
         _ => Err(USAGE.into()),
     }
+}
+
+/// `variable` tells the test runner which campaign the seeds are for.
+fn campaign(shell: &Shell, variable: &str, seeds: &str) -> Outcome {
+    tools::install(shell)?;
+    if shell.var_os("HILSA").is_none() {
+        cmd!(shell, "cargo build --release --locked --package hilsa-cli").run()?;
+        shell.set_var("HILSA", "target/release/hilsa");
+    }
+    let optimized =
+        ["opt-level=2", "debug-assertions=false"].map(|key| format!("--config=profile.test.package.hilsa-tests.{key}"));
+    Ok(cmd!(shell, "cargo test --locked {optimized...} --test cases -- --format terse").env(variable, seeds).run()?)
 }
 
 fn lint(shell: &Shell) -> Outcome {

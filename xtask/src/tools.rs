@@ -42,6 +42,10 @@ pub fn install(shell: &Shell) -> Outcome {
         cmd!(shell, "cc {cc...} {TOOLS}/{client} tests/tools/{client}.c {dxc...}").run()?;
     }
     cmd!(shell, "cc {cc...} {TOOLS}/dispatch tests/tools/dispatch.c -lvulkan").run()?;
+    let prefix = shell.var("SPIRV_TOOLS").unwrap_or_else(|_| "/usr".to_owned());
+    let spirv = [&format!("-isystem{prefix}/include"), &format!("-L{prefix}/lib"), &format!("-Wl,-rpath,{prefix}/lib")];
+    cmd!(shell, "cc {cc...} {TOOLS}/spirv_check tests/tools/spirv_check.c {spirv...} -lSPIRV-Tools -lstdc++ -lm")
+        .run()?;
     cargo_in_translator(shell, &["build", "--locked"])?;
     Ok(shell.copy_file(format!("{TOOLS}/build/debug/dxil2spv"), TOOLS)?)
 }
