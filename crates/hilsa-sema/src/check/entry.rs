@@ -33,6 +33,7 @@ impl<'a> Checker<'a, '_> {
                 self.check_calls(start, &mut visits, parsing);
             }
         }
+        self.lint_program(&|id| visits[id] != Visit::NotYet);
     }
 
     fn is_exported(&self, function: &Function<'a>) -> bool {

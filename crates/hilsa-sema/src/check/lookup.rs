@@ -59,7 +59,7 @@ impl<'a> Checker<'a, '_> {
                 self.instantiate_record(id, name.span)?;
                 Ok(self.records[id].scope)
             }
-            Type::Enum(id) => Ok(self.enum_scopes[id]),
+            Type::Enum(id) => Ok(self.enums[id].scope),
             _ => self.fail(name.span, format!("{} has no members, so '::' cannot follow it", self.show(ty))),
         }
     }

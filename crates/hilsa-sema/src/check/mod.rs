@@ -9,6 +9,7 @@ mod declare;
 mod entry;
 mod expression;
 mod limits;
+mod lint;
 mod lookup;
 mod scope;
 mod statement;
@@ -22,7 +23,7 @@ use hilsa_base::{Config, Diagnostics, Names, Reported, Span, Stack, Symbol};
 use hilsa_syntax::ast;
 use rustc_hash::FxHashMap;
 
-use self::declare::{Record, Signature};
+use self::declare::{Enumeration, Record, Signature};
 use self::scope::{Entity, ScopeId, Scopes};
 use self::statement::Flow;
 use self::template::{Template, TemplateId};
@@ -55,7 +56,7 @@ impl<'a, 'c> Check<'a, 'c> {
             loop_variables: Vec::new(),
             signatures: PrimaryMap::new(),
             records: PrimaryMap::new(),
-            enum_scopes: PrimaryMap::new(),
+            enums: PrimaryMap::new(),
             templates: PrimaryMap::new(),
             instances: FxHashMap::default(),
             built_in_structs: Vec::new(),
@@ -116,7 +117,7 @@ struct Checker<'a, 'c> {
     // What only the checker needs to know of the program's functions and types.
     signatures: PrimaryMap<FunctionId, Signature<'a>>,
     records: PrimaryMap<StructId, Record>,
-    enum_scopes: PrimaryMap<EnumId, ScopeId>,
+    enums: PrimaryMap<EnumId, Enumeration<'a>>,
     templates: PrimaryMap<TemplateId, Template<'a>>,
     instances: FxHashMap<(TemplateId, &'a [TemplateArgument]), Entity<'a>>,
     built_in_structs: Vec<(Symbol, TypeId)>,

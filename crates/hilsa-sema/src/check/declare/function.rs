@@ -257,7 +257,6 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(in crate::check) fn note_call(&mut self, id: FunctionId, span: Span) {
-        self.frame.changing_uses += 1;
         self.callees.push(id);
         if self.scopes[self.signatures[id].scope].is_instance && self.program.functions[id].body.is_none() {
             self.requested.push((id, span, self.usage.instantiation_depth));

@@ -2,6 +2,7 @@
 
 mod annotation;
 mod attribute;
+mod enumeration;
 mod function;
 mod hint;
 mod modifiers;
@@ -12,6 +13,7 @@ mod variable;
 use hilsa_base::{Reported, sym};
 use hilsa_syntax::ast::{self, Declaration};
 
+pub(super) use self::enumeration::Enumeration;
 pub(super) use self::function::{Signature, Source};
 pub(super) use self::hint::Hinted;
 use self::modifiers::Subject;
@@ -20,7 +22,7 @@ use super::limits::DECLARATION_STEPS;
 use super::scope::{Entity, Key, ScopeId, ScopeKind};
 use super::{Checked, Checker};
 use crate::tree::{Buffer, GlobalId};
-use crate::types::{Enum, Modifiers, NORMALIZATION, Numeric, ORIENTATION, PathSegment, Scalar, Shape, Type, TypeId};
+use crate::types::{Modifiers, NORMALIZATION, ORIENTATION, PathSegment, TypeId};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn declarations(&mut self, declarations: &'a [Declaration<'a>]) {
@@ -152,59 +154,5 @@ impl<'a> Checker<'a, '_> {
         }
         let reason = written.message.map_or_else(String::new, |message| format!(": {message}"));
         self.fail(written.span, format!("a static assertion failed{reason}"))
-    }
-
-    fn underlying_type(&mut self, written: &ast::Type<'a>) -> Checked<Scalar> {
-        let ty = self.written_type(written)?.ty;
-        match ty.as_numeric() {
-            Some(Numeric { scalar, shape: Shape::Scalar }) if !scalar.is_float() => Ok(scalar),
-            _ => self.fail(written.span, format!("an enum is stored as an integer, not as {}", self.show(ty))),
-        }
-    }
-
-    fn enumeration(&mut self, written: &'a ast::Enum<'a>) -> Checked<()> {
-        let underlying = written.underlying.and_then(|ty| self.underlying_type(&ty).ok()).unwrap_or(Scalar::Int);
-        let declared = match self.find_here(Key::Type(written.name.symbol)) {
-            Some(Entity::Type(earlier)) if let Type::Enum(id) = self.program.types.get(earlier.ty) => Some(id),
-            _ => None,
-        };
-        let id = declared.unwrap_or_else(|| {
-            let name = Some(written.name.symbol).filter(|&name| name != sym::EMPTY);
-            let path = self.scopes[self.frame.scope].path;
-            self.enum_scopes.push(self.scopes.add(self.frame.scope, ScopeKind::Auxiliary, None));
-            self.program.types.enums.push(Enum { name, path, underlying, is_scoped: written.scoped })
-        });
-        let ty = self.program.types.intern(Type::Enum(id));
-        if declared.is_none() {
-            self.declare(Key::Type, written.name, Entity::Type(ty.into()));
-        }
-        let mut next = 0;
-        for enumerator in written.enumerators.unwrap_or_default() {
-            next = self.enumerator(enumerator, next, ty, self.enum_scopes[id], written.scoped).wrapping_add(1);
-        }
-        self.just_defined = ty;
-        Ok(())
-    }
-
-    fn enumerator(
-        &mut self,
-        written: &ast::Enumerator<'a>,
-        next: i64,
-        ty: TypeId,
-        scope: ScopeId,
-        is_scoped: bool,
-    ) -> i64 {
-        let outer = std::mem::replace(&mut self.frame.scope, scope);
-        let value = written.value.and_then(|value| self.integer_constant(value, "an enumerator").ok()).unwrap_or(next);
-        self.frame.scope = outer;
-        let constant = self.coerce(self.integer(value, TypeId::scalar(Scalar::Int64), written.name.span), ty);
-        let entity = Entity::Constant(constant);
-        if !is_scoped {
-            self.declare(Key::Value, written.name, entity);
-        } else if let Some(earlier) = self.scopes.own(scope, Key::Value(written.name.symbol)) {
-            self.redefinition(written.name, earlier);
-        }
-        self.scopes.bind(scope, Key::Value(written.name.symbol), entity);
-        value
     }
 }

@@ -130,9 +130,8 @@ impl<'a> Checker<'a, '_> {
 
     /// One whose first value depends on the state of the shader gets it when control first passes by.
     fn static_local(&mut self, written: &'a ast::Variable<'a>, mut variable: Variable<'a>) -> Checked<()> {
-        let uses = self.frame.changing_uses;
         let value = self.first_value(written, &mut variable);
-        let late_value = value.ok().flatten().filter(|_| self.frame.changing_uses != uses);
+        let late_value = value.ok().flatten().filter(|value| !self.is_timeless(value));
         let id = self.add_global(variable, Storage::Static, value.ok().flatten().filter(|_| late_value.is_none()));
         self.declare(Key::Value, written.name.last.name, Entity::Global(id));
         let Some(value) = late_value else { return Ok(()) };
@@ -148,6 +147,35 @@ impl<'a> Checker<'a, '_> {
         let condition = self.value(ExprKind::Unary(UnaryOp::Not, is_set), TypeId::BOOL, span);
         self.emit(StmtKind::If(self.slice(&[IfArm { hint: FlowHint::None, condition, body }]), &[]), span);
         Ok(())
+    }
+
+    /// Whether an expression has no effects, and has the same value before the entry point as anywhere in it.
+    fn is_timeless(&self, value: Node<'a>) -> bool {
+        let mut unvisited = vec![value];
+        while let Some(part) = unvisited.pop() {
+            match part.kind {
+                ExprKind::Constant(_) => {}
+                ExprKind::Global(id) if part.category == Category::ReadOnlyPlace => match self.program.globals[id] {
+                    Global { storage: Storage::Static, initializer: None, .. }
+                    | Global { storage: Storage::GroupShared | Storage::StageVariable, .. } => return false,
+                    _ => {}
+                },
+                ExprKind::Field { base: operand, .. }
+                | ExprKind::Swizzle { base: operand, .. }
+                | ExprKind::HeapElement { index: operand, .. }
+                | ExprKind::Convert(_, operand)
+                | ExprKind::Unary(_, operand) => unvisited.push(operand),
+                ExprKind::Contents(buffer) if self.program.types.as_resource(buffer.ty).is_some() => {
+                    unvisited.push(buffer)
+                }
+                ExprKind::Index { base: left, index: right } | ExprKind::Binary(_, left, right) => {
+                    unvisited.extend([left, right])
+                }
+                ExprKind::Construct(operands) => unvisited.extend(operands),
+                _ => return false,
+            }
+        }
+        true
     }
 
     fn emit_store(&mut self, global: GlobalId, value: Node<'a>, span: Span) {

@@ -115,7 +115,7 @@ impl<'a> Checker<'a, '_> {
         site.arguments.iter().fold(found, |found, argument| {
             let scope = match self.program.types.get(self.program.types.innermost(argument.ty)) {
                 Type::Struct(id) => self.records[id].scope,
-                Type::Enum(id) => self.enum_scopes[id],
+                Type::Enum(id) => self.enums[id].scope,
                 _ => return found,
             };
 
@@ -225,11 +225,17 @@ impl<'a> Checker<'a, '_> {
         let call = self.arena.alloc(Call { function: id, this, arguments: self.slice(&arguments) });
         let result = self.value(ExprKind::Call(call), function.result, span);
         Ok(match object {
-            Some(object) if this.is_none() && object.category == crate::tree::Category::Value => {
-                self.value(ExprKind::Sequence(self.slice(&[object, result])), result.ty, span)
-            }
+            Some(object) if this.is_none() => self.after_object(object, result),
             _ => result,
         })
+    }
+
+    /// A static member that is named through an object, which is evaluated all the same.
+    pub(super) fn after_object(&self, object: Node<'a>, member: Node<'a>) -> Node<'a> {
+        if is_plain_path(object) {
+            return member;
+        }
+        self.node(ExprKind::Sequence(self.slice(&[object, member])), member.ty, member.category, member.span)
     }
 
     pub(super) fn out_argument(&mut self, argument: Node<'a>, ty: TypeId, copies_in: bool) -> Checked<Argument<'a>> {
@@ -250,5 +256,17 @@ impl<'a> Checker<'a, '_> {
             Some(Route::ToBase(_)) => Ok(Conversion::Flatten),
             _ => Err(self.no_conversion(from, to, span)),
         }
+    }
+}
+
+/// Whether an expression only names a variable or a part of one.
+fn is_plain_path(expr: Node) -> bool {
+    match expr.kind {
+        ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::This | ExprKind::Constant(_) => true,
+        ExprKind::Field { base, .. } | ExprKind::Contents(base) => is_plain_path(base),
+        ExprKind::Index { base, index } | ExprKind::ResourceElement { resource: base, index, level: None } => {
+            is_plain_path(base) && is_plain_path(index)
+        }
+        _ => false,
     }
 }
