@@ -1,7 +1,8 @@
 //! Every operation on every element type, as a scalar and in other shapes, at the edges of the type's range.
 //!
-//! Each type has three tests. In one, each thread reads its own operands from a buffer. The others hold folding to the
-//! same values: of a few literals in every shape, and of every pair of edges as scalars.
+//! Each type has four tests. In one, each thread reads its own operands from a buffer. Two hold folding to the same
+//! values: of a few literals in every shape, and of every pair of edges as scalars. The last holds folding to what the
+//! device computes, on random operands.
 
 use fastrand::Rng;
 
@@ -34,6 +35,8 @@ const THREADS: usize = 128;
 const INPUTS: usize = 13;
 /// How many sets of literals an operation is given, unless it only repeats itself for each element.
 const SAMPLES: usize = 4;
+/// How many sets of random operands an operation is both folded and run on.
+const TRIALS: usize = 32;
 
 pub fn recipes() -> impl Iterator<Item = Recipe> {
     NATIVE.into_iter().chain(REDUCED).zip(0..).flat_map(|(ty, seed)| {
@@ -41,6 +44,7 @@ pub fn recipes() -> impl Iterator<Item = Recipe> {
         [
             recipe(format!("operations/{name}-read"), move || Writer::new(ty, seed).with_operands_read()),
             recipe(format!("operations/{name}-literal"), move || Writer::new(ty, seed).with_literal_operands()),
+            recipe(format!("operations/{name}-agree"), move || Writer::new(ty, seed).with_folding_held_to_execution()),
             // The targets share one folder.
             Recipe {
                 only: Some(Target::Spirv),
@@ -98,6 +102,16 @@ impl Check<'_> {
         };
         let (wide, narrow) = (at_width(self.ty)?, at_width(narrowest(self.ty))?);
         (wide == narrow).then_some(wide)
+    }
+
+    fn is_of_scalars(&self) -> bool {
+        self.operands.iter().chain([&self.result]).all(|&shape| shape == Shape::Scalar)
+    }
+
+    /// The test that a result `r` is not the expected `e`.
+    fn mismatch(&self, tolerance: f64) -> String {
+        let tolerance = if narrowest(self.result_type()).bits == 16 { 0.01 } else { tolerance };
+        if self.is_approximate() { format!("!(abs(r - e) <= {tolerance} * max(abs(e), 0.1))") } else { "r != e".into() }
     }
 
     fn is_approximate(&self) -> bool {
@@ -199,7 +213,7 @@ impl Writer {
             .map(|index| format!("edges[{}]", index.replace('@', &count.to_string())));
         let operations = operation_table::all();
         let mut checks = self.checks(&operations);
-        checks.retain(|check| check.operands.iter().chain([&check.result]).all(|&shape| shape == Shape::Scalar));
+        checks.retain(Check::is_of_scalars);
         let sample = |n: usize| [n % count, n / count, (n + n / count * 3) % count].map(|index| edges[index]);
         // At minimum precision, some operations have no result on which the two widths agree.
         checks.retain(|check| narrowest(ty) == ty || (0..count * count).any(|n| check.expected(&sample(n)).is_some()));
@@ -208,11 +222,7 @@ impl Writer {
             let (numbers, results): (Vec<_>, Vec<_>) =
                 samples.filter_map(|n| Some((n, check.expected(&sample(n))?[0]))).unzip();
             let result = check.result_type();
-            let is_wrong = match (check.is_approximate(), narrowest(result).bits) {
-                (false, _) => "r != e",
-                (true, 16) => "!(abs(r - e) <= 0.01 * max(abs(e), 0.1))",
-                (true, _) => "!(abs(r - e) <= 0.0001 * max(abs(e), 0.1))",
-            };
+            let is_wrong = check.mismatch(0.0001);
             // The front end folds operators by itself, where their operands are literals.
             let is_operator = !check.operation.text.starts_with(char::is_lowercase) && !check.is_approximate();
             let spelled =
@@ -239,6 +249,54 @@ impl Writer {
         format!(
             "{}//@ spirv 0: OpSelect\nRWStructuredBuffer<uint> Out : register(u0);\n[numthreads(1, 1, 1)]\nvoid main() {{\n{code}}}\n",
             self.head()
+        )
+    }
+
+    /// A number of any size, one whose low bits lie beside a tie in rounding, or tenths, whose quotients are nearly whole.
+    fn random_value(&mut self) -> Value {
+        let random = &mut self.random;
+        let value = match (self.ty.class, random.u8(..3)) {
+            (Class::Float, 0) => Value::Float((random.f64() - 0.5) * 2f64.powi(random.i32(-8..34))),
+            (Class::Float, 1) => Value::Float(f64::from(random.i16(..)) * (1.0 + 0.5f64.powi(random.i32(1..40)))),
+            (Class::Float, _) => Value::Float(f64::from(random.i8(-40..40) / random.i8(1..8)) / 10.0),
+            (_, 0) => Value::Integer((random.i64(..) >> random.u32(..64)).into()),
+            (_, 1) => Value::Integer((i128::from(random.u32(1 << 24..1 << 25)) << random.u32(..40)) + 1),
+            _ => Value::Integer(random.i8(-2..40).into()),
+        };
+        narrowest(self.ty).convert(value).unwrap_or_else(|| self.random_value())
+    }
+
+    /// Each thread gives one more than the number of the last operation whose two results differ, or zero.
+    fn with_folding_held_to_execution(mut self) -> String {
+        let (ty, operations) = (self.ty, operation_table::all());
+        let (mut inputs, mut code) = (Vec::new(), String::new());
+        for (number, check) in self.checks(&operations).iter().filter(|check| check.is_of_scalars()).enumerate() {
+            let samples = (0..TRIALS * 32).map(|_| [(); 3].map(|()| self.random_value()));
+            let defined: Vec<_> = samples.filter(|sample| check.expected(sample).is_some()).take(TRIALS).collect();
+            if defined.is_empty() {
+                continue;
+            }
+            let samples = defined.iter().cycle().take(TRIALS);
+            let folded = samples.clone().map(|sample| check.expression(&sample.map(|value| ty.literal(value))));
+            let read = [0, 1, 2].map(|operand| format!("{}(In[thread * 3 + {}])", ty.name, inputs.len() + operand));
+            code += &format!(
+                "  {{\n    static const {name} folded[] = {{{}}};\n    {name} r = {}, e = folded[thread];\n    \
+                 wrong = select({}, {number} + 1, wrong);\n  }}\n",
+                join(folded, ", "),
+                check.expression(&read),
+                check.mismatch(0.01),
+                name = check.result_type().name,
+            );
+            inputs.extend(samples.flatten().copied());
+        }
+        format!(
+            "{}//@ in t0 {}: {}\n//@ out u1 uint: 0*{TRIALS}\nStructuredBuffer<{}> In : register(t0);\n\
+             RWStructuredBuffer<uint> Out : register(u1);\n[numthreads({TRIALS}, 1, 1)]\n\
+             void main(uint thread : SV_GroupIndex) {{\n  uint wrong = 0;\n{code}  Out[thread] = wrong;\n}}\n",
+            self.head(),
+            ty.directive(),
+            join(inputs, " "),
+            ty.stored().name,
         )
     }
 

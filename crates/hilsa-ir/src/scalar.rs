@@ -99,7 +99,8 @@ impl Scalar {
     pub fn encode(self, number: f64) -> u64 {
         match self {
             Scalar::Bool => u64::from(number != 0.0),
-            Scalar::F16 => f16::from_f64(number).to_bits().into(),
+            _ if self.is_float() && number.is_nan() => self.quiet_nan(number.to_bits()),
+            Scalar::F16 => f16::from_f32(rounded_to_odd(number)).to_bits().into(),
             Scalar::F32 | Scalar::MinF16 => (number as f32).to_bits().into(),
             Scalar::F64 => number.to_bits(),
             _ => number as i128 as u64 & self.mask(),
@@ -108,12 +109,34 @@ impl Scalar {
 
     /// The number that `bits` stand for. Only 64-bit integers can be rounded.
     pub fn decode(self, bits: u64) -> f64 {
-        match self {
+        let number = match self {
             Scalar::F16 => f16::from_bits(bits as u16).to_f64(),
             Scalar::F32 | Scalar::MinF16 => f32::from_bits(bits as u32).into(),
-            Scalar::F64 => f64::from_bits(bits),
-            _ => self.extend(bits) as f64,
+            Scalar::F64 => return f64::from_bits(bits),
+            _ if self.is_signed() => return self.extend(bits) as i64 as f64,
+            _ => return bits as f64,
+        };
+        if !number.is_nan() {
+            return number;
         }
+        let sign = bits >> (self.bits() - 1) << 63;
+        f64::from_bits(Scalar::F64.quiet_nan(sign | bits << (64 - self.fraction_bits()) >> 12))
+    }
+
+    const fn fraction_bits(self) -> u32 {
+        match self {
+            Scalar::F16 => f16::MANTISSA_DIGITS - 1,
+            Scalar::F64 => f64::MANTISSA_DIGITS - 1,
+            _ => f32::MANTISSA_DIGITS - 1,
+        }
+    }
+
+    /// The quiet NaN with a `double`'s sign and the top of its fraction. Hosts differ in what they make of a NaN.
+    const fn quiet_nan(self, double: u64) -> u64 {
+        let below_quiet_bit = (1 << (self.fraction_bits() - 1)) - 1;
+        double >> 63 << (self.bits() - 1)
+            | self.mask() >> 1 & !below_quiet_bit
+            | double << 12 >> (64 - self.fraction_bits())
     }
 
     /// The integer that `bits` stand for, by this type's sign.
@@ -139,5 +162,36 @@ impl Scalar {
             Scalar::MinU16 => "min16uint",
             Scalar::MinF16 => "min16float",
         }
+    }
+}
+
+/// Rounds to the neighbour whose last bit is set, so that rounding again gives what rounding once would.
+fn rounded_to_odd(number: f64) -> f32 {
+    let nearest = number as f32;
+    if f64::from(nearest) == number {
+        return nearest;
+    }
+    f32::from_bits((nearest.to_bits() - u32::from(f64::from(nearest).abs() > number.abs())) | 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Scalar::{F16, F32, F64};
+
+    #[test]
+    fn a_double_is_rounded_once_to_a_half() {
+        for below in 0..0x7bff {
+            let middle = f64::midpoint(F16.decode(below), F16.decode(below + 1));
+            let rounded = [middle.next_down(), middle, middle.next_up()].map(|number| F16.encode(number));
+            assert_eq!(rounded, [below, below + (below & 1), below + 1]);
+        }
+        assert_eq!([1e300, -1e-300].map(|number| F16.encode(number)), [0x7c00, 0x8000]);
+    }
+
+    #[test]
+    fn a_nan_keeps_its_sign_and_payload() {
+        assert_eq!(F32.encode(F16.decode(0xfc01)), 0xffc0_2000);
+        assert_eq!(F64.encode(F32.decode(0x7fc0_0001)), 0x7ff8_0000_2000_0000);
+        assert_eq!(F16.encode(F64.decode(0x7ff0_0000_0000_0001)), 0x7e00);
     }
 }

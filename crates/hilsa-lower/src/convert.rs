@@ -1,6 +1,6 @@
 //! Conversions and constructors, which take values apart into their leaves and put others together from them.
 
-use hilsa_ir::{Scalar, Type, TypeKind, Value, Values};
+use hilsa_ir::{Type, TypeKind, Value, Values};
 use hilsa_sema::tree::{Constant, Conversion, Expr};
 use hilsa_sema::types::TypeId;
 use smallvec::SmallVec;
@@ -14,13 +14,13 @@ impl Lowerer<'_, '_> {
     pub fn constant(&mut self, leaves: &[Constant], ty: TypeId) -> Value {
         if let (&[leaf], Some(numeric)) = (leaves, ty.as_numeric()) {
             let ty = self.unit.types.numeric(numeric);
-            return self.builder.context.bits(ty, encode(leaf, ty.scalar()));
+            return self.builder.context.bits(ty, leaf.bits(ty.scalar()));
         }
         let (mut scalars, mut constants) = (Leaves::new(), leaves.iter());
         self.unit.program.types.for_each_leaf(ty, &mut |leaf| {
             let leaf = self.ty(leaf);
             scalars.push(match constants.next() {
-                Some(&constant) if leaf.is_scalar() => self.builder.context.bits(leaf, encode(constant, leaf.scalar())),
+                Some(&constant) if leaf.is_scalar() => self.builder.context.bits(leaf, constant.bits(leaf.scalar())),
                 _ => self.builder.context.undefined(leaf),
             });
         });
@@ -181,13 +181,5 @@ impl Lowerer<'_, '_> {
             Some(leaf) if builder.ty(leaf).is_scalar() => builder.convert(leaf, ty.scalar()),
             _ => builder.context.zero(Type::of(ty.scalar())),
         })
-    }
-}
-
-fn encode(constant: Constant, scalar: Scalar) -> u64 {
-    match constant {
-        Constant::Int(number) if scalar.is_integer() => number as u64,
-        Constant::Int(number) => scalar.encode(number as f64),
-        Constant::Float(number) => scalar.encode(number),
     }
 }

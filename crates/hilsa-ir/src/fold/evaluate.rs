@@ -1,8 +1,7 @@
-//! Arithmetic on constants. `libm` gives the same bits on every host.
+//! Arithmetic on constants, for the checker and the folder alike. `libm` gives the same bits on every host.
 //!
 //! Floats are computed in `f64` and rounded once more, which for the basic operations on narrower floats is exact.
 
-use half::f16;
 use smallvec::SmallVec;
 
 use crate::{Builder, Op, Scalar, Type, Value, Values};
@@ -16,7 +15,7 @@ pub(super) fn lanes(builder: &mut Builder, op: Op, ty: Type, operands: &[Value])
         for (bits, &operand) in bits.iter_mut().zip(operands) {
             *bits = builder.constant_lane(operand, lane).1;
         }
-        let result = scalar(op, from, ty.scalar(), bits)?;
+        let result = op.evaluate(from, ty.scalar(), bits)?;
         lanes.push(builder.context.bits(Type::of(ty.scalar()), result));
     }
     Some(builder.construct(ty, &lanes))
@@ -31,29 +30,29 @@ pub(super) fn whole(builder: &mut Builder, op: Op, operands: &[Value]) -> Option
     })
 }
 
-/// The result may have bits beyond its width.
-fn scalar(op: Op, from: Scalar, to: Scalar, bits: [u64; 3]) -> Option<u64> {
-    match op {
-        Op::Convert => Some(convert(from, to, bits[0])),
-        Op::Bitcast => Some(bits[0]),
-        Op::PackHalf => Some(pack_half(from.decode(bits[0]))),
-        Op::UnpackHalf => Some(to.encode(Scalar::F16.decode(bits[0]))),
-        Op::MakeDouble => Some(bits[1] << 32 | bits[0]),
-        Op::Neg if from.is_float() => Some(bits[0] ^ 1 << (from.bits() - 1)),
-        Op::Abs if from.is_float() => Some(bits[0] & from.mask() >> 1),
-        _ if from.is_float() => float(op, bits.map(|bits| from.decode(bits))).map(|number| canonical(to, number)),
-        _ => integer(op, from, bits.map(|bits| from.extend(bits))).map(|number| number as u64),
+impl Op {
+    /// One lane of a lane-wise operation from `from` to `to`, unless only its expansion says what it gives.
+    #[inline]
+    pub fn evaluate(self, from: Scalar, to: Scalar, bits: [u64; 3]) -> Option<u64> {
+        let result = match self {
+            Op::Convert => convert(from, to, bits[0]),
+            Op::Bitcast => bits[0],
+            // Direct3D's `f32tof16` rounds toward zero, but DXC folds it to the nearest.
+            Op::PackHalf => convert(from, Scalar::F16, bits[0]),
+            Op::UnpackHalf => convert(Scalar::F16, to, bits[0] & Scalar::F16.mask()),
+            Op::MakeDouble => bits[1] << 32 | bits[0],
+            Op::Neg if from.is_float() => bits[0] ^ 1 << (from.bits() - 1),
+            Op::Abs if from.is_float() => bits[0] & from.mask() >> 1,
+            _ if from.is_float() => canonical(to, float(self, from, bits.map(|bits| from.decode(bits)))?),
+            _ => integer(self, from, bits.map(|bits| from.extend(bits)))? as u64,
+        };
+        Some(result & to.mask())
     }
 }
 
 /// Hosts differ in the NaN that an invalid operation gives.
 fn canonical(scalar: Scalar, number: f64) -> u64 {
     scalar.encode(if number.is_nan() { f64::from_bits(0x7ff8 << 48) } else { number })
-}
-
-/// Direct3D's `f32tof16` rounds toward zero, but DXC folds it to the nearest.
-fn pack_half(number: f64) -> u64 {
-    f16::from_f64(number).to_bits().into()
 }
 
 fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
@@ -66,19 +65,22 @@ fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
             (from.decode(bits) as i128).clamp(least, greatest) as u64
         }
         // Going through `f64` would round a 64-bit integer twice.
-        (false, Scalar::F32 | Scalar::MinF16) => (from.extend(bits) as f32).to_bits().into(),
+        (false, Scalar::F32 | Scalar::MinF16) if from.is_signed() => (from.extend(bits) as i64 as f32).to_bits().into(),
+        (false, Scalar::F32 | Scalar::MinF16) => (bits as f32).to_bits().into(),
         (false, _) if to.is_float() => to.encode(from.decode(bits)),
         (false, _) => from.extend(bits) as u64,
     }
 }
 
-fn float(op: Op, [a, b, c]: [f64; 3]) -> Option<f64> {
+fn float(op: Op, scalar: Scalar, [a, b, c]: [f64; 3]) -> Option<f64> {
+    let rounded = |number| scalar.decode(scalar.encode(number));
     Some(match op {
         Op::Add => a + b,
         Op::Sub => a - b,
         Op::Mul => a * b,
         Op::Div => a / b,
-        Op::Rem => libm::fmod(a, b),
+        // No device has the exact remainder, which is nearly `b` where the quotient rounds up to a whole number.
+        Op::Rem => a - rounded(b * libm::trunc(rounded(a / b))),
         Op::Eq => (a == b).into(),
         Op::Ne => (a != b).into(),
         Op::Lt => (a < b).into(),

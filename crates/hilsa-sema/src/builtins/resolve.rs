@@ -19,6 +19,8 @@ pub struct ResolvedCall<'a> {
     /// One for each argument.
     pub parameters: &'a [Parameter],
     pub result: TypeId,
+    /// The type of the literals that alone chose `T`, if the result has that type and nothing else is written.
+    pub literal: Option<Scalar>,
     /// The stages that may make the call.
     pub stages: Stages,
     /// A bit for each slot of the signature that has an argument.
@@ -38,8 +40,10 @@ pub struct ArgumentType {
     pub ty: TypeId,
     /// Whether it can be written.
     pub is_place: bool,
-    /// The value of a constant integer, which chooses a literal's width and sign.
+    /// The value of a constant integer.
     pub constant: Option<i64>,
+    /// The least and the greatest value of an integer literal, which choose its width and sign.
+    pub literal_ends: [i64; 2],
 }
 
 /// Why a call matches no row.
@@ -177,6 +181,7 @@ impl<'a> Attempt<'_, 'a> {
                 .map_err(|expected| Failure::Argument(index, slot.name, expected))?;
         }
         let choosers = slots.clone().filter(|(_, slot)| matches!(slot.pattern, Pattern::Numeric(Element::Chosen, _)));
+        let literal = self.scalar.filter(|scalar| scalar.is_literal() && self.keeps_literal(*scalar));
         self.settle_scalar(choosers)?;
 
         let parameter = |(index, slot): (usize, &Slot)| Parameter {
@@ -193,7 +198,19 @@ impl<'a> Attempt<'_, 'a> {
             Scope::ByArguments(allow) => allow(self.site.arguments),
             _ => self.row.stages(self.resolver.config),
         };
-        Ok(ResolvedCall { builtin: self.row, parameters, result, stages, filled, order })
+        Ok(ResolvedCall { builtin: self.row, parameters, result, literal, stages, filled, order })
+    }
+
+    fn keeps_literal(&self, literal: Scalar) -> bool {
+        let signature = self.row.signature;
+        let is_any_width = if literal.is_float() {
+            self.row.family.contains(Scalar::Float)
+        } else {
+            self.row.family == Family::Numeric
+        };
+        is_any_width
+            && matches!(signature.result, Pattern::Numeric(Element::Chosen, _))
+            && signature.slots.iter().all(|slot| slot.passing == Passing::In)
     }
 
     fn resource(&self) -> Option<Resource> {
@@ -322,7 +339,7 @@ impl<'a> Attempt<'_, 'a> {
         let family = self.row.family;
         let preferences: &[Scalar] = match scalar {
             Scalar::LiteralInt => {
-                self.integer_preferences(choosers.map(|(index, _)| self.site.arguments[index].constant))
+                self.integer_preferences(choosers.flat_map(|(index, _)| self.site.arguments[index].literal_ends))
             }
             Scalar::LiteralFloat => &[Scalar::Float, Scalar::Double, Scalar::Float16],
             _ => &[scalar],
@@ -333,11 +350,9 @@ impl<'a> Attempt<'_, 'a> {
 
     /// The types that integer literals would rather be. They are signed where the result has their type, so that it
     /// combines as a literal would; elsewhere only a negative one is.
-    fn integer_preferences(&self, constants: impl Iterator<Item = Option<i64>>) -> &'static [Scalar] {
+    fn integer_preferences(&self, values: impl Iterator<Item = i64>) -> &'static [Scalar] {
         use Scalar::*;
-        let (least, greatest) = constants
-            .map(|constant| constant.unwrap_or(-1))
-            .fold((0, 0), |(least, greatest), value| (value.min(least), value.max(greatest)));
+        let (least, greatest) = values.fold((0, 0), |(least, greatest), value| (value.min(least), value.max(greatest)));
         let is_signed = least < 0 || matches!(self.row.signature.result, Pattern::Numeric(Element::Chosen, _));
         if is_signed && i32::try_from(least).is_ok() && i32::try_from(greatest).is_ok() {
             &[Int, Int64, Uint, Int16, Float, Double]

@@ -135,6 +135,11 @@ impl Builtin {
         }
     }
 
+    /// The operation that it applies to each element, if it is no more than that.
+    pub fn operation(&self) -> Option<Op> {
+        if let Action::Lanes(op) = self.action { Some(op) } else { None }
+    }
+
     pub fn special(&self) -> Option<Special> {
         if let Action::Special(special) = self.action { Some(special) } else { None }
     }

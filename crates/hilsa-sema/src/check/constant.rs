@@ -1,10 +1,34 @@
 //! Arithmetic on constants. An expression is folded as it is built, so a constant expression is one that has come
-//! out as [`ExprKind::Constant`](crate::tree::ExprKind::Constant).
+//! out as [`ExprKind::Constant`](crate::tree::ExprKind::Constant). The values come from [`Op::evaluate`], as the
+//! optimiser's do.
 
-use std::cmp::Ordering;
+use hilsa_ir::{self as ir, Op};
 
+use super::Checker;
 use crate::tree::{BinaryOp, Constant, UnaryOp};
-use crate::types::{Scalar, ScalarClass};
+use crate::types::Scalar;
+
+impl Scalar {
+    /// The type in which the IR holds it. Literals are computed in 64 bits.
+    pub fn stored(self, native_16bit_types: bool) -> ir::Scalar {
+        use Scalar::*;
+        match self {
+            Bool => ir::Scalar::Bool,
+            Min12Int | Min16Int if !native_16bit_types => ir::Scalar::MinI16,
+            Min16Uint if !native_16bit_types => ir::Scalar::MinU16,
+            Min10Float | Min16Float if !native_16bit_types => ir::Scalar::MinF16,
+            Min12Int | Min16Int | Int16 => ir::Scalar::I16,
+            Min16Uint | Uint16 => ir::Scalar::U16,
+            Min10Float | Min16Float | Float16 => ir::Scalar::F16,
+            Int => ir::Scalar::I32,
+            Uint | Int8x4Packed | Uint8x4Packed => ir::Scalar::U32,
+            Half | Float => ir::Scalar::F32,
+            LiteralInt | Int64 => ir::Scalar::I64,
+            Uint64 => ir::Scalar::U64,
+            LiteralFloat | Double => ir::Scalar::F64,
+        }
+    }
+}
 
 impl Constant {
     pub(super) fn is_true(self) -> bool {
@@ -18,110 +42,72 @@ impl Constant {
         if let Constant::Int(value) = self { Some(value) } else { None }
     }
 
-    /// Wraps or rounds to `scalar`, which is of the same kind.
-    pub(super) fn fitted(self, scalar: Scalar) -> Constant {
+    /// As the IR holds a constant of type `scalar`.
+    #[inline]
+    pub fn bits(self, scalar: ir::Scalar) -> u64 {
         match self {
-            Constant::Int(value) => {
-                let spare = 64 - stored_bits(scalar);
-                let high = value << spare;
-                Constant::Int(if scalar.is_unsigned() { (high as u64 >> spare) as i64 } else { high >> spare })
-            }
-            Constant::Float(value) => Constant::Float(match stored_bits(scalar) {
-                16 => half::f16::from_f64(value).to_f64(),
-                32 => f64::from(value as f32),
-                _ => value,
-            }),
+            Constant::Int(value) => value as u64 & scalar.mask(),
+            Constant::Float(value) => scalar.encode(value),
         }
     }
 
-    pub(super) fn converted(self, from: Scalar, to: Scalar) -> Constant {
-        let converted = match (self, to.class()) {
-            (_, ScalarClass::Bool) => Constant::Int(self.is_true().into()),
-            (Constant::Int(value), ScalarClass::Float) if from.is_unsigned() => Constant::Float(value as u64 as f64),
-            (Constant::Int(value), ScalarClass::Float) => Constant::Float(value as f64),
-            (Constant::Float(value), ScalarClass::Signed) => {
-                let largest = i64::MAX >> (64 - stored_bits(to));
-                Constant::Int((value as i64).clamp(!largest, largest))
-            }
-            (Constant::Float(value), ScalarClass::Unsigned) => {
-                Constant::Int((value as u64).min(u64::MAX >> (64 - stored_bits(to))) as i64)
-            }
-            _ => self,
-        };
-        converted.fitted(to)
-    }
-
-    pub(super) fn unary(self, op: UnaryOp, scalar: Scalar) -> Constant {
-        match (op, self) {
-            (UnaryOp::Not, _) => Constant::Int((!self.is_true()).into()),
-            (UnaryOp::Complement, Constant::Int(value)) => Constant::Int(!value).fitted(scalar),
-            (_, Constant::Int(value)) => Constant::Int(value.wrapping_neg()).fitted(scalar),
-            (_, Constant::Float(value)) => Constant::Float(-value),
-        }
-    }
-
-    /// `None` for an integer division by zero.
-    pub(super) fn binary(self, op: BinaryOp, other: Constant, scalar: Scalar) -> Option<Constant> {
-        let result = match (self, other) {
-            _ if op.is_comparison() => return Some(Constant::Int(holds(op, self.compare(other, scalar)).into())),
-            (Constant::Int(left), Constant::Int(right)) => Constant::Int(integer_arithmetic(op, left, right, scalar)?),
-            (Constant::Float(left), Constant::Float(right)) => Constant::Float(match op {
-                BinaryOp::Add => left + right,
-                BinaryOp::Subtract => left - right,
-                BinaryOp::Multiply => left * right,
-                BinaryOp::Divide => left / right,
-                _ => left % right,
-            }),
-            _ => return None,
-        };
-        Some(result.fitted(scalar))
-    }
-
-    pub(super) fn compare(self, other: Constant, scalar: Scalar) -> Option<Ordering> {
-        match (self, other) {
-            (Constant::Int(left), Constant::Int(right)) if scalar.is_unsigned() => {
-                Some((left as u64).cmp(&(right as u64)))
-            }
-            (Constant::Int(left), Constant::Int(right)) => Some(left.cmp(&right)),
-            (Constant::Float(left), Constant::Float(right)) => left.partial_cmp(&right),
-            _ => None,
-        }
+    #[inline]
+    fn from_bits(bits: u64, scalar: ir::Scalar) -> Constant {
+        if scalar.is_float() { Constant::Float(scalar.decode(bits)) } else { Constant::Int(scalar.extend(bits) as i64) }
     }
 }
 
-/// Literals are computed in 64 bits, and minimum precision in 32.
-fn stored_bits(scalar: Scalar) -> u32 {
-    if scalar.is_literal() { 64 } else { scalar.size() * 8 }
+impl Checker<'_, '_> {
+    pub(super) fn stored(&self, scalar: Scalar) -> ir::Scalar {
+        scalar.stored(self.config.native_16bit_types)
+    }
+
+    /// `op` on at most three operands of type `from`.
+    #[inline]
+    pub(super) fn evaluate(&self, op: Op, from: Scalar, to: Scalar, operands: &[Constant]) -> Option<Constant> {
+        let (from, to) = (self.stored(from), self.stored(to));
+        let bits = std::array::from_fn(|index| operands.get(index).map_or(0, |operand| operand.bits(from)));
+        Some(Constant::from_bits(op.evaluate(from, to, bits)?, to))
+    }
+
+    pub(super) fn converted_leaf(&self, leaf: Constant, from: Scalar, to: Scalar) -> Constant {
+        self.evaluate(Op::Convert, from, to, &[leaf]).expect("every scalar converts to every other")
+    }
+
+    pub(super) fn unary_leaf(&self, op: UnaryOp, leaf: Constant, scalar: Scalar) -> Option<Constant> {
+        self.evaluate(if op == UnaryOp::Negate { Op::Neg } else { Op::Not }, scalar, scalar, &[leaf])
+    }
+
+    /// `None` where the target decides: an integer division by zero, or a long shift at minimum precision.
+    pub(super) fn binary_leaf(&self, op: BinaryOp, mut operands: [Constant; 2], scalar: Scalar) -> Option<Constant> {
+        match (op, operands[1]) {
+            (BinaryOp::Divide | BinaryOp::Remainder, Constant::Int(0)) => return None,
+            (_, Constant::Int(count)) if op.is_shift() && count & 16 != 0 && self.stored(scalar).is_min_precision() => {
+                return None;
+            }
+            (BinaryOp::Greater | BinaryOp::GreaterEqual, _) => operands.reverse(),
+            _ => {}
+        }
+        self.evaluate(operation(op), scalar, if op.is_comparison() { Scalar::Bool } else { scalar }, &operands)
+    }
 }
 
-fn holds(op: BinaryOp, ordering: Option<Ordering>) -> bool {
-    let Some(ordering) = ordering else { return op == BinaryOp::NotEqual };
+/// The IR has no "greater", which is "less" with the operands swapped.
+fn operation(op: BinaryOp) -> Op {
     match op {
-        BinaryOp::Less => ordering.is_lt(),
-        BinaryOp::LessEqual => ordering.is_le(),
-        BinaryOp::Greater => ordering.is_gt(),
-        BinaryOp::GreaterEqual => ordering.is_ge(),
-        BinaryOp::Equal => ordering.is_eq(),
-        _ => ordering.is_ne(),
+        BinaryOp::Add => Op::Add,
+        BinaryOp::Subtract => Op::Sub,
+        BinaryOp::Multiply => Op::Mul,
+        BinaryOp::Divide => Op::Div,
+        BinaryOp::Remainder => Op::Rem,
+        BinaryOp::ShiftLeft => Op::Shl,
+        BinaryOp::ShiftRight => Op::Shr,
+        BinaryOp::And => Op::And,
+        BinaryOp::Or => Op::Or,
+        BinaryOp::Xor => Op::Xor,
+        BinaryOp::Less | BinaryOp::Greater => Op::Lt,
+        BinaryOp::LessEqual | BinaryOp::GreaterEqual => Op::Le,
+        BinaryOp::Equal => Op::Eq,
+        BinaryOp::NotEqual => Op::Ne,
     }
-}
-
-fn integer_arithmetic(op: BinaryOp, left: i64, right: i64, scalar: Scalar) -> Option<i64> {
-    let count = right as u32 & (stored_bits(scalar) - 1);
-    Some(match op {
-        BinaryOp::Add => left.wrapping_add(right),
-        BinaryOp::Subtract => left.wrapping_sub(right),
-        BinaryOp::Multiply => left.wrapping_mul(right),
-        BinaryOp::Divide | BinaryOp::Remainder if right == 0 => return None,
-        BinaryOp::Divide if scalar.is_unsigned() => (left as u64 / right as u64) as i64,
-        BinaryOp::Divide => left.wrapping_div(right),
-        BinaryOp::Remainder if scalar.is_unsigned() => (left as u64 % right as u64) as i64,
-        BinaryOp::Remainder => left.wrapping_rem(right),
-        BinaryOp::ShiftLeft => left << count,
-        BinaryOp::ShiftRight if scalar.is_unsigned() => (left as u64 >> count) as i64,
-        BinaryOp::ShiftRight => left >> count,
-        BinaryOp::And => left & right,
-        BinaryOp::Or => left | right,
-        _ => left ^ right,
-    })
 }

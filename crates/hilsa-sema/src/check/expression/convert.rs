@@ -264,7 +264,9 @@ impl<'a> Checker<'a, '_> {
         if expr.ty == to {
             return expr;
         }
-        if let Some(folded) = self.folded_conversion(expr, conversion, to) {
+        let fold = |operand| self.folded_conversion(operand, conversion, to);
+        let stays_literal = to.is_literal() && conversion == Conversion::Elements;
+        if let Some(folded) = if stays_literal { self.fold_each_side(expr, fold) } else { fold(expr) } {
             return folded;
         }
         let operand = match self.program.types.arithmetic(to) {
@@ -291,7 +293,7 @@ impl<'a> Checker<'a, '_> {
                 Conversion::Submatrix => index / columns * stride + index % columns,
                 _ => index,
             };
-            leaves[source].converted(from.scalar, wanted.scalar)
+            self.converted_leaf(leaves[source], from.scalar, wanted.scalar)
         });
         Some(self.value(ExprKind::Constant(converted), to, expr.span))
     }

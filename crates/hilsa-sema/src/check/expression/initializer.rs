@@ -139,7 +139,7 @@ impl<'a> Checker<'a, '_> {
             let Numeric { scalar, shape } = operand.ty.as_numeric()?;
             given += usize::from(shape.components());
             if let ExprKind::Constant(leaves) = operand.kind {
-                leaves.iter().for_each(|leaf| folded.push(leaf.converted(scalar, wanted.scalar)));
+                leaves.iter().for_each(|&leaf| folded.push(self.converted_leaf(leaf, scalar, wanted.scalar)));
             }
         }
         if given != wanted.shape.components().into() {
@@ -187,7 +187,7 @@ impl<'a> Checker<'a, '_> {
         for operand in operands {
             for (leaf, from) in self.leaves_of(operand)?.iter().zip(self.leaf_types(&[operand.ty])) {
                 let Some(&to) = wanted.get(folded.len()) else { break };
-                folded.push(leaf.converted(types.arithmetic(from)?.scalar, types.arithmetic(to)?.scalar));
+                folded.push(self.converted_leaf(*leaf, types.arithmetic(from)?.scalar, types.arithmetic(to)?.scalar));
             }
         }
         // A descriptor heap or a subobject is a constant with no value for its one leaf.

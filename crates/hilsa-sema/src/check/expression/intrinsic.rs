@@ -1,16 +1,18 @@
 //! Uses of what is built in: intrinsics, the methods of objects, constants and the descriptor heaps.
 
 use hilsa_base::{Reported, Span, sym};
+use hilsa_ir::Op;
 use hilsa_syntax::ast;
 use smallvec::SmallVec;
 
 use super::overload::CallSite;
+use super::range::Range;
 use crate::builtins::{self, ArgumentType, Mismatch, Namespace, Passing, ResolvedCall, Resolver};
 use crate::check::lookup::Qualifier;
 use crate::check::scope::Key;
 use crate::check::{Checked, Checker, Node};
-use crate::tree::{Argument, AttributeKind, BuiltinCall, Category, Constant, Conversion, Expr, ExprKind};
-use crate::types::{Object, TemplateArgument, Type, TypeId};
+use crate::tree::{Argument, AttributeKind, BuiltinCall, Category, Constant, Conversion, ExprKind};
+use crate::types::{Object, Scalar, TemplateArgument, Type, TypeId};
 
 impl<'a> Checker<'a, '_> {
     /// The namespace of built-ins that `path` looks in.
@@ -55,6 +57,13 @@ impl<'a> Checker<'a, '_> {
             ty: argument.ty,
             is_place: self.as_writable(argument).is_some(),
             constant: self.integer_of(argument),
+            literal_ends: argument.ty.as_numeric().filter(|numeric| numeric.scalar == Scalar::LiteralInt).map_or(
+                [0; 2],
+                |_| {
+                    let range = Range::of(argument);
+                    [range.least, range.most]
+                },
+            ),
         };
         arguments.iter().map(describe).collect()
     }
@@ -166,14 +175,22 @@ impl<'a> Checker<'a, '_> {
                 Passing::Reference => Argument::Reference(self.as_writable(argument).unwrap_or(argument)),
             });
         }
-        if let Some(leaves) = self.folded_intrinsic(callee, &arguments) {
-            return Ok(self.constant(&[leaves], callee.result, span));
+        if let Some(folded) = self.folded_intrinsic(callee, site.arguments, span) {
+            return Ok(folded);
         }
         // `Load<T>` and `Store<T>` move one vector at a time.
         let stored = callee.parameters.last().filter(|_| callee.result == TypeId::VOID);
         self.fill(stored.map_or(callee.result, |value| value.ty), span)?;
         let call = self.arena.alloc(BuiltinCall { callee, object: site.object, arguments: self.slice(&arguments) });
-        Ok(self.value(ExprKind::Builtin(call), callee.result, span))
+        let result = self.value(ExprKind::Builtin(call), callee.result, span);
+        Ok(match (callee.literal, result.ty.as_numeric()) {
+            (Some(scalar @ Scalar::LiteralFloat), Some(numeric)) => self.value(
+                ExprKind::Convert(Conversion::Elements, result),
+                TypeId::numeric(scalar, numeric.shape),
+                span,
+            ),
+            _ => result,
+        })
     }
 
     fn require_ray_payload(&mut self, payload: Node<'a>) -> Checked<()> {
@@ -191,22 +208,23 @@ impl<'a> Checker<'a, '_> {
         Ok(())
     }
 
-    /// The intrinsics that DXC allows in a constant expression, on scalars.
-    fn folded_intrinsic(&self, callee: ResolvedCall<'a>, arguments: &[Argument<'a>]) -> Option<Constant> {
-        let constant = |position: usize| match *arguments.get(position)? {
-            Argument::In(&Expr { kind: ExprKind::Constant(&[only]), .. }) => Some(only),
+    /// On scalars, an operation on literals is a literal. DXC allows a few other calls in constant expressions.
+    fn folded_intrinsic(&self, callee: ResolvedCall<'a>, given: &[Node<'a>], span: Span) -> Option<Node<'a>> {
+        let leaf = |expr: Node| match (expr.kind, self.program.types.arithmetic(expr.ty)) {
+            (ExprKind::Constant(&[only]), Some(numeric)) => Some((only, numeric.scalar)),
             _ => None,
         };
-        let (first, scalar) =
-            (constant(0)?, callee.result.as_numeric().filter(|result| result.shape.components() == 1)?.scalar);
-        match (callee.builtin.name, first) {
-            ("asuint", Constant::Int(_)) => Some(first.fitted(scalar)),
-            ("asuint", Constant::Float(value)) => Some(Constant::Int((value as f32).to_bits().into())),
-            (name @ ("min" | "max"), Constant::Int(_)) => {
-                let second = constant(1)?;
-                Some(if first.compare(second, scalar)?.is_lt() == (name == "min") { first } else { second })
-            }
-            _ => None,
-        }
+        let (_, first) = leaf(given.first()?)?;
+        let result = callee.result.as_numeric()?;
+        let (op, from, to) = match (callee.builtin.name, callee.builtin.operation(), callee.literal) {
+            // A remainder leaps where the quotient is whole, so more precision would give another answer.
+            (_, Some(op), Some(literal)) if op != Op::Rem => (op, literal, literal),
+            ("asuint", ..) => (Op::Bitcast, first.concrete(), result.scalar),
+            (_, Some(op @ (Op::Min | Op::Max)), _) if !result.scalar.is_float() => (op, result.scalar, result.scalar),
+            _ => return None,
+        };
+        let operand = |&argument| leaf(argument).map(|(leaf, scalar)| self.converted_leaf(leaf, scalar, from));
+        let operands: SmallVec<[Constant; 3]> = given.iter().map(operand).collect::<Option<_>>()?;
+        Some(self.constant(&[self.evaluate(op, from, to, &operands)?], TypeId::numeric(to, result.shape), span))
     }
 }

@@ -1,16 +1,18 @@
 //! Giving literals a type.
 //!
 //! A number with no suffix has a type of its own, and so has what is computed from such numbers alone, as in
-//! `flag ? 1 : 2`. The first use that asks for a real type settles the whole computation.
+//! `flag ? 1 : 2`. The first use that asks for a real type settles the whole computation. Its value is
+//! still the one that signed 64-bit arithmetic gives, but 32 bits are used wherever they give the same.
 
+use super::range::{Range, Steps};
 use crate::check::{Checker, Node};
-use crate::tree::{BinaryOp, Constant, Conversion, ExprKind};
+use crate::tree::{BinaryOp, Conversion, ExprKind};
 use crate::types::{Numeric, Scalar, TypeId};
 
 impl<'a> Checker<'a, '_> {
     /// Settles a literal expression on the type that it takes when nothing asks for one.
     pub(in crate::check) fn concrete(&mut self, expr: Node<'a>) -> Node<'a> {
-        if expr.ty.is_literal() { self.settled(expr, natural_scalar(expr)) } else { expr }
+        if expr.ty.is_literal() { self.with_scalar(expr, natural_scalar(expr)) } else { expr }
     }
 
     /// Rebuilds a literal expression for a use that asks for `wanted`. The result may still need converting.
@@ -19,13 +21,10 @@ impl<'a> Checker<'a, '_> {
         if !scalar.is_literal() || wanted.is_literal() {
             return expr;
         }
-        let only_chooses = !matches!(expr.kind, ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Convert(..));
-        let keeps_meaning = match (scalar, expr.kind) {
-            (Scalar::LiteralFloat, _) => wanted.is_float(),
-            (_, ExprKind::Binary(BinaryOp::Divide | BinaryOp::Remainder | BinaryOp::ShiftRight, ..)) => false,
-            _ => wanted.is_integer(),
+        let working = match expr.kind {
+            ExprKind::Unary(..) | ExprKind::Binary(..) => working_scalar(expr, scalar, wanted),
+            _ => wanted,
         };
-        let working = if only_chooses || keeps_meaning { wanted } else { natural_scalar(expr) };
         let ty = TypeId::numeric(working, shape);
         let kind = match expr.kind {
             ExprKind::Constant(_) => return self.coerce(expr, ty),
@@ -56,6 +55,35 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// A comparison gives `bool`s, so it is the use that settles its operands.
+    pub(super) fn compared_literals(&mut self, op: BinaryOp, operands: [Node<'a>; 2]) -> [Node<'a>; 2] {
+        if !op.is_comparison() || !operands[0].ty.is_literal() {
+            return operands;
+        }
+        let scalar = match operands.map(natural_scalar) {
+            [first, second] if first == second => first,
+            _ => Range::of(operands[0]).joined(Range::of(operands[1])).scalar(),
+        };
+        operands.map(|operand| self.with_scalar(operand, scalar))
+    }
+
+    /// Folds a constant, or both sides of a choice between literals, which so keep their 64 bits.
+    pub(super) fn fold_each_side(
+        &self,
+        expr: Node<'a>,
+        fold: impl Fn(Node<'a>) -> Option<Node<'a>>,
+    ) -> Option<Node<'a>> {
+        match expr.kind {
+            ExprKind::Conditional(&[condition, first, second]) | ExprKind::Select(&[condition, first, second])
+                if expr.ty.is_literal() =>
+            {
+                let operands = self.arena.alloc([condition, fold(first)?, fold(second)?]);
+                Some(self.value(ExprKind::Select(operands), operands[1].ty, expr.span))
+            }
+            _ => fold(expr),
+        }
+    }
+
     fn settled_choice(&mut self, &[condition, first, second]: &[Node<'a>; 3], ty: TypeId) -> &'a [Node<'a>; 3] {
         self.arena.alloc([condition, self.coerce(first, ty), self.coerce(second, ty)])
     }
@@ -74,34 +102,23 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-/// `float`, or the first of `int`, `uint` and `int64_t` that holds every number in the expression.
-pub(super) fn natural_scalar(expr: Node) -> Scalar {
+/// `float`, or the first of `int`, `uint` and `int64_t` that holds every value that the expression can have.
+fn natural_scalar(expr: Node) -> Scalar {
     if expr.ty.as_numeric().is_some_and(|numeric| numeric.scalar.is_float()) {
-        return Scalar::Float;
+        Scalar::Float
+    } else {
+        Range::of(expr).scalar()
     }
-    let (mut least, mut most) = (0, 0);
-    let mut unvisited: smallvec::SmallVec<[Node; 8]> = smallvec::smallvec![expr];
-    while let Some(expr) = unvisited.pop() {
-        match expr.kind {
-            ExprKind::Constant(leaves) => {
-                for value in leaves.iter().copied().filter_map(Constant::as_int) {
-                    (least, most) = (value.min(least), value.max(most));
-                }
-            }
-            ExprKind::Binary(_, first, second)
-            | ExprKind::Conditional(&[_, first, second])
-            | ExprKind::Select(&[_, first, second]) => unvisited.extend([first, second]),
-            ExprKind::Unary(_, operand)
-            | ExprKind::Convert(_, operand)
-            | ExprKind::Swizzle { base: operand, .. }
-            | ExprKind::Index { base: operand, .. }
-            | ExprKind::Sequence(&[.., operand]) => unvisited.push(operand),
-            _ => {}
-        }
+}
+
+/// The type in which to compute an operation on literals, or a chain of them, whose result becomes `wanted`.
+fn working_scalar(expr: Node, literal: Scalar, wanted: Scalar) -> Scalar {
+    if literal.is_float() {
+        return if wanted == Scalar::Double { wanted } else { Scalar::Float };
     }
-    match (i32::try_from(least).and(i32::try_from(most)), u32::try_from(least).and(u32::try_from(most))) {
-        (Ok(_), _) => Scalar::Int,
-        (_, Ok(_)) => Scalar::Uint,
-        _ => Scalar::Int64,
+    let steps = Steps::of(expr);
+    match steps.all.scalar() {
+        Scalar::Int64 if wanted.is_integer() && wanted.size() <= 4 && !steps.needs_high_bits => Scalar::Uint,
+        exact => exact,
     }
 }

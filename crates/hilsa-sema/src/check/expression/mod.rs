@@ -9,6 +9,7 @@ mod literal;
 mod operator;
 mod overload;
 mod place;
+mod range;
 
 use hilsa_base::config::HlslVersion;
 use hilsa_base::{Reported, Span};
@@ -130,7 +131,8 @@ impl<'a> Checker<'a, '_> {
             IntegerSuffix::LongLong => Scalar::Int64,
             IntegerSuffix::UnsignedLongLong => Scalar::Uint64,
         };
-        self.constant(&[Constant::Int(value as i64).fitted(scalar)], TypeId::scalar(scalar), span)
+        let value = self.converted_leaf(Constant::Int(value as i64), Scalar::LiteralInt, scalar);
+        self.constant(&[value], TypeId::scalar(scalar), span)
     }
 
     fn float_literal(&self, value: f64, suffix: FloatSuffix, span: Span) -> Node<'a> {
@@ -140,7 +142,8 @@ impl<'a> Checker<'a, '_> {
             FloatSuffix::None | FloatSuffix::Half | FloatSuffix::Float => Scalar::Float,
             FloatSuffix::Double => Scalar::Double,
         };
-        self.constant(&[Constant::Float(value).fitted(scalar)], TypeId::scalar(scalar), span)
+        let value = self.converted_leaf(Constant::Float(value), Scalar::LiteralFloat, scalar);
+        self.constant(&[value], TypeId::scalar(scalar), span)
     }
 
     /// The leaves of a constant, or of a variable that always holds one.

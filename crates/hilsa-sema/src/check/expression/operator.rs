@@ -4,7 +4,6 @@ use hilsa_base::{Reported, Span};
 use hilsa_syntax::ast::{self, BinaryOperator, Operator, UnaryOperator};
 use smallvec::SmallVec;
 
-use super::literal::natural_scalar;
 use crate::check::limits::EXPRESSION_DEPTH;
 use crate::check::{Checked, Checker, Node};
 use crate::tree::{BinaryOp, Category, Constant, Conversion, ExprKind, UnaryOp};
@@ -93,13 +92,11 @@ impl<'a> Checker<'a, '_> {
         let ty = TypeId::numeric(scalar, shape);
         let result_type = if op != UnaryOp::Not && operand.ty.as_numeric().is_none() { operand.ty } else { ty };
         let operand = self.coerce(operand, ty);
-        let kind = match operand.kind {
-            ExprKind::Constant(leaves) => {
-                ExprKind::Constant(self.arena.alloc_slice_fill_iter(leaves.iter().map(|leaf| leaf.unary(op, scalar))))
-            }
-            _ => ExprKind::Unary(op, operand),
-        };
-        Ok(self.coerce(self.value(kind, ty, span), result_type))
+        let folded = self.fold_each_side(operand, |operand| {
+            let ExprKind::Constant(leaves) = operand.kind else { return None };
+            self.folded(leaves.iter().map(|&leaf| self.unary_leaf(op, leaf, scalar)), ty, span)
+        });
+        Ok(self.coerce(folded.unwrap_or_else(|| self.value(ExprKind::Unary(op, operand), ty, span)), result_type))
     }
 
     fn needs_integers<T>(&mut self, spelling: &str, found: TypeId, span: Span) -> Checked<T> {
@@ -192,16 +189,11 @@ impl<'a> Checker<'a, '_> {
                 format!("{} and {} cannot be mixed without a cast", self.show(left.ty), self.show(right.ty)),
             );
         }
-        let mut scalar = self.computation_scalar(operator, left_type, right_type, at)?;
+        let scalar = self.computation_scalar(operator, left_type, right_type, at)?;
         let Some(shape) = left_type.shape.combine(right_type.shape) else {
             return self
                 .fail(at, format!("the shapes of {} and {} do not match", self.show(left.ty), self.show(right.ty)));
         };
-        let are_constant = matches!((left.kind, right.kind), (ExprKind::Constant(_), ExprKind::Constant(_)));
-        if scalar.is_literal() && op.is_comparison() && !are_constant {
-            let (first, second) = (natural_scalar(left), natural_scalar(right));
-            scalar = if first == second || scalar.is_float() { first.combine(second) } else { Scalar::Int64 };
-        }
         let ty = TypeId::numeric(scalar, shape);
         let stays_enum =
             left.ty == right.ty && !op.is_comparison() && !is_logical(operator) && left.ty.as_numeric().is_none();
@@ -212,11 +204,21 @@ impl<'a> Checker<'a, '_> {
         };
         let right = if op.is_shift() { self.with_scalar(right, scalar) } else { right };
         let (left, right) = (self.operand_as(left, ty)?, self.operand_as(right, ty)?);
-        let result = match self.folded_binary(op, left, right, scalar) {
-            Some(leaves) => ExprKind::Constant(leaves),
-            None => ExprKind::Binary(op, left, right),
+        let computed_type = if stays_enum { ty } else { result_type };
+        let fold = |left: Node<'a>, right: Node<'a>| {
+            let (ExprKind::Constant(left), ExprKind::Constant(right)) = (left.kind, right.kind) else { return None };
+            let leaves = left.iter().zip(right).map(|(&left, &right)| self.binary_leaf(op, [left, right], scalar));
+            self.folded(leaves, computed_type, span)
         };
-        let computed = self.value(result, if stays_enum { ty } else { result_type }, span);
+        let folded = match (left.kind, right.kind) {
+            (_, ExprKind::Constant(_)) => self.fold_each_side(left, |left| fold(left, right)),
+            (ExprKind::Constant(_), _) => self.fold_each_side(right, |right| fold(left, right)),
+            _ => None,
+        };
+        let computed = folded.unwrap_or_else(|| {
+            let [left, right] = self.compared_literals(op, [left, right]);
+            self.value(ExprKind::Binary(op, left, right), computed_type, span)
+        });
         Ok(self.coerce(computed, result_type))
     }
 
@@ -225,10 +227,9 @@ impl<'a> Checker<'a, '_> {
         if operand.ty.as_numeric().is_some() { self.convert(operand, ty) } else { Ok(self.coerce(operand, ty)) }
     }
 
-    fn folded_binary(&self, op: BinaryOp, left: Node<'a>, right: Node<'a>, scalar: Scalar) -> Option<&'a [Constant]> {
-        let (ExprKind::Constant(left), ExprKind::Constant(right)) = (left.kind, right.kind) else { return None };
-        let leaves = left.iter().zip(right).map(|(left, &right)| left.binary(op, right, scalar));
-        Some(self.slice(&leaves.collect::<Option<SmallVec<[Constant; 4]>>>()?))
+    /// A constant, if every leaf has a value.
+    fn folded(&self, leaves: impl Iterator<Item = Option<Constant>>, ty: TypeId, span: Span) -> Option<Node<'a>> {
+        Some(self.constant(&leaves.collect::<Option<SmallVec<[Constant; 4]>>>()?, ty, span))
     }
 
     fn computation_scalar(
