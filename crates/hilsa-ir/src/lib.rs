@@ -19,6 +19,7 @@ mod memory;
 mod module;
 mod op;
 mod print;
+mod range;
 mod resource;
 mod scalar;
 mod types;
@@ -33,6 +34,7 @@ pub use global::{Binding, Decoration, Global, GlobalId, GlobalKind, PayloadKind}
 pub use memory::{Path, Root};
 pub use module::{Context, Function, FunctionId, Linkage, Module, Restriction};
 pub use op::*;
+pub use range::Range;
 pub use resource::{Normalization, ResourceAccess, ResourceKind, ResourceShape, ResourceType};
 pub use scalar::Scalar;
 pub use types::{Field, InlineOperand, InlineType, InlineTypeId, Spelling, Struct, StructId, Type, TypeKind, Types};

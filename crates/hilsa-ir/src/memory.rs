@@ -56,6 +56,16 @@ impl Body {
         Path { root: self.root(context, pointer), base: pointer, indices }
     }
 
+    /// Whether an [`Op::Access`] has a constant index that names no part.
+    pub fn is_out_of_range(&self, context: &Context, access: InstId) -> bool {
+        let &[whole, index] = self.operands(access) else { return false };
+        // Even an unbounded array has no negative indices.
+        let count = |whole| context.types.count(whole).unwrap_or(1 << 31);
+        context.as_index(index).is_some_and(|index| {
+            context.types.pointee(self.ty(context, whole)).is_some_and(|whole| index >= count(whole))
+        })
+    }
+
     /// Whether nothing can write what a pointer or handle names while the shader runs.
     pub fn is_read_only(&self, context: &Context, value: Value) -> bool {
         if let Some(resource) = context.types.resource(self.ty(context, value)) {

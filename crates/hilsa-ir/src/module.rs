@@ -4,7 +4,7 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use hilsa_base::subobject::Subobject;
 use hilsa_base::{ShaderModel, Span, Stages};
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::interface::EntryPoint;
 use crate::{Body, Constant, Global, GlobalId, Type, Types, Value};
@@ -16,7 +16,11 @@ pub struct Module {
     pub functions: PrimaryMap<FunctionId, Function>,
     pub entry_points: Vec<EntryPoint>,
     pub restrictions: Vec<Restriction>,
+    /// The span of each loop that is an error unless it is unrolled, and the span at which its body begins.
+    pub must_unroll: FxHashMap<Span, Span>,
     pub subobjects: Vec<Subobject>,
+    /// For the verifier: the spans at which all arithmetic was `precise` when that had been propagated.
+    pub precise_spans: FxHashSet<Span>,
 }
 
 /// A call of a built-in that is an error, in some stage or other, if an instruction with its span is left at the end.

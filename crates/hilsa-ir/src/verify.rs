@@ -1,5 +1,7 @@
 //! Checks the rules that [`Body`] and the table of operations state. It runs after each pass in debug builds.
 
+use rustc_hash::FxHashSet;
+
 use crate::{Body, Context, Effect, Function, InstId, Linkage, Module, Op, RegionId, RegionKind, Scalar, Shape};
 use crate::{Type, Value};
 
@@ -20,6 +22,17 @@ pub fn verify_function(module: &Module, function: &Function) -> Result<(), Strin
     });
     let outcome = outcome.and_then(|()| Ok(require(!verifier.reachable && verifier.open.is_empty(), "no return")?));
     outcome.map_err(|fault| format!("invalid IR in {}: {fault}\n{}", function.name, context.show_body(body)))
+}
+
+impl Module {
+    /// From here on, the verifier refuses a rewrite that drops `precise`.
+    pub fn remember_precise(&mut self) {
+        let functions = self.live_functions();
+        let insts = || functions.iter().flat_map(|&id| self.functions[id].body.insts()).map(|(_, inst)| inst);
+        let mut spans: FxHashSet<_> = insts().filter(|inst| inst.precise).map(|inst| inst.span).collect();
+        insts().filter(|inst| !inst.precise).for_each(|inst| _ = spans.remove(&inst.span));
+        self.precise_spans = spans;
+    }
 }
 
 type Checked = Result<(), &'static str>;
@@ -51,8 +64,15 @@ impl Verifier<'_> {
         self.check_structure(id)?;
         self.check_shape(op, self.body[id].ty, operands)?;
         require(self.has_right_types(op, self.body[id].ty, operands), "the types do not suit the operation")?;
+        require(!self.has_lost_precise(id), "`precise` has been dropped")?;
         self.visible.push(id);
         Ok(())
+    }
+
+    fn has_lost_precise(&self, id: InstId) -> bool {
+        let inst = &self.body[id];
+        let is_arithmetic = matches!(inst.op, Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Mad | Op::Dot);
+        is_arithmetic && inst.ty.scalar().is_float() && !inst.precise && self.module.precise_spans.contains(&inst.span)
     }
 
     fn ty(&self, value: Value) -> Type {

@@ -26,12 +26,13 @@ mod scatter;
 mod statement;
 mod statics;
 mod types;
+mod unroll;
 mod usage;
 mod vulkan;
 
 use cranelift_entity::PrimaryMap;
 use hilsa_base::config::Target;
-use hilsa_base::{Config, Diagnostics, Names, Stages};
+use hilsa_base::{Config, Diagnostics, Names, Span, Stages};
 use hilsa_ir::interface::Partitioning;
 use hilsa_ir::{Context, Function, FunctionId, Module, Restriction};
 use hilsa_sema::tree::{GlobalId, Program};
@@ -64,6 +65,7 @@ struct Unit<'a> {
     /// The stages of the entry points.
     stages: Stages,
     restrictions: Vec<Restriction>,
+    must_unroll: FxHashMap<Span, Span>,
     requests: Requests,
     /// That of the hull shader, which the built-ins that round tessellation factors go by.
     partitioning: Option<Partitioning>,
@@ -97,6 +99,7 @@ pub fn lower(program: &Program, names: &Names, config: &Config, diagnostics: &mu
         instances: Instances::default(),
         stages: Stages::of(&roots.iter().filter_map(|root| root.stage).collect::<Vec<_>>()),
         restrictions: Vec::new(),
+        must_unroll: FxHashMap::default(),
         partitioning: None,
         requests: Requests::default(),
     };
@@ -114,9 +117,10 @@ pub fn lower(program: &Program, names: &Names, config: &Config, diagnostics: &mu
         entry.decorations.extend_from_slice(&unit.requests.decorations);
         entry.inline_modes.clone_from(&unit.requests.modes);
     }
-    let (functions, restrictions) = (unit.functions, unit.restrictions);
+    let Unit { functions, restrictions, must_unroll, .. } = unit;
     let subobjects = program.subobjects.clone();
-    let mut module = Module { context, functions, entry_points, restrictions, subobjects };
+    let mut module =
+        Module { context, functions, entry_points, restrictions, must_unroll, subobjects, ..Module::default() };
     entry::complete(&mut module, diagnostics);
     module
 }

@@ -299,7 +299,8 @@ impl Lowerer<'_, '_> {
         if precise && !self.unit.program.types.holds_objects(ty) {
             return self.builder.emit(Op::Precise, self.builder.ty(value), &[value]);
         }
-        if !self.contents(ty).precise_fields {
+        let is_split = precise && self.unit.program.types.is_aggregate(ty);
+        if !is_split && !self.contents(ty).precise_fields {
             return value;
         }
         let mut parts = self.builder.parts(value);
@@ -307,8 +308,8 @@ impl Lowerer<'_, '_> {
         let mut fields = self.unit.types.fields(ty).iter().filter(|field| starts_slot(field));
         for part in &mut parts {
             let field = fields.next().map(|field| (field.variable.ty, is_precise(&field.variable)));
-            if let Some((ty, precise)) = element.or(field) {
-                *part = self.mark_precise(*part, ty, precise);
+            if let Some((ty, is_declared_precise)) = element.or(field) {
+                *part = self.mark_precise(*part, ty, precise || is_declared_precise);
             }
         }
         self.builder.construct(self.builder.ty(value), &parts)

@@ -9,6 +9,7 @@ use hilsa_sema::tree::{Case, Expr, IfArm, LocalId, Loop, Stmt, StmtKind, Switch}
 use crate::function::Lowerer;
 use crate::place::{Place, PlaceKind};
 use crate::types::is_precise;
+use crate::unroll;
 use crate::usage::Access;
 
 /// A chain of `else if`s longer than this is laid out flat, so that nesting stays shallow.
@@ -158,13 +159,21 @@ impl Lowerer<'_, '_> {
     }
 
     fn repeat(&mut self, repeated: &Loop) {
+        let is_unrolled = self.unit.is_dxil() && matches!(repeated.hint, FlowHint::Unroll(_));
+        let test_statements = is_unrolled.then(|| unroll::test_statements(repeated)).flatten();
+        let turns_left = test_statements.and_then(|_| self.bind_to_unroll(repeated));
+        let (test, rest) = repeated.body.split_at(test_statements.unwrap_or(0));
         let (region, _) = self.builder.open_loop(&[], repeated.hint);
         if repeated.tests_first {
             self.leave_unless(repeated.condition, region);
         }
         let exits = Exits { on_break: Some(region), on_continue: Some(self.builder.open_block()) };
         let outer = std::mem::replace(&mut self.exits, exits);
-        self.statements(repeated.body);
+        self.statements(test);
+        if let Some(turns_left) = turns_left {
+            self.count_down(turns_left, region);
+        }
+        self.statements(rest);
         self.exits = outer;
         self.builder.close();
         if let Some(step) = repeated.step.filter(|_| self.builder.is_reachable()) {
@@ -174,6 +183,25 @@ impl Lowerer<'_, '_> {
             self.leave_unless(repeated.condition, region);
         }
         self.builder.close();
+    }
+
+    /// Gives a variable that counts the turns left, if the attribute has a count.
+    fn bind_to_unroll(&mut self, repeated: &Loop) -> Option<Value> {
+        let FlowHint::Unroll(Some(count @ 1..)) = repeated.hint else {
+            let span = self.builder.span;
+            self.unit.must_unroll.insert(span, repeated.body.first().map_or(span, |first| first.span));
+            return None;
+        };
+        let count = self.builder.context.uint(count);
+        Some(self.temporary(count))
+    }
+
+    fn count_down(&mut self, turns_left: Value, region: RegionId) {
+        let left = self.builder.load(turns_left);
+        let is_over = self.builder.is_index(left, 0);
+        self.builder.exit_if(is_over, region);
+        let fewer = self.with_bits(Op::Sub, left, 1);
+        self.builder.store(turns_left, fewer);
     }
 
     fn leave_unless(&mut self, condition: Option<&Expr>, region: RegionId) {

@@ -5,7 +5,7 @@ use hilsa_ir::{Body, Builder, Copier, InstId, Op, RegionKind, Type, Value, Value
 
 /// How the values that meet at a *junction* (a select, result or parameter of the source) come apart.
 pub(crate) trait Pieces {
-    fn split(&self, builder: &mut Builder, junction: InstId, value: Value, pieces: &mut Values);
+    fn split(&self, builder: &mut Builder, copier: &Copier, junction: InstId, value: Value, pieces: &mut Values);
 
     /// Takes as many pieces as [`split`](Self::split) gives.
     fn join(&self, builder: &mut Builder, copier: &Copier, junction: InstId, pieces: &mut &[Value]) -> Value;
@@ -28,11 +28,11 @@ impl<F: Fn(Type) -> bool> Leaves<F> {
 }
 
 impl<F: Fn(Type) -> bool> Pieces for Leaves<F> {
-    fn split(&self, builder: &mut Builder, _junction: InstId, value: Value, pieces: &mut Values) {
+    fn split(&self, builder: &mut Builder, _copier: &Copier, _junction: InstId, value: Value, pieces: &mut Values) {
         let Some(count) = self.count(builder, builder.ty(value)) else { return pieces.push(value) };
         for index in 0..count {
             let part = builder.extract(value, index);
-            self.split(builder, _junction, part, pieces);
+            self.split(builder, _copier, _junction, part, pieces);
         }
     }
 
@@ -69,7 +69,7 @@ fn send(copier: &mut Copier, builder: &mut Builder, id: InstId, first: InstId, h
     copier.locate(builder, id);
     let mut pieces = Values::new();
     for (junction, &operand) in junctions(copier.source, first).zip(copier.source.operands(id)) {
-        how.split(builder, junction, copier.value(operand), &mut pieces);
+        how.split(builder, copier, junction, copier.value(operand), &mut pieces);
     }
     copier.copy_with(builder, id, &pieces);
 }
@@ -92,7 +92,7 @@ fn select(copier: &mut Copier, builder: &mut Builder, id: InstId, how: &impl Pie
     copier.locate(builder, id);
     let [mut selected, if_false] = [operands[1], operands[2]].map(|value| {
         let mut pieces = Values::new();
-        how.split(builder, id, value, &mut pieces);
+        how.split(builder, copier, id, value, &mut pieces);
         pieces
     });
     for (piece, if_false) in selected.iter_mut().zip(if_false) {

@@ -62,6 +62,10 @@ impl<'m> Passes<'m> {
         }
     }
 
+    pub fn context(&self) -> &Context {
+        &self.module.context
+    }
+
     pub fn body(&self) -> &Body {
         &self.module.functions[self.function].body
     }

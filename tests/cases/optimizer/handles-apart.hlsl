@@ -3,6 +3,6 @@ Texture2D First, Second;
 
 float4 main(nointerpolation uint kind : KIND) : SV_Target {
   Texture2D image = First;
-  if (kind) image = Second; //@ error: one of several resources
+  if (kind) image = Second; //@ error dxil: one of several resources
   return image[uint2(0, 0)];
 }

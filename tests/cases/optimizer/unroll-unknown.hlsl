@@ -3,5 +3,7 @@ RWStructuredBuffer<int> Out : register(u1);
 
 [numthreads(1, 1, 1)]
 void main() {
-  [unroll] for (int i = 0; i < In[0]; i++) Out[i] = i; //@ error dxil: cannot unroll
+  int count = In[0];
+  [unroll] for (int i = 0; i < count; i++)
+    Out[i] = i; //@ error dxil: cannot unroll
 }

@@ -1,7 +1,6 @@
 //! Folds of comparisons. Those of floats keep their answer for NaN, since shaders test for it with them.
 
 use super::convert::is_same_bits;
-use super::integer::possible_bits;
 use crate::{Builder, Op, Scalar, Type, Value};
 
 pub(super) fn fold(builder: &mut Builder, op: Op, ty: Type, a: Value, b: Value) -> Option<Value> {
@@ -9,7 +8,7 @@ pub(super) fn fold(builder: &mut Builder, op: Op, ty: Type, a: Value, b: Value) 
     if scalar.is_float() {
         return floats(builder, op, a, b);
     }
-    if let Some(truth) = decide(builder, op, scalar, a, b) {
+    if let Some(truth) = decide(builder, op, a, b) {
         return Some(builder.context.bits(ty, truth.into()));
     }
     match (op, builder.splat_bits(a), builder.splat_bits(b)) {
@@ -35,33 +34,15 @@ fn floats(builder: &mut Builder, op: Op, a: Value, b: Value) -> Option<Value> {
 }
 
 /// The answer, if the ranges of the two sides settle it.
-fn decide(builder: &Builder, op: Op, scalar: Scalar, a: Value, b: Value) -> Option<bool> {
+fn decide(builder: &Builder, op: Op, a: Value, b: Value) -> Option<bool> {
     if a == b {
         return Some(matches!(op, Op::Eq | Op::Le));
     }
     if !a.is_constant() && !b.is_constant() {
         return None;
     }
-    let [(a_least, a_most), (b_least, b_most)] = [a, b].map(|value| range(builder, scalar, value));
-    match op {
-        Op::Eq | Op::Ne if a_most < b_least || b_most < a_least => Some(op == Op::Ne),
-        Op::Lt | Op::Le if a_most < b_least => Some(true),
-        Op::Lt | Op::Le if b_most < a_least => Some(false),
-        Op::Le if a_most == b_least => Some(true),
-        Op::Lt if b_most == a_least => Some(false),
-        _ => None,
-    }
-}
-
-fn range(builder: &Builder, scalar: Scalar, value: Value) -> (i128, i128) {
-    if let Some(bits) = builder.splat_bits(value) {
-        return (scalar.extend(bits), scalar.extend(bits));
-    }
-    let most = possible_bits(builder, value);
-    let positive = i128::from(scalar.mask() >> 1);
-    let (least, most) = if scalar.extend(most) < 0 { (-positive - 1, positive) } else { (0, most.into()) };
-    let bound = |op| builder.with_constant(op, value).and_then(|(_, bound)| builder.splat_bits(bound));
-    (bound(Op::Max).map_or(least, |bits| scalar.extend(bits)), bound(Op::Min).map_or(most, |bits| scalar.extend(bits)))
+    let [a, b] = [a, b].map(|value| builder.body().range(builder.context, value));
+    a.compare(op, b)
 }
 
 /// Two simpler values that are equal exactly when `a` equals the constant.

@@ -44,6 +44,9 @@ pub(super) fn load(builder: &mut Builder, pointer: Value) -> Option<Value> {
     let Root::Global(global) = builder.body().root(builder.context, pointer) else { return None };
     let GlobalKind::Constant(table) = builder.context.globals[global].kind else { return None };
     builder.body().path(builder.context, pointer).indices.into_iter().try_fold(table, |whole, index| {
-        Some(builder.context.constant_element(whole.as_constant()?, builder.context.as_index(index)?))
+        // An index that is out of range stays, to be reported.
+        let count = builder.context.types.count(builder.ty(whole));
+        let index = builder.context.as_index(index).filter(|&index| Some(index) < count)?;
+        Some(builder.context.constant_element(whole.as_constant()?, index))
     })
 }

@@ -3,9 +3,24 @@
 use crate::{Builder, Op, Type, Value, Values};
 
 pub(super) fn fold(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+    if matches!(*operands, [a, b] if is_plain(builder, a, b)) {
+        return None;
+    }
+    // A rule may take in the step that made an operand. If that step is `precise`, so is what stands for the two.
+    let is_precise_step = |operand: &Value| {
+        let step = operand.as_inst().map(|id| builder.body()[id]);
+        step.is_some_and(|step| step.precise && matches!(step.op, Op::Add | Op::Sub | Op::Mul | Op::Div))
+    };
+    let own = builder.precise;
+    builder.precise |= operands.iter().any(is_precise_step);
+    let folded = by_rule(builder, op, ty, operands);
+    builder.precise = own;
+    folded
+}
+
+fn by_rule(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
     match *operands {
         [x] => unary(builder, op, ty, x),
-        [a, b] if is_plain(builder, a, b) => None,
         [a, b] => exact(builder, op, a, b).or_else(|| builder.is_fast().then(|| fast(builder, op, ty, a, b))?),
         [a, b, c] if builder.is_fast() => fast_ternary(builder, op, a, b, c),
         _ => None,
@@ -108,10 +123,8 @@ fn is_ordinary(builder: &Builder, constant: Value) -> bool {
 
 fn fast_ternary(builder: &mut Builder, op: Op, a: Value, b: Value, c: Value) -> Option<Value> {
     match (op, builder.splat_number(b), builder.splat_number(c)) {
-        (Op::Mad, factor, sum) if a.is_constant() || matches!(factor, Some(0.0 | 1.0 | -1.0)) || sum == Some(0.0) => {
-            let product = builder.mul(a, b);
-            Some(builder.add(product, c))
-        }
+        // Any other `mad` stays whole, so that it rounds alike in every shader.
+        (Op::Mad, Some(0.0), _) => Some(c),
         (Op::Lerp, _, amount) if a == b || amount == Some(0.0) => Some(a),
         (Op::Lerp, _, Some(1.0)) => Some(b),
         _ => None,

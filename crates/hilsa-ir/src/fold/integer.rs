@@ -1,6 +1,5 @@
 //! Folds of arithmetic on integers and bools.
 
-use super::convert::is_same_bits;
 use crate::{Builder, Op, Scalar, Type, Value};
 
 pub(super) fn fold(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
@@ -102,10 +101,10 @@ fn with_splat(builder: &mut Builder, op: Op, ty: Type, x: Value, constant: Value
             with(builder, Op::Shl, bits.ilog2().into())
         }
         (Op::Div | Op::Rem, _) if !bits.is_power_of_two() || scalar.is_min_precision() => None,
-        (Op::Div | Op::Rem, _) if scalar.extend(bits | possible_bits(builder, x)) < 0 => None,
+        (Op::Div | Op::Rem, _) if scalar.extend(bits | builder.body().possible_bits(builder.context, x)) < 0 => None,
         (Op::Div, _) => with(builder, Op::Shr, bits.ilog2().into()),
         (Op::Rem, _) => with(builder, Op::And, bits - 1),
-        (Op::And, _) => match possible_bits(builder, x) {
+        (Op::And, _) => match builder.body().possible_bits(builder.context, x) {
             possible if possible & bits == 0 => Some(number(builder, 0)),
             possible => (possible & !bits == 0).then_some(x),
         },
@@ -154,32 +153,4 @@ fn merge_constants(builder: &mut Builder, op: Op, x: Value, constant: Value) -> 
         }
         _ => None,
     }
-}
-
-/// The bits that may be set in some lane of `value`.
-pub(super) fn possible_bits(builder: &Builder, value: Value) -> u64 {
-    possible_bits_within(builder, value, 3)
-}
-
-fn possible_bits_within(builder: &Builder, value: Value, depth: u32) -> u64 {
-    let scalar = builder.ty(value).scalar();
-    let Some((op, operands)) = builder.definition(value).filter(|_| depth > 0 && !scalar.is_min_precision()) else {
-        return builder.splat_bits(value).unwrap_or(scalar.mask());
-    };
-    let of = |operand| possible_bits_within(builder, operand, depth - 1);
-    let count = |operand| builder.splat_bits(operand).filter(|&count| count < scalar.bits().into());
-    let bits = match (op, operands) {
-        (Op::And, &[a, b]) => Some(of(a) & of(b)),
-        (Op::Or | Op::Xor, &[a, b]) | (Op::Select, &[_, a, b]) => Some(of(a) | of(b)),
-        (Op::Shl, &[a, b]) => count(b).map(|count| of(a) << count),
-        (Op::Shr, &[a, b]) => count(b).map(|count| (scalar.extend(of(a)) >> count) as u64),
-        (Op::PackHalf, _) => Some(0xffff),
-        (Op::Convert, &[x]) => {
-            let from = builder.ty(x).scalar();
-            let is_plain = from == Scalar::Bool || from.is_unsigned() || is_same_bits(from, scalar);
-            (is_plain && scalar.is_integer()).then(|| of(x))
-        }
-        _ => None,
-    };
-    bits.unwrap_or(u64::MAX) & scalar.mask()
 }

@@ -13,6 +13,8 @@ pub(crate) struct Local {
     pub escapes: bool,
     /// Whether an array in it has an index that is not a constant.
     pub is_indexed: bool,
+    /// Whether a constant index names no part of it.
+    pub is_overrun: bool,
     pub stores: u32,
     /// The variable itself, if there is none.
     pub last_store: InstId,
@@ -69,6 +71,7 @@ impl Locals {
             ty: context.types.pointee(body[id].ty).expect("a variable is a pointer"),
             escapes: false,
             is_indexed: false,
+            is_overrun: false,
             stores: 0,
             is_read: false,
             is_final: true,
@@ -92,6 +95,7 @@ impl Locals {
             }
             (Op::Access, &[base, element]) => {
                 self.roots[user] = index as u32 + 1;
+                local.is_overrun |= body.is_out_of_range(context, user);
                 local.is_indexed |= !element.is_constant() && {
                     let whole = context.types.pointee(body.ty(context, base));
                     whole.is_some_and(|whole| matches!(context.types.kind(whole), TypeKind::Array(..)))

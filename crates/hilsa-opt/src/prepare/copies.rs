@@ -52,7 +52,7 @@ fn original(
 ) -> Option<Original> {
     let &[filled, mut value] = body.operands(local.last_store) else { return None };
     let mut path = Values::new();
-    if local.escapes || filled != local.id.into() {
+    if local.escapes || local.is_overrun || filled != local.id.into() {
         return None;
     }
     if value.is_constant() && (local.stores == 1 || local.is_final) && Tables::can_hold(context, local.ty) {

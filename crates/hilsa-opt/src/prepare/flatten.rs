@@ -10,7 +10,8 @@
 
 use hilsa_base::Diagnostics;
 use hilsa_base::config::Target;
-use hilsa_ir::{Body, Builder, Context, FloatMode, GlobalKind, InterpolateAt, Op, Root, Type, Types, Value, Values};
+use hilsa_ir::{Body, Builder, Context, FloatMode, GlobalKind, InterpolateAt, Op, Root, Scalar, Type};
+use hilsa_ir::{Types, Value, Values};
 use rustc_hash::FxHashMap;
 
 use super::SIZE_LIMIT;
@@ -40,12 +41,13 @@ pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostic
             }
         }
     }
+    let mut mover = Mover { target, words: FxHashMap::default() };
     has_work.then(|| {
         rewrite(context, body, FloatMode::Exact, |copier, builder, id| {
             copier.locate(builder, id);
             match (body[id].op, body.operands(id)) {
-                (Op::Load, &[pointer]) => copier.replace(id, load(builder, target, copier.value(pointer))),
-                (Op::Store, &[pointer, value]) => store(builder, target, copier.value(pointer), copier.value(value)),
+                (Op::Load, &[pointer]) => copier.replace(id, mover.load(builder, copier.value(pointer))),
+                (Op::Store, &[pointer, value]) => mover.store(builder, copier.value(pointer), copier.value(value)),
                 (Op::Interpolate(at), &[x, place]) => {
                     let mut evaluation = Evaluation { at, place: copier.value(place), done: FxHashMap::default() };
                     let value = evaluation.rebuild(builder, copier.value(x), 0).unwrap_or_else(|message| {
@@ -61,31 +63,63 @@ pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostic
     })
 }
 
-/// DXIL moves a matrix in a buffer by its stored vectors, which may be its columns.
-fn moves_whole(builder: &Builder, target: Target, pointer: Value, ty: Type) -> bool {
-    let is_in_buffer = || matches!(builder.body().root(builder.context, pointer), Root::Element { .. });
-    !is_composite(&builder.context.types, ty) || target == Target::Dxil && ty.is_matrix() && is_in_buffer()
+/// Loads and stores composites part by part.
+struct Mover {
+    target: Target,
+    /// The words that `bool`s were in the buffers that they came from. A struct copied to a buffer keeps them.
+    words: FxHashMap<Value, Value>,
 }
 
-fn load(builder: &mut Builder, target: Target, pointer: Value) -> Value {
-    let ty = builder.pointee(pointer);
-    if moves_whole(builder, target, pointer, ty) {
-        return builder.load(pointer);
+impl Mover {
+    /// DXIL moves a matrix in a buffer by its stored vectors, which may be its columns.
+    fn moves_whole(&self, builder: &Builder, pointer: Value, ty: Type) -> bool {
+        !is_composite(&builder.context.types, ty)
+            || self.target == Target::Dxil && ty.is_matrix() && is_in_buffer(builder, pointer)
     }
-    builder.build(ty, |builder, index| {
-        let part = builder.field(pointer, index);
-        load(builder, target, part)
+
+    fn load(&mut self, builder: &mut Builder, pointer: Value) -> Value {
+        let ty = builder.pointee(pointer);
+        if self.moves_whole(builder, pointer, ty) {
+            return builder.load(pointer);
+        }
+        builder.build(ty, |builder, index| {
+            let Some(words) = as_words(builder, pointer, index) else {
+                let part = builder.field(pointer, index);
+                return self.load(builder, part);
+            };
+            let words = builder.load(words);
+            let truths = builder.convert(words, Scalar::Bool);
+            self.words.insert(truths, words);
+            truths
+        })
+    }
+
+    fn store(&self, builder: &mut Builder, pointer: Value, value: Value) {
+        if self.moves_whole(builder, pointer, builder.ty(value)) {
+            return builder.store(pointer, value);
+        }
+        for (index, part) in (0..).zip(builder.parts(value)) {
+            let kept = self.words.get(&part).and_then(|&words| Some((as_words(builder, pointer, index)?, words)));
+            let (pointer, part) = kept.unwrap_or_else(|| (builder.field(pointer, index), part));
+            self.store(builder, pointer, part);
+        }
+    }
+}
+
+fn is_in_buffer(builder: &Builder, pointer: Value) -> bool {
+    matches!(builder.body().root(builder.context, pointer), Root::Element { .. })
+}
+
+/// If a part of `whole` is a scalar or vector of `bool`s in a buffer, a pointer to the `uint`s that they are there.
+fn as_words(builder: &mut Builder, whole: Value, index: u32) -> Option<Value> {
+    let ty = builder.pointee(whole);
+    let part = builder.context.types.element(ty, index);
+    let is_truths = !ty.is_numeric() && is_leaf(part) && part.scalar() == Scalar::Bool;
+    (is_truths && is_in_buffer(builder, whole)).then(|| {
+        let (pointer, index) =
+            (builder.context.types.pointer(part.with_scalar(Scalar::U32)), builder.context.uint(index));
+        builder.emit(Op::Access, pointer, &[whole, index])
     })
-}
-
-fn store(builder: &mut Builder, target: Target, pointer: Value, value: Value) {
-    if moves_whole(builder, target, pointer, builder.ty(value)) {
-        return builder.store(pointer, value);
-    }
-    for (index, part) in (0..).zip(builder.parts(value)) {
-        let pointer = builder.field(pointer, index);
-        store(builder, target, pointer, part);
-    }
 }
 
 /// One `Interpolate`, and what it has made of each value so far.

@@ -1,19 +1,10 @@
 //! The extents of arrays and structs.
 
-use hilsa_ir::{Body, Context, InstId, Type, TypeKind, Types};
+use hilsa_ir::{Type, TypeKind, Types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) fn is_aggregate(types: &Types, ty: Type) -> bool {
     !ty.is_numeric() && matches!(types.kind(ty), TypeKind::Array(..) | TypeKind::Struct(_))
-}
-
-/// Whether an `Access` has a constant index that names no part.
-pub(super) fn is_out_of_range(context: &Context, body: &Body, access: InstId) -> bool {
-    let &[whole, index] = body.operands(access) else { return false };
-    // Even an unbounded array has no negative indices.
-    let count =
-        context.types.pointee(body.ty(context, whole)).map(|whole| context.types.count(whole).unwrap_or(1 << 31));
-    context.as_index(index).zip(count).is_some_and(|(index, count)| index >= count)
 }
 
 /// Counts leaves.

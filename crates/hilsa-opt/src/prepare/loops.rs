@@ -1,9 +1,10 @@
 //! Which loops to unroll and why, and which conditions end each.
 
 use cranelift_entity::SecondaryMap;
-use hilsa_base::Config;
 use hilsa_base::config::{FlowHint, Target};
+use hilsa_base::{Config, Span};
 use hilsa_ir::{Body, Context, Effect, InstId, Op, RegionId, RegionKind, TextureOperands, Type, Value};
+use rustc_hash::FxHashMap;
 
 use crate::analysis::{Flow, PerInst};
 
@@ -15,9 +16,11 @@ pub(super) enum Motive {
     Size,
     /// Unrolling may free an array from memory.
     LocalArray,
-    /// It may settle which resource is meant.
+    /// It may settle which resource or input is meant.
     Resource,
-    /// It is marked `[unroll]`, or a texel offset must become a constant.
+    /// It is marked `[unroll]`, and may stay.
+    Asked,
+    /// It is an error if it stays, or a texel offset must become a constant.
     Required,
 }
 
@@ -28,7 +31,16 @@ impl Motive {
             Motive::None | Motive::Size => 48,
             Motive::LocalArray => 300,
             Motive::Resource => 8192,
-            Motive::Required => usize::MAX,
+            Motive::Asked | Motive::Required => usize::MAX,
+        }
+    }
+
+    /// For how many iterations its test may stay open. It can still have a bound, as `i < (n & 63)` has.
+    pub fn patience(self) -> u32 {
+        match self {
+            Motive::Required => 1024,
+            Motive::Asked => 32,
+            _ => 0,
         }
     }
 }
@@ -39,6 +51,7 @@ pub(super) fn motives(
     body: &Body,
     flow: &Flow,
     config: &Config,
+    must_unroll: &FxHashMap<Span, Span>,
     unasked: bool,
 ) -> SecondaryMap<RegionId, Motive> {
     let needs_constant_offsets = config.target == Target::Spirv || config.profile.model.0 < 7;
@@ -54,6 +67,7 @@ pub(super) fn motives(
             Op::Sample(_) | Op::Fetch if needs_constant_offsets => {
                 want(&mut wanted, TextureOperands::from_slice(operands).offset, Motive::Required);
             }
+            Op::Interpolate(_) => want(&mut wanted, operands[0], Motive::Resource),
             Op::Access if body.variable(operands[0]).is_some() => {
                 let element = context.types.pointee(inst.ty).map(|part| context.types.flatten_arrays(part).0);
                 let is_numeric = element.is_some_and(Type::is_numeric);
@@ -66,7 +80,8 @@ pub(super) fn motives(
                 let parameters = (0..operands.len() as u32).map(|index| wanted[body.parameter(region, index)]);
                 let strongest = parameters.fold(Motive::Size, Motive::max);
                 motives[region] = match body[region].hint {
-                    FlowHint::Unroll(_) => Motive::Required,
+                    FlowHint::Unroll(_) if must_unroll.contains_key(&inst.span) => Motive::Required,
+                    FlowHint::Unroll(_) => strongest.max(Motive::Asked),
                     _ if strongest >= Motive::Resource => strongest,
                     FlowHint::None if unasked && may_be_small(body, region, strongest) => strongest,
                     _ => Motive::None,
@@ -87,7 +102,7 @@ pub(super) fn motives(
 }
 
 /// What a value is computed from or chosen by.
-fn sources<'a>(body: &'a Body, flow: &'a Flow, id: InstId) -> impl Iterator<Item = Value> + 'a {
+pub(super) fn sources<'a>(body: &'a Body, flow: &'a Flow, id: InstId) -> impl Iterator<Item = Value> + 'a {
     let branch = body.owner(id).filter(|&(region, _)| body[region].kind != RegionKind::Loop);
     let selector = branch.and_then(|(region, _)| body.operands(body[region].start).first().copied());
     body.operands(id).iter().copied().chain(flow.incoming(body, id)).chain(selector)

@@ -7,6 +7,7 @@
 //! - A handle never comes from a select, a result or a loop's parameter.
 //! - `Interpolate` takes a pointer into an input.
 
+mod bounds;
 mod copies;
 mod early_exits;
 mod flatten;
@@ -43,26 +44,28 @@ pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnosti
         return;
     }
     let mut tables = tables::Tables::default();
-    for function in module.live_functions() {
+    let (functions, must_unroll) = (module.live_functions(), std::mem::take(&mut module.must_unroll));
+    for &function in &functions {
         let is_entry = module.functions[function].linkage == Linkage::Entry;
         let passes = &mut Passes::new(module, function);
         remove_variables(passes, &mut tables);
         for round in 0..UNROLL_ROUNDS {
             let unasked = round == 0 && config.optimize && config.target == Target::Dxil;
-            if !passes.run("unroll", |context, body| unroll::run(context, body, config, unasked))
+            if !passes.run("unroll", |context, body| unroll::run(context, body, config, &must_unroll, unasked))
                 || !remove_variables(passes, &mut tables)
             {
                 break;
             }
         }
+        passes.sweep();
+        bounds::report(passes.context(), passes.body(), diagnostics);
         promote(passes, Arrays::OfHandles(config.target));
         passes.run_on_locals("tables", |context, body, locals| tables.hoist(context, body, locals, is_entry));
         passes.sweep();
-        unroll::report_failures(passes.body(), config, diagnostics);
+        unroll::report_failures(passes.body(), config, &must_unroll, diagnostics);
         passes.run("flatten", |context, body| flatten::run(context, body, config.target, diagnostics));
         passes.sweep();
         passes.run("handles", |context, body| handles::run(context, body, config.target, diagnostics));
-        passes.edit("precise", |_, body| precise::run(body, config.ieee_strict));
         passes.sweep();
         // Dissolving one block can lay open the block around it.
         for _ in 0..2 {
@@ -71,6 +74,7 @@ pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnosti
             }
         }
     }
+    precise::run(module, &functions, config.ieee_strict);
 }
 
 fn promote(passes: &mut Passes, arrays: Arrays) -> bool {

@@ -34,9 +34,10 @@ const MOST_GATHERED: usize = 8;
 /// Which arrays to promote.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Arrays {
-    /// Those whose indices are all constants.
+    /// Those whose indices are all constants within their bounds.
     Fixed,
-    /// Also those of handles, which memory cannot hold: an index becomes a chain of selects.
+    /// Also those with a constant index out of bounds, which has been reported by now, and those of handles,
+    /// which memory cannot hold: an index becomes a chain of selects.
     OfHandles(Target),
 }
 
@@ -47,6 +48,7 @@ pub(super) fn run(context: &mut Context, body: &Body, locals: &Locals, arrays: A
     let promotes = |local: &Local| match local {
         Local { escapes: true, .. } => false,
         _ if !local.is_read => true,
+        Local { is_overrun: true, .. } if arrays == Arrays::Fixed => false,
         Local { is_indexed: false, .. } if local.definition(body).is_some() => true,
         _ => {
             let is_fixed =

@@ -12,11 +12,11 @@
 //! nearer to an end, or grows too large, is rolled back.
 
 use hilsa_base::config::{FlowHint, HlslVersion, Target};
-use hilsa_base::{Config, Diagnostics};
-use hilsa_ir::{Body, Builder, Checkpoint, Context, Copier, FloatMode, InstId, Op, RegionId, RegionKind};
+use hilsa_base::{Config, Diagnostics, Span};
+use hilsa_ir::{Body, Builder, Checkpoint, Context, Copier, FloatMode, InstId, Op, Range, RegionId, Value, Values};
+use rustc_hash::FxHashMap;
 
 use super::SIZE_LIMIT;
-use super::leaves::is_out_of_range;
 use super::loops::{Motive, motives, tests};
 use crate::analysis::{Flow, PerInst};
 
@@ -24,6 +24,8 @@ use crate::analysis::{Flow, PerInst};
 const MOST_ITERATIONS: u32 = 1 << 16;
 /// The most instructions that are copied in one function, with those of the attempts that fail.
 const MOST_COPIES: usize = 2 * SIZE_LIMIT;
+/// The most branches and selects that are looked through for the bounds of a count.
+const MOST_CHOICES: u32 = 32;
 
 struct Attempt {
     region: RegionId,
@@ -36,27 +38,24 @@ struct Attempt {
     /// How much it may yet grow, and how far that has been measured.
     allowance: usize,
     measured: InstId,
-    /// For `[unroll(n)]`, which ends the loop after n iterations whatever its test says.
-    cutoff: Option<Cutoff>,
-}
-
-/// In this iteration, this `if` takes this way out.
-#[derive(Clone, Copy)]
-struct Cutoff {
-    iteration: u32,
-    test: InstId,
-    outcome: bool,
 }
 
 /// With `unasked`, small loops are unrolled too.
-pub(super) fn run(context: &mut Context, body: &Body, config: &Config, unasked: bool) -> Option<Body> {
+pub(super) fn run(
+    context: &mut Context,
+    body: &Body,
+    config: &Config,
+    must_unroll: &FxHashMap<Span, Span>,
+    unasked: bool,
+) -> Option<Body> {
     body.insts().find(|(_, inst)| matches!(inst.op, Op::Repeat(_)))?;
     let flow = Flow::new(body);
-    let motives = motives(context, body, &flow, config, unasked);
+    let motives = motives(context, body, &flow, config, must_unroll, unasked);
     let strongest = motives.values().copied().max().filter(|&motive| motive != Motive::None)?;
     let mut unroller = Unroller {
         builder: Builder::with_capacity(context, FloatMode::Exact, 2 * body.len()),
         copier: Copier::new(body),
+        flow: &flow,
         tests: tests(body, &flow),
         attempts: Vec::new(),
         is_dxil: config.target == Target::Dxil,
@@ -73,30 +72,36 @@ pub(super) fn run(context: &mut Context, body: &Body, config: &Config, unasked: 
         };
     }
     // A loop that must go may have gone without an attempt, with a branch that the copy has folded.
-    (unroller.has_unrolled || strongest == Motive::Required).then(|| unroller.builder.finish())
+    (unroller.has_unrolled || strongest >= Motive::Asked).then(|| unroller.builder.finish())
 }
 
-/// DXC refuses a loop that it was told to unroll and could not, but only for DXIL.
-pub(super) fn report_failures(body: &Body, config: &Config, diagnostics: &mut Diagnostics) {
-    let is_failure = |op| matches!(op, Op::Open(region) if body[region].hint == FlowHint::Unroll(None));
-    let mut spans: Vec<_> = body.insts().filter(|(_, inst)| is_failure(inst.op)).map(|(_, inst)| inst.span).collect();
+pub(super) fn report_failures(
+    body: &Body,
+    config: &Config,
+    must_unroll: &FxHashMap<Span, Span>,
+    diagnostics: &mut Diagnostics,
+) {
+    let is_marked = |op| matches!(op, Op::Open(region) if matches!(body[region].hint, FlowHint::Unroll(_)));
+    let mut spans: Vec<_> = body.insts().filter(|(_, inst)| is_marked(inst.op)).map(|(_, inst)| inst.span).collect();
     spans.sort_unstable();
     spans.dedup();
-    for span in spans.into_iter().filter(|_| config.target == Target::Dxil) {
+    for (span, &inside) in spans.into_iter().filter_map(|span| Some((span, must_unroll.get(&span)?))) {
         let message = format!(
-            "cannot unroll this loop: its count is unknown, or it passes the limit of {MOST_ITERATIONS} iterations or \
-             {MOST_COPIES} instructions; give a count with `[unroll(n)]`"
+            "cannot unroll the loop around this: its count is unknown, or it passes the limit of {MOST_ITERATIONS} \
+             iterations or {MOST_COPIES} instructions"
         );
         match config.version {
-            HlslVersion::V2016 => diagnostics.warning("unroll", span, message),
-            _ => drop(diagnostics.error(span, message)),
+            HlslVersion::V2016 => diagnostics.warning("unroll", inside, message),
+            _ => drop(diagnostics.error(inside, message)),
         }
+        diagnostics.note(span, "give this loop a count with `[unroll(n)]`, or remove the attribute");
     }
 }
 
 struct Unroller<'a, 'c> {
     builder: Builder<'c>,
     copier: Copier<'a>,
+    flow: &'a Flow,
     tests: PerInst<Option<RegionId>>,
     attempts: Vec<Attempt>,
     is_dxil: bool,
@@ -111,13 +116,8 @@ impl Unroller<'_, '_> {
 
     fn begin(&mut self, region: RegionId, motive: Motive) -> InstId {
         let source = self.copier.source;
-        let cutoff = match source[region].hint {
-            FlowHint::Unroll(Some(count)) if self.is_dxil && count > 0 => cutoff(source, region, count),
-            _ => None,
-        };
         let allowance = motive.allowance();
-        // A test can stay open for a while and still have a bound, as `i < min(n, 4)` has.
-        let patience = if motive == Motive::Required && self.is_dxil { 32 } else { 0 };
+        let patience = if self.is_dxil { motive.patience() } else { 0 };
         let (checkpoint, measured) = (self.builder.checkpoint(), self.builder.body().next_id());
         self.attempts.push(Attempt {
             region,
@@ -127,7 +127,6 @@ impl Unroller<'_, '_> {
             is_counting: false,
             allowance,
             measured,
-            cutoff,
         });
         self.copier.locate(&mut self.builder, source[region].start);
         self.copier.replace_region(region, self.builder.open_block());
@@ -155,7 +154,7 @@ impl Unroller<'_, '_> {
             added.map(|id| cost(self.builder.context, built, id)).fold(1, usize::saturating_add)
         };
         attempt.iterations += 1;
-        let is_bounded = std::mem::take(&mut attempt.is_counting) || attempt.cutoff.is_some() || attempt.patience > 0;
+        let is_bounded = std::mem::take(&mut attempt.is_counting) || attempt.patience > 0;
         attempt.patience = attempt.patience.saturating_sub(1);
         if has_fuel && is_bounded && attempt.iterations <= MOST_ITERATIONS && growth <= attempt.allowance {
             attempt.allowance -= growth;
@@ -167,12 +166,8 @@ impl Unroller<'_, '_> {
     }
 
     fn copy(&mut self, id: InstId) -> InstId {
-        let cutoff = self
-            .attempts
-            .last()
-            .and_then(|attempt| attempt.cutoff.filter(|cutoff| cutoff.iteration == attempt.iterations));
-        match cutoff.filter(|cutoff| cutoff.test == id) {
-            Some(cutoff) => self.copier.copy_with(&mut self.builder, id, &[cutoff.outcome.into()]),
+        match self.outcome(id) {
+            Some(outcome) => self.copier.replace(id, outcome.into()),
             None => self.copier.copy(&mut self.builder, id),
         }
         self.note_test(id);
@@ -183,11 +178,36 @@ impl Unroller<'_, '_> {
         self.copier.next(&self.builder, id)
     }
 
+    /// That of a loop's test which compares a constant with a number chosen by branches, if all the choices agree.
+    fn outcome(&self, id: InstId) -> Option<bool> {
+        let (source, context) = (self.copier.source, &*self.builder.context);
+        self.tests[id].filter(|&region| self.is_attempting(region))?;
+        let (op @ (Op::Lt | Op::Le | Op::Eq | Op::Ne), &[a, b]) = source.definition(id.into())? else { return None };
+        let range = |side: Value| match self.copier.value(side) {
+            constant if constant.is_constant() => source.range(context, constant),
+            _ => chosen_range(context, source, self.flow, side, &mut { MOST_CHOICES }),
+        };
+        source.ty(context, a).scalar().is_integer().then(|| range(a).compare(op, range(b)))?
+    }
+
     fn note_test(&mut self, id: InstId) {
         if let Some(attempt) = self.attempts.last_mut().filter(|attempt| Some(attempt.region) == self.tests[id]) {
             attempt.is_counting |= self.copier.value(id.into()).is_constant();
         }
     }
+}
+
+/// The range of an integer, which may be chosen from others.
+fn chosen_range(context: &Context, body: &Body, flow: &Flow, value: Value, allowance: &mut u32) -> Range {
+    let choices: Values = match value.as_inst().filter(|_| *allowance > 0).map(|id| (id, body[id].op)) {
+        Some((id, Op::Select)) => body.operands(id)[1..].into(),
+        Some((id, Op::Result(_))) => flow.incoming(body, id).collect(),
+        _ => return body.range(context, value),
+    };
+    *allowance -= 1;
+    let defined = choices.into_iter().filter(|&choice| !context.is_undefined(choice));
+    let ranges = defined.map(|choice| chosen_range(context, body, flow, choice, allowance));
+    ranges.reduce(Range::union).unwrap_or_else(|| body.range(context, value))
 }
 
 /// About how many of DXIL's instructions one becomes.
@@ -196,33 +216,11 @@ fn cost(context: &Context, body: &Body, id: InstId) -> usize {
     let lanes = if inst.ty.is_numeric() { usize::from(inst.ty.lanes() * inst.ty.rows().max(1)) } else { 1 };
     match inst.op {
         // An index that never runs is harmless in a loop, and invalid as a constant.
-        Op::Access if is_out_of_range(context, body, id) => usize::MAX,
+        Op::Access if body.is_out_of_range(context, id) => usize::MAX,
         Op::Nop | Op::Alias | Op::Extract(_) | Op::Construct | Op::Access | Op::Element | Op::Variable => 0,
         Op::Open(_) | Op::Else(_) | Op::End(_) => 0,
         Op::MatrixProduct => 4 * lanes,
         Op::Lerp | Op::Pow | Op::Cross | Op::SmoothStep => 3 * lanes,
         _ => lanes,
     }
-}
-
-/// The `if` that leaves a loop at its bottom, or else the first that does.
-fn cutoff(body: &Body, region: RegionId, count: u32) -> Option<Cutoff> {
-    let repeat = body[region].end.previous();
-    let mut first = None;
-    let mut id = body[region].start.next();
-    while id < repeat {
-        if let Op::Open(inner) = body[id].op {
-            let leaves = |(_, end): (InstId, InstId)| body[end.previous()].op == Op::Exit(region);
-            if let Some(arm) = body.arms(inner).position(leaves).filter(|_| body[inner].kind == RegionKind::If) {
-                let cutoff = Cutoff { iteration: count, test: id, outcome: arm == 0 };
-                if body[inner].end.next() == repeat {
-                    return Some(Cutoff { iteration: count - 1, ..cutoff });
-                }
-                first.get_or_insert(cutoff);
-            }
-            id = body[inner].end;
-        }
-        id = id.next();
-    }
-    first
 }

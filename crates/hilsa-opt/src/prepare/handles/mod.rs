@@ -1,0 +1,135 @@
+//! Traces every handle to one resource, since neither target can choose between handles as it runs.
+//!
+//! ```text
+//! a = load (access textures, i)
+//! b = load (access textures, j)      =>      h = load (access textures, (select c, i, j))
+//! h = select c, a, b
+//! ```
+//!
+//! A choice among separate resources becomes a branch at each use.
+
+mod origins;
+mod uses;
+
+use hilsa_base::Diagnostics;
+use hilsa_base::config::Target;
+use hilsa_ir::{Body, Context, FloatMode, InstId, Op, Root, Type, TypeKind, Types, Value};
+use rustc_hash::FxHashSet;
+
+use self::origins::{Choices, MOST_ORIGINS, Origin, options};
+use crate::analysis::Flow;
+use crate::pieces;
+use crate::rewrite::rewrite;
+
+/// Whether a value of this type must be known as the shader compiles. DXIL's ray queries are plain numbers.
+pub(super) fn is_opaque(types: &Types, ty: Type, target: Target) -> bool {
+    !ty.is_numeric()
+        && match types.kind(ty) {
+            TypeKind::Resource(_) => true,
+            TypeKind::RayQuery(_) => target == Target::Spirv,
+            _ => false,
+        }
+}
+
+fn is_junction(op: Op) -> bool {
+    matches!(op, Op::Select | Op::Result(_) | Op::Parameter(_))
+}
+
+pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostics: &mut Diagnostics) -> Option<Body> {
+    let is_handle = |ty| is_opaque(&context.types, ty, target);
+    let holds_handles = |pointer| {
+        context
+            .types
+            .pointee(pointer)
+            .is_some_and(|ty| context.types.resource(context.types.flatten_arrays(ty).0).is_some())
+    };
+    let mut junctions = Vec::new();
+    for (id, inst) in body.insts() {
+        let is_unset = |&operand: &Value| {
+            operand.is_constant() && context.is_undefined(operand) && is_handle(body.ty(context, operand))
+        };
+        if is_junction(inst.op) {
+            junctions.extend(is_handle(inst.ty).then_some(id));
+        } else if inst.op == Op::Load && is_handle(inst.ty) && Origin::of(context, body, id).is_none() {
+            diagnostics.error(inst.span, "this resource cannot be traced to one that is declared");
+        } else if inst.op == Op::Access && holds_handles(inst.ty) && body.is_out_of_range(context, id) {
+            diagnostics.error(inst.span, "this index is past the end of the array of resources");
+        } else if inst.op == Op::Store
+            && is_handle(body.ty(context, body.operands(id)[1]))
+            && !is_through_parameter(context, body, id)
+        {
+            diagnostics.error(inst.span, "a resource cannot be kept in this memory");
+        } else if !matches!(inst.op, Op::Open(_) | Op::Exit(_) | Op::Repeat(_))
+            && body.operands(id).iter().any(is_unset)
+        {
+            diagnostics.error(inst.span, "this uses a resource variable that was never given a resource");
+        }
+    }
+    if junctions.is_empty() || diagnostics.check().is_err() {
+        return None;
+    }
+    let flow = Flow::new(body);
+    let choices = match Choices::new(context, body, &flow, &junctions, |_| true) {
+        Ok(choices) => choices,
+        Err(junction) => {
+            let message = format!(
+                "this chooses among resources that are unset, local to a branch, or more than the limit of {MOST_ORIGINS}"
+            );
+            diagnostics.error(body[place_of_choice(body, junction)].span, message);
+            return None;
+        }
+    };
+    let has_several = choices.0.values().any(|choice| choice.origins.len() > 1);
+    if has_several {
+        report(context, body, &flow, &choices, uses::refused(context, body, &flow, &choices, target), diagnostics);
+        diagnostics.check().ok()?;
+    }
+    Some(rewrite(context, body, FloatMode::Exact, |copier, builder, id| {
+        let inst = &body[id];
+        let used = if has_several && uses::is_use(inst.op) { body.operands(id) } else { &[] };
+        let chosen = used.iter().filter_map(|&operand| choices.among_several(builder.context, body, operand));
+        match chosen.map(|junction| choices.0[&junction].is_non_uniform).max() {
+            Some(is_non_uniform) => {
+                copier.locate(builder, id);
+                copier.replace(id, uses::emit(builder, inst.op, inst.ty, &copier.operands(id), is_non_uniform));
+            }
+            None if inst.op == Op::Select && !choices.0.contains_key(&id) => copier.copy(builder, id),
+            None => pieces::copy(copier, builder, id, &choices),
+        }
+    }))
+}
+
+/// Reports every choice that leads to a refused use.
+fn report(
+    context: &Context,
+    body: &Body,
+    flow: &Flow,
+    choices: &Choices,
+    mut pending: Vec<(InstId, InstId)>,
+    diagnostics: &mut Diagnostics,
+) {
+    let (mut seen, mut faults) = (FxHashSet::default(), Vec::new());
+    pending.reverse();
+    while let Some((user, junction)) = pending.pop() {
+        if seen.insert(junction) {
+            faults.push((body[place_of_choice(body, junction)].span, body[user].span));
+            let earlier =
+                options(body, flow, junction).filter_map(|id| choices.among_several(context, body, id.into()));
+            pending.extend(earlier.map(|earlier| (user, earlier)));
+        }
+    }
+    faults.sort_unstable();
+    faults.dedup_by_key(|fault| fault.0);
+    for (choice, user) in faults {
+        diagnostics.error(choice, "this chooses one of several resources, which only an index into one array can do");
+        diagnostics.note(user, "the resource is used here");
+    }
+}
+
+fn place_of_choice(body: &Body, junction: InstId) -> InstId {
+    body.owner(junction).map_or(junction, |(region, _)| body[region].start)
+}
+
+fn is_through_parameter(context: &Context, body: &Body, store: InstId) -> bool {
+    matches!(body.root(context, body.operands(store)[0]), Root::Other(_))
+}
