@@ -17,6 +17,8 @@ pub use config::Config;
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Reported, Severity};
 pub use names::{Names, NewNames, Symbol};
 pub use profile::{Profile, ShaderModel, Stage, Stages};
-pub use source_map::{FileId, Location, MacroStep, SourceFile, SourceMap};
+pub use source_map::{
+    BUILT_IN_PATH, COMMAND_LINE_PATH, FileId, Location, MacroCalls, MacroStep, SourceFile, SourceMap,
+};
 pub use span::Span;
 pub use stack::Stack;

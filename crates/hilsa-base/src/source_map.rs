@@ -79,6 +79,20 @@ pub struct MacroStep {
     pub span: Span,
 }
 
+/// The text that calls of macros take up in files, as spans that are in order and apart.
+pub struct MacroCalls(Vec<Span>);
+
+impl MacroCalls {
+    pub fn contain(&self, span: Span) -> bool {
+        let started = &self.0[..self.0.partition_point(|call| call.start <= span.start)];
+        started.last().is_some_and(|call| span.start < call.end)
+    }
+}
+
+/// The made-up files that define the predefined macros and those of `-D`.
+pub const BUILT_IN_PATH: &str = "<built-in>";
+pub const COMMAND_LINE_PATH: &str = "<command line>";
+
 #[derive(Debug, Default)]
 pub struct SourceMap {
     files: PrimaryMap<FileId, SourceFile>,
@@ -98,9 +112,9 @@ impl SourceMap {
         &self.files[file]
     }
 
-    /// In the order in which they were first read.
+    /// The main file and those that it includes, in the order in which they were first read.
     pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
-        self.files.values()
+        self.files.values().filter(|file| ![BUILT_IN_PATH, COMMAND_LINE_PATH].contains(&file.path.as_str()))
     }
 
     /// Gives addresses to one inclusion of a file and returns the first, or `None` when they have run out.
@@ -146,6 +160,23 @@ impl SourceMap {
             Origin::Expansion { call, .. } => Some(call),
             Origin::Inclusion { .. } => None,
         }
+    }
+
+    /// Whether a span starts in the body of a macro.
+    pub fn is_from_macro(&self, span: Span) -> bool {
+        self.call_of(span.start).is_some()
+    }
+
+    pub fn macro_calls(&self) -> MacroCalls {
+        let calls = self.runs.iter().filter_map(|run| self.call_of(run.start));
+        let mut calls: Vec<_> = calls.map(|call| self.file_span(call)).collect();
+        calls.sort_unstable();
+        calls.dedup_by(|inner, outer| {
+            let overlaps = inner.start < outer.end;
+            outer.end = if overlaps { outer.end.max(inner.end) } else { outer.end };
+            overlaps
+        });
+        MacroCalls(calls)
     }
 
     /// Moves both ends of a span out of macro expansions, to the macros' uses in a file.

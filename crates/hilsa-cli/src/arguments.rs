@@ -4,12 +4,17 @@ use hilsa::command::Command;
 
 use crate::job::{self, Failure};
 
+/// The files that hold some of the arguments.
+pub fn response_files(arguments: &[String]) -> impl Iterator<Item = &str> {
+    arguments.iter().filter_map(|argument| argument.strip_prefix('@'))
+}
+
 /// Reads a command line, in which `@FILE` stands for the arguments in that file.
-pub fn parse(arguments: Vec<String>) -> Result<Command, Failure> {
+pub fn parse(arguments: &[String]) -> Result<Command, Failure> {
     let mut expanded = Vec::with_capacity(arguments.len());
     for argument in arguments {
         let Some(path) = argument.strip_prefix('@') else {
-            expanded.push(argument);
+            expanded.push(argument.clone());
             continue;
         };
         for (line, text) in (1..).zip(job::read(path)?.text().lines()) {

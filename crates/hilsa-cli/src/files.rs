@@ -1,8 +1,7 @@
 //! Reading sources and writing outputs.
 
-use std::cell::LazyCell;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use hilsa::{FileSystem, Includes, Source};
@@ -11,16 +10,20 @@ use tempfile::NamedTempFile;
 use crate::heap;
 
 /// The disk, for a process that compiles only once.
-pub struct Once;
+#[derive(Default)]
+pub struct Once {
+    /// The files that were read, even if the compile has failed.
+    pub headers: Vec<String>,
+}
 
 impl Includes for Once {
     fn load(&mut self, path: &str) -> io::Result<Option<Source>> {
         heap::make_room(path);
-        FileSystem.load(path)
+        FileSystem.load(path).inspect(|found| self.headers.extend(found.as_ref().map(|_| path.to_owned())))
     }
 
-    fn find_in_other_case(&mut self, path: &str) -> Option<String> {
-        FileSystem.find_in_other_case(path)
+    fn disk(&self) -> Option<FileSystem> {
+        Some(FileSystem)
     }
 }
 
@@ -28,21 +31,18 @@ impl Includes for Once {
 pub fn read(path: &str) -> io::Result<Source> {
     let mut bytes = Vec::new();
     match path {
-        "-" => io::Read::read_to_end(&mut io::stdin(), &mut bytes).map(|_| Source::decode(&bytes)),
+        "-" => io::stdin().read_to_end(&mut bytes).map(|_| Source::decode(&bytes)),
         _ => Source::read(path),
     }
 }
 
-/// The first of `others` that is the file at `path`, under whatever name.
-pub fn find_same<'a>(path: &str, mut others: impl Iterator<Item = &'a String>) -> Option<&'a String> {
-    // Resolving every header would cost more than a small compile, so only those of the same name are resolved.
-    let (path, real) = (Path::new(path), LazyCell::new(|| fs::canonicalize(path).ok().filter(|real| real.is_file())));
-    let linked_name = if path.is_symlink() { real.as_ref()?.file_name() } else { None };
-    others.find(|other| {
-        let other = Path::new(other);
-        [linked_name, path.file_name()].contains(&other.file_name())
-            && fs::canonicalize(other).is_ok_and(|other| Some(other) == *real)
-    })
+/// Whether there is a file at `path` that could be a header. Every binary output has a NUL among its first bytes.
+pub fn may_be_header(path: &str) -> bool {
+    const HEAD: usize = 64;
+    let mut head = Vec::with_capacity(HEAD);
+    Path::new(path).is_file()
+        && fs::File::open(path).and_then(|file| file.take(HEAD as u64).read_to_end(&mut head)).is_ok()
+        && !Source::decode(&head).text().trim_end_matches('\0').contains('\0')
 }
 
 /// Replaces a file whole or not at all. `-` is standard output.

@@ -1,4 +1,4 @@
-//! Carrying out one job: reading its source, compiling, and writing what it asks for.
+//! Carrying out one job: compiling its source to the files that it asks for.
 
 use std::fmt::Display;
 use std::panic::{UnwindSafe, catch_unwind};
@@ -6,6 +6,7 @@ use std::panic::{UnwindSafe, catch_unwind};
 use hilsa::command::Job;
 use hilsa::{Diagnostic, Error, Output, Source};
 
+use crate::claims::{Claim, Claims};
 use crate::{files, formats};
 
 /// The exit statuses, from best to worst.
@@ -40,12 +41,43 @@ pub struct Report {
     pub status: Status,
     /// For standard error: one for each diagnostic, and each ends its last line.
     pub messages: Vec<String>,
+    /// What is still to be written, in order.
+    pub files: Vec<File>,
+}
+
+pub struct File {
+    pub path: String,
+    pub bytes: Vec<u8>,
 }
 
 impl Report {
+    /// After a failure nothing more is written.
     pub fn add(&mut self, failure: Failure) {
         self.status = failure.status;
         self.messages.push(failure.message);
+        self.files.clear();
+    }
+
+    pub fn may_replace_header(&self) -> bool {
+        self.files.iter().any(|file| files::may_be_header(&file.path))
+    }
+
+    pub fn write_files(&mut self) {
+        if let Err(failure) = std::mem::take(&mut self.files).iter().try_for_each(|file| write(&file.path, &file.bytes))
+        {
+            self.add(failure);
+        }
+    }
+
+    /// Adds a file, if the job names one for it.
+    fn offer(&mut self, path: &Option<String>, bytes: impl FnOnce() -> Vec<u8>) {
+        self.files.extend(path.clone().map(|path| File { path, bytes: bytes() }));
+    }
+}
+
+impl From<Failure> for Report {
+    fn from(Failure { status, message }: Failure) -> Report {
+        Report { status, messages: vec![message], files: Vec::new() }
     }
 }
 
@@ -54,6 +86,7 @@ pub fn guard<T>(work: impl FnOnce() -> Result<T, Failure> + UnwindSafe) -> Resul
     catch_unwind(work).unwrap_or_else(|_| Err(Failure::our_fault("internal error")))
 }
 
+/// Writes nothing yet.
 pub fn run(
     job: &Job,
     source: Result<Source, Failure>,
@@ -69,75 +102,57 @@ pub fn run(
 fn deliver(job: &Job, outcome: Result<Output, Error>, report: &mut Report) -> Result<(), Failure> {
     match outcome {
         Ok(output) => {
-            protect_sources(job, &output.included)?;
-            show(job, &output.warnings, report)?;
+            show(job, &output.warnings, report);
             if job.outputs.lists_includes {
                 report.messages.extend(output.included.iter().map(|path| format!("Note: including file: {path}\n")));
             }
             report.messages.extend(formats::times(&output.times));
-            write_products(job, &output)
+            add_products(job, output, report)
         }
         Err(Error::Rejected(diagnostics)) => {
             report.status = Status::BadInput;
-            protect_sources(job, &[])?;
-            show(job, &diagnostics, report)
+            show(job, &diagnostics, report);
+            Ok(())
         }
         Err(fault) => Err(Failure::our_fault(fault)),
     }
 }
 
-fn protect_sources(job: &Job, included: &[String]) -> Result<(), Failure> {
-    job.outputs.files().try_for_each(|output| match files::find_same(output, included.iter().chain([&job.input])) {
-        Some(source) => Err(Failure::refuse(format!("the output '{output}' would replace the source '{source}'"))),
-        None => Ok(()),
-    })
-}
-
-fn show(job: &Job, diagnostics: &[Diagnostic], report: &mut Report) -> Result<(), Failure> {
+fn show(job: &Job, diagnostics: &[Diagnostic], report: &mut Report) {
     let messages = diagnostics.iter().map(|diagnostic| formats::diagnostic(diagnostic, job.outputs.format));
     match &job.outputs.diagnostics {
-        Some(path) => write(path, anstream::adapter::strip_str(&messages.collect::<String>()).to_string().as_bytes()),
-        None => {
-            report.messages.extend(messages);
-            Ok(())
-        }
+        None => report.messages.extend(messages),
+        path => report.offer(path, || anstream::adapter::strip_str(&messages.collect::<String>()).to_string().into()),
     }
 }
 
 /// The object comes last: a build system takes a new one to mean that all went well.
-fn write_products(job: &Job, output: &Output) -> Result<(), Failure> {
+fn add_products(job: &Job, output: Output, report: &mut Report) -> Result<(), Failure> {
     let outputs = &job.outputs;
     if outputs.root_signature.is_some() && output.root_signature.is_empty() {
         return Err(Failure::refuse("'-Frs' needs a shader with a root signature"));
     }
-    let sidecars = [
-        (&outputs.reflection_data, &output.reflection_data),
-        (&outputs.root_signature, &output.root_signature),
-        (&outputs.hash, &output.hash),
-        (&outputs.pdb_path(&output.pdb_name), &output.pdb),
-    ];
-    sidecars.into_iter().try_for_each(|(path, bytes)| path.as_ref().map_or(Ok(()), |path| write(path, bytes)))?;
-    if let Some(path) = &outputs.depfile {
-        write(path, formats::depfile(job, &output.included).map_err(Failure::refuse)?.as_bytes())?;
+    let rule = outputs.depfile.as_ref().map(|_| formats::depfile(job, &output.included));
+    let rule = rule.transpose().map_err(Failure::refuse)?;
+    report.offer(&outputs.reflection_data, || output.reflection_data);
+    report.offer(&outputs.root_signature, || output.root_signature);
+    report.offer(&outputs.hash, || output.hash);
+    report.offer(&outputs.pdb_path(&output.pdb_name), || output.pdb);
+    report.offer(&outputs.depfile, || rule.unwrap_or_default().into());
+    report.offer(&outputs.listing, || output.listing.into());
+    if let Some(interface) = &output.reflection {
+        report.offer(&outputs.reflection, || crate::reflection::json(interface).into());
     }
-    if let Some(path) = &outputs.listing {
-        write(path, output.listing.as_bytes())?;
-    }
-    if let (Some(path), Some(interface)) = (&outputs.reflection, &output.reflection) {
-        write(path, crate::reflection::json(interface).as_bytes())?;
-    }
-    if let Some(path) = &outputs.header {
-        write(path, formats::header(&outputs.header_variable, &output.object).as_bytes())?;
-    }
-    outputs.object.as_ref().map_or(Ok(()), |path| write(path, &output.object))
+    report.offer(&outputs.header, || formats::header(&outputs.header_variable, &output.object).into());
+    report.offer(&outputs.object, || output.object);
+    Ok(())
 }
 
 /// `-dumpbin`.
-pub fn list(object: &String, listing: &str) -> Result<(), Failure> {
+pub fn list(object: &str, listing: &str, mut claims: Claims) -> Result<(), Failure> {
     let refuse = |reason: &dyn Display| Failure::refuse(format!("cannot list '{object}': {reason}"));
-    if files::find_same(listing, [object].into_iter()).is_some() {
-        return Err(refuse(&"the listing would replace it"));
-    }
+    claims.add(Claim::source(object, None))?;
+    claims.add(Claim::output(listing, None))?;
     let bytes = std::fs::read(object).map_err(|error| refuse(&error))?;
     write(listing, hilsa::disassemble(&bytes).map_err(|error| refuse(&error))?.as_bytes())
 }

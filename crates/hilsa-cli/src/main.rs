@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batch;
+mod claims;
 mod files;
 mod formats;
 mod heap;
@@ -12,8 +13,9 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use hilsa::command::Command;
+use hilsa::command::{Command, Job};
 
+use crate::claims::{Claim, Claims};
 use crate::job::{Failure, Status};
 
 fn main() -> ExitCode {
@@ -27,17 +29,34 @@ fn main() -> ExitCode {
 fn run() -> Result<Status, Failure> {
     let arguments: Result<Vec<_>, _> = std::env::args_os().skip(1).map(|argument| argument.into_string()).collect();
     let arguments = arguments.map_err(|bad| Failure::refuse(format!("'{}' is not valid Unicode", bad.display())))?;
-    match arguments::parse(arguments)? {
-        Command::Compile(mut job) => {
-            job.use_spare_core(spare_core::setup);
-            heap::make_room(&job.input);
-            let compile = |source: &_| hilsa::compile(&job.input, source, &job.options, &mut files::Once);
-            let report = job::run(&job, job::read(&job.input), compile);
-            terminal::say(&report.messages.concat());
-            Ok(report.status)
-        }
-        Command::Batch { file, threads } => batch::run(&file, threads),
-        Command::List { object, listing } => job::list(&object, &listing).map(|()| Status::Success),
+    let command = arguments::parse(&arguments)?;
+    let mut claims = Claims::default();
+    arguments::response_files(&arguments).try_for_each(|path| claims.add(Claim::source(path, None)))?;
+    match command {
+        Command::Compile(job) => Ok(compile(job, claims)),
+        Command::Batch { file, threads } => batch::run(&file, threads, claims),
+        Command::List { object, listing } => job::list(&object, &listing, claims).map(|()| Status::Success),
         Command::Print(text) => job::write("-", text.as_bytes()).map(|()| Status::Success),
     }
+}
+
+/// A job that has the process to itself.
+fn compile(mut job: Box<Job>, mut claims: Claims) -> Status {
+    job.use_spare_core(spare_core::setup);
+    heap::make_room(&job.input);
+    let mut disk = files::Once::default();
+    let mut report =
+        job::run(&job, job::read(&job.input), |source| hilsa::compile(&job.input, source, &job.options, &mut disk));
+    // A large compile has hundreds of headers, so the disk is asked about them only if one could be lost.
+    if !disk.headers.is_empty() && !report.may_replace_header() {
+        disk.headers.clear();
+    }
+    let sources = [&job.input].into_iter().chain(&disk.headers).map(|path| Claim::source(path, None));
+    let outputs = report.files.iter().map(|file| Claim::output(&file.path, None));
+    match sources.chain(outputs).try_for_each(|claim| claims.add(claim)) {
+        Ok(()) => report.write_files(),
+        Err(failure) => report.add(failure),
+    }
+    terminal::say(&report.messages.concat());
+    report.status
 }

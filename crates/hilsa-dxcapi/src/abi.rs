@@ -87,6 +87,10 @@ impl<'a, T> Out<'a, T> {
         Out(Some(unsafe { &mut *std::ptr::from_mut(place).cast() }))
     }
 
+    pub fn is_null(&self) -> bool {
+        self.0.is_none()
+    }
+
     pub fn set(&mut self, value: T) -> Outcome {
         self.0.as_mut().ok_or(Status::NULL_POINTER)?.write(value);
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::ptr::NonNull;
 
-use hilsa::command::{Command, Job};
+use hilsa::command::Job;
 use hilsa::{Diagnostic, Error, Output};
 use widestring::WideChar;
 
@@ -43,11 +43,9 @@ impl Class for Compiler {
 }
 
 fn run(source: &str, arguments: &[String], includes: Option<Borrowed>) -> Compiled {
-    let refuse = |reason: String| Compiled::new(Status::INVALID_ARGUMENT, &format!("error: {reason}\n"), Vec::new());
-    let job = match Command::parse_or_name(arguments, UNNAMED) {
-        Ok(Command::Compile(job)) => job,
-        Ok(_) => return refuse("'--help', '--version' and '--batch' are only for the command".to_owned()),
-        Err(error) => return refuse(error.to_string()),
+    let job = match Job::parse_for_client(arguments, UNNAMED) {
+        Ok(job) => job,
+        Err(error) => return Compiled::new(Status::INVALID_ARGUMENT, &format!("error: {error}\n"), Vec::new()),
     };
     let list = |diagnostics: &[Diagnostic]| diagnostics.iter().map(|it| format!("{it}\n")).collect::<String>();
     match hilsa::compile(&job.input, &source.into(), &job.options, &mut ClientIncludes(includes)) {
@@ -57,15 +55,21 @@ fn run(source: &str, arguments: &[String], includes: Option<Borrowed>) -> Compil
     }
 }
 
+/// For a call that takes no debug information back, DXC puts what `-Zi` asks for in the object.
+fn embedding(mut arguments: Vec<String>) -> Vec<String> {
+    arguments.insert(0, "-Qembed_debug".to_owned());
+    arguments
+}
+
 fn products(job: &Job, output: &Output) -> Vec<Product> {
-    let name = job.outputs.object.clone().filter(|name| name != "-");
+    let name = job.outputs.object.clone();
     if job.only_preprocesses() {
         return vec![Product { kind: Kind::HLSL, blob: Blob::utf8(&String::from_utf8_lossy(&output.object)), name }];
     }
     let outputs = &job.outputs;
     let binaries = [
         (Kind::OBJECT, &output.object, name),
-        (Kind::PDB, &output.pdb, outputs.pdb_path(&output.pdb_name).or_else(|| Some(output.pdb_name.clone()))),
+        (Kind::PDB, &output.pdb, Some(output.pdb_name.clone())),
         (Kind::SHADER_HASH, &output.hash, outputs.hash.clone()),
         (Kind::REFLECTION, &output.reflection_data, outputs.reflection_data.clone()),
         (Kind::ROOT_SIGNATURE, &output.root_signature, outputs.root_signature.clone()),
@@ -111,7 +115,7 @@ extern "system" fn compile_pieces(
     answer(out, || {
         let pieces = [name, entry, profile].map(WideText::read);
         let arguments = assemble(pieces, (arguments, argument_count), (defines, define_count))?;
-        Ok(Handle::new(run(&text_of(source)?, &arguments, includes)))
+        Ok(Handle::new(run(&text_of(source)?, &embedding(arguments), includes)))
     })
 }
 
@@ -135,6 +139,7 @@ extern "system" fn compile_with_debug(
         debug_blob.offer(|| None);
         let pieces = [name, entry, profile].map(WideText::read);
         let arguments = assemble(pieces, (arguments, argument_count), (defines, define_count))?;
+        let arguments = if debug_blob.is_null() { embedding(arguments) } else { arguments };
         let compiled = run(&text_of(source)?, &arguments, includes);
         // Clients read both without a test, so they are empty rather than null.
         let database = compiled.find(Kind::PDB);

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use hilsa::{Includes, Source};
+use hilsa::{FileSystem, Includes, Source};
 use widestring::WideCString;
 
 use crate::abi::{Guid, Out, Outcome, Status, WideText, answer};
@@ -23,6 +23,11 @@ impl Includes for ClientIncludes<'_> {
         let Some(blob) = self.0.and_then(|handler| handler.load_source(WideText::of(&path))) else { return Ok(None) };
         let text = text_of(Some(blob.borrow())).map_err(|_| io::Error::other("the include handler's blob is null"))?;
         Ok(Some(text.as_str().into()))
+    }
+
+    /// Most handlers read the disk, and the paths of any other are no links there.
+    fn disk(&self) -> Option<FileSystem> {
+        self.0.map(|_| FileSystem)
     }
 }
 

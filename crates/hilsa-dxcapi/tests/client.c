@@ -1,6 +1,7 @@
 /* A client that loads any library with DXC's ABI, and knows its methods only by their slots.
  *
  *   client LIBRARY check                          use the interfaces as real clients do
+ *   client LIBRARY debug FLAGS...                 print where each interface puts the debug information
  *   client LIBRARY compile OUTPUT FILE FLAGS...   compile a file
  *   client LIBRARY pdb OUTPUT FILE FLAGS...       likewise, but write the PDB
  *   client LIBRARY reflect FILE                   print all that reflection says of a container
@@ -38,14 +39,16 @@ typedef struct { const char *name; uint32_t words[10]; } Named;
 #define I_LIBRARY GUID(0x8e349d19, 0x54db, 0x4a56, 0x9dc9119d87bdb804)
 
 enum { OBJECT = 1, ERRORS = 2, PDB = 3, HASH = 4, DISASSEMBLY = 5, HLSL = 6, REFLECTION = 8 };
+enum { DEBUG_PART = 'I' | 'L' << 8 | 'D' << 16 | 'B' << 24 };
 enum { UTF8 = 65001, UTF32 = 12000 };
 
 /* Every parameter is a pointer or an integer, so the methods need no prototypes of their own. */
 typedef uintptr_t Word;
-typedef Word Method(Object *, Word, Word, Word, Word, Word, Word, Word, Word);
-#define CALL(result, ...) PADDED_CALL(result, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0)
-#define PADDED_CALL(result, object, slot, a, b, c, d, e, f, g, h, ...) \
-    ((result)((Method *)(object)->methods[slot])(object, (Word)(a), (Word)(b), (Word)(c), (Word)(d), (Word)(e), (Word)(f), (Word)(g), (Word)(h)))
+typedef Word Method(Object *, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
+#define CALL(result, ...) PADDED_CALL(result, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+#define PADDED_CALL(result, object, slot, a, b, c, d, e, f, g, h, i, j, k, l, ...) \
+    ((result)((Method *)(object)->methods[slot])(object, (Word)(a), (Word)(b), (Word)(c), (Word)(d), (Word)(e), (Word)(f), \
+        (Word)(g), (Word)(h), (Word)(i), (Word)(j), (Word)(k), (Word)(l)))
 #define TRY(...) CALL(int32_t, __VA_ARGS__)
 #define EXPECT(condition) ((condition) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, #condition), exit(1)))
 
@@ -183,7 +186,7 @@ static void check_database(void) {
     EXPECT(contents(hash).size == 16);
     EXPECT(!memcmp(contents(hash).data, (const char *)contents(output(result, HASH, I_BLOB)).data + 4, 16));
     EXPECT(create_instance(PARTS, I_PARTS, &parts) == 0 && TRY(parts, 3, pdb) == 0);
-    EXPECT(TRY(parts, 7, 'I' | 'L' << 8 | 'D' << 16 | 'B' << 24, &index) == 0);
+    EXPECT(TRY(parts, 7, DEBUG_PART, &index) == 0);
     EXPECT(TRY(utils, 15, container, &hash, &container) < 0 && !hash && !container);
 }
 
@@ -279,6 +282,23 @@ static void compile_file(uint32_t kind, const char *to, int count, char **argume
     EXPECT(file && fwrite(object.data, object.size, 1, file) == 1 && !fclose(file));
 }
 
+/* Whether the object holds the debug information, and whether a PDB comes with it. */
+static void print_debug(int count, char **arguments) {
+    const wchar_t **flags = calloc(count + 1, sizeof *flags);
+    for (int i = 0; i <= count; i++) flags[i] = i < count ? widen(arguments[i]) : L"-Tps_6_0";
+    Object *older, *source, *parts, *pdb, *results[4] = {compile((Buffer){WHITE, sizeof WHITE, 0}, flags, count + 1, NULL)};
+    wchar_t *name;
+    EXPECT(TRY(compiler, 0, I_COMPILER2, &older) == 0 && TRY(utils, 6, WHITE, strlen(WHITE), UTF8, &source) == 0);
+#define PIECES source, L"a.hlsl", L"main", L"ps_6_0", flags, count, NULL, 0, NULL
+    EXPECT(TRY(older, 3, PIECES, &results[1]) == 0 && TRY(older, 6, PIECES, &results[2], &name, &pdb) == 0);
+    EXPECT(TRY(older, 6, PIECES, &results[3], NULL, NULL) == 0 && create_instance(PARTS, I_PARTS, &parts) == 0);
+    for (int i = 0; i < 4; i++) {
+        uint32_t index;
+        EXPECT(status(results[i]) == 0 && TRY(parts, 3, output(results[i], OBJECT, I_BLOB)) == 0);
+        printf("%d %d\n", TRY(parts, 7, DEBUG_PART, &index) == 0, CALL(int, results[i], 6, PDB));
+    }
+}
+
 int main(int argc, char **argv) {
     EXPECT(argc >= 3);
     void *library = dlopen(argv[1], RTLD_NOW);
@@ -288,6 +308,8 @@ int main(int argc, char **argv) {
         compile_file(argv[2][0] == 'p' ? PDB : OBJECT, argv[3], argc - 4, argv + 4);
     } else if (!strcmp(argv[2], "disassemble")) {
         fputs(text(disassemble(read_file(argv[3])), DISASSEMBLY), stdout);
+    } else if (!strcmp(argv[2], "debug")) {
+        print_debug(argc - 3, argv + 3);
     } else if (!strcmp(argv[2], "reflect")) {
         Buffer container = read_file(argv[3]);
         Object *reflection;

@@ -60,6 +60,28 @@ fn a_c_client_gets_what_real_ones_rely_on() {
     run(&mut Client::build().command(&ours(), "check"));
 }
 
+#[test]
+fn every_interface_puts_the_source_only_where_dxcs_does() {
+    let client = Client::build();
+    let flags = [
+        "-Zi",
+        "-Zs",
+        "-Zi -Qembed_debug",
+        "-Zi -Qstrip_debug",
+        "-Zi -Fd a.pdb",
+        "-Zs -Fd symbols/",
+        "-Fd a.pdb",
+        "-Zi -Zss",
+        "-Zi -Qsource_in_debug_module",
+        "-D  -Zsb  other.hlsl",
+    ];
+    for flags in flags {
+        let [actual, expected] =
+            [ours(), microsofts()].map(|library| run(client.command(&library, "debug").args(flags.split(' '))));
+        assert_eq!(actual, expected, "{flags}");
+    }
+}
+
 const SHADERS: [&str; 7] = [
     "-Tps_6_0 -Epixel",
     "-Tps_6_6 -Epixel -enable-16bit-types",

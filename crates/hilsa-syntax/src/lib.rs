@@ -17,7 +17,7 @@ use hilsa_base::{Config, Diagnostics, FileId, Names, SourceMap, Span};
 pub use lexer::Text;
 pub use parser::Parser;
 use preprocessor::Preprocessor;
-pub use preprocessor::{WarningLevel, WarningPragmas};
+pub use preprocessor::WarningPragmas;
 
 /// Where included files come from. The preprocessor does the search, and asks for each path at most once.
 pub trait IncludeSource {
@@ -28,6 +28,16 @@ pub trait IncludeSource {
     /// The path of a file that differs from `path` only in letter case.
     fn find_in_other_case(&mut self, _path: &str) -> Option<String> {
         None
+    }
+
+    /// What a folder points to, if it is a symbolic link that `..` does not lead back from.
+    fn link_target(&self, _folder: &str) -> Option<String> {
+        None
+    }
+
+    /// Whether two paths, whose files have the same text, name one file.
+    fn is_same_file(&self, _first: &str, _second: &str) -> bool {
+        false
     }
 }
 

@@ -24,7 +24,7 @@ use crate::{Error, FileSystem, Includes, Options, Output, Source};
 /// ```
 pub struct Compiler {
     load: Box<Load>,
-    find_in_other_case: fn(&str) -> Option<String>,
+    disk: Option<FileSystem>,
     /// Remembers the paths with no file too, since most places that an `#include` is looked for do not hold it.
     files: RwLock<FxHashMap<String, Option<Source>>>,
 }
@@ -34,7 +34,13 @@ type Load = dyn Fn(&str) -> io::Result<Option<Source>> + Send + Sync;
 impl Compiler {
     /// `load` supplies included files, as [`Includes::load`] does.
     pub fn new(load: impl Fn(&str) -> io::Result<Option<Source>> + Send + Sync + 'static) -> Compiler {
-        Compiler { load: Box::new(load), find_in_other_case: |_| None, files: RwLock::default() }
+        Compiler { load: Box::new(load), disk: None, files: RwLock::default() }
+    }
+
+    /// Says that `load` reads the disk, as [`Includes::disk`] does.
+    #[must_use]
+    pub fn on_disk(self) -> Compiler {
+        Compiler { disk: Some(FileSystem), ..self }
     }
 
     /// Gives the same result as [`compile`](crate::compile).
@@ -45,8 +51,7 @@ impl Compiler {
 
 impl From<FileSystem> for Compiler {
     fn from(_: FileSystem) -> Compiler {
-        let find_in_other_case = |path: &str| FileSystem.find_in_other_case(path);
-        Compiler { find_in_other_case, ..Compiler::new(|path| FileSystem.load(path)) }
+        Compiler::new(|path| FileSystem.load(path)).on_disk()
     }
 }
 
@@ -66,7 +71,7 @@ impl Includes for Cached<'_> {
         Ok(found)
     }
 
-    fn find_in_other_case(&mut self, path: &str) -> Option<String> {
-        (self.0.find_in_other_case)(path)
+    fn disk(&self) -> Option<FileSystem> {
+        self.0.disk
     }
 }

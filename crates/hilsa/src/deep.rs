@@ -6,7 +6,7 @@ use std::{io, panic, thread};
 use hilsa_base::SourceMap;
 use rustc_hash::FxHashMap;
 
-use crate::{Includes, Source};
+use crate::{FileSystem, Includes, Source};
 
 /// The bytes that nesting may take of the caller's stack. What recurses unmeasured, but within a limit, needs as much
 /// again without optimisation.
@@ -21,10 +21,11 @@ pub(crate) fn run<T: Send>(
     work: impl FnOnce(&mut dyn Includes) -> T + Send,
 ) -> io::Result<T> {
     let loaded = loaded.files().map(|file| (file.path.clone(), Source(file.text.clone().into()))).collect();
+    let disk = includes.disk();
     thread::scope(|scope| {
         let (requests, received) = channel();
         let builder = thread::Builder::new().name("hilsa".to_owned()).stack_size(2 * OWN_ALLOWANCE);
-        let worker = builder.spawn_scoped(scope, || work(&mut Relay { loaded, requests }))?;
+        let worker = builder.spawn_scoped(scope, || work(&mut Relay { loaded, disk, requests }))?;
         received.into_iter().for_each(|request| request(includes));
         Ok(worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
     })
@@ -35,6 +36,7 @@ type Request = Box<dyn FnOnce(&mut dyn Includes) + Send>;
 /// Stands in for the caller's [`Includes`], which need not be `Send`.
 struct Relay {
     loaded: FxHashMap<String, Source>,
+    disk: Option<FileSystem>,
     requests: Sender<Request>,
 }
 
@@ -57,5 +59,9 @@ impl Includes for Relay {
 
     fn find_in_other_case(&mut self, path: &str) -> Option<String> {
         self.ask(path, |includes, path| includes.find_in_other_case(path))?
+    }
+
+    fn disk(&self) -> Option<FileSystem> {
+        self.disk
     }
 }

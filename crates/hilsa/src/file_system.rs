@@ -20,9 +20,25 @@ impl Includes for FileSystem {
         }
     }
 
-    fn find_in_other_case(&mut self, path: &str) -> Option<String> {
+    fn disk(&self) -> Option<FileSystem> {
+        Some(FileSystem)
+    }
+}
+
+impl FileSystem {
+    pub(crate) fn find_other_case(self, path: &str) -> Option<String> {
         let found = Path::new(path).iter().try_fold(PathBuf::new(), |folder, part| entry(&folder, part.to_str()?))?;
-        found.into_os_string().into_string().ok().filter(|found| Path::new(found).is_file())
+        found.into_os_string().into_string().ok().filter(|found| found != path && Path::new(found).is_file())
+    }
+
+    /// Windows takes `..` from the path's text before it follows links. A link in a cycle leads to no folder.
+    pub(crate) fn link_target(self, folder: &str) -> Option<String> {
+        let target = Path::new(folder).read_link().ok().filter(|_| cfg!(unix) && Path::new(folder).is_dir())?;
+        target.into_os_string().into_string().ok()
+    }
+
+    pub(crate) fn is_same_file(self, first: &str, second: &str) -> bool {
+        same_file::is_same_file(first, second).unwrap_or(false)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use hilsa_base::Config;
-use hilsa_syntax::WarningLevel;
+use hilsa_base::warning::{self, WarningLevel};
 
 use crate::command::parse_options;
 use crate::front_end::Checking;
@@ -78,34 +78,76 @@ pub(crate) struct WarningFlags {
     pub silent: bool,
     /// `-WX`.
     pub are_errors: bool,
-    /// Each `-W…` by what follows the `W`. Later ones win.
-    pub named: Vec<String>,
+    /// Later ones win.
+    pub switches: Vec<Switch>,
     /// `-fno-diagnostics-show-option`.
     pub hides_names: bool,
     /// `-ferror-limit`.
     pub error_limit: Option<NonZeroUsize>,
 }
 
-/// The warnings that are errors until a flag or pragma names them. `-no-warnings` leaves them on.
-const ERRORS_BY_DEFAULT: [&str; 1] = ["return-type"];
+/// One `-W…`.
+#[derive(Clone, Debug)]
+pub(crate) struct Switch {
+    /// False with `no-`.
+    is_set: bool,
+    subject: Subject,
+}
+
+#[derive(Clone, Debug)]
+enum Subject {
+    /// `-WNAME`.
+    Warning(String),
+    /// `-Werror=NAME`.
+    Error(String),
+    /// `-Werror`.
+    AllErrors,
+}
+
+impl Switch {
+    /// Reads what follows the `W`.
+    pub fn parse(text: &str) -> Switch {
+        let (is_set, text) = text.strip_prefix("no-").map_or((true, text), |rest| (false, rest));
+        let subject = match text.strip_prefix("error").map(|rest| rest.strip_prefix(['=', '-'])) {
+            _ if text == "error" => Subject::AllErrors,
+            Some(Some(name)) => Subject::Error(name.to_owned()),
+            _ => Subject::Warning(text.to_owned()),
+        };
+        Switch { is_set, subject }
+    }
+}
 
 impl WarningFlags {
     /// `pragma` is what `#pragma dxc diagnostic` says at the warning's place, which overrides the `-W…` flags.
     pub fn level(&self, name: &str, pragma: Option<WarningLevel>) -> WarningLevel {
-        let is_grave = ERRORS_BY_DEFAULT.contains(&name);
-        let (mut is_on, mut is_error) = (true, self.are_errors || is_grave);
-        for flag in &self.named {
-            let (is_set, flag) = flag.strip_prefix("no-").map_or((true, flag.as_str()), |rest| (false, rest));
-            if flag == name || flag == "everything" {
-                is_on = is_set;
-            } else if flag == "error" || flag.strip_prefix("error=") == Some(name) {
-                is_error = is_set;
+        let default = warning::default_level(name);
+        let is_grave = default == WarningLevel::Error;
+        let (mut is_on, mut are_errors) = (default != WarningLevel::Ignored, self.are_errors);
+        let mut is_error = is_grave.then_some(true);
+        for &Switch { is_set, ref subject } in &self.switches {
+            match subject {
+                Subject::Warning(named) if warning::covers(named, name) => is_on = is_set,
+                Subject::Error(named) if warning::covers(named, name) => {
+                    (is_on, is_error) = (is_on || is_set, Some(is_set))
+                }
+                Subject::AllErrors => are_errors = is_set,
+                _ => {}
             }
         }
         match pragma.unwrap_or(if is_on { WarningLevel::Warning } else { WarningLevel::Ignored }) {
-            WarningLevel::Warning if self.silent && !(is_grave && is_error) => WarningLevel::Ignored,
-            WarningLevel::Warning if is_error => WarningLevel::Error,
+            WarningLevel::Warning if self.silent && !(is_grave && is_error == Some(true)) => WarningLevel::Ignored,
+            WarningLevel::Warning if is_error.unwrap_or(are_errors) => WarningLevel::Error,
             level => level,
         }
+    }
+
+    /// The names in the switches that no warning or group has.
+    pub fn unknown_names(&self) -> impl Iterator<Item = &str> {
+        self.switches.iter().filter_map(|switch| match &switch.subject {
+            Subject::Warning(name) | Subject::Error(name) => {
+                Some(name.as_str()).filter(|name| !warning::is_known(name))
+            }
+            Subject::AllErrors => None,
+        })
     }
 }

@@ -1,7 +1,10 @@
 //! Turns the stages' diagnostics into the caller's: applies the warning flags, drops repeats, and finds the places.
 
+use std::cell::LazyCell;
+
+use hilsa_base::warning::{self, Exemption, WarningLevel};
 use hilsa_base::{self as base, Diagnostics, Names, SourceMap, Span};
-use hilsa_syntax::{WarningLevel, WarningPragmas};
+use hilsa_syntax::WarningPragmas;
 use rustc_hash::FxHashSet;
 
 use crate::options::WarningFlags;
@@ -26,21 +29,38 @@ impl Reporter<'_> {
         let fresh =
             diagnostics.as_slice().iter().filter(|found| seen.insert((found.severity, found.span, &found.message)));
         let mut shown: Vec<_> = fresh.filter_map(|found| Some((self.classify(found)?, found))).collect();
+        let calls = LazyCell::new(|| self.sources.macro_calls());
+        shown.retain(|((_, name), found)| match name.and_then(warning::exemption) {
+            None => true,
+            Some(_) if self.sources.is_from_macro(found.span) => false,
+            Some(Exemption::MacroBodies) => true,
+            Some(Exemption::Macros) => !calls.contain(found.span),
+        });
         // Each stage has been through the whole source in turn.
         shown.sort_by_cached_key(|(_, found)| (found.span.is_none(), self.sources.reading_order(found.span)));
         let mut counts = [0; 2];
-        let mut reported = Vec::new();
+        let mut reported: Vec<_> = self.unknown_names().collect();
         for ((severity, name), diagnostic) in shown {
             counts[severity as usize] += 1;
             let asked = self.flags.error_limit.filter(|_| severity == Severity::Error);
             let most = asked.map_or(MOST_DIAGNOSTICS, |limit| limit.get().min(MOST_DIAGNOSTICS));
             match counts[severity as usize] {
                 count if count <= most => reported.push(self.locate(severity, name, diagnostic)),
-                count if count == most + 1 => reported.push(too_many(severity, most)),
+                count if count == most + 1 => {
+                    reported.push(unplaced(severity, format!("more than {most} {severity}s; the rest are not shown")));
+                }
                 _ => {}
             }
         }
         reported
+    }
+
+    /// As in DXC these are never errors, so that one list of flags serves several versions of a compiler.
+    fn unknown_names(&self) -> impl Iterator<Item = Diagnostic> {
+        const NAME: &str = "unknown-warning-option";
+        self.flags.unknown_names().filter(|_| self.flags.level(NAME, None) != WarningLevel::Ignored).map(|unknown| {
+            Diagnostic { name: Some(NAME), ..unplaced(Severity::Warning, format!("no warning is named '{unknown}'")) }
+        })
     }
 
     fn classify(&self, diagnostic: &base::Diagnostic) -> Option<(Severity, Option<&'static str>)> {
@@ -75,7 +95,6 @@ impl Reporter<'_> {
     }
 }
 
-fn too_many(severity: Severity, most: usize) -> Diagnostic {
-    let message = format!("more than {most} {severity}s; the rest are not shown");
+fn unplaced(severity: Severity, message: String) -> Diagnostic {
     Diagnostic { severity, name: None, message, location: None, included_from: Vec::new(), notes: Vec::new() }
 }

@@ -4,6 +4,8 @@ use std::io;
 
 use hilsa_syntax::Text;
 
+use crate::FileSystem;
+
 /// The text of one file. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Source(pub(crate) Text);
@@ -34,7 +36,13 @@ pub trait Includes {
 
     /// The path of a file that differs from `path` only in letter case. It is asked for only when an `#include` has
     /// been found nowhere, so that the error can name the file that Windows would have taken.
-    fn find_in_other_case(&mut self, _path: &str) -> Option<String> {
+    fn find_in_other_case(&mut self, path: &str) -> Option<String> {
+        self.disk()?.find_other_case(path)
+    }
+
+    /// The disk, if the paths are those of files on it. `..` then leaves a linked folder as it does for the system,
+    /// and `#pragma once` knows a file under any of its names. Otherwise each path names a file of its own.
+    fn disk(&self) -> Option<FileSystem> {
         None
     }
 }
@@ -59,5 +67,13 @@ impl hilsa_syntax::IncludeSource for Loader<'_> {
 
     fn find_in_other_case(&mut self, path: &str) -> Option<String> {
         self.0.find_in_other_case(path)
+    }
+
+    fn link_target(&self, folder: &str) -> Option<String> {
+        self.0.disk()?.link_target(folder)
+    }
+
+    fn is_same_file(&self, first: &str, second: &str) -> bool {
+        self.0.disk().is_some_and(|disk| disk.is_same_file(first, second))
     }
 }

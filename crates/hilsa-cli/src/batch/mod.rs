@@ -1,20 +1,28 @@
 //! `--batch`: many jobs in one process, on every core, reported in order.
+//!
+//! No output may replace a file that any job needs. Sources and outputs are checked before the first compile. A header
+//! is known only once it is included, so an output that could replace one is held until the last compile is done.
 
+mod held;
+mod in_order;
 mod permutations;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, PoisonError};
-use std::thread;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
+use std::{io, thread};
 
 use hilsa::command::{Command, Job};
-use hilsa::{Compiler, FileSystem, Source};
+use hilsa::{Compiler, FileSystem, Includes, Source};
 use indicatif::ProgressBar;
 
+use self::held::Held;
 use self::permutations::Line;
-use crate::job::{self, Failure, Report, Status};
-use crate::{arguments, heap, terminal};
+use crate::claims::{Claim, Claims};
+use crate::job::{self, Failure, File, Report, Status};
+use crate::{arguments, files, heap, terminal};
 
 /// A line that holds jobs: its number in the file, and how many.
 struct Entry {
@@ -23,39 +31,56 @@ struct Entry {
     count: u64,
 }
 
-pub fn run(file: &str, threads: Option<NonZeroUsize>) -> Result<Status, Failure> {
+/// The number of a job's line, and its arguments.
+type Order = Result<(usize, Vec<String>), Failure>;
+
+pub fn run(file: &str, threads: Option<NonZeroUsize>, mut claims: Claims) -> Result<Status, Failure> {
     let started = Instant::now();
     heap::keep_freed_memory();
+    let threads = threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let source = job::read(file)?;
-    let compiler = Compiler::from(FileSystem);
-    // Lines are read twice, so that memory does not grow with their number.
+    // Lines are read anew for each pass, so that their arguments are never all in memory.
     let entries =
         || (1..).zip(source.text().lines()).filter_map(|(number, text)| entry(file, number, text).transpose());
     let total = entries().map(|entry| entry.map_or(1, |entry| entry.count)).fold(0, u64::saturating_add);
-    let jobs = entries().flat_map(|entry| {
-        let (entry, failure) = entry.map_or_else(|failure| (None, Some(failure)), |entry| (Some(entry), None));
-        let permutations =
-            |entry: Entry| (0..entry.count).map(move |at| Ok((entry.number, entry.line.permutation(at))));
-        entry.into_iter().flat_map(permutations).chain(failure.map(Err))
-    });
-    let (queue, tally) = (Mutex::new((0u64..).zip(jobs)), Mutex::new(Tally::default()));
-    let progress = ProgressBar::new(total);
-    // Each worker hands in its own reports: a thread that waited for them would take a core from one at every job.
-    let work = || {
-        let mut worker = Worker { compiler: &compiler, file, latest: None };
-        while let Some((index, job)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-            let report = worker.carry_out(job);
-            tally.lock().unwrap_or_else(PoisonError::into_inner).receive(index, report, &progress);
-        }
+
+    claims.add(Claim::source(file, None))?;
+    let claim = |new: Vec<Claim>| new.into_iter().try_for_each(|claim| claims.add(claim));
+    in_order::run(threads, entries().flat_map(orders), || claims_of, claim)?;
+
+    let headers = Arc::new(Headers { claims, has_output: AtomicBool::new(false) });
+    let loader = headers.clone();
+    let compiler = Compiler::new(move |path| loader.load(path)).on_disk();
+    let new_worker = || {
+        let mut worker = Worker { compiler: &compiler, claims: &headers.claims, file, latest: None };
+        move |order| worker.carry_out(order)
     };
-    thread::scope(|scope| {
-        let threads = threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        (0..threads).try_for_each(|_| thread::Builder::new().spawn_scoped(scope, work).map(drop))
-    })
-    .map_err(|error| Failure::refuse(format!("cannot start a thread: {error}")))?;
+    let (mut tally, mut held, progress) = (Tally::default(), Held::default(), ProgressBar::new(total));
+    in_order::run(threads, entries().flat_map(orders), new_worker, |mut report: Report| {
+        progress.inc(1);
+        let files = std::mem::take(&mut report.files);
+        tally.show(report, &progress);
+        if files.is_empty() { Ok(()) } else { held.add(files) }
+    })?;
     progress.finish_and_clear();
-    let Tally { status, failed, folded, .. } = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let (compiled, seconds) = (total - failed, started.elapsed().as_secs_f64());
+
+    if headers.has_output.load(Ordering::Relaxed) {
+        let count = held.job_count();
+        return Err(Failure::refuse(format!(
+            "an output is also a header, so the files of {count} jobs are not written"
+        )));
+    }
+    in_order::run(
+        threads.min(held.job_count()),
+        held.release()?,
+        || write_held,
+        |report| {
+            tally.show(report, &progress);
+            Ok(())
+        },
+    )?;
+    let Tally { status, failed, folded, .. } = tally;
+    let (compiled, seconds) = (total.saturating_sub(failed), started.elapsed().as_secs_f64());
     let folded = if folded == 0 { String::new() } else { format!("; {folded} repeated messages are not shown") };
     terminal::say(&format!("hilsa: {compiled} compiled and {failed} failed in {seconds:.2} s{folded}\n"));
     Ok(status)
@@ -69,44 +94,84 @@ fn entry(file: &str, number: usize, text: &str) -> Result<Option<Entry>, Failure
     }
     let line = Line::new(words);
     let count = line.count().ok_or_else(|| refuse("too many permutations"))?;
-    // A template that does not parse may still stand for jobs that do; those that do not are reported one by one.
-    if count > 1
-        && let Ok(Command::Compile(job)) = arguments::parse(line.template())
-        && let Some((name, missing)) =
-            job.outputs.files().filter(|&name| name != "-").find_map(|name| Some((name, line.missing_from(name)?)))
-    {
-        return Err(refuse(&format!("several permutations would write '{name}'; put {missing} in its name")));
-    }
     Ok(Some(Entry { number, line, count }))
+}
+
+fn orders(entry: Result<Entry, Failure>) -> impl Iterator<Item = Order> {
+    let (entry, failure) = entry.map_or_else(|failure| (None, Some(failure)), |entry| (Some(entry), None));
+    let permutations = |entry: Entry| (0..entry.count).map(move |at| Ok((entry.number, entry.line.permutation(at))));
+    entry.into_iter().flat_map(permutations).chain(failure.map(Err))
+}
+
+/// A job that cannot be read is reported in its turn. Any of its arguments may be its source.
+fn claims_of(order: Order) -> Vec<Claim> {
+    let Ok((number, words)) = order else { return Vec::new() };
+    let source = |path| Claim::source(path, Some(number));
+    let mut claims: Vec<_> = arguments::response_files(&words).map(source).collect();
+    match parse_job(&words) {
+        Ok(job) => {
+            claims.push(Claim::source(&job.input, Some(number)));
+            claims.extend(job.outputs.files().map(|path| Claim::output(path, Some(number))));
+        }
+        Err(_) => claims.extend(words.iter().filter(|word| files::may_be_header(word)).map(|word| source(word))),
+    }
+    claims
+}
+
+fn parse_job(words: &[String]) -> Result<Box<Job>, Failure> {
+    match arguments::parse(words)? {
+        Command::Compile(job) if job.outputs.files().chain([job.input.as_str()]).all(|name| name != "-") => Ok(job),
+        _ => Err(Failure::refuse("a job of a batch needs a source file and an output file, such as -Fo gives")),
+    }
+}
+
+/// The disk, without the batch's outputs.
+struct Headers {
+    claims: Claims,
+    /// Whether a job has tried to include one.
+    has_output: AtomicBool,
+}
+
+impl Headers {
+    fn load(&self, path: &str) -> io::Result<Option<Source>> {
+        let Some(output) = self.claims.output_at(path) else { return FileSystem.load(path) };
+        self.has_output.store(true, Ordering::Relaxed);
+        Err(io::Error::other(format!("the output {output} would replace it")))
+    }
 }
 
 struct Worker<'a> {
     compiler: &'a Compiler,
+    claims: &'a Claims,
     file: &'a str,
     /// The path and text of the last job's source, which the next permutation has too.
     latest: Option<(String, Source)>,
 }
 
 impl Worker<'_> {
-    fn carry_out(&mut self, job: Result<(usize, Vec<String>), Failure>) -> Report {
-        let mut report = Report::default();
-        let (number, words) = match job {
-            Ok(job) => job,
-            Err(failure) => {
-                report.add(failure);
-                return report;
-            }
+    /// The files that are left in the report are to be held.
+    fn carry_out(&mut self, order: Order) -> Report {
+        let (number, words) = match order {
+            Ok(order) => order,
+            Err(failure) => return failure.into(),
         };
-        let failed = format!("hilsa: {}:{number}: failed: {}\n", self.file, words.join(" "));
-        match parse_job(words) {
-            Ok(job) => {
-                let source = self.read(&job.input);
-                report = job::run(&job, source, |source| self.compiler.compile(&job.input, source, &job.options));
-            }
-            Err(failure) => report.add(failure),
+        let mut report = parse_job(&words).and_then(|job| self.compile(&job, number)).unwrap_or_else(Report::from);
+        if !report.may_replace_header() {
+            report.write_files();
         }
-        report.messages.extend((report.status != Status::Success).then_some(failed));
+        if report.status != Status::Success {
+            report.messages.push(format!("hilsa: {}:{number}: failed: {}\n", self.file, words.join(" ")));
+        }
         report
+    }
+
+    fn compile(&mut self, job: &Job, number: usize) -> Result<Report, Failure> {
+        let source = self.read(&job.input);
+        let report = job::run(job, source, |source| self.compiler.compile(&job.input, source, &job.options));
+        // A PDB that the hash names has had no claim. Jobs with the same code share one, as in DXC.
+        let mut unclaimed = report.files.iter().filter(|file| job.outputs.files().all(|path| path != file.path));
+        unclaimed.try_for_each(|file| self.claims.check(&Claim::output(&file.path, Some(number))))?;
+        Ok(report)
     }
 
     fn read(&mut self, path: &str) -> Result<Source, Failure> {
@@ -118,11 +183,10 @@ impl Worker<'_> {
     }
 }
 
-fn parse_job(words: Vec<String>) -> Result<Box<Job>, Failure> {
-    match arguments::parse(words)? {
-        Command::Compile(job) if job.outputs.files().chain([job.input.as_str()]).all(|name| name != "-") => Ok(job),
-        _ => Err(Failure::refuse("a job of a batch needs a source file and an output file, such as -Fo gives")),
-    }
+fn write_held(files: Result<Vec<File>, Failure>) -> Report {
+    let mut report = files.map_or_else(Report::from, |files| Report { files, ..Report::default() });
+    report.write_files();
+    report
 }
 
 #[derive(Default)]
@@ -131,32 +195,18 @@ struct Tally {
     failed: u64,
     folded: u64,
     shown: HashSet<String>,
-    /// The first job whose report has not been shown, and the reports that came before their turn.
-    next: u64,
-    early: BTreeMap<u64, Report>,
 }
 
 impl Tally {
-    /// Shows the reports in the order of their jobs, as soon as those before them are in.
-    fn receive(&mut self, index: u64, report: Report, progress: &ProgressBar) {
-        progress.inc(1);
-        self.early.insert(index, report);
-        while let Some(report) = self.early.remove(&self.next) {
-            self.next += 1;
-            let text = self.count(report);
-            if !text.is_empty() {
-                progress.suspend(|| terminal::say(&text));
-            }
-        }
-    }
-
-    /// Gives the messages that have not been shown before.
-    fn count(&mut self, Report { status, mut messages }: Report) -> String {
+    /// Shows the messages that have not been shown before.
+    fn show(&mut self, Report { status, mut messages, .. }: Report, progress: &ProgressBar) {
         self.status = self.status.max(status);
         self.failed += u64::from(status != Status::Success);
         let all = messages.len();
         messages.retain(|message| self.shown.insert(message.clone()));
         self.folded += (all - messages.len()) as u64;
-        messages.concat()
+        if !messages.is_empty() {
+            progress.suspend(|| terminal::say(&messages.concat()));
+        }
     }
 }

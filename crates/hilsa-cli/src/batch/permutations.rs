@@ -36,20 +36,9 @@ impl Line {
         self.axes.iter().try_fold(1u64, |count, axis| count.checked_mul(axis.values.len() as u64))
     }
 
-    /// A placeholder that `name` lacks, so that several of the line's jobs would write that one file.
-    pub fn missing_from(&self, name: &str) -> Option<&str> {
-        let mut varying = self.axes.iter().filter(|axis| axis.values.len() > 1);
-        varying.find(|axis| !name.contains(&axis.placeholder)).map(|axis| axis.placeholder.as_str())
-    }
-
-    /// The arguments with their placeholders.
-    pub fn template(&self) -> Vec<String> {
-        self.words.clone()
-    }
-
     /// The arguments of one job. The last axis varies fastest.
     pub fn permutation(&self, mut number: u64) -> Vec<String> {
-        let mut words = self.template();
+        let mut words = self.words.clone();
         for Axis { placeholder, values } in self.axes.iter().rev() {
             let value = &values[(number % values.len() as u64) as usize];
             number /= values.len() as u64;

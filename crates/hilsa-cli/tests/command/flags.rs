@@ -6,7 +6,7 @@ use crate::{Project, WHITE};
 
 /// Every flag of DXC 1.8.2405's command that hilsa takes, hidden ones too, each with values and with what it needs.
 const TAKEN: &str = "\
-    -D A; -H; -I a; -O0; -O1; -O2; -O3; -Od; -Qunused-arguments; -Wall; --all-warnings; -Wdeprecated; -Wno-conversion; \
+    -D A; -H; -I a; -O0; -O1; -O2; -O3; -Od; -Qunused-arguments -foo; -Wall; --all-warnings; -Wdeprecated; -Wno-conversion; \
     -fdiagnostics-format=msvc; -fdiagnostics-show-option; -fno-diagnostics-show-option; -ferror-limit=3; \
     -ffinite-math-only; -fno-finite-math-only; -memdep-block-scan-limit 9; -opt-disable a; -opt-enable a; \
     -opt-select a b; -fdisable-loc-tracking; -fnew-inlining-behavior; -ftime-report; -help; --help-hidden; /?; \
@@ -19,13 +19,13 @@ const TAKEN: &str = "\
     -disable-payload-qualifiers; -disable-exception-handling; -spirv; -fvk-stage-io-order=alpha; -fvk-b-shift 1 0; \
     -fvk-t-shift 1 0; -fvk-s-shift 1 0; -fvk-u-shift 1 all; -fvk-bind-globals 0 0; -fvk-bind-register t0 0 1 1; \
     -vkbr t0 0 1 1; -fvk-invert-y; -fvk-use-dx-position-w; -fvk-support-nonzero-base-instance; -fvk-use-gl-layout; \
-    -fvk-use-dx-layout; -fvk-use-scalar-layout; -fspv-use-legacy-buffer-matrix-order; -fspv-reflect; -fspv-debug=line; \
+    -fvk-use-dx-layout; -fvk-use-scalar-layout; -fspv-use-legacy-buffer-matrix-order; -fspv-reflect; -fspv-debug=rich; \
     -fspv-extension=KHR; -fspv-target-env=vulkan1.2; -fspv-flatten-resource-arrays; -fspv-reduce-load-size; \
     -fspv-fix-func-call-arguments; -fspv-entrypoint-name=a; -fspv-enable-maximal-reconvergence; \
     -fvk-auto-shift-bindings; -Wno-vk-ignored-features; -Wno-vk-emulated-features; -fspv-preserve-bindings; \
     -fspv-preserve-interface; -fvk-allow-rwstructuredbuffer-arrays; -E a; -Vi; -WX; -Vd; -Zi; -Zs; -Zpr; -Zpc; -Zss; \
-    -Zsb; -Gfa; -Gfp; -Gec; -Ges; -Gis; -denorm ftz; -Fo a; -Fc a; -Fh a; -Fe a; -Zi -Fd a; -Fre a; -Frs a; -Fsh a; \
-    -P; -P -Fi a; -dumpbin; -Vn a; -Cc; -Ni; -No; -Lx; -Qstrip_reflect; -Qstrip_debug; -Qembed_debug; -Qstrip_priv; \
+    -Zsb; -Gfa; -Gfp; -Gec -Ges; -Gis; -denorm ftz; -Fo a; -Fc a; -Fh a; -Fe a; -Fd a; -Fre a; -Frs a; -Fsh a; \
+    -P -Fd a; -P -Fi a; -dumpbin; -Vn a; -Cc; -Ni; -No; -Lx; -Qstrip_reflect; -Qstrip_debug; -Qembed_debug; -Qstrip_priv; \
     -Qsource_in_debug_module; -Qstrip_rootsignature; -force-rootsig-ver rootsig_1_0; -force_rootsig_ver rootsig_1_0; \
     -Qstrip_reflect_from_dxil; -res-may-alias; -res_may_alias; -all-resources-bound; -all_resources_bound; -nologo";
 
@@ -91,6 +91,14 @@ fn a_flag_and_its_value_may_share_an_argument() {
 }
 
 #[test]
+fn an_empty_value_is_no_setting() {
+    let project = Project::new(&[("a.hlsl", WHITE)]);
+    let empty = ["-D", "-E", "-I", "-HV", "-Fd", "-denorm", "-rootsig-define"].map(|flag| [flag, ""]).concat();
+    let output = project.command("-T ps_6_2 -Fo - a.hlsl").args(empty).output().unwrap();
+    assert_eq!(output.stdout, project.succeed("-T ps_6_2 -Fo - a.hlsl"));
+}
+
+#[test]
 fn an_object_is_listed_as_its_compile_would_have() {
     let project = Project::new(&[("a.hlsl", WHITE)]);
     for target in ["", "-spirv"] {
@@ -98,7 +106,7 @@ fn an_object_is_listed_as_its_compile_would_have() {
         assert_eq!(project.succeed("-dumpbin a.bin"), listing);
     }
     assert!(project.fail("-dumpbin a.hlsl").contains("cannot list 'a.hlsl'"));
-    assert!(project.fail("-dumpbin -Fc ./a.bin a.bin").contains("would replace it"));
+    assert!(project.fail("-dumpbin -Fc ./a.bin a.bin").contains("would replace the source"));
     assert!(project.fail("-dumpbin -Fo b.bin a.bin").contains("writes only a listing"));
 }
 

@@ -5,10 +5,13 @@ mod batch;
 mod cmake;
 mod farms;
 mod flags;
+#[cfg(unix)]
+mod links;
 mod mishaps;
 mod outputs;
 mod same_bytes;
 mod saved;
+mod warnings;
 
 use std::fs;
 use std::process::{Command, Output};
@@ -90,7 +93,7 @@ fn lists_the_shader_where_no_output_is_named() {
     assert!(String::from_utf8_lossy(&listing).contains("; SV_Target                0   xyzw        0"));
     assert_eq!(project.succeed("-T ps_6_0 -Fc a.txt -Fo a.dxil a.hlsl"), b"");
     assert_eq!(project.read("a.txt"), listing);
-    assert!(project.fail("-P -Fc a.txt a.hlsl").contains("only a shader or a library has a listing"));
+    assert!(project.fail("-T ps_6_0 --emit ir -Fc a.txt a.hlsl").contains("only a shader or a library has a listing"));
 }
 
 #[test]
@@ -159,6 +162,10 @@ fn the_output_never_replaces_a_source() {
     for output in ["./a.hlsl", "b.hlsli"] {
         assert!(project.fail(&format!("-T ps_6_0 -Fo {output} a.hlsl")).contains("would replace the source"));
     }
+    project.write("flags", b"-T ps_6_0");
+    for arguments in ["@flags -Fo flags a.hlsl", "@flags -E missing -Fe b.hlsli a.hlsl"] {
+        assert!(project.fail(arguments).contains("would replace the source"));
+    }
     assert_eq!(project.read("b.hlsli"), WHITE.as_bytes());
 }
 
@@ -195,23 +202,6 @@ fn colour_is_used_where_the_terminal_takes_it() {
 }
 
 #[test]
-fn warnings_obey_the_flags() {
-    let project = Project::new(&[("a.hlsl", "float2 main(float4 v : A) : SV_Target { return v; }\n")]);
-    let warned = project.run("-T ps_6_0 a.hlsl");
-    let message = String::from_utf8(warned.stderr).unwrap();
-    assert!(
-        warned.status.success() && message.contains(": warning: ") && message.contains("[-Wconversion]"),
-        "{message}"
-    );
-    for silent in ["-no-warnings", "-Wno-conversion", "-WX -Wno-conversion"] {
-        project.succeed(&format!("-T ps_6_0 {silent} a.hlsl"));
-    }
-    for fatal in ["-WX", "-Werror=conversion", "-Wno-conversion -Wconversion -WX"] {
-        assert!(project.fail(&format!("-T ps_6_0 {fatal} a.hlsl")).contains(": error: "));
-    }
-}
-
-#[test]
 fn text_goes_to_standard_output() {
     let project = Project::new(&[("a.hlsl", "float4 main() : SV_Target { return GAIN; }\n")]);
     for (arguments, part) in [
@@ -238,5 +228,6 @@ fn parts_move_from_the_container_to_files_of_their_own() {
         assert_eq!([holds("whole", part), holds("bare", part), holds(file, part)], [true, false, true], "{part}");
     }
     assert!(holds("bare", &format!("{digest}.pdb")));
-    assert!(project.fail("-T ps_6_0 -Fd a.pdb a.hlsl").contains("needs '-Zi'"));
+    project.succeed("-T ps_6_0 -Fd a.pdb -Fo plain a.hlsl");
+    assert!(!holds("plain", "ILDB") && !project.0.path().join("a.pdb").exists());
 }

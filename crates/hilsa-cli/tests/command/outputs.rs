@@ -12,7 +12,7 @@ fn a_depfile_and_the_object_come_from_one_run() {
     project.succeed("-T ps_6_0 -MF deps -Fo out.dxil a.hlsl");
     assert_eq!(project.read("deps"), rule);
     assert!(project.succeed("-T ps_6_0 -M a.hlsl").starts_with(b"a.hlsl: a.hlsl"));
-    assert!(project.fail("-T ps_6_0 -MF same -Fo same a.hlsl").contains("two outputs would go to 'same'"));
+    assert!(project.fail("-T ps_6_0 -MF same -Fo same a.hlsl").contains("two outputs would go to one file"));
 }
 
 #[test]

@@ -16,10 +16,16 @@ fn any_encoding_and_line_ending_gives_the_same_bytes() {
         })
     };
     let clean = objects();
-    let ways: [fn(&str) -> Vec<u8>; 7] = [
+    let ways: [fn(&str) -> Vec<u8>; 8] = [
         |text| text.replace('\n', "\r\n").into(),
         |text| text.replace('\n', "\r").into(),
         |text| text.trim_end().into(),
+        |text| {
+            text.replace("#i", "\u{a0}#\u{2003}i")
+                .replace(" ONE ", "\u{3000}ONE\u{202f}")
+                .replace("1 /", "1\u{a0}/")
+                .into()
+        },
         |text| format!("\u{feff}{text}").into(),
         |text| format!("\u{feff}{text}").replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
@@ -65,16 +71,7 @@ fn an_include_in_the_wrong_case_names_the_file() {
 fn pasted_characters_are_named() {
     let project = Project::new(&[]);
     for (text, name) in [
-        ("float\u{a0}a;", "non-breaking space"),
-        ("\u{a0}\u{a0}float a;", "non-breaking space"),
-        ("float a = 1\u{a0}+ 2;", "non-breaking space"),
-        ("#define\u{a0}A 1", "non-breaking space"),
-        ("#define A\u{a0}1\nfloat a = A;", "non-breaking space"),
-        ("#if 1\u{a0}&& 1\n#endif", "non-breaking space"),
-        ("#if\u{a0}1\n#endif", "non-breaking space"),
-        ("#ifdef\u{a0}A\n#endif", "non-breaking space"),
-        ("#\u{a0}define A", "non-breaking space"),
-        ("#include\u{a0}\"b.h\"", "non-breaking space"),
+        ("float\u{200b}a;", "invisible character"),
         ("#include “b.h”", "curly quote"),
         ("[shader(“pixel”)] void f() {}", "curly quote"),
         ("int a = ‘a’;", "curly quote"),

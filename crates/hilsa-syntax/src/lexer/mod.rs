@@ -1,5 +1,6 @@
 //! The lexer: text to tokens, and the fast scans that pass over text without making tokens of it.
 
+mod oddities;
 mod replay;
 mod runs;
 
@@ -8,8 +9,11 @@ use std::sync::Arc;
 use hilsa_base::{Names, Span, Symbol, sym};
 use memchr::{memchr, memchr2, memchr3};
 
+use self::oddities::Oddities;
+pub(crate) use self::oddities::Oddity;
 pub use self::replay::Text;
 pub(crate) use self::replay::{Recording, Replay};
+use crate::pasted;
 use crate::token::{Flags, Kind, Token};
 
 #[derive(Clone)]
@@ -22,12 +26,20 @@ pub(crate) struct Lexer {
     next_flags: Flags,
     /// The start of a comment that runs to the end of the text.
     pub unclosed_comment: Option<Span>,
+    oddities: Oddities,
 }
 
 impl Lexer {
     pub fn new(text: Arc<str>, base: u32) -> Lexer {
         let position = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-        Lexer { text, position, base, next_flags: Flags::NEW_LINE, unclosed_comment: None }
+        Lexer {
+            text,
+            position,
+            base,
+            next_flags: Flags::NEW_LINE,
+            unclosed_comment: None,
+            oddities: Oddities::default(),
+        }
     }
 
     pub fn address(&self) -> u32 {
@@ -36,6 +48,16 @@ impl Lexer {
 
     pub fn bytes_left(&self) -> usize {
         self.text.len() - self.position
+    }
+
+    /// Those that it has passed since the last call.
+    pub fn take_oddities(&mut self) -> impl Iterator<Item = (Oddity, Span)> + use<> {
+        self.oddities.take(self.base)
+    }
+
+    /// The bytes at a span of this text.
+    pub fn bytes(&self, span: Span) -> &[u8] {
+        &self.text.as_bytes()[(span.start - self.base) as usize..(span.end - self.base) as usize]
     }
 
     /// A lexer for the same text from its start.
@@ -90,7 +112,8 @@ impl Lexer {
                     if !window.starts_with(b"//") {
                         break;
                     }
-                    (start, flags) = (logical_line_end(bytes, start), flags | Flags::AFTER_SPACE);
+                    (start, flags) =
+                        (logical_line_end(bytes, start, Some(&mut self.oddities)), flags | Flags::AFTER_SPACE);
                     continue;
                 }
                 let span = Span::new(self.base + start as u32, self.base + end as u32);
@@ -145,20 +168,25 @@ impl Lexer {
                     flags |= Flags::STARTS_LINE;
                     at += 1;
                 }
-                b'/' if byte(bytes, at + 1) == b'/' => at = logical_line_end(bytes, at),
+                b'/' if byte(bytes, at + 1) == b'/' => at = logical_line_end(bytes, at, Some(&mut self.oddities)),
                 b'/' if byte(bytes, at + 1) == b'*' => {
-                    at = block_comment_end(bytes, at).unwrap_or_else(|| {
+                    at = block_comment_end(bytes, at, Some(&mut self.oddities)).unwrap_or_else(|| {
                         self.unclosed_comment = Some(Span::new(self.base + at as u32, self.base + at as u32 + 2));
                         bytes.len()
                     });
                 }
                 b'\\' => {
                     let Some(end) = splice_end(bytes, at) else { break };
+                    self.oddities.check_splice(bytes, at);
                     at = end;
                     continue;
                 }
                 // Old editors end a file with a NUL or Ctrl-Z.
                 0 | 0x1a if at < bytes.len() => at += 1,
+                0x80.. if self.text[at..].starts_with(pasted::is_space) => {
+                    self.oddities.add(Oddity::UnicodeSpace, at);
+                    at = bytes.len() - self.text[at..].trim_start_matches(pasted::is_space).len();
+                }
                 _ => break,
             }
             flags |= Flags::AFTER_SPACE;
@@ -213,11 +241,11 @@ impl Lexer {
         let start = self.address();
         let bytes = self.text.as_bytes();
         let mut at = self.position;
-        let mut line_end = logical_line_end(bytes, at);
+        let mut line_end = logical_line_end(bytes, at, Some(&mut self.oddities));
         while let Some(found) = memchr2(b'/', b'"', &bytes[at..line_end]) {
             at = skip_comment_or_string(bytes, at + found);
             if at > line_end {
-                line_end = logical_line_end(bytes, at);
+                line_end = logical_line_end(bytes, at, Some(&mut self.oddities));
             }
         }
         self.position = line_end;
@@ -246,8 +274,9 @@ impl Lexer {
         let mut blank_until = usize::MAX;
         while let Some(found) = memchr3(b'#', b'/', b'"', &bytes[at..]).map(|found| at + found) {
             let starts_line = || {
-                let blanks = bytes[..found].iter().rev().take_while(|&&blank| blank == b' ' || blank == b'\t').count();
-                found - blanks == blank_until || is_line_start(bytes, found - blanks)
+                let is_blank = |character| matches!(character, ' ' | '\t') || pasted::is_space(character);
+                let start = self.text[..found].trim_end_matches(is_blank).len();
+                start == blank_until || is_line_start(bytes, start)
             };
             if bytes[found] == b'#' && starts_line() {
                 self.position = found + 1;
@@ -453,34 +482,38 @@ fn splice_end(bytes: &[u8], at: usize) -> Option<usize> {
     }
 }
 
-/// Whether the line that ends at `line_end` is joined to the next.
-fn is_spliced(bytes: &[u8], line_end: usize) -> bool {
+/// The backslash that joins the line that ends at `line_end` to the next.
+fn splice_before(bytes: &[u8], line_end: usize) -> Option<usize> {
     let line = &bytes[..line_end];
     let line = if bytes[line_end] == b'\n' { line.strip_suffix(b"\r").unwrap_or(line) } else { line };
-    line.iter().rev().find(|&&blank| blank != b' ' && blank != b'\t') == Some(&b'\\')
+    line.iter().rposition(|&blank| blank != b' ' && blank != b'\t').filter(|&last| line[last] == b'\\')
 }
 
 fn is_line_start(bytes: &[u8], at: usize) -> bool {
-    at == 0 || (matches!(bytes[at - 1], b'\n' | b'\r') && !is_spliced(bytes, at - 1))
+    at == 0 || (matches!(bytes[at - 1], b'\n' | b'\r') && splice_before(bytes, at - 1).is_none())
 }
 
 /// The first line ending from `at` on that no backslash cancels.
-fn logical_line_end(bytes: &[u8], mut at: usize) -> usize {
+fn logical_line_end(bytes: &[u8], mut at: usize, mut oddities: Option<&mut Oddities>) -> usize {
     while let Some(found) = memchr2(b'\n', b'\r', &bytes[at..]) {
-        if !is_spliced(bytes, at + found) {
-            return at + found;
+        let Some(backslash) = splice_before(bytes, at + found) else { return at + found };
+        if let Some(oddities) = &mut oddities {
+            oddities.check_splice(bytes, backslash);
         }
         at += found + 1;
     }
     bytes.len()
 }
 
-fn block_comment_end(bytes: &[u8], start: usize) -> Option<usize> {
+fn block_comment_end(bytes: &[u8], start: usize, mut oddities: Option<&mut Oddities>) -> Option<usize> {
     let mut at = start + 3;
     loop {
         at += memchr(b'/', bytes.get(at..)?)? + 1;
         if bytes[at - 2] == b'*' {
             return Some(at);
+        }
+        if let Some(oddities) = oddities.as_mut().filter(|_| byte(bytes, at) == b'*' && byte(bytes, at + 1) != b'/') {
+            oddities.add(Oddity::NestedComment, at - 1);
         }
     }
 }
@@ -488,9 +521,9 @@ fn block_comment_end(bytes: &[u8], start: usize) -> Option<usize> {
 /// The end of the comment or string at `at`; or the next offset, if neither starts there.
 fn skip_comment_or_string(bytes: &[u8], at: usize) -> usize {
     match bytes[at..] {
-        [b'/', b'/', ..] => logical_line_end(bytes, at),
-        [b'/', b'*', ..] => block_comment_end(bytes, at).unwrap_or(bytes.len()),
-        [b'"', ..] => quote_end(bytes, at).unwrap_or_else(|| logical_line_end(bytes, at)),
+        [b'/', b'/', ..] => logical_line_end(bytes, at, None),
+        [b'/', b'*', ..] => block_comment_end(bytes, at, None).unwrap_or(bytes.len()),
+        [b'"', ..] => quote_end(bytes, at).unwrap_or_else(|| logical_line_end(bytes, at, None)),
         _ => at + 1,
     }
 }

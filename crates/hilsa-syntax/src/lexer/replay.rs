@@ -29,8 +29,8 @@ impl Text {
     /// The same text with its tokens, which is worth their memory if several compiles will include it.
     #[must_use]
     pub fn lexed(self) -> Text {
-        let recording = (self.string.len() <= LONGEST_RECORDED).then(|| Arc::new(Recording::of(self.string.clone())));
-        Text { recording, ..self }
+        let text = (self.string.len() <= LONGEST_RECORDED).then(|| self.string.clone());
+        Text { recording: text.and_then(Recording::of).map(Arc::new), ..self }
     }
 }
 
@@ -45,11 +45,13 @@ pub(crate) struct Recording {
 }
 
 impl Recording {
-    fn of(text: Arc<str>) -> Recording {
+    /// `None` for a text with oddities, which a replay would pass without their warnings.
+    fn of(text: Arc<str>) -> Option<Recording> {
         let (mut lexer, mut names) = (Lexer::new(text, 0), Names::default());
         let tokens = std::iter::repeat_with(|| lexer.next(&mut names)).take_while(|token| token.kind != Kind::End);
         let tokens = tokens.collect();
-        Recording { tokens, spellings: (0..names.count()).map(|index| names[Symbol::new(index)].into()).collect() }
+        let spellings = (0..names.count()).map(|index| names[Symbol::new(index)].into()).collect();
+        lexer.oddities.is_empty().then_some(Recording { tokens, spellings })
     }
 }
 

@@ -158,10 +158,6 @@ impl Evaluator<'_, '_> {
                 let operand = self.operand()?;
                 self.preprocessor.has_include(&operand, self.token.span)
             }
-            // Clang's extensions are not part of HLSL.
-            sym::HAS_FEATURE | sym::HAS_EXTENSION | sym::HAS_BUILTIN | sym::HAS_ATTRIBUTE => {
-                self.operand().map(|_| false)
-            }
             other => Ok(other == sym::TRUE),
         }
     }

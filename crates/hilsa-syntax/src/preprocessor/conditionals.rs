@@ -1,16 +1,23 @@
 //! `#if` and its kin: which branch is read, skipping the others, and noticing include guards.
 
-use hilsa_base::{Reported, Span, Symbol, sym};
+use hilsa_base::{Reported, Span, sym};
 
 use super::Preprocessor;
+use super::macros::MacroId;
 use crate::token::Token;
 
 /// A conditional whose `#endif` is still to come.
 pub(super) struct Conditional {
     span: Span,
     has_else: bool,
-    /// The macro of an `#ifndef` that starts its file and has no other branch so far.
-    guard: Option<Symbol>,
+    guard: Option<Guard>,
+}
+
+/// An `#ifndef` that starts its file and has no other branch so far.
+struct Guard {
+    name: Token,
+    /// The first macro to be defined after it.
+    next_macro: MacroId,
 }
 
 impl Preprocessor<'_> {
@@ -20,7 +27,8 @@ impl Preprocessor<'_> {
             self.condition()
         } else if let Ok(name) = self.macro_name() {
             self.end_directive();
-            guard = (directive.symbol == sym::IFNDEF && self.starts_file(hash)).then_some(name.symbol);
+            let next_macro = self.macros.definitions.next_key();
+            guard = (directive.symbol == sym::IFNDEF && self.starts_file(hash)).then_some(Guard { name, next_macro });
             self.macros.is_defined(name.symbol) == (directive.symbol == sym::IFDEF)
         } else {
             false
@@ -82,8 +90,23 @@ impl Preprocessor<'_> {
         if let Some(Conditional { guard: Some(guard), .. }) = self.conditionals.pop()
             && self.lexer.clone().peek_byte().is_none()
         {
-            self.set_guard(guard);
+            self.set_guard(guard.name.symbol);
+            if !self.macros.is_defined(guard.name.symbol) {
+                self.find_misspelling(&guard);
+            }
         }
+    }
+
+    /// A guard that is left undefined is a mistake if the very next line defines a name much like it.
+    fn find_misspelling(&mut self, &Guard { name, next_macro }: &Guard) -> Option<()> {
+        let defined = self.macros.definitions.get(next_macro)?.name_span;
+        let line = self.context.sources.text(name.span.to(defined))?;
+        let [tested, "#define", other] = line.split_whitespace().take(4).collect::<Vec<_>>()[..] else { return None };
+        if (1..=tested.len().max(other.len()) / 2).contains(&strsim::levenshtein(tested, other)) {
+            let message = format!("this guard tests '{tested}', but defines '{other}'");
+            self.warning("header-guard", name.span, message);
+        }
+        Some(())
     }
 
     /// Skips to the innermost conditional's `#endif`, or if `may_enter` to its first branch that holds.

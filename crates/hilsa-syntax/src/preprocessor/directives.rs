@@ -1,4 +1,4 @@
-//! Dispatches directives, and handles the small ones: `#undef`, `#line`, `#error` and `#warning`.
+//! Dispatches directives, and handles the small ones: `#line`, `#error` and `#warning`.
 
 use hilsa_base::{Reported, Span, sym};
 
@@ -85,13 +85,6 @@ impl Preprocessor<'_> {
     fn rest_as_message(&mut self) -> String {
         let tokens = self.line_tokens();
         self.spell(&tokens)
-    }
-
-    fn undefine(&mut self) -> Result<(), Reported> {
-        let name = self.macro_name()?;
-        self.macros.undefine(name.symbol);
-        self.end_directive();
-        Ok(())
     }
 
     /// `#line 12 "file"`, or `# 12 "file"`, whose number has been read.

@@ -7,9 +7,10 @@ use hilsa_base::{FileId, Reported, Span, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::Preprocessor;
+use super::paths::{self, directory_of};
 use crate::lexer::{Lexer, Recording, Replay, Text};
 use crate::token::{Kind, Token};
-use crate::{Progress, limits};
+use crate::{IncludeSource, Progress, limits};
 
 pub(super) struct OpenFile {
     file: FileId,
@@ -36,9 +37,21 @@ enum Exclusion {
 pub(super) struct Files {
     /// Every path that has been tried.
     by_path: FxHashMap<String, Option<FileId>>,
+    /// Every folder that a `..` has left, and what it points to if it is a link.
+    links: FxHashMap<String, Option<String>>,
     exclusions: SecondaryMap<FileId, Exclusion>,
+    /// The files that have `#pragma once`, by their length.
+    once: FxHashMap<usize, Vec<FileId>>,
     recordings: SecondaryMap<FileId, Option<Arc<Recording>>>,
     included_bytes: usize,
+}
+
+impl Files {
+    fn join(&mut self, source: &dyn IncludeSource, directory: &str, name: &str) -> String {
+        paths::join(directory, name, &mut |folder| {
+            self.links.entry(folder.to_owned()).or_insert_with(|| source.link_target(folder)).clone()
+        })
+    }
 }
 
 /// What an inclusion counts for at least, so that the limit on bytes also bounds the number of inclusions.
@@ -47,7 +60,8 @@ const SMALLEST_INCLUSION: usize = 512;
 impl Preprocessor<'_> {
     pub(super) fn open_main_file(&mut self, path: &str, text: Text) {
         let file = self.open_text(path, text);
-        self.files.by_path.insert(join("", path), Some(file));
+        let path = self.files.join(self.context.includes, "", path);
+        self.files.by_path.insert(path, Some(file));
     }
 
     pub(super) fn open_text(&mut self, path: &str, text: Text) -> FileId {
@@ -86,6 +100,8 @@ impl Preprocessor<'_> {
         if let Some(span) = self.lexer.unclosed_comment.take() {
             self.error(span, "this comment has no '*/'");
         }
+        let oddities = self.lexer.take_oddities();
+        self.warn_of(oddities);
         self.abandon_conditionals(closed.outer_conditionals);
         let has_outer = !self.open_files.is_empty();
         if has_outer {
@@ -99,10 +115,20 @@ impl Preprocessor<'_> {
         Progress { opened: self.files.included_bytes, unread: lexers.map(Lexer::bytes_left).sum() }
     }
 
-    pub(super) fn set_once(&mut self) {
-        if let Some(open) = self.open_files.last() {
-            self.files.exclusions[open.file] = Exclusion::Always;
+    pub(super) fn set_once(&mut self, span: Span) {
+        let Some(&OpenFile { file, .. }) = self.open_files.last() else { return };
+        if self.open_files.len() == 1 {
+            self.warning("pragma-once-outside-header", span, "'#pragma once' is in the main file, not in a header");
         }
+        self.files.exclusions[file] = Exclusion::Always;
+        self.files.once.entry(self.context.sources.file(file).text.len()).or_default().push(file);
+    }
+
+    /// Whether it is a file with `#pragma once` under another name. Equal text is rare, so the disk is seldom asked.
+    fn is_alias_of_once(&self, file: FileId) -> bool {
+        let (sources, new) = (&self.context.sources, self.context.sources.file(file));
+        let mut alike = self.files.once.get(&new.text.len()).into_iter().flatten().map(|&old| sources.file(old));
+        alike.any(|old| old.text == new.text && self.context.includes.is_same_file(&old.path, &new.path))
     }
 
     pub(super) fn set_guard(&mut self, guard: Symbol) {
@@ -131,6 +157,7 @@ impl Preprocessor<'_> {
         match self.files.exclusions[file] {
             Exclusion::Always => {}
             Exclusion::WhileDefined(guard) if self.macros.is_defined(guard) => {}
+            _ if self.is_alias_of_once(file) => self.files.exclusions[file] = Exclusion::Always,
             _ => self.open(file, span),
         }
         Ok(())
@@ -155,7 +182,7 @@ impl Preprocessor<'_> {
 
     /// The path of `name` at one step of its search: beside each open file, innermost first, and in the `-I`
     /// directories. Angles put the latter first.
-    fn candidate(&self, name: &str, is_angled: bool, step: usize) -> Option<String> {
+    fn candidate(&mut self, name: &str, is_angled: bool, step: usize) -> Option<String> {
         let directories = &self.context.config.include_directories;
         let (open_count, total) = (self.open_files.len(), self.open_files.len() + directories.len());
         let first = if is_angled { open_count } else { 0 };
@@ -164,7 +191,7 @@ impl Preprocessor<'_> {
             Some(index) => &directories[index],
             None => directory_of(&self.context.sources.file(self.open_files[open_count - 1 - place].file).path),
         };
-        Some(join(directory, name))
+        Some(self.files.join(self.context.includes, directory, name))
     }
 
     fn search(&mut self, name: &str, is_angled: bool, span: Span) -> Result<Option<FileId>, Reported> {
@@ -190,57 +217,5 @@ impl Preprocessor<'_> {
         self.directives.included.extend(file);
         self.files.by_path.insert(path, file);
         Ok(file)
-    }
-}
-
-const SEPARATORS: [char; 2] = ['/', '\\'];
-
-/// Up to and including the last separator.
-fn directory_of(path: &str) -> &str {
-    &path[..path.rfind(SEPARATORS).map_or(0, |separator| separator + 1)]
-}
-
-/// The one spelling of the path that `name` has when read from `directory`.
-fn join(directory: &str, name: &str) -> String {
-    let is_absolute = name.starts_with(SEPARATORS) || name.as_bytes().get(1) == Some(&b':');
-    let directory = if is_absolute { "" } else { directory };
-    let start = if directory.is_empty() { name } else { directory };
-    // Two separators start a network path.
-    let root = (start.len() - start.trim_start_matches(SEPARATORS).len()).min(2);
-    let mut path = String::with_capacity(directory.len() + name.len() + 1);
-    path.push_str(&"//"[..root]);
-    for part in directory.split(SEPARATORS).chain(name.split(SEPARATORS)) {
-        let last = || path[root..].rsplit('/').next().unwrap_or_default();
-        match part {
-            "" | "." => {}
-            ".." if !matches!(last(), "" | "..") => {
-                path.truncate((path.len() - last().len()).saturating_sub(1).max(root))
-            }
-            _ => {
-                path.extend((path.len() > root).then_some('/'));
-                path.push_str(part);
-            }
-        }
-    }
-    path
-}
-
-#[cfg(test)]
-mod tests {
-    use super::join;
-
-    #[test]
-    fn paths_have_one_spelling() {
-        for (directory, name, expected) in [
-            ("", "./a.h", "a.h"),
-            ("a/b/", "..\\c\\d.h", "a/c/d.h"),
-            ("a", "../../../b.h", "../../b.h"),
-            ("/a", "../b.h", "/b.h"),
-            ("a", "/b//c.h", "/b/c.h"),
-            ("a", "C:\\b.h", "C:/b.h"),
-            ("\\\\host\\share", "b.h", "//host/share/b.h"),
-        ] {
-            assert_eq!(join(directory, name), expected);
-        }
     }
 }

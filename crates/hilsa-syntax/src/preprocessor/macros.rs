@@ -1,4 +1,4 @@
-//! The table of macros, and `#define`. A body is lexed when it is first expanded: most never are.
+//! The table of macros, `#define` and `#undef`. A body is lexed when it is first expanded: most never are.
 
 use std::ops::Range;
 
@@ -69,17 +69,8 @@ pub(super) struct Macros {
     pub tokens: Vec<Token>,
 }
 
-const COMPUTED: [Symbol; 9] = [
-    sym::LINE_MACRO,
-    sym::FILE_MACRO,
-    sym::COUNTER_MACRO,
-    sym::PRAGMA_OPERATOR,
-    sym::HAS_INCLUDE,
-    sym::HAS_FEATURE,
-    sym::HAS_EXTENSION,
-    sym::HAS_BUILTIN,
-    sym::HAS_ATTRIBUTE,
-];
+const COMPUTED: [Symbol; 5] =
+    [sym::LINE_MACRO, sym::FILE_MACRO, sym::COUNTER_MACRO, sym::PRAGMA_OPERATOR, sym::HAS_INCLUDE];
 
 impl Macros {
     pub fn new() -> Macros {
@@ -125,15 +116,40 @@ impl Macros {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn define(&mut self) -> Result<(), Reported> {
+    /// Reads the name in a `#define` or `#undef`.
+    fn changed_name(&mut self) -> Result<Token, Reported> {
         let name = self.macro_name()?;
         if name.symbol == sym::DEFINED {
             return Err(self.error(name.span, "'defined' cannot be the name of a macro"));
         }
+        if self.macros.get(name.symbol).is_some_and(|earlier| earlier.form == Form::Computed) {
+            self.warning("builtin-macro-redefined", name.span, "this changes a macro that the preprocessor works out");
+            self.macros.undefine(name.symbol);
+        }
+        Ok(name)
+    }
+
+    pub(super) fn undefine(&mut self) -> Result<(), Reported> {
+        let name = self.changed_name()?;
+        self.macros.undefine(name.symbol);
+        self.end_directive();
+        Ok(())
+    }
+
+    pub(super) fn define(&mut self) -> Result<(), Reported> {
+        let name = self.changed_name()?;
         let first_parameter = self.macros.parameters.len() as u32;
         let form = if self.lexer.touches_parenthesis() { self.parameter_list()? } else { Form::Object };
         let parameters = first_parameter..self.macros.parameters.len() as u32;
-        let id = self.macros.definitions.push(Macro::new(name.span, form, parameters, self.lexer.rest_of_line()));
+        let body = self.lexer.rest_of_line();
+        let id = self.macros.definitions.push(Macro::new(name.span, form, parameters, body));
+        // Only these can be at fault whether or not the macro is used.
+        if self.lexer.bytes(body).iter().any(|&byte| byte == b'#' || !byte.is_ascii()) {
+            self.body(id);
+        }
+        if body.start == name.span.end && body.start != body.end {
+            self.warning("macro-name-spacing", body, "no space parts the macro's name from its body");
+        }
         if let Some(earlier) = self.macros.id(name.symbol)
             && !self.are_same(earlier, id)
         {
@@ -199,6 +215,7 @@ impl Preprocessor<'_> {
     fn lex_body(&mut self, id: MacroId) -> Body {
         let Macro { body_span, form, .. } = self.macros.definitions[id];
         let mut lexer = Lexer::new(self.context.sources.text(body_span).unwrap_or_default().into(), 0);
+        let in_file = |span: Span| Span::new(body_span.start + span.start, body_span.start + span.end);
         let start = self.macros.tokens.len();
         loop {
             let mut token = lexer.next(self.context.names);
@@ -211,8 +228,9 @@ impl Preprocessor<'_> {
             token.flags &= Flags::AFTER_SPACE;
             self.macros.tokens.push(token);
         }
+        self.warn_of(lexer.take_oddities().map(|(oddity, span)| (oddity, in_file(span))));
         if let Some((token, message)) = misplaced_operator(&self.macros.tokens[start..], form) {
-            self.error(Span::new(body_span.start + token.span.start, body_span.start + token.span.end), message);
+            self.error(in_file(token.span), message);
             self.macros.tokens.truncate(start);
         }
         let tokens = &self.macros.tokens;

@@ -9,6 +9,7 @@ mod directives;
 mod expansion;
 mod includes;
 mod macros;
+mod paths;
 mod pragmas;
 mod predefined;
 mod print;
@@ -16,12 +17,12 @@ mod print;
 use std::sync::Arc;
 
 use conditionals::Conditional;
-use hilsa_base::{Reported, Span};
+use hilsa_base::{BUILT_IN_PATH, COMMAND_LINE_PATH, Reported, Span};
 use includes::{Files, OpenFile};
 use macros::Macros;
-pub use pragmas::{WarningLevel, WarningPragmas};
+pub use pragmas::WarningPragmas;
 
-use crate::lexer::Lexer;
+use crate::lexer::{Lexer, Oddity};
 use crate::token::{Flags, Kind, Token};
 use crate::{Context, Directives, Text, limits, literal};
 
@@ -69,8 +70,8 @@ impl<'c> Preprocessor<'c> {
         };
         // The file opened last is read first.
         preprocessor.open_main_file(path, text);
-        preprocessor.open_text("<command line>", predefined::command_line(config).into());
-        preprocessor.open_text("<built-in>", predefined::built_in(config).into());
+        preprocessor.open_text(COMMAND_LINE_PATH, predefined::command_line(config).into());
+        preprocessor.open_text(BUILT_IN_PATH, predefined::built_in(config).into());
         preprocessor
     }
 
@@ -187,6 +188,13 @@ impl<'c> Preprocessor<'c> {
     pub fn warning(&mut self, name: &'static str, span: Span, message: impl Into<String>) {
         if !self.has_halted() {
             self.context.diagnostics.warning(name, span, self.explain(span, message));
+        }
+    }
+
+    fn warn_of(&mut self, oddities: impl Iterator<Item = (Oddity, Span)>) {
+        for (oddity, span) in oddities {
+            let (name, message) = oddity.warning();
+            self.warning(name, span, message);
         }
     }
 

@@ -1,18 +1,12 @@
 //! `#pragma` and `_Pragma`. As in DXC, an unknown pragma is ignored in silence.
 
+use hilsa_base::warning::{self, WarningLevel};
 use hilsa_base::{Reported, SourceMap, Span, sym};
 
 use super::Preprocessor;
 use crate::lexer::Lexer;
 use crate::literal;
 use crate::token::{Flags, Kind, Token};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WarningLevel {
-    Ignored,
-    Warning,
-    Error,
-}
 
 #[derive(Debug)]
 enum WarningEvent {
@@ -25,9 +19,32 @@ enum WarningEvent {
 #[derive(Debug, Default)]
 pub struct WarningPragmas {
     events: Vec<(Span, WarningEvent)>,
+    /// How many pushes are still to be popped.
+    depth: usize,
 }
 
 impl WarningPragmas {
+    /// Fails with the reason why the pragma is ignored.
+    fn add(&mut self, span: Span, event: WarningEvent) -> Result<(), String> {
+        match &event {
+            WarningEvent::Push => self.depth += 1,
+            WarningEvent::Pop => self.depth = self.depth.checked_sub(1).ok_or("this 'pop' has no 'push' before it")?,
+            WarningEvent::Set(name, _) if !warning::is_known(name) => {
+                return Err(format!("no warning is named '{name}'"));
+            }
+            WarningEvent::Set(..) => {}
+        }
+        self.events.push((span, event));
+        Ok(())
+    }
+
+    /// Whether some pragma turns the warning `name` on.
+    pub fn may_enable(&self, name: &str) -> bool {
+        self.events.iter().any(|(_, event)| {
+            matches!(event, WarningEvent::Set(set, level) if *level != WarningLevel::Ignored && warning::covers(set, name))
+        })
+    }
+
     /// The level that pragmas give the warning `name` at `span`, if they give it any.
     pub fn level(&self, sources: &SourceMap, name: &str, span: Span) -> Option<WarningLevel> {
         let before = self.events.partition_point(|event| sources.reading_order(event.0) <= sources.reading_order(span));
@@ -36,7 +53,7 @@ impl WarningPragmas {
             match event {
                 WarningEvent::Push => saved.push(level),
                 WarningEvent::Pop => level = saved.pop().unwrap_or(level),
-                WarningEvent::Set(set, new) if set == name || set == "everything" => level = Some(*new),
+                WarningEvent::Set(set, new) if warning::covers(set, name) => level = Some(*new),
                 WarningEvent::Set(..) => {}
             }
         }
@@ -51,7 +68,7 @@ impl Preprocessor<'_> {
         let mut printed = tokens.to_vec();
         match words[..] {
             ["once", ..] => {
-                self.set_once();
+                self.set_once(span);
                 return Ok(());
             }
             ["pack_matrix", ..] => {
@@ -60,15 +77,16 @@ impl Preprocessor<'_> {
             }
             ["message", ..] => {
                 self.expand_operands(&mut printed);
-                self.message(span, &printed[1..]);
+                self.message(span, &printed[1..])?;
             }
-            ["dxc", "diagnostic", ref rest @ ..] => match warning_event(rest) {
-                Some(event) => self.directives.warnings.events.push((span, event)),
-                None => {
-                    let message = "expected 'push', 'pop', or 'ignored', 'warning' or 'error' and \"-Wname\"";
-                    self.warning("unknown-pragmas", span, message);
+            ["dxc", "diagnostic", ref rest @ ..] => {
+                let expected =
+                    || "expected 'push', 'pop', or 'ignored', 'warning' or 'error' and \"-Wname\"".to_owned();
+                let event = warning_event(rest).ok_or_else(expected);
+                if let Err(reason) = event.and_then(|event| self.directives.warnings.add(span, event)) {
+                    self.warning("unknown-pragmas", span, reason);
                 }
-            },
+            }
             _ => {}
         }
         if self.keeps_pragmas {
@@ -120,22 +138,31 @@ impl Preprocessor<'_> {
             sym::COLUMN_MAJOR => Flags::COLUMN_MAJOR,
             _ => return Err(self.error(span, "expected 'pack_matrix(row_major)' or 'pack_matrix(column_major)'")),
         };
+        if let Some(extra) = operands.get(3) {
+            self.warning("ignored-pragmas", extra.span, "text after 'pack_matrix(…)' is ignored");
+        }
         Ok(())
     }
 
-    fn message(&mut self, span: Span, operands: &[Token]) {
-        let mut text = String::new();
-        for token in operands.iter().filter(|token| token.kind == Kind::String) {
-            literal::unquote(token.spelling(self.context.names), &mut text);
+    fn message(&mut self, span: Span, operands: &[Token]) -> Result<(), Reported> {
+        let strings = match operands {
+            [open, inner @ .., close] if open.kind == Kind::OpenParen && close.kind == Kind::CloseParen => inner,
+            _ => operands,
+        };
+        if strings.is_empty() || strings.iter().any(|token| token.kind != Kind::String) {
+            return Err(self.error(span, "'#pragma message' takes only strings"));
         }
+        let mut text = String::new();
+        strings.iter().for_each(|token| literal::unquote(token.spelling(self.context.names), &mut text));
         self.warning("#pragma-messages", span, text);
+        Ok(())
     }
 }
 
 fn warning_event(words: &[&str]) -> Option<WarningEvent> {
     let (level, option) = match *words {
-        ["push"] => return Some(WarningEvent::Push),
-        ["pop"] => return Some(WarningEvent::Pop),
+        ["push", ..] => return Some(WarningEvent::Push),
+        ["pop", ..] => return Some(WarningEvent::Pop),
         ["ignored", option] => (WarningLevel::Ignored, option),
         ["warning", option] => (WarningLevel::Warning, option),
         ["error" | "fatal", option] => (WarningLevel::Error, option),

@@ -6,6 +6,7 @@ use hilsa_base::config::Target;
 use hilsa_base::{Config, Stage};
 
 /// Shaders test these to choose code for DXC, so they give the version of DXC that hilsa stands in for.
+/// Clang's extensions are not part of HLSL.
 const CONSTANT: &str = "\
 #define __hilsa__ 1
 #define __hlsl_dx_compiler 1
@@ -27,6 +28,13 @@ const CONSTANT: &str = "\
 #define __DBL_EPSILON__ 2.2204460492503131e-16
 #define __DBL_DENORM_MIN__ 4.9406564584124654e-324
 #define __SHADER_TARGET_MAJOR 6
+#define __has_attribute(x) 0
+#define __has_builtin(x) 0
+#define __has_cpp_attribute(x) 0
+#define __has_declspec_attribute(x) 0
+#define __has_extension(x) 0
+#define __has_feature(x) 0
+#define __has_warning(x) 0
 ";
 
 const STAGES: [(&str, Stage); 9] = [

@@ -1,6 +1,6 @@
 //! Where faults are reported, and which pragmas govern a place.
 
-use hilsa_syntax::WarningLevel;
+use hilsa_base::warning::WarningLevel;
 
 use crate::{Project, errors_in};
 
@@ -24,9 +24,9 @@ fn chains_lead_from_the_main_file_to_the_token() {
 
 #[test]
 fn line_directives_renumber() {
-    let errors = errors_in("#line 20 \"x.hlsl\"\n\nint @;\r\n#line 7\nint a\u{a0};");
+    let errors = errors_in("#line 20 \"x.hlsl\"\n\nint @;\r\n#line 7\nint a\u{200b};");
     assert!(matches!(&errors[..], [first, second]
-        if first.starts_with("x.hlsl:21:5:") && second.starts_with("x.hlsl:7:6: this is a non-breaking space")));
+        if first.starts_with("x.hlsl:21:5:") && second.starts_with("x.hlsl:7:6: this is an invisible character")));
 }
 
 #[test]

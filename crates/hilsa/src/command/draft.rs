@@ -58,10 +58,7 @@ impl Draft {
         if let Some(file) = self.batch {
             return Ok(Command::Batch { file, threads: self.threads });
         }
-        if let (Some(index @ 0..2), 2, None) = (self.after_p, self.inputs.len(), &self.preprocessed) {
-            self.preprocessed = Some(self.inputs.remove(index));
-        }
-        let input = match &mut self.inputs[..] {
+        let input = match &mut self.take_input_files()[..] {
             [] => return Err("no input file; '--help' shows the usage".to_owned()),
             [input] => std::mem::take(input),
             [first, second, ..] => return Err(format!("more than one input file: '{first}' and '{second}'")),
@@ -73,8 +70,37 @@ impl Draft {
             }
             return Ok(Command::List { object: input, listing });
         }
-        let outputs = self.settle_outputs(&input)?;
-        Ok(Command::Compile(Box::new(Job { input, outputs, threads: self.threads, options: self.settle()? })))
+        self.settle_outputs(&input)?;
+        // The command has nowhere else to put debug information that has no file of its own.
+        self.config.dxil.embed_debug |= self.outputs.pdb.is_none();
+        self.into_job(input).map(|job| Command::Compile(Box::new(job)))
+    }
+
+    pub fn into_client_job(mut self, name: &str) -> Result<Job, String> {
+        if self.reply.is_some() || self.batch.is_some() {
+            return Err("'--help', '--version' and '--batch' are only for the command".to_owned());
+        }
+        let input = self.take_input_files().pop().unwrap_or_else(|| name.to_owned());
+        self.into_job(input)
+    }
+
+    /// Also settles where preprocessed text goes, since one of them may name that.
+    fn take_input_files(&mut self) -> Vec<String> {
+        if let (Some(index @ 0..2), 2, None) = (self.after_p, self.inputs.len(), &self.preprocessed) {
+            self.preprocessed = Some(self.inputs.remove(index));
+        }
+        if self.product == Some(Product::Preprocessed) {
+            self.outputs.only_preprocess(self.preprocessed.take());
+        }
+        std::mem::take(&mut self.inputs)
+    }
+
+    fn into_job(mut self, input: String) -> Result<Job, String> {
+        let outputs = std::mem::take(&mut self.outputs);
+        self.reflects = outputs.reflection.is_some();
+        self.config.listing = outputs.listing.is_some();
+        self.config.dxil.pdb_name = outputs.pdb.clone().filter(|path| !is_folder(path));
+        Ok(Job { input, outputs, threads: self.threads, options: self.settle()? })
     }
 
     pub fn into_options(self) -> Result<Options, String> {
@@ -96,13 +122,14 @@ impl Draft {
         self.settle()
     }
 
-    fn settle_outputs(&mut self, input: &str) -> Result<Outputs, String> {
-        let mut outputs = std::mem::take(&mut self.outputs);
-        if self.product == Some(Product::Preprocessed) {
-            outputs.object = self.preprocessed.take().or(outputs.object);
-        }
+    fn settle_outputs(&mut self, input: &str) -> Result<(), String> {
+        let outputs = &mut self.outputs;
         if matches!(self.product, Some(Product::Preprocessed | Product::Ir(_))) {
             outputs.object.get_or_insert_with(|| "-".to_owned());
+        }
+        // A release build often keeps the `-Fd` of a debug build.
+        if !self.config.debug_info && !self.pdb_only {
+            outputs.pdb = None;
         }
         if self.product.is_none()
             && outputs.products().chain(outputs.depfile.as_deref()).next().is_none()
@@ -116,9 +143,9 @@ impl Draft {
         if outputs.reflection.is_some() && self.product.is_some() {
             return Err("only a shader or a library has reflection".to_owned());
         }
-        self.reflects = outputs.reflection.is_some();
-        self.config.listing = outputs.listing.is_some();
-        self.settle_sidecars(&outputs)?;
+        if outputs.sidecars().next().is_some() && (self.config.target != Target::Dxil || self.product.is_some()) {
+            return Err("'-Fre', '-Frs', '-Fsh' and '-Fd' are only for a shader or a library in DXIL".to_owned());
+        }
         let named_after = outputs.products().find(|&name| name != "-").unwrap_or(input);
         let default_depfile = self.default_depfile.map(|default| match default {
             DefaultDepfile::StandardOutput => "-".to_owned(),
@@ -133,24 +160,9 @@ impl Draft {
         if outputs.header.is_some() && (!is_word(variable) || variable.starts_with(char::is_numeric)) {
             return Err(format!("'{variable}' cannot be the name of a variable in C"));
         }
-        let files: Vec<_> = outputs.files().filter(|&file| !matches!(file, "/dev/null" | "NUL" | "nul")).collect();
-        if let Some(index) = (0..files.len()).find(|&index| files[..index].contains(&files[index])) {
-            return Err(format!("two outputs would go to '{}'", files[index]));
+        if outputs.files().filter(|&file| file == "-").count() > 1 {
+            return Err("two outputs would go to standard output".to_owned());
         }
-        Ok(outputs)
-    }
-
-    /// Debug information that has no file of its own goes in the container.
-    fn settle_sidecars(&mut self, outputs: &Outputs) -> Result<(), String> {
-        let config = &mut self.config;
-        if outputs.sidecars().next().is_some() && (config.target != Target::Dxil || self.product.is_some()) {
-            return Err("'-Fre', '-Frs', '-Fsh' and '-Fd' are only for a shader or a library in DXIL".to_owned());
-        }
-        if outputs.pdb.is_some() && !config.debug_info && !self.pdb_only {
-            return Err("'-Fd' needs '-Zi' or '-Zs'".to_owned());
-        }
-        config.dxil.pdb_name = outputs.pdb.clone().filter(|path| !is_folder(path));
-        config.dxil.embed_debug |= outputs.pdb.is_none();
         Ok(())
     }
 
@@ -168,7 +180,7 @@ impl Draft {
         config.version =
             self.version.unwrap_or(if config.backward_compatible { HlslVersion::V2016 } else { config.version });
         config.payload_qualifiers = self.payload_qualifiers.unwrap_or(config.profile.model >= ShaderModel(7));
-        config.dxil.embed_debug &= config.debug_info && !self.strips_debug;
+        config.dxil.embed_debug &= config.debug_info && !self.strips_debug && !self.pdb_only;
         config.debug_info |= self.pdb_only && config.target == Target::Dxil;
         match conflicts(&config, product).into_iter().find(|conflict| conflict.0) {
             Some((_, reason)) => Err(reason.to_owned()),
@@ -177,7 +189,7 @@ impl Draft {
     }
 }
 
-fn conflicts(config: &Config, product: Product) -> [(bool, &'static str); 9] {
+fn conflicts(config: &Config, product: Product) -> [(bool, &'static str); 8] {
     let is_before = |minor| config.profile.model < ShaderModel(minor) && product != Product::Preprocessed;
     let spirv = &config.spirv;
     [
@@ -188,7 +200,6 @@ fn conflicts(config: &Config, product: Product) -> [(bool, &'static str); 9] {
         ),
         (config.dxil.denormals != Denormals::Any && is_before(2), "'-denorm' needs shader model 6.2 or later"),
         (config.payload_qualifiers && is_before(6), "'-enable-payload-qualifiers' needs shader model 6.6 or later"),
-        (config.backward_compatible && config.strict, "'-Gec' and '-Ges' cannot be used together"),
         (config.backward_compatible && config.version > HlslVersion::V2016, "'-Gec' needs '-HV 2016'"),
         (
             config.target == Target::Dxil && config.profile.model.0 > config.dxil.validator as u8,

@@ -9,7 +9,7 @@ use hilsa_base::config::{
 use super::DiagnosticsFormat;
 use super::draft::{DefaultDepfile, Draft};
 use super::values::{self, choice, descriptor, number, shift};
-use crate::options::{Product, Step};
+use crate::options::{Product, Step, Switch};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
@@ -121,7 +121,7 @@ const LANGUAGE: &[Flag] = flags! { d, v;
     "ignore-line-directives" "Give places in the file itself, whatever #line says" =>
         d.config.ignores_line_directives = true,
     "enable-payload-qualifiers" "Check payload access qualifiers; the default from 6.7" =>
-        d.payload_qualifiers = Some(true),
+        d.payload_qualifiers.get_or_insert(true),
     "disable-payload-qualifiers" "Ignore payload access qualifiers" => d.payload_qualifiers = Some(false),
 };
 
@@ -146,7 +146,8 @@ const DIAGNOSTICS: &[Flag] = flags! { d, v;
     "w" "As -no-warnings" => d.warnings.silent = true,
     "WX" "Make warnings errors" => d.warnings.are_errors = true,
     "W" Joined("[no-][error=]NAME") "Switch a warning, or its being an error, on or off" =>
-        d.warnings.named.push(v[0].to_owned()),
+        d.warnings.switches.push(Switch::parse(v[0])),
+    "Qunused-arguments" "Skip unknown flags" => {},
 };
 
 const LIBRARIES: &[Flag] = flags! { d, v;
@@ -191,7 +192,7 @@ const VULKAN: &[Flag] = flags! { d, v;
     "fspv-extension=" Joined("NAME") "Allow only the extensions named; KHR is all of Khronos's" =>
         d.config.spirv.extensions.push(v[0].to_owned()),
     "fspv-entrypoint-name=" Joined("NAME") "Rename the entry point" => d.config.spirv.entry_name = Some(v[0].to_owned()),
-    "fspv-debug=" Joined("KIND") "Add only file, source, line or tool of -Zi's; or for debuggers, vulkan[-with-source]" =>
+    "fspv-debug=" Joined("KIND") "Add only file, source, line or tool of -Zi's; or for debuggers, vulkan or rich[-with-source]" =>
         values::spirv_debug(v[0], d.config.spirv.debug.get_or_insert_default())?,
     "fspv-reflect" "Decorate with semantics and HLSL types" => d.config.spirv.reflect = true,
     "fspv-preserve-bindings" "Keep unused resources" => d.config.spirv.preserve_bindings = true,
@@ -244,7 +245,6 @@ const INERT: &[Flag] = flags! { d, v;
     "No" "Listings are plain" => {},
     "Lx" "Listings are plain" => {},
     "Qsource-in-debug-module" "The debug information always holds the sources" => {},
-    "Qunused-arguments" "No flag is reported as unused" => {},
     "Qstrip-reflect-from-dxil" "The code's own part never holds reflection" => {},
     "Qstrip-priv" "There is no private part" => {},
     "enable-unbounded-descriptor-tables" "They are always allowed" => {},
@@ -289,8 +289,12 @@ pub const REFUSED: &[(&str, &str)] = &[
 const STEPS: &[(&str, Step)] =
     &[("ir", Step::Finish), ("ir=lower", Step::Lower), ("ir=prepare", Step::Prepare), ("ir=legalize", Step::Legalize)];
 
-const FORMATS: &[(&str, DiagnosticsFormat)] =
-    &[("clang", DiagnosticsFormat::Clang), ("msvc", DiagnosticsFormat::Msvc), ("json", DiagnosticsFormat::Json)];
+const FORMATS: &[(&str, DiagnosticsFormat)] = &[
+    ("clang", DiagnosticsFormat::Clang),
+    ("msvc", DiagnosticsFormat::Msvc),
+    ("msvc-fallback", DiagnosticsFormat::Msvc),
+    ("json", DiagnosticsFormat::Json),
+];
 
 const VERSIONS: &[(&str, HlslVersion)] = &[
     ("2016", HlslVersion::V2016),

@@ -78,6 +78,12 @@ pub struct Outputs {
 }
 
 impl Outputs {
+    /// Builds preprocess with the arguments of the compile, so the outputs that only a compile has are dropped.
+    pub(super) fn only_preprocess(&mut self, file: Option<String>) {
+        self.object = file.or(self.object.take());
+        (self.listing, self.reflection_data, self.root_signature, self.hash, self.pdb) = Default::default();
+    }
+
     /// The files that hold what the compile makes, and so are the targets of the depfile's rule.
     pub fn products(&self) -> impl Iterator<Item = &str> {
         let named =

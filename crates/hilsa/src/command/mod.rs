@@ -34,16 +34,13 @@ impl Command {
     pub fn parse(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Command, ArgumentError> {
         read(arguments, Input::Required).and_then(Draft::into_command).map_err(ArgumentError)
     }
+}
 
-    /// Reads the arguments that a client gives the shared library. They need name neither the input, which is then
-    /// `name`, nor an output, since the object always goes back to the client.
-    pub fn parse_or_name(arguments: &[String], name: &str) -> Result<Command, ArgumentError> {
-        let complete = |mut draft: Draft| {
-            draft.inputs.extend(draft.inputs.is_empty().then(|| name.to_owned()));
-            draft.outputs.object.get_or_insert_with(|| "-".to_owned());
-            draft.into_command()
-        };
-        read(arguments, Input::Required).and_then(complete).map_err(ArgumentError)
+impl Job {
+    /// Reads the arguments that a client gives the shared library, where the names of files are only labels. The source
+    /// is `name` unless they give it another.
+    pub fn parse_for_client(arguments: &[String], name: &str) -> Result<Job, ArgumentError> {
+        read(arguments, Input::Required).and_then(|draft| draft.into_client_job(name)).map_err(ArgumentError)
     }
 }
 
@@ -70,6 +67,7 @@ struct Use<'a> {
 fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> Result<Draft, String> {
     let arguments: Vec<_> = arguments.into_iter().collect();
     let mut rest = arguments.iter().map(AsRef::as_ref);
+    let skips_unknown = rest.clone().any(|argument| argument == "-Qunused-arguments");
     let (mut draft, mut uses) = (Draft::default(), Vec::new());
     // A build's empty variable gives an empty argument. That may be a flag's value, but names no file.
     while let Some(written) = rest.find(|argument| !argument.is_empty()) {
@@ -77,7 +75,7 @@ fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> R
             draft.after_p.get_or_insert(draft.inputs.len());
         }
         match recognize(written)? {
-            Some((flag, joined)) => {
+            Argument::Flag(flag, joined) => {
                 let count = if joined.is_some() { 0 } else { flag.value_count() };
                 let following: Vec<_> = rest.by_ref().take(count).collect();
                 if following.len() < count {
@@ -85,7 +83,9 @@ fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> R
                 }
                 uses.push(Use { flag, written, joined, following });
             }
-            None => draft.inputs.push(written.to_owned()),
+            Argument::File => draft.inputs.push(written.to_owned()),
+            Argument::Unknown if skips_unknown => {}
+            Argument::Unknown => return Err(unknown(written)),
         }
     }
     // `/Engine/lit.hlsl` reads as `/E ngine/lit.hlsl`, so it is a flag only if something else is the input.
@@ -97,10 +97,9 @@ fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> R
         draft.inputs.push(uses.remove(index).written.to_owned());
     }
     if draft.inputs.len() > 1
-        && let Some(word) =
-            draft.inputs.iter().find_map(|input| input.strip_prefix('/').filter(|word| !word.contains(['/', '.'])))
+        && let Some(word) = draft.inputs.iter().find(|input| input.starts_with('/') && !input[1..].contains(['/', '.']))
     {
-        return Err(unknown(&format!("/{word}"), &word.replace('_', "-")));
+        return Err(unknown(word));
     }
     let is_for_batch = |given: &&Use| matches!(given.flag.name, "batch" | "j");
     if uses.iter().any(|given| given.flag.name == "batch")
@@ -114,7 +113,10 @@ fn read(arguments: impl IntoIterator<Item = impl AsRef<str>>, input: Input) -> R
     }
     for Use { flag, joined, following, .. } in &uses {
         let values = if joined.is_some() { joined.as_slice() } else { following };
-        (flag.apply)(&mut draft, values).map_err(|reason| format!("'{}': {reason}", flag.usage()))?;
+        // As in DXC, an empty value is no setting.
+        if values != [""] {
+            (flag.apply)(&mut draft, values).map_err(|reason| format!("'{}': {reason}", flag.usage()))?;
+        }
     }
     if draft.config.debug_info || draft.pdb_only || draft.config.spirv.debug.is_some() {
         let kept = uses.iter().filter(|given| given.flag.values != "FILE");
@@ -130,9 +132,17 @@ fn all_flags() -> impl Iterator<Item = &'static Flag> {
     SECTIONS.iter().flat_map(|section| section.1)
 }
 
-/// The flag that an argument is, with its joined value. `None` for a file's name.
-fn recognize(argument: &str) -> Result<Option<(&'static Flag, Option<&str>)>, String> {
-    let Some(word) = ["--", "-", "/"].iter().find_map(|prefix| argument.strip_prefix(prefix)) else { return Ok(None) };
+enum Argument<'a> {
+    /// With the value that is joined to it.
+    Flag(&'static Flag, Option<&'a str>),
+    File,
+    Unknown,
+}
+
+fn recognize(argument: &str) -> Result<Argument<'_>, String> {
+    let Some(word) = ["--", "-", "/"].iter().find_map(|prefix| argument.strip_prefix(prefix)) else {
+        return Ok(Argument::File);
+    };
     let hyphenated = word.replace('_', "-");
     // A build passes thousands of arguments, and the first letter rules out nearly every name.
     let initial = hyphenated.bytes().next();
@@ -142,7 +152,7 @@ fn recognize(argument: &str) -> Result<Option<(&'static Flag, Option<&str>)>, St
     let spaced = Some(word[head.len()..].trim_start_matches(' ')).filter(|value| !value.is_empty());
     let takes_it = |flag: &Flag| flag.form != Form::Joined && (spaced.is_none() || flag.value_count() == 1);
     if let Some(flag) = flags().find(|flag| flag.name == head && takes_it(flag)) {
-        return Ok(Some((flag, spaced)));
+        return Ok(Argument::Flag(flag, spaced));
     }
     let may_be_joined = !argument.starts_with('/') || !word.contains('/');
     let is_meant = |name: &str| match name.strip_suffix('*') {
@@ -153,18 +163,19 @@ fn recognize(argument: &str) -> Result<Option<(&'static Flag, Option<&str>)>, St
         return Err(format!("DXC's flag '{argument}' is not supported: {reason}"));
     }
     let joinable = flags().filter(|flag| flag.form != Form::Separate && hyphenated.starts_with(flag.name));
-    match joinable.max_by_key(|flag| flag.name.len()) {
-        Some(flag) => Ok(Some((flag, Some(&word[flag.name.len()..])))),
-        None if argument.starts_with('/') || argument == "-" => Ok(None),
-        None => Err(unknown(argument, &hyphenated)),
-    }
+    Ok(match joinable.max_by_key(|flag| flag.name.len()) {
+        Some(flag) => Argument::Flag(flag, Some(&word[flag.name.len()..])),
+        None if argument.starts_with('/') || argument == "-" => Argument::File,
+        None => Argument::Unknown,
+    })
 }
 
-fn unknown(argument: &str, word: &str) -> String {
+fn unknown(argument: &str) -> String {
+    let word = argument.trim_start_matches(['-', '/']).replace('_', "-");
     if word.contains(' ') {
         return format!("unknown flag '{argument}'; an argument holds one flag, and at most one value");
     }
-    let name = word.split_inclusive('=').next().unwrap_or(word).to_lowercase();
+    let name = word.split_inclusive('=').next().unwrap_or(&word).to_lowercase();
     let distances = all_flags().map(|flag| (strsim::osa_distance(&name, &flag.name.to_lowercase()), flag));
     match distances.min_by_key(|&(distance, _)| distance) {
         Some((distance, flag)) if 3 * distance <= name.len() => {

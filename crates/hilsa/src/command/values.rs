@@ -13,16 +13,17 @@ pub fn choice<T: Copy>(name: &str, choices: &[(&str, T)]) -> Result<T, String> {
     })
 }
 
-/// Lines imply the source, and that implies the file. Vulkan's form has the source only on request.
+/// Lines imply the source, and that implies the file. Vulkan's form has the source only on request, and stands
+/// in for `rich`, which in DXC is its forerunner from OpenCL.
 pub fn spirv_debug(kind: &str, debug: &mut SpirvDebug) -> Result<(), String> {
     let SpirvDebug { files, sources, lines, tool, for_debuggers } = debug;
-    let kinds = ["file", "source", "line", "tool", "vulkan", "vulkan-with-source"];
+    let kinds = ["file", "source", "line", "tool", "vulkan", "vulkan-with-source", "rich", "rich-with-source"];
     let wanted = match choice(kind, &kinds.map(|kind| (kind, kind)))? {
         "file" => vec![files],
         "source" => vec![files, sources],
         "line" => vec![files, sources, lines],
         "tool" => vec![tool],
-        "vulkan" => vec![files, lines, for_debuggers],
+        "vulkan" | "rich" => vec![files, lines, for_debuggers],
         _ => vec![files, sources, lines, for_debuggers],
     };
     wanted.into_iter().for_each(|switch| *switch = true);
