@@ -3,7 +3,7 @@
 use hilsa_base::config::{MatrixOrder, Target, VulkanLayout};
 use hilsa_base::{Config, Diagnostics};
 
-use crate::{Field, ResourceShape, Type, TypeKind, Types};
+use crate::{Field, ResourceShape, Scalar, Type, TypeKind, Types};
 
 /// The bytes in a cbuffer's row, to which std140 also rounds arrays and structs.
 pub const ROW: u32 = 16;
@@ -32,6 +32,23 @@ pub struct Layout {
     pub alignment: u32,
     /// From one element of an array to the next, or from one stored vector of a matrix to the next.
     pub stride: u32,
+    /// Whether it lies as one scalar or vector, as a matrix of a single row or column may.
+    pub is_vector: bool,
+}
+
+impl Layout {
+    /// What takes no room.
+    pub const EMPTY: Layout = Layout::opaque(0, 1);
+
+    /// What has no parts that the rules could see.
+    pub const fn opaque(size: u32, alignment: u32) -> Layout {
+        Layout { size, alignment: if alignment == 0 { 1 } else { alignment }, stride: 0, is_vector: false }
+    }
+
+    /// Whether a vector at this offset would cross from one row into the next. One longer than a row may start one.
+    pub fn straddles_rows(self, offset: u32) -> bool {
+        self.is_vector && !offset.is_multiple_of(ROW) && offset % ROW + self.size > ROW
+    }
 }
 
 /// Whether two fields may start at the same offset.
@@ -45,31 +62,32 @@ fn align(offset: u32, alignment: u32) -> u32 {
     offset.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
 }
 
-fn is_one_vector(ty: Type, layout: Layout) -> bool {
-    ty.is_numeric() && layout.stride == ty.scalar().bytes()
-}
-
-/// A vector that is longer than a row may start one.
-fn straddles_rows(offset: u32, vector: Layout) -> bool {
-    !offset.is_multiple_of(ROW) && offset % ROW + vector.size > ROW
-}
-
-/// Gives the members of a `cbuffer` block their offsets on Direct3D, where numbers of minimum precision share no row
-/// with others. That holds only among the block's own members, and DXC takes no account of what arrays hold.
-pub fn separate_precisions(types: &Types, members: &mut [Field]) {
+/// Gives the members of a `cbuffer` block their offsets on Direct3D. Unlike a struct's fields, those of minimum
+/// precision share no row with others, and an empty one starts none.
+pub fn place_block_members(types: &Types, members: &mut [Field], has_minimum_precision: bool) {
     let rule = Rule::ConstantBuffer;
     let (mut next, mut row_is_minimum) = (rule.first_free_offset(types, members), false);
     for member in members.iter_mut().filter(|member| member.offset.is_none()) {
         let layout = rule.layout(types, member.ty, member.order);
-        if layout.size > 0 && !matches!(types.kind(member.ty), TypeKind::Array(..)) {
-            let is_minimum = member.ty.is_numeric() && member.ty.scalar().is_min_precision();
+        // DXC takes no account of what arrays hold, and counts a matrix of bools as narrow.
+        if has_minimum_precision && layout.size > 0 && !matches!(types.kind(member.ty), TypeKind::Array(..)) {
+            let is_minimum = last_scalar(types, member.ty).is_some_and(Scalar::is_min_precision)
+                || member.ty.is_matrix() && member.ty.scalar() == Scalar::Bool;
             if std::mem::replace(&mut row_is_minimum, is_minimum) != is_minimum {
                 next = align(next, ROW);
             }
         }
-        let offset = rule.first_fit(next, member.ty, layout);
+        let offset = if layout.size == 0 { next } else { rule.first_fit(next, layout) };
         member.offset = Some(offset);
         next = offset.saturating_add(layout.size);
+    }
+}
+
+fn last_scalar(types: &Types, ty: Type) -> Option<Scalar> {
+    let leaf = types.flatten_arrays(ty).0;
+    match types.as_struct(leaf) {
+        Some(definition) => definition.fields.iter().rev().find_map(|field| last_scalar(types, field.ty)),
+        None => leaf.is_numeric().then(|| leaf.scalar()),
     }
 }
 
@@ -115,10 +133,8 @@ impl Rule {
                     layout
                 })
             }
-            TypeKind::Inline(id) => {
-                Layout { size: types.inline[id].size, alignment: types.inline[id].alignment.max(1), stride: 0 }
-            }
-            _ => Layout { size: 0, alignment: 1, stride: 0 },
+            TypeKind::Inline(id) => Layout::opaque(types.inline[id].size, types.inline[id].alignment),
+            _ => Layout::EMPTY,
         }
     }
 
@@ -156,7 +172,7 @@ impl Rule {
         let layout = self.layout(types, field.ty, field.order);
         match self {
             Rule::ConstantBuffer | Rule::OrderedConstantBuffer | Rule::Structured | Rule::Scalar => true,
-            _ if is_one_vector(field.ty, layout) => !straddles_rows(offset, layout),
+            _ if layout.is_vector => !layout.straddles_rows(offset),
             _ => offset.is_multiple_of(layout.alignment),
         }
     }
@@ -180,15 +196,16 @@ impl Rule {
         self.packs_rows() || matches!(self, Rule::Std140 | Rule::RelaxedStd140)
     }
 
-    fn vector(self, scalar: u32, lanes: u8) -> Layout {
+    /// A vector of scalars of so many bytes. One lane gives the scalar.
+    pub fn vector(self, scalar: u32, lanes: u8) -> Layout {
         let aligned_lanes = match self {
             Rule::ConstantBuffer | Rule::OrderedConstantBuffer | Rule::Structured | Rule::Scalar => 1,
             _ => u32::from(lanes).next_power_of_two(),
         };
-        Layout { size: scalar * u32::from(lanes), alignment: scalar * aligned_lanes, stride: scalar }
+        Layout { size: scalar * u32::from(lanes), alignment: scalar * aligned_lanes, stride: scalar, is_vector: true }
     }
 
-    fn array(self, element: Layout, length: u32) -> Layout {
+    pub fn array(self, element: Layout, length: u32) -> Layout {
         let alignment = if self.starts_rows() { element.alignment.max(ROW) } else { element.alignment };
         // On Vulkan, an empty struct in a cbuffer's array takes a row.
         let takes_row = element.size == 0 && self.starts_rows() && self != Rule::ConstantBuffer;
@@ -196,7 +213,29 @@ impl Rule {
         let stride = align(element.size, alignment);
         let last = if self.ends_unpadded() { element.size } else { stride };
         let size = length.checked_sub(1).map_or(0, |others| stride.saturating_mul(others).saturating_add(last));
-        Layout { size, alignment, stride }
+        Layout { size, alignment, stride, is_vector: false }
+    }
+
+    /// A struct of fields that have no offsets of their own.
+    pub fn record(self, fields: impl IntoIterator<Item = Layout>) -> Layout {
+        let append = |record: Layout, field| self.append(record, field, self.first_fit(record.size, field));
+        self.close(fields.into_iter().fold(Layout::EMPTY, append))
+    }
+
+    /// A struct so far, with one more field.
+    fn append(self, record: Layout, field: Layout, offset: u32) -> Layout {
+        let least = if self.starts_rows() { ROW } else { 1 };
+        let size = record.size.max(offset.saturating_add(field.size));
+        Layout::opaque(size, record.alignment.max(field.alignment).max(least))
+    }
+
+    fn close(self, record: Layout) -> Layout {
+        match self {
+            // Even an empty struct starts a row.
+            Rule::ConstantBuffer => Layout { alignment: ROW, ..record },
+            _ if self.ends_unpadded() => record,
+            _ => Layout { size: align(record.size, record.alignment), ..record },
+        }
     }
 
     /// In a cbuffer, fields with no offset of their own go after all those that have one.
@@ -207,26 +246,30 @@ impl Rule {
     }
 
     fn place_fields(self, types: &Types, fields: &[Field], mut place: impl FnMut(u32)) -> Layout {
-        let layouts = fields.iter().map(|field| (field, self.layout(types, field.ty, field.order)));
-        let mut next = self.first_free_offset(types, fields);
-        let mut alignment = if self.starts_rows() && !fields.is_empty() { ROW } else { 1 };
-        for (field, layout) in layouts {
-            let offset = field.offset.unwrap_or_else(|| self.first_fit(next, field.ty, layout));
+        let mut record = Layout::opaque(self.first_free_offset(types, fields), 1);
+        for field in fields {
+            let layout = self.layout(types, field.ty, field.order);
+            let offset = field.offset.unwrap_or_else(|| match types.kind(field.ty) {
+                _ if field.starts_row && self == Rule::ConstantBuffer => align(record.size, ROW),
+                // Only its numbers need to fit in the row.
+                TypeKind::Matrix(scalar, rows, columns) if layout.is_vector => {
+                    self.first_fit(record.size, self.vector(scalar.bytes(), rows * columns))
+                }
+                _ => self.first_fit(record.size, layout),
+            });
             place(offset);
-            next = next.max(offset.saturating_add(layout.size));
-            alignment = alignment.max(layout.alignment);
+            record = self.append(record, layout, offset);
         }
-        let size = if self.ends_unpadded() { next } else { align(next, alignment) };
-        Layout { size, alignment, stride: 0 }
+        self.close(record)
     }
 
-    fn first_fit(self, next: u32, ty: Type, layout: Layout) -> u32 {
+    fn first_fit(self, next: u32, layout: Layout) -> u32 {
         let is_relaxed = matches!(self, Rule::RelaxedStd140 | Rule::RelaxedStd430);
         let packs_vectors = self.packs_rows() || is_relaxed && layout.stride <= 4;
-        if !(packs_vectors && is_one_vector(ty, layout)) {
+        if !(packs_vectors && layout.is_vector) {
             return align(next, layout.alignment);
         }
         let offset = align(next, layout.stride);
-        if straddles_rows(offset, layout) { align(offset, ROW) } else { offset }
+        if layout.straddles_rows(offset) { align(offset, ROW) } else { offset }
     }
 }

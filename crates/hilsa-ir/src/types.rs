@@ -88,6 +88,8 @@ pub struct Field {
     pub order: MatrixOrder,
     /// In bytes, from `packoffset`, `register(c…)` or `vk::offset`.
     pub offset: Option<u32>,
+    /// Whether it starts a row of Direct3D's cbuffers even where it would fit in the one before.
+    pub starts_row: bool,
     pub spelling: Spelling,
     pub span: Span,
 }
@@ -107,7 +109,7 @@ pub struct Spelling {
 impl Field {
     pub fn new(name: impl Into<String>, ty: Type) -> Field {
         let (order, spelling) = Default::default();
-        Field { name: name.into(), ty, order, offset: None, spelling, span: Span::NONE }
+        Field { name: name.into(), ty, order, offset: None, starts_row: false, spelling, span: Span::NONE }
     }
 }
 

@@ -149,7 +149,7 @@ impl<'a> Unit<'a> {
             }
         }
         if self.is_dxil() {
-            hilsa_ir::layout::separate_precisions(&context.types, &mut fields);
+            hilsa_ir::layout::place_block_members(&context.types, &mut fields, !self.config.native_16bit_types);
         } else if block.name == GLOBALS {
             place_registers_first(&context.types, Rule::of(self.config, block.shape), &mut fields);
         }
