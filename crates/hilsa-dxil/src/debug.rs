@@ -2,7 +2,7 @@
 //!
 //! It is added to the module after the module's own bitcode has been written, so it cannot change the code.
 
-use hilsa_base::{SourceFile, SourceMap, Span};
+use hilsa_base::{SourceMap, Span};
 use rustc_hash::FxHashMap;
 
 use crate::Shader;
@@ -27,13 +27,7 @@ pub fn describe(shader: &Shader, sources: &SourceMap, module: &mut llvm::Module)
         ids.filter_map(|id| describer.function(&shader.module.functions[id], shader.functions[id]?)).collect();
     describer.unit(&functions);
 
-    // The predefined macros and those of the command line are in files such as `<built-in>`.
-    let is_made_up = |file: &SourceFile| file.path.starts_with('<') && file.path != main_path;
-    let contents: Vec<_> = sources
-        .files()
-        .filter(|file| !is_made_up(file))
-        .map(|file| describer.strings([&*file.path, &*file.text]))
-        .collect();
+    let contents: Vec<_> = sources.files().map(|file| describer.strings([&*file.path, &*file.text])).collect();
     describer.module.add_named_metadata("dx.source.contents", &contents);
     let defines: Vec<_> = shader.config.defines.iter().map(|(name, body)| format!("{name}={body}")).collect();
     describer.name_strings("dx.source.defines", defines.iter().map(String::as_str));
@@ -73,10 +67,10 @@ impl<'a> Describer<'a> {
         module.add_named_metadata("llvm.module.flags", &flags);
     }
 
-    /// Describes a function and locates its instructions, if it has a body.
+    /// Describes a function and locates its instructions, if it has a body that this has not been done for.
     fn function(&mut self, source: &hilsa_ir::Function, value: llvm::Value) -> Option<Metadata> {
         let llvm::Value::Function(id) = value else { return None };
-        let mut body = self.module.functions[id].body.take()?;
+        let mut body = self.module.functions[id].body.take_if(|body| body.locations.is_empty())?;
         let (path, line) =
             self.sources.locate(source.span).map_or((self.main_path, 0), |place| (place.path, place.line));
         let (file, returns_nothing) = (self.file(path), self.module.metadata_node(&[Metadata::NULL]));

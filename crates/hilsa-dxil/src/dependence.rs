@@ -93,8 +93,7 @@ impl Dependence {
         for run in signatures.all().into_iter().flat_map(|all| all.elements.chunk_by(|a, b| a.global == b.global)) {
             elements[run[0].global] = run;
         }
-        for function in [Some(entry.function), entry.hull.and_then(|hull| hull.patch_constant_function)] {
-            let Some(body) = function.map(|function| &module.functions[function].body) else { continue };
+        for body in entry.functions().map(|function| &module.functions[function].body) {
             let values = vec![Sources::default(); body.len()];
             let (memory, loops, read) = Default::default();
             let context = &module.context;

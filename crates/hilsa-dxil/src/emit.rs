@@ -3,12 +3,13 @@
 use cranelift_entity::SecondaryMap;
 use hilsa_base::config::Validator;
 use hilsa_base::root_signature::RootSignature;
-use hilsa_base::{Config, Diagnostics, Reported, SourceMap, Stage};
+use hilsa_base::{Config, Diagnostics, Reported, ShaderModel, SourceMap, Stage};
 use hilsa_ir::interface::EntryPoint;
 use hilsa_ir::{FunctionId, Module};
+use rustc_hash::FxHashMap;
 
 use crate::dependence::Dependence;
-use crate::metadata::{self, Referents};
+use crate::metadata::{self, Referents, ResourceNames};
 use crate::parts::{Bitcode, Sidecars};
 use crate::requirements::Requirements;
 use crate::resources::Resources;
@@ -48,15 +49,15 @@ pub fn emit(
 ) -> Result<(Vec<u8>, Sidecars), Reported> {
     let mut code = llvm::Module::new(config.native_16bit_types);
     let shader = Shader::translate(module, config, root_signature, &mut code, diagnostics)?;
-    metadata::describe(
-        &shader,
-        Referents { symbols: &shader.interface.symbols, functions: &shader.functions },
-        config.dxil.validator,
-        &mut code,
-    );
+    let referents = Referents { symbols: &shader.interface.symbols, functions: &shader.functions };
+    // As in DXC, only a library, whose resources are linked by name, keeps their names beside its code.
+    let is_nameless = config.profile.stage != Stage::Library && config.dxil.validator >= Validator::V1_5;
+    let names = if is_nameless { ResourceNames::Omitted } else { ResourceNames::Kept };
+    metadata::describe(&shader, referents, names, config.dxil.validator, &mut code);
     let mut bitcode =
         Bitcode { code: code.to_bitcode(), reflection: shader.reflection(&code).to_bitcode(), debug: None };
     if config.debug_info {
+        metadata::describe(&shader, referents, ResourceNames::Kept, config.dxil.validator, &mut code);
         debug::describe(&shader, sources, &mut code);
         bitcode.debug = Some(code.to_bitcode());
     }
@@ -80,7 +81,11 @@ impl<'m> Shader<'m> {
         }
         diagnostics.check()?;
 
-        let kind = if stage == Stage::Library { SymbolKind::Global } else { SymbolKind::Placeholder };
+        let kind = match stage {
+            Stage::Library if config.profile.model >= ShaderModel(6) => SymbolKind::Handle,
+            Stage::Library => SymbolKind::Global,
+            _ => SymbolKind::Placeholder,
+        };
         let (symbols, _) = symbols::declare(context, &resources, kind, code);
         let interface = Interface { usage, resources, signatures, symbols };
         let translation = codegen::translate(module, config, &interface, code, diagnostics);
@@ -122,15 +127,16 @@ impl<'m> Shader<'m> {
         let (symbols, structs) =
             symbols::declare(&self.module.context, resources, SymbolKind::Placeholder, &mut module);
         let ty = module.function_type(llvm::Type::VOID, []);
-        let mut functions = SecondaryMap::new();
+        let (mut functions, mut by_name) = (SecondaryMap::new(), FxHashMap::default());
         for id in self.interface.usage.functions.iter().map(|function| function.id) {
-            let declared =
-                module.declare_function(self.function_name(id, code).to_owned(), ty, llvm::Attributes::empty());
+            let name = self.function_name(id, code);
+            let declare = || module.declare_function(name.to_owned(), ty, llvm::Attributes::empty());
+            let declared = *by_name.entry(name).or_insert_with(declare);
             functions[id] = Some(llvm::Value::Function(declared));
         }
         // No validator reads this module, and reflection relies on what the latest one allows.
         let referents = Referents { symbols: &symbols, functions: &functions };
-        metadata::describe(self, referents, Validator::default(), &mut module);
+        metadata::describe(self, referents, ResourceNames::Kept, Validator::default(), &mut module);
         metadata::annotate(self, &structs, &mut module);
         metadata::count_instructions(code, &mut module);
         module

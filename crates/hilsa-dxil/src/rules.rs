@@ -1,11 +1,13 @@
 //! Direct3D 12's rules for an entry point that only the optimised code can be held to. Microsoft's validator would
 //! refuse a container that broke one, so each is an error here, at its place in the source.
 
-use hilsa_base::{Diagnostics, Span, Stage, Stages};
+use cranelift_entity::SecondaryMap;
+use hilsa_base::{Diagnostics, ShaderModel, Span, Stage, Stages};
 use hilsa_ir::interface::{EntryPoint, Interpretation, SystemValue};
-use hilsa_ir::{Body, DxilOp, Effect, GlobalKind, InstId, InterpolateAt, Linkage, Op, RegionKind};
+use hilsa_ir::{Body, DxilOp, Effect, FunctionId, GlobalKind, InstId, InterpolateAt, Linkage, Op, RegionKind};
 
-use crate::requirements::Flags;
+use crate::codegen::is_wave_operation;
+use crate::requirements::{Flags, Needs, blame};
 use crate::signature::{EntrySignatures, InterpolationMode, ROWS, Signature};
 use crate::stage::Payloads;
 use crate::{Shader, llvm};
@@ -15,12 +17,17 @@ const GEOMETRY_SCALARS: u32 = 1024;
 
 pub fn check(shader: &Shader, code: &llvm::Module, diagnostics: &mut Diagnostics) {
     group_memory(shader, code, diagnostics);
-    exports(shader, diagnostics);
+    for (id, _) in shader.module.functions.iter().filter(|(_, function)| function.linkage == Linkage::Export) {
+        needs_are_met(shader, code, id, Stage::Library, diagnostics);
+    }
     for (entry, signatures) in shader.module.entry_points.iter().zip(&shader.interface.signatures.entries) {
         let body = &shader.module.functions[entry.function].body;
+        for function in entry.functions() {
+            needs_are_met(shader, code, function, entry.stage, diagnostics);
+        }
         let mut rules = Rules { shader, entry, signatures, body, diagnostics };
         rules.system_values_are_written();
-        rules.thread_group();
+        rules.derivatives();
         match entry.stage {
             Stage::Pixel => rules.pixel(),
             Stage::Geometry => rules.geometry(),
@@ -31,14 +38,29 @@ pub fn check(shader: &Shader, code: &llvm::Module, diagnostics: &mut Diagnostics
     }
 }
 
-/// A function that is linked later has no stage, so it lacks the operations that only an entry point has.
-fn exports(shader: &Shader, diagnostics: &mut Diagnostics) {
-    for (id, function) in shader.module.functions.iter().filter(|(_, function)| function.linkage == Linkage::Export) {
-        if shader.requirements.functions[id].stages & 1 << Stage::Library as u16 == 0 {
-            let message = "this function is exported, but does what only an entry point can, such as 'discard'";
-            diagnostics.error(function.span, message);
+/// Holds a function, with all that it calls, to its stage and to the shader model. Built-ins are checked by name before
+/// this, so it finds what only their operands rule out. A function that is linked later has a library's stage.
+fn needs_are_met(shader: &Shader, code: &llvm::Module, id: FunctionId, stage: Stage, diagnostics: &mut Diagnostics) {
+    let (needs, model) = (shader.requirements.functions[id], shader.config.profile.model);
+    let has_group = stage == Stage::Library || Stages::GROUPED.contains(stage);
+    let lacks_group = |needs: Needs| needs.flags.contains(Flags::NEEDS_GROUP) && !has_group;
+    let lacks_stage = |needs: Needs| needs.stages & 1 << stage as u16 == 0;
+    let lacks_model = |needs: Needs| needs.model > model.0;
+    let (test, message): (&dyn Fn(Needs) -> bool, _) = match stage {
+        _ if lacks_group(needs) => {
+            (&lacks_group, format!("a {stage} shader has no thread group to share memory or to wait for"))
         }
-    }
+        Stage::Library if lacks_stage(needs) => {
+            (&lacks_stage, "only an entry point can do this, and this is part of an exported function".to_owned())
+        }
+        _ if lacks_stage(needs) => (&lacks_stage, format!("a {stage} shader cannot do this")),
+        _ if lacks_model(needs) => {
+            (&lacks_model, format!("this needs shader model {} or later", ShaderModel(needs.model)))
+        }
+        _ => return,
+    };
+    let span = blame(code, shader.functions[id], test).filter(|&span| span != Span::NONE);
+    diagnostics.error(span.unwrap_or(shader.module.functions[id].span), message);
 }
 
 fn group_memory(shader: &Shader, code: &llvm::Module, diagnostics: &mut Diagnostics) {
@@ -77,35 +99,41 @@ impl Rules<'_> {
         let EntrySignatures { output, patch_or_primitive, .. } = self.signatures;
         let signature = if self.entry.stage == Stage::Hull { patch_or_primitive } else { output };
         for element in &signature.elements {
-            let required = element.system_value.is_some() && element.interpretation != Interpretation::Target;
-            if required && u32::from(element.usage.used).count_ones() < element.columns {
-                let span = self.shader.module.context.globals[element.global].span;
+            let span = self.shader.module.context.globals[element.global].span;
+            if element.system_value.is_none() || u32::from(element.usage.used).count_ones() == element.columns {
+                continue;
+            }
+            if element.interpretation == Interpretation::Target {
+                let message = format!("the shader does not write every component of SV_Target{}", element.indices[0]);
+                self.diagnostics.warning("inline-asm", span, message);
+            } else {
                 self.diagnostics.error(span, format!("the shader must write every component of {}", element.name));
             }
         }
     }
 
-    fn thread_group(&mut self) {
+    fn derivatives(&mut self) {
         let flags = self.shader.requirements.functions[self.entry.function].flags;
-        if !Stages::GROUPED.contains(self.entry.stage) {
-            if flags.contains(Flags::NEEDS_GROUP) {
-                let message =
-                    format!("a {} shader has no thread group to share memory or to wait for", self.entry.stage);
-                self.diagnostics.error(self.first_use_of_group().unwrap_or(self.entry.span), message);
-            }
-        } else if flags.contains(Flags::DERIVATIVES) {
+        if flags.contains(Flags::DERIVATIVES) {
             self.entry.check_quads(self.diagnostics);
+        }
+        if flags.contains(Flags::DERIVATIVES | Flags::WAVES) && self.entry.stage == Stage::Pixel {
+            self.derivatives_of_wave_results();
         }
     }
 
-    fn first_use_of_group(&self) -> Option<Span> {
-        let context = &self.shader.module.context;
-        let is_shared = |&operand: &_| {
-            context
-                .as_global(operand)
-                .is_some_and(|global| matches!(context.globals[global].kind, GlobalKind::GroupShared))
-        };
-        self.body.ids().find(|&id| self.body.operands(id).iter().any(is_shared)).map(|id| self.body[id].span)
+    /// A wave operation's result is undefined in the helper lanes that a derivative reads.
+    fn derivatives_of_wave_results(&mut self) {
+        let mut from_wave = SecondaryMap::<InstId, bool>::new();
+        for (id, inst) in self.body.insts() {
+            let mut operands = self.body.operands(id).iter().filter_map(|operand| operand.as_inst());
+            let takes_one = operands.any(|operand| from_wave[operand]);
+            from_wave[id] = takes_one || is_wave_operation(inst.op);
+            if takes_one && inst.op.effect() == Effect::Derivative && !matches!(inst.op, Op::Dxil(_)) {
+                let message = "this takes derivatives of a wave operation's result, which helper lanes lack";
+                return self.diagnostics.warning("inline-asm", inst.span, message);
+            }
+        }
     }
 
     fn pixel(&mut self) {
@@ -151,7 +179,7 @@ impl Rules<'_> {
 
     /// Gives its size.
     fn mesh_payload(&mut self) -> u32 {
-        let bytes = Payloads::of(&self.shader.module.context, self.entry).payload;
+        let bytes = Payloads::of(self.shader.module, self.entry).payload;
         self.limit("the payload takes", bytes, "bytes", 16 * KIB);
         bytes
     }
@@ -179,7 +207,10 @@ impl Rules<'_> {
 
     fn amplification(&mut self) {
         self.mesh_payload();
-        let Some(call) = self.sole_call(Op::DispatchMesh) else { return };
+        let Some(call) = self.sole_call(Op::DispatchMesh) else {
+            self.diagnostics.error(self.entry.span, "an amplification shader must call DispatchMesh");
+            return;
+        };
         let is_skipped = InstId::from_u32(0).until(call).any(|id| match self.body[id].op {
             Op::Return => true,
             Op::Exit(region) => self.body[region].end > call,

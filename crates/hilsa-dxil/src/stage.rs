@@ -1,9 +1,11 @@
 //! The properties of an entry point in DXIL's numbers, which the metadata and the container's parts both state.
 
+use cranelift_entity::SecondaryMap;
+use hilsa_base::Stage;
 use hilsa_base::config::MatrixOrder;
 use hilsa_ir::interface::{EntryPoint, OutputTopology};
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Context, Type};
+use hilsa_ir::{FunctionId, Module, Op, Type};
 
 use crate::llvm;
 
@@ -14,12 +16,29 @@ pub struct Payloads {
 }
 
 impl Payloads {
-    pub fn of(context: &Context, entry: &EntryPoint) -> Payloads {
+    pub fn of(module: &Module, entry: &EntryPoint) -> Payloads {
+        /// The validator measures the pointer to an amplification shader's payload, and wants no less declared.
+        const POINTER_BYTES: u32 = 4;
+        let (context, body) = (&module.context, &module.functions[entry.function].body);
         let size =
             |ty: Option<Type>| ty.map_or(0, |ty| Rule::Structured.stride(&context.types, ty, MatrixOrder::RowMajor));
+        if entry.stage == Stage::Amplification {
+            let call = body.ids().rfind(|&id| body[id].op == Op::DispatchMesh);
+            let payload = call.and_then(|call| context.types.pointee(body.ty(context, body.operands(call)[3])));
+            return Payloads { payload: size(payload).max(POINTER_BYTES), attributes: 0 };
+        }
         let [payload, attributes] = [entry.payload, entry.hit_attributes].map(|id| id.map(|id| context.globals[id].ty));
-        Payloads { payload: size(payload.or(entry.dispatched_payload)), attributes: size(attributes) }
+        Payloads { payload: size(payload), attributes: size(attributes) }
     }
+}
+
+/// The position of each function's entry point among the module's.
+pub fn entry_points_by_function(module: &Module) -> SecondaryMap<FunctionId, Option<usize>> {
+    let mut positions = SecondaryMap::new();
+    for (position, entry) in module.entry_points.iter().enumerate() {
+        positions[entry.function] = Some(position);
+    }
+    positions
 }
 
 /// A hull shader with no `InputPatch` is said to take one.

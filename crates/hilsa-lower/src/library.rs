@@ -71,6 +71,15 @@ pub fn roots(
             diagnostics.error(Span::NONE, format!("-exports names '{source}', which this library does not export"));
         }
     }
+    let mut symbols = FxHashSet::default();
+    for root in &chosen {
+        let symbol =
+            root.stage.map_or_else(|| mangle(program, names, root.function, &root.name), |_| root.name.clone());
+        if !symbols.insert(symbol) {
+            let message = format!("-exports gives the name '{}' to this function and to another", root.name);
+            diagnostics.error(program.functions[root.function].span, message);
+        }
+    }
     chosen
 }
 

@@ -26,10 +26,7 @@ pub fn check_restrictions(module: &Module, diagnostics: &mut Diagnostics) {
         return;
     }
     let mut unreported: FxHashMap<_, _> = module.restrictions.iter().map(|it| (it.span, it)).collect();
-    let entries = module.entry_points.iter().flat_map(|entry| {
-        let patch_constants = entry.hull.and_then(|hull| hull.patch_constant_function);
-        [entry.function].into_iter().chain(patch_constants).map(|function| (function, Some(entry.stage)))
-    });
+    let entries = module.entry_points.iter().flat_map(|entry| entry.functions().map(|id| (id, Some(entry.stage))));
     let exports = module.functions.iter().filter(|(_, function)| function.linkage == Linkage::Export);
     for (root, stage) in entries.chain(exports.map(|(id, _)| (id, None))) {
         for function in reachable_functions(module, root) {

@@ -1,5 +1,5 @@
 // Whatever lies between a wave operation and the way out of its loops, it sees only the lanes of its own iteration.
-//@ args: -T cs_6_0 -fspv-target-env=vulkan1.1
+//@ only: dxil
 //@ in t0 uint: 0 0 0 1 1 2 2 2 2
 //@ out u1 uint: 6 6 6 4 4 6 6 6  3 3 3 2 2 3 3 3  3 3 3 2 2 3 3 3  6 6 6 4 4 6 6 6
 StructuredBuffer<uint> In : register(t0);

@@ -8,6 +8,8 @@
 use cranelift_entity::SecondaryMap;
 use hilsa_ir::{Body, Context, Effect, InstId, Op, RegionId, RegionKind, Value};
 
+use super::is_wave_operation;
+
 /// A branch that is never taken.
 #[derive(Clone, Copy)]
 pub struct Tie {
@@ -121,8 +123,5 @@ fn opened_loop(body: &Body, id: InstId) -> Option<RegionId> {
 
 /// A callee may do anything.
 fn sees_other_lanes(op: Op) -> bool {
-    match op {
-        Op::WaveLaneIndex | Op::IsHelperLane | Op::Status | Op::RayValue(_) => false,
-        _ => op.effect() == Effect::Convergent || matches!(op, Op::Call(_)),
-    }
+    is_wave_operation(op) && !matches!(op, Op::WaveLaneIndex | Op::WaveLaneCount) || matches!(op, Op::Call(_))
 }

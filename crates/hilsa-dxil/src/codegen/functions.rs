@@ -1,8 +1,10 @@
 //! Declarations of functions, calls between them, and the payloads that an entry point is handed.
 
+use cranelift_entity::EntityRef;
 use hilsa_base::{Config, Stage, Stages};
 use hilsa_ir::interface::EntryPoint;
 use hilsa_ir::{Context, Function, FunctionId, GlobalId, Linkage, Value};
+use rustc_hash::FxHashMap;
 
 use super::{Generator, Shared, operations as dx};
 use crate::llvm::{self, AddressSpace, Attributes, Operation, Type};
@@ -12,7 +14,46 @@ fn ray_payloads(entry: &EntryPoint) -> impl Iterator<Item = GlobalId> {
     entry.payload.into_iter().chain(entry.hit_attributes).filter(|_| Stages::RAY_TRACING.contains(entry.stage))
 }
 
+/// The name that an entry point or any other function would like to have.
+fn wanted_name<'f>(function: &'f Function, entry: Option<&'f EntryPoint>) -> &'f str {
+    match entry {
+        Some(entry) if !Stages::RAY_TRACING.contains(entry.stage) => &entry.name,
+        _ => function.mangled_name.as_ref().unwrap_or(&function.name),
+    }
+}
+
+/// Makes names unique. What only this module calls gives way to what it exports.
+pub(super) fn settle_names(llvm: &mut llvm::Module) {
+    let mut functions: Vec<_> = llvm.functions.values_mut().filter(|function| function.body.is_some()).collect();
+    functions.sort_by_key(|function| function.linkage == llvm::Linkage::Internal);
+    let mut uses = FxHashMap::<String, u32>::default();
+    for function in functions {
+        let count = uses.entry(function.name.clone()).or_default();
+        if *count > 0 {
+            function.name = format!("{}.{count}", function.name);
+        }
+        *count += 1;
+    }
+}
+
 impl Shared {
+    /// Hull shaders that name one patch-constant function each bring a copy. Drops the latest function if it is the
+    /// same as the first of its name, and gives the one that stays.
+    pub(super) fn merge_patch_function(
+        &mut self,
+        llvm: &mut llvm::Module,
+        latest: llvm::FunctionId,
+    ) -> llvm::FunctionId {
+        let first = *self.patch_functions.entry(llvm.functions[latest].name.clone()).or_insert(latest);
+        let bodies = llvm.functions[first].body.as_ref().zip(llvm.functions[latest].body.as_ref());
+        if first == latest || !bodies.is_some_and(|(first, latest)| first.has_same_code(latest)) {
+            return latest;
+        }
+        llvm.functions =
+            std::mem::take(&mut llvm.functions).into_iter().take(latest.index()).map(|row| row.1).collect();
+        first
+    }
+
     /// Gives the function and the types of its parameters.
     pub(super) fn declare_function(
         &mut self,
@@ -31,10 +72,6 @@ impl Shared {
         let result = self.llvm_type(context, config, llvm, function.result);
         let ty = llvm.function_type(result, parameters.iter().copied());
 
-        let name = match entry {
-            Some(entry) if !Stages::RAY_TRACING.contains(entry.stage) => &entry.name,
-            _ => function.mangled_name.as_ref().unwrap_or(&function.name),
-        };
         let mut attributes = match function.linkage {
             Linkage::Import => Attributes::empty(),
             Linkage::Internal => {
@@ -44,7 +81,7 @@ impl Shared {
             _ => Attributes::from(config.dxil.denormals) | Attributes::NO_UNWIND,
         };
         attributes.set(Attributes::WAVES_INCLUDE_HELPER_LANES, entry.is_some_and(|e| e.wave_ops_include_helper_lanes));
-        let id = llvm.declare_function(name.clone(), ty, attributes);
+        let id = llvm.declare_function(wanted_name(function, entry).to_owned(), ty, attributes);
         if matches!(function.linkage, Linkage::Internal | Linkage::Inline) {
             llvm.functions[id].linkage = llvm::Linkage::Internal;
         }

@@ -69,6 +69,10 @@ impl Generator<'_> {
             let unknown = self.llvm.undefined(self.handle_type);
             return self.define(unknown);
         };
+        let kind = self.resource_type(self.id.into()).kind;
+        if kind.is_writable() && kind.shape.is_multisampled() && !self.has_model(7) {
+            self.error("a writable multisampled texture needs shader model 6.7 or later");
+        }
         let position = self.position(global, &path.indices);
         let handle = match position.variable {
             None => self.handles[&(global, position.fixed)],
@@ -149,6 +153,9 @@ impl Generator<'_> {
 
     fn library_handle(&mut self, global: GlobalId, position: Position) -> llvm::Value {
         let mut pointer = self.interface.symbols[global].expect("a used resource has a symbol");
+        if let Some(&llvm::Constant::Cast(global)) = self.llvm.as_constant(pointer) {
+            pointer = global;
+        }
         let mut ty = self.llvm.pointee(self.type_of(pointer)).0;
         if let TypeKind::Array(element, _) = *self.llvm.kind(ty) {
             let operands: SmallVec<[_; 3]> = smallvec![pointer, self.llvm.i32(0), self.count_from(0, position)];

@@ -20,12 +20,13 @@ mod waves;
 use cranelift_entity::SecondaryMap;
 use hilsa_base::{Config, Diagnostics, ShaderModel, Stage};
 use hilsa_ir::interface::EntryPoint;
-use hilsa_ir::{Body, ConstantId, Context, DxilOp, FunctionId, GlobalId, Inst, InstId, Module, Op, Value};
+use hilsa_ir::{Body, ConstantId, Context, DxilOp, FunctionId, GlobalId, Inst, InstId, Linkage, Module, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::flow::Flow;
 use self::operations::Results;
 use self::values::Lanes;
+pub use self::waves::is_wave_operation;
 use crate::Interface;
 use crate::llvm::{self, Operation, Type};
 
@@ -50,6 +51,8 @@ struct Shared {
     rows: FxHashMap<hilsa_ir::Type, u32>,
     /// Which way each counter has been moved.
     counter_steps: FxHashMap<GlobalId, i8>,
+    /// The first of each name.
+    patch_functions: FxHashMap<String, llvm::FunctionId>,
     /// A pointer to the zero that keeps a `break` conditional.
     break_condition: Option<llvm::Value>,
 }
@@ -87,8 +90,9 @@ pub fn translate(
     diagnostics: &mut Diagnostics,
 ) -> Translation {
     let mut shared = Shared::default();
+    let entries = crate::stage::entry_points_by_function(module);
     for id in interface.usage.functions.iter().map(|function| function.id) {
-        let entry = module.entry_points.iter().find(|entry| entry.function == id);
+        let entry = entries[id].map(|index| &module.entry_points[index]);
         let (function, parameters) =
             shared.declare_function(&module.context, config, llvm, &module.functions[id], entry);
         shared.functions[id] = Some(llvm::Value::Function(function));
@@ -119,7 +123,11 @@ pub fn translate(
         entry.inspect(|entry| generator.receive_payloads(entry));
         generator.run();
         llvm.functions[function].body = Some(generator.code);
+        if entry.is_none() && module.functions[id].linkage == Linkage::Entry {
+            shared.functions[id] = Some(llvm::Value::Function(shared.merge_patch_function(llvm, function)));
+        }
     }
+    functions::settle_names(llvm);
     let mut structs: Vec<_> = shared.structs.into_iter().collect();
     structs.sort_unstable_by_key(|pair| pair.0);
     Translation { functions: shared.functions, structs }

@@ -43,7 +43,8 @@ impl<'a> Generator<'a> {
             let value = self.system_value(value, self.context.as_index(operands[2]).unwrap_or(0));
             return self.define(value);
         }
-        if self.context.as_index(vertex).zip(variable.outer_length).is_some_and(|(index, length)| index >= length) {
+        let length = variable.outer_length.filter(|_| variable.point != SignaturePoint::HullControlPointOut);
+        if self.context.as_index(vertex).zip(length).is_some_and(|(index, length)| index >= length) {
             self.error("the index is outside the vertices or control points");
         }
         let [id, row, column] = self.signature_place(operands);
@@ -65,9 +66,9 @@ impl<'a> Generator<'a> {
             SystemValue::GroupThreadId => (dx::THREAD_ID_IN_GROUP, &[Word(column)]),
             SystemValue::GroupIndex => (dx::GROUP_INDEX, &[]),
             SystemValue::DomainLocation
-                if column == 2 && self.entry.and_then(|entry| entry.domain) != Some(Domain::Triangle) =>
+                if column == 2 && self.entry.and_then(|entry| entry.domain) == Some(Domain::Quad) =>
             {
-                self.error("only a location in a triangle has a third component");
+                self.error("a location in a quad has no third component");
                 return self.llvm.f32(0.0);
             }
             SystemValue::DomainLocation => (dx::DOMAIN_LOCATION, &[Byte(column as u8)]),
@@ -126,13 +127,7 @@ impl<'a> Generator<'a> {
             (Op::Dxil(DxilOp::StoreIndices), &[_, primitive, indices]) => {
                 (dx::STORE_INDICES, &[One(primitive), Padded(indices, 3, Type::I32)])
             }
-            (Op::DispatchMesh, &[.., payload]) => {
-                let pointer = self.llvm_type(self.ty(payload));
-                if self.llvm.size_of(self.llvm.pointee(pointer).0) < 4 {
-                    self.error("the payload must take at least 4 bytes");
-                }
-                return self.call_with_payload(dx::DISPATCH_MESH, operands);
-            }
+            (Op::DispatchMesh, _) => return self.call_with_payload(dx::DISPATCH_MESH, operands),
             _ => return false,
         };
         let value = self.call(opcode, self.scalar_type(), arguments);

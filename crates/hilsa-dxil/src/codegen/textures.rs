@@ -51,6 +51,10 @@ impl Generator<'_> {
                 dx::GATHER_RAW
             }
             Op::QueryLod(clamped) => {
+                let compares = self.resource_type(operands.sampler).kind.shape == ResourceShape::ComparisonSampler;
+                if compares && !self.has_model(8) {
+                    self.error("the level of detail of a comparison sampler needs shader model 6.8 or later");
+                }
                 let dimensions = shape.dimensions();
                 arguments[2] = Padded(operands.coordinate, dimensions, Type::FLOAT);
                 arguments.extend([Padded(Value::ABSENT, 3 - dimensions, Type::FLOAT), Bool(clamped)]);
@@ -159,6 +163,9 @@ impl Generator<'_> {
             }
             (Op::SampleCount, _) => self.call(dx::TARGET_SAMPLE_COUNT, Type::I32, &[]),
             (op, &[handle, index]) => {
+                if op == Op::Size && self.resource_type(handle).kind.shape.is_feedback() {
+                    self.error("DXIL cannot give the size of a feedback texture");
+                }
                 let (opcode, results) = match op {
                     Op::Size => (dx::DIMENSIONS, Results::Dimensions),
                     _ if handle == Value::ABSENT => (dx::TARGET_SAMPLE_POSITION, Results::SamplePosition),

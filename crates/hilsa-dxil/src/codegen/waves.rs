@@ -41,6 +41,10 @@ fn wave_operation(op: Op, is_unsigned: bool) -> Option<(Opcode, SmallVec<[u8; 2]
     Some((opcode, bytes.into()))
 }
 
+pub fn is_wave_operation(op: Op) -> bool {
+    wave_operation(op, false).is_some()
+}
+
 impl Generator<'_> {
     /// Translates `op` if it is a wave or quad operation.
     pub(super) fn wave(&mut self, op: Op, operands: &[Value]) -> bool {

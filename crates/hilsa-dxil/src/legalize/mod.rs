@@ -30,8 +30,9 @@ pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnost
         shared.variables.survey(&module.context, id, &module.functions[id].body);
     }
     shared.retype_whole_globals(module);
+    let entries = crate::stage::entry_points_by_function(module);
     for id in live {
-        let entry = module.entry_points.iter().find(|entry| entry.function == id);
+        let entry = entries[id].map(|index| &module.entry_points[index]);
         let function = &mut module.functions[id];
 
         shared.storage.retype_function(&mut module.context.types, function);

@@ -233,7 +233,9 @@ pub fn walk(context: &mut Context, mut ty: Type, matrices: Matrices, mut indices
     let mut steps = Steps::new();
     while let Some(&index) = indices.split_off_first() {
         let mut step = |kind, index, count| {
-            steps.push(Step { kind, whole: ty, order, index: if count == 1 { zero } else { index }, count });
+            // An array of one at the end of a buffer stands for all that the application puts there.
+            let is_fixed = count == 1 && ty.is_numeric();
+            steps.push(Step { kind, whole: ty, order, index: if is_fixed { zero } else { index }, count });
         };
         let position = context.as_index(index).unwrap_or(0);
         match context.types.kind(ty) {
@@ -266,7 +268,7 @@ pub fn walk(context: &mut Context, mut ty: Type, matrices: Matrices, mut indices
 /// The position that `steps` reach in one array of everything that they range over.
 pub fn flat_index<'s>(builder: &mut Builder, steps: impl DoubleEndedIterator<Item = &'s Step>) -> Value {
     let (mut sum, mut stride) = (Sum::default(), 1u32);
-    for step in steps.rev() {
+    for step in steps.rev().filter(|step| step.count != 1) {
         sum.add(builder, step.index, stride);
         stride = stride.wrapping_mul(step.count);
     }

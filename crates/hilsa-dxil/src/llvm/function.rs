@@ -218,7 +218,7 @@ impl Attachment {
     ];
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Instruction {
     pub operation: Operation,
     /// Void where there is no result.
@@ -302,6 +302,10 @@ impl Body {
             Value::Argument(index) => parameters[index as usize],
             _ => module.type_of(value),
         }
+    }
+
+    pub fn has_same_code(&self, other: &Body) -> bool {
+        self.instructions == other.instructions && self.operands == other.operands
     }
 
     pub fn instructions(&self) -> &[Instruction] {

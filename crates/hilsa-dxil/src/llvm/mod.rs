@@ -78,6 +78,8 @@ pub enum Constant {
     Data(Vec<u64>),
     /// A `getelementptr inbounds`: the pointer, then the indices.
     ElementPointer(Vec<Value>),
+    /// A `bitcast` of a global.
+    Cast(Value),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

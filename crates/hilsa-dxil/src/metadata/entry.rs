@@ -87,7 +87,7 @@ impl Writer<'_> {
     }
 
     fn stage_properties(&mut self, entry: &EntryPoint) -> [Property; 2] {
-        let Payloads { payload, attributes } = Payloads::of(&self.shader.module.context, entry);
+        let Payloads { payload, attributes } = Payloads::of(self.shader.module, entry);
         let threads = entry.threads.unwrap_or_default();
         let (domain, control_points) = (I32(stage::domain(entry)), I32(stage::input_control_points(entry)));
         let topology = I32(stage::output_topology(entry));

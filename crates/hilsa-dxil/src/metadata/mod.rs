@@ -18,15 +18,28 @@ use crate::resources::symbols::Symbols;
 pub const PRODUCER: &str = concat!("hilsa ", env!("CARGO_PKG_VERSION"));
 
 /// What the metadata refers to in the module that it goes into.
+#[derive(Clone, Copy)]
 pub struct Referents<'a> {
     pub symbols: &'a Symbols,
     pub functions: &'a cranelift_entity::SecondaryMap<hilsa_ir::FunctionId, Option<Value>>,
 }
 
-pub fn describe(shader: &Shader, referents: Referents, validator: Validator, module: &mut llvm::Module) {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ResourceNames {
+    Kept,
+    Omitted,
+}
+
+pub fn describe(
+    shader: &Shader,
+    referents: Referents,
+    names: ResourceNames,
+    validator: Validator,
+    module: &mut llvm::Module,
+) {
     let profile = shader.config.profile;
     let minor = u32::from(profile.model.0);
-    let mut writer = Writer { module, shader, referents, validator };
+    let mut writer = Writer { module, shader, referents, names, validator };
 
     writer.named("llvm.ident", &[Item::Text(PRODUCER)]);
     writer.named("dx.version", &[1, minor].map(Item::I32));
@@ -127,6 +140,7 @@ struct Writer<'a> {
     module: &'a mut llvm::Module,
     shader: &'a Shader<'a>,
     referents: Referents<'a>,
+    names: ResourceNames,
     validator: Validator,
 }
 

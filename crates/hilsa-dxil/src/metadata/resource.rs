@@ -4,7 +4,7 @@ use hilsa_base::config::RegisterClass;
 use hilsa_ir::{ResourceAccess, ResourceShape};
 
 use super::Item::{self, Bool, I32, Node, Text};
-use super::{Writer, list, node, tagged};
+use super::{ResourceNames, Writer, list, node, tagged};
 use crate::llvm::Metadata;
 use crate::resources::{Resource, element_bytes, kind_number, texel_type};
 
@@ -30,7 +30,7 @@ impl Writer<'_> {
         let common = [
             I32(resource.id),
             Item::Value(self.referents.symbols[resource.global]),
-            Text(&context.globals[resource.global].name),
+            Text(if self.names == ResourceNames::Kept { &context.globals[resource.global].name } else { "" }),
             I32(resource.space),
             I32(resource.first),
             I32(resource.count.unwrap_or(u32::MAX)),

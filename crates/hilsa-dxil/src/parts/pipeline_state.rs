@@ -63,7 +63,7 @@ fn stage_settings(shader: &Shader, entry: &EntryPoint, signatures: &EntrySignatu
     let position = signatures.output.has(SystemValue::Position).into();
     let (domain, topology) = (stage::domain(entry), stage::output_topology(entry));
     let control_points = stage::input_control_points(entry);
-    let payload = Payloads::of(&shader.module.context, entry).payload;
+    let payload = Payloads::of(shader.module, entry).payload;
     match (entry.stage, entry.hull, entry.geometry, entry.mesh) {
         (Stage::Vertex, ..) => [position, 0, 0, 0],
         (Stage::Domain, ..) => [control_points, position, domain, 0],

@@ -4,7 +4,6 @@
 
 use std::hash::Hash;
 
-use cranelift_entity::SecondaryMap;
 use hilsa_base::config::Validator;
 use hilsa_base::root_signature::RootSignature;
 use hilsa_base::subobject::{Subobject, SubobjectKind};
@@ -35,14 +34,17 @@ pub(super) fn write(shader: &Shader, code: &llvm::Module) -> Vec<u8> {
     writer.string("");
     let resources: Vec<_> = shader.interface.resources.iter().map(|resource| writer.resource(resource)).collect();
 
-    let mut entries = SecondaryMap::<FunctionId, Option<&EntryPoint>>::new();
-    shader.module.entry_points.iter().for_each(|entry| entries[entry.function] = Some(entry));
+    let entries = stage::entry_points_by_function(shader.module);
     let mut functions: Vec<_> = shader.interface.usage.functions.iter().collect();
     functions.sort_by_key(|function| writer.position(function.id));
+    functions.dedup_by_key(|function| writer.position(function.id));
     let (imports, defined): (Vec<_>, Vec<_>) =
         functions.into_iter().partition(|function| writer.is_import(function.id));
     imports.iter().for_each(|import| _ = writer.string(shader.function_name(import.id, code)));
-    let functions: Vec<_> = defined.iter().map(|function| writer.function(function, entries[function.id])).collect();
+    let functions: Vec<_> = defined
+        .iter()
+        .map(|function| writer.function(function, entries[function.id].map(|index| &shader.module.entry_points[index])))
+        .collect();
     let subobjects: Vec<_> = shader.module.subobjects.iter().map(|subobject| writer.subobject(subobject)).collect();
 
     writer.strings.bytes.align();
@@ -151,7 +153,7 @@ impl<'a> Writer<'a> {
 
         let stage = entry.map_or(Stage::Library, |entry| entry.stage);
         let traced = entry.filter(|entry| Stages::RAY_TRACING.contains(entry.stage));
-        let sizes = traced.map(|entry| Payloads::of(&shader.module.context, entry));
+        let sizes = traced.map(|entry| Payloads::of(shader.module, entry));
         let (payload, attributes) = sizes.map_or((0, 0), |sizes| (sizes.payload, sizes.attributes));
         let needs = shader.requirements.functions[function.id];
         let (low, high) = (needs.flags.features() as u32, (needs.flags.features() >> 32) as u32);

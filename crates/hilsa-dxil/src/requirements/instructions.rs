@@ -1,6 +1,7 @@
 //! What a function's LLVM instructions require. The validator works this out from the same instructions, and demands
 //! the very same answer, so the oddities of its rules are kept.
 
+use hilsa_base::Span;
 use hilsa_base::Stage::{self, *};
 use hilsa_base::config::Validator;
 
@@ -93,12 +94,19 @@ const COMPARE_BIAS: u32 = 255;
 
 /// `None` for a function that is only declared.
 pub(super) fn scan(module: &llvm::Module, function: Option<Value>, validator: Validator) -> Option<Needs> {
-    let Value::Function(id) = function? else { return None };
-    let function = &module.functions[id];
-    let (body, parameters) = (function.body.as_ref()?, module.signature(function.ty).1);
-    let mut scan = Scan { module, parameters, body, validator, needs: Needs::NOTHING };
-    body.instructions().iter().for_each(|instruction| scan.instruction(instruction));
+    let mut scan = Scan::new(module, function, validator)?;
+    scan.body.instructions().iter().for_each(|instruction| scan.instruction(instruction));
     Some(scan.needs)
+}
+
+/// The place of the instruction with which a function's own needs come to pass a test.
+pub fn blame(module: &llvm::Module, function: Option<Value>, test: impl Fn(Needs) -> bool) -> Option<Span> {
+    let mut scan = Scan::new(module, function, Validator::V1_8)?;
+    scan.body.instructions().iter().find_map(|instruction| {
+        scan.instruction(instruction);
+        scan.needs.model = scan.needs.model.max(scan.needs.flags.least_model());
+        test(scan.needs).then_some(instruction.span)
+    })
 }
 
 struct Scan<'m> {
@@ -109,7 +117,14 @@ struct Scan<'m> {
     needs: Needs,
 }
 
-impl Scan<'_> {
+impl<'m> Scan<'m> {
+    fn new(module: &'m llvm::Module, function: Option<Value>, validator: Validator) -> Option<Scan<'m>> {
+        let Value::Function(id) = function? else { return None };
+        let function = &module.functions[id];
+        let (body, parameters) = (function.body.as_ref()?, module.signature(function.ty).1);
+        Some(Scan { module, parameters, body, validator, needs: Needs::NOTHING })
+    }
+
     fn instruction(&mut self, instruction: &Instruction) {
         let operands = self.body.operands(instruction);
         let opcode = match (instruction.operation, operands) {

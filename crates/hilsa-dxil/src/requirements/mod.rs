@@ -11,6 +11,7 @@ use hilsa_ir::interface::{EntryPoint, SystemValue};
 use hilsa_ir::{Body, Context, DxilOp, FunctionId, Module, Op, ResourceAccess, ResourceShape, ResourceType, Value};
 
 pub use self::flags::Flags;
+pub use self::instructions::blame;
 use crate::codegen::Translation;
 use crate::resources::{Resources, texel_components};
 use crate::signature::{EntrySignatures, Signature};

@@ -45,6 +45,12 @@ pub(super) fn assign(
     diagnostics: &mut Diagnostics,
 ) {
     report_overlaps(context, used, diagnostics);
+    if config.dxil.legacy_resource_reservation {
+        for global in used.iter().chain(unused).filter(|it| it.count.is_none()).map(|it| &context.globals[it.global]) {
+            let message = format!("'{}' has no length, which -flegacy-resource-reservation needs", global.name);
+            diagnostics.error(global.span, message);
+        }
+    }
     let linked_later = config.profile.stage == Stage::Library;
     let Some(default_space) = config.auto_binding_space.or((!linked_later).then_some(0)) else { return };
 

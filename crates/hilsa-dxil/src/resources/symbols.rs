@@ -10,6 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Resource, Resources, type_name};
 use crate::llvm::{self, AddressSpace};
 
+const HOST_LAYOUT: &str = "hostlayout.";
+
 pub type Symbols = SecondaryMap<GlobalId, Option<llvm::Value>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +20,8 @@ pub enum SymbolKind {
     Placeholder,
     /// A global, which a library's code loads and the linker resolves.
     Global,
+    /// From shader model 6.6 that global holds handles, and the symbol is a cast of it that carries the type.
+    Handle,
 }
 
 /// A struct that stands for a buffer or lies in one.
@@ -49,15 +53,22 @@ pub fn declare<'m>(
     let mut symbols = Symbols::new();
     for resource in resources.iter() {
         let global = &context.globals[resource.global];
-        let mut ty = declarer.resource(resource);
-        if context.types.resource(global.ty).is_none() {
-            ty = declarer.module.array(ty, resource.count.unwrap_or(0));
-        }
-        symbols[resource.global] = Some(if kind == SymbolKind::Global {
-            declarer.module.declare_global(format!("\x01?{}@@3", global.name), ty, 4)
-        } else {
-            let pointer = declarer.module.pointer(ty, AddressSpace::Default);
-            declarer.module.undefined(pointer)
+        let (record, module) = (declarer.resource(resource), &mut *declarer.module);
+        let whole = |module: &mut llvm::Module, element| match context.types.resource(global.ty) {
+            Some(_) => element,
+            None => module.array(element, resource.count.unwrap_or(0)),
+        };
+        let ty = whole(module, record);
+        let (pointer, name) = (module.pointer(ty, AddressSpace::Default), || format!("\x01?{}@@3", global.name));
+        symbols[resource.global] = Some(match kind {
+            SymbolKind::Placeholder => module.undefined(pointer),
+            SymbolKind::Global => module.declare_global(name(), ty, 4),
+            SymbolKind::Handle => {
+                let handle = module.handle_type();
+                let handles = whole(module, handle);
+                let global = module.declare_global(name(), handles, 4);
+                module.constant(pointer, llvm::Constant::Cast(global))
+            }
         });
     }
     (symbols, declarer.structs)
@@ -66,7 +77,7 @@ pub fn declare<'m>(
 struct Declarer<'m, 'l> {
     context: &'m Context,
     module: &'l mut llvm::Module,
-    /// The structs so far.
+    /// The structs and the structured buffers so far.
     converted: FxHashMap<Type, llvm::Type>,
     names: FxHashSet<String>,
     structs: Vec<Declared<'m>>,
@@ -79,22 +90,29 @@ impl<'m> Declarer<'m, '_> {
         let spelling = || Spelling { is_vector: ty.is_vector, ..Spelling::default() };
         let whole =
             |name: &str| vec![Field { order: ty.order, spelling: spelling(), ..Field::new(name, ty.element) }].into();
-        let class = || format!("class.{}{:?}", if ty.kind.is_writable() { "RW" } else { "" }, ty.kind.shape);
+        let name = |context: &Context| type_name::of_resource(&context.types, ty);
         match (ty.kind.shape, self.context.types.as_struct(ty.element)) {
             (ResourceShape::ConstantBuffer | ResourceShape::TextureBuffer, block) => {
                 let fields =
                     block.filter(|_| is_block).map_or_else(|| whole(&global.name), |block| (&block.fields).into());
-                self.structure(format!("hostlayout.{}", global.name), fields, Some(resource.global))
+                self.structure(global.name.clone(), fields, Some(resource.global))
             }
             (ResourceShape::StructuredBuffer, _) => {
-                self.structure(format!("{}.{}", class(), global.name), whole("h"), None)
+                let (handle, _) = self.context.types.flatten_arrays(global.ty);
+                let known = self.converted.get(&handle).copied();
+                let record = known.unwrap_or_else(|| self.structure(name(self.context), whole("h"), None));
+                *self.converted.entry(handle).or_insert(record)
             }
-            _ if ty.element.is_numeric() => {
+            (shape, _) if ty.element.is_numeric() && shape.is_typed() && !shape.is_feedback() => {
                 // A texel of minimum precision keeps its own width.
-                let texel = self.vector(ty.element.scalar(), super::texel_components(ty), llvm::Type::of);
-                self.module.structure(format!("{}<{:?}>", class(), ty.element), &[texel])
+                let mut fields = vec![self.vector(ty.element.scalar(), super::texel_components(ty), llvm::Type::of)];
+                let name = name(self.context);
+                if let Some(member) = type_name::subscripted_member(ty.kind) {
+                    fields.push(self.module.structure(format!("{name}::{member}_type"), &[llvm::Type::I32]));
+                }
+                self.module.structure(name, &fields)
             }
-            _ => self.module.structure(class(), &[llvm::Type::I32]),
+            _ => self.module.structure(name(self.context), &[llvm::Type::I32]),
         }
     }
 
@@ -106,12 +124,24 @@ impl<'m> Declarer<'m, '_> {
         buffer: Option<GlobalId>,
     ) -> llvm::Type {
         let types: Vec<_> = fields.iter().map(|field| self.convert(field.ty, field)).collect();
+        if fields.iter().any(|field| self.differs_on_host(field.ty)) {
+            name.insert_str(0, HOST_LAYOUT);
+        }
         while !self.names.insert(name.clone()) {
             name = format!("{name}.{}", self.structs.len());
         }
         let ty = self.module.structure(name, &types);
         self.structs.push(Declared { ty, fields, buffer });
         ty
+    }
+
+    /// Whether the host's type is not the one that code computes with. A struct must have been converted.
+    fn differs_on_host(&self, ty: Type) -> bool {
+        let (leaf, _) = self.context.types.flatten_arrays(ty);
+        match self.converted.get(&leaf).map(|&converted| self.module.kind(converted)) {
+            Some(llvm::TypeKind::Struct(name, _)) => name.starts_with(HOST_LAYOUT),
+            _ => leaf.is_matrix() || leaf.is_numeric() && leaf.scalar().is_min_precision(),
+        }
     }
 
     fn vector(&mut self, scalar: Scalar, lanes: u8, convert: fn(Scalar) -> llvm::Type) -> llvm::Type {
@@ -141,7 +171,7 @@ impl<'m> Declarer<'m, '_> {
             }
             TypeKind::Struct(id) => self.converted.get(&ty).copied().unwrap_or_else(|| {
                 let definition = &self.context.types.structs[id];
-                let name = format!("hostlayout.struct.{}", type_name::reflected(&definition.name));
+                let name = format!("struct.{}", type_name::reflected(&definition.name));
                 let converted = self.structure(name, (&definition.fields).into(), None);
                 self.converted.insert(ty, converted);
                 converted

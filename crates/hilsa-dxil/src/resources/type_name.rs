@@ -1,4 +1,47 @@
-//! The names of structs as reflection has them from DXC, which spells a template's arguments as C++ does.
+//! The names of structs and resources as readers have them from DXC, which spells a template's arguments as C++ does.
+
+use hilsa_ir::{ResourceAccess, ResourceKind, ResourceShape, ResourceType, Type, TypeKind, Types};
+
+pub(super) fn of_resource(types: &Types, ty: ResourceType) -> String {
+    use ResourceShape::*;
+    let (shape, samples) = (ty.kind.shape, ty.samples);
+    let access = match ty.kind.access {
+        ResourceAccess::Read => "",
+        ResourceAccess::ReadWrite => "RW",
+        ResourceAccess::RasterizerOrdered => "RasterizerOrdered",
+        ResourceAccess::Append => "Append",
+        ResourceAccess::Consume => "Consume",
+    };
+    let element = || written(types, ty.element);
+    reflected(&match shape {
+        Sampler => "struct.SamplerState".to_owned(),
+        ComparisonSampler => "struct.SamplerComparisonState".to_owned(),
+        AccelerationStructure => "struct.RaytracingAccelerationStructure".to_owned(),
+        RawBuffer => format!("struct.{access}ByteAddressBuffer"),
+        FeedbackTexture2D | FeedbackTexture2DArray => format!("class.{shape:?}<{samples}>"),
+        TypedBuffer => format!("class.{access}Buffer<{}>", element()),
+        Texture2DMs => format!("class.{access}Texture2DMS<{}, {samples}>", element()),
+        Texture2DMsArray => format!("class.{access}Texture2DMSArray<{}, {samples}>", element()),
+        _ => format!("class.{access}{shape:?}<{}>", element()),
+    })
+}
+
+/// The member, if any, whose subscript chooses a level or a sample of a texture.
+pub(super) fn subscripted_member(kind: ResourceKind) -> Option<&'static str> {
+    match kind.shape {
+        shape if shape.is_multisampled() => Some("sample"),
+        shape if shape.is_cube() || shape == ResourceShape::TypedBuffer || kind.is_writable() => None,
+        _ => Some("mips"),
+    }
+}
+
+fn written(types: &Types, ty: Type) -> String {
+    match types.kind(ty) {
+        TypeKind::Struct(id) => types.structs[id].name.clone(),
+        TypeKind::Array(element, length) => format!("{} [{}]", written(types, element), length.unwrap_or(0)),
+        _ => format!("{ty:?}"),
+    }
+}
 
 /// `Pair<float4, Box<uint>>` is `Pair<vector<float, 4>, Box<unsigned int> >`.
 pub(super) fn reflected(name: &str) -> String {

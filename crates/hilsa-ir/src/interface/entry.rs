@@ -44,6 +44,11 @@ pub struct EntryPoint {
 }
 
 impl EntryPoint {
+    /// Its own function, and then a patch-constant function that stands apart from it.
+    pub fn functions(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        std::iter::once(self.function).chain(self.hull.and_then(|hull| hull.patch_constant_function))
+    }
+
     /// For one that takes derivatives: reports a thread group that cannot be cut into quads.
     pub fn check_quads(&self, diagnostics: &mut Diagnostics) {
         if let Some([x, y, z]) = self.threads

@@ -6,7 +6,8 @@
 use hilsa_base::Span;
 use hilsa_base::config::MatrixOrder;
 use hilsa_ir::interface::{
-    Interpolation, InterpolationKind, Sampling, SignaturePoint, StageVariable, SystemValue, VulkanPlacement,
+    Interpolation, InterpolationKind, Interpretation, Sampling, SignaturePoint, StageVariable, SystemValue,
+    VulkanPlacement,
 };
 use hilsa_ir::{Decoration, Global, GlobalId, GlobalKind, Type, Values};
 use hilsa_sema::tree::{AttributeKind, Attributes, Variable};
@@ -75,6 +76,10 @@ impl<'a> Wrapper<'_, '_, 'a> {
             inherited.interpolation = declaration.modifiers;
         }
         inherited.precise |= declaration.modifiers.contains(Modifiers::PRECISE);
+        if let (Some((outer, _)), Some((own, span))) = (&inherited.semantic, declaration.attributes.semantic()) {
+            let message = format!("the semantic '{outer}' around this field overrides its '{}'", &names[own]);
+            self.lowerer.unit.diagnostics.warning("inline-asm", span, message);
+        }
         if let (None, Some((semantic, _))) = (&inherited.semantic, declaration.attributes.semantic()) {
             let (name, first) = split_index(&names[semantic]);
             let starts = spread(&[first], inherited.lengths.iter().product(), self.rows(ty, declaration.modifiers));
@@ -138,7 +143,7 @@ impl<'a> Wrapper<'_, '_, 'a> {
         let vulkan = VulkanPlacement { location: *location, ..vulkan_placement(declaration.attributes, decorations) };
         let (semantic, starts) = match inherited.semantic {
             _ if point == SignaturePoint::MeshIndicesOut => ("", vec![0]),
-            Some((written, starts)) => (self.modern_semantic(written, point), starts),
+            Some((written, starts)) => (self.modern_semantic(written, point, declaration.span), starts),
             None if vulkan.builtin.is_some() => ("", vec![0]),
             None => return self.refuse(declaration, "needs a semantic, since it passes between stages"),
         };
@@ -181,7 +186,8 @@ impl<'a> Wrapper<'_, '_, 'a> {
         use SignaturePoint::*;
         let point = if variable.point == PatchConstantIn { HullIn } else { variable.point };
         let is_thread_id = matches!(point, ComputeIn | MeshIn | AmplificationIn) && variable.system_value.is_some();
-        if is_thread_id || self.is_patch_phase && point != PatchConstantOut {
+        let is_available = variable.interpretation() != Interpretation::Unavailable;
+        if is_thread_id || self.is_patch_phase && point != PatchConstantOut && is_available {
             let shared = self.find_variable(|other, other_type| {
                 (other.point, other.index, other_type) == (point, variable.index, ty)
                     && other.semantic.eq_ignore_ascii_case(&variable.semantic)
@@ -221,7 +227,7 @@ impl<'a> Wrapper<'_, '_, 'a> {
     }
 
     /// With `-Gec`, Direct3D 9's semantics stand for system values.
-    fn modern_semantic<'s>(&self, written: &'s str, point: SignaturePoint) -> &'s str {
+    fn modern_semantic<'s>(&mut self, written: &'s str, point: SignaturePoint, span: Span) -> &'s str {
         const RENAMED: [(&str, SignaturePoint, SystemValue); 4] = [
             ("POSITION", SignaturePoint::VertexOut, SystemValue::Position),
             ("VPOS", SignaturePoint::PixelIn, SystemValue::Position),
@@ -229,7 +235,14 @@ impl<'a> Wrapper<'_, '_, 'a> {
             ("DEPTH", SignaturePoint::PixelOut, SystemValue::Depth),
         ];
         let renamed = RENAMED.iter().find(|&&(old, at, _)| at == point && old.eq_ignore_ascii_case(written));
-        renamed.filter(|_| self.lowerer.unit.config.backward_compatible).map_or(written, |row| row.2.name())
+        let Some(&(.., value)) = renamed.filter(|_| self.lowerer.unit.config.backward_compatible) else {
+            return written;
+        };
+        if self.lowerer.unit.is_dxil() {
+            let message = format!("-Gec takes Direct3D 9's semantic '{written}' for {}", value.name());
+            self.lowerer.unit.diagnostics.warning("inline-asm", span, message);
+        }
+        value.name()
     }
 
     fn refuse(&mut self, declaration: &Variable, complaint: &str) -> NodeId {

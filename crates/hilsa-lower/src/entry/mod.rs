@@ -6,7 +6,7 @@ mod properties;
 mod semantics;
 
 use hilsa_base::config::FlowHint;
-use hilsa_base::{Diagnostics, Stage, Stages};
+use hilsa_base::{Diagnostics, Span, Stage, Stages};
 use hilsa_ir::interface::{EntryPoint, SignaturePoint, StageVariable, SystemValue};
 use hilsa_ir::{Barrier, Context, GlobalKind, Linkage, Module, Op, Type, Value};
 use hilsa_sema::tree::{AttributeKind, Function, FunctionId, Variable};
@@ -91,6 +91,7 @@ impl Wrapper<'_, '_, '_> {
             arguments.push(if is_in { self.lowerer.pass_in(argument, source, index, &[]) } else { argument });
         }
         self.lowerer.builder.span = span;
+        let planes = self.clip_planes();
         let value = self.lowerer.invoke(source, &arguments);
         if let Some(output) = result_output {
             self.store_output(&result, output, value);
@@ -99,7 +100,7 @@ impl Wrapper<'_, '_, '_> {
             let value = self.lowerer.load(&variable);
             self.store_output(parameter, output, value);
         }
-        self.store_clip_distances();
+        planes.into_iter().for_each(|(planes, span)| self.store_clip_distances(&planes, span));
     }
 
     fn store_output(&mut self, declaration: &Variable, mut output: Place, value: Value) {
@@ -144,15 +145,19 @@ impl Wrapper<'_, '_, '_> {
         builder.convert(first, hilsa_ir::Scalar::U32)
     }
 
-    /// `[clipplanes]`: the distance from each plane to the position is one more output.
-    fn store_clip_distances(&mut self) {
+    /// The values that those of `[clipplanes]` have before the function runs.
+    fn clip_planes(&mut self) -> Option<(Vec<Value>, Span)> {
         let planes = self.function.attributes.find(|kind| pick!(kind, AttributeKind::ClipPlanes(planes) => planes));
-        let Some((planes, span)) = planes.filter(|_| self.lowerer.unit.is_dxil()) else { return };
+        let (planes, span) = planes.filter(|(planes, _)| self.lowerer.unit.is_dxil() && !planes.is_empty())?;
+        Some((planes.iter().map(|plane| self.lowerer.value(plane)).collect(), span))
+    }
+
+    /// The distance from each plane to the position is one more output.
+    fn store_clip_distances(&mut self, planes: &[Value], span: Span) {
         let Some(position) = self.stored_position() else {
             return self.error(span, "clip planes need an output with the semantic SV_Position");
         };
-        for (index, plane) in (0..).zip(planes) {
-            let plane = self.lowerer.value(plane);
+        for (index, &plane) in (0..).zip(planes) {
             if self.lowerer.builder.ty(plane) != self.lowerer.builder.ty(position) {
                 return self.error(span, "a clip plane must be a float4, as the position must");
             }
@@ -180,7 +185,7 @@ impl Wrapper<'_, '_, '_> {
             .map(|(_, value)| value)
     }
 
-    fn error(&mut self, span: hilsa_base::Span, message: impl Into<String>) {
+    fn error(&mut self, span: Span, message: impl Into<String>) {
         self.lowerer.unit.diagnostics.error(span, message);
     }
 
@@ -215,12 +220,11 @@ pub fn complete(module: &mut Module, diagnostics: &mut Diagnostics) {
         }
     }
     for (id, global) in &module.context.globals {
-        for entry in &mut module.entry_points {
-            match &global.kind {
-                GlobalKind::Input(it) if it.vulkan.builtin_number.is_some() => entry.inputs.push(id),
-                GlobalKind::Output(it) if it.vulkan.builtin_number.is_some() => entry.outputs.push(id),
-                _ => {}
-            }
+        let entries = module.entry_points.iter_mut();
+        match &global.kind {
+            GlobalKind::Input(it) if it.vulkan.builtin_number.is_some() => entries.for_each(|it| it.inputs.push(id)),
+            GlobalKind::Output(it) if it.vulkan.builtin_number.is_some() => entries.for_each(|it| it.outputs.push(id)),
+            _ => {}
         }
     }
 }

@@ -83,7 +83,9 @@ impl Unit<'_> {
     pub(super) fn read_properties(&mut self, context: &mut Context, function: &Function, entry: &mut EntryPoint) {
         let (errors, stated) = (self.diagnostics.error_count(), self.read_attributes(function, entry));
         entry.decorations = self.decorations(context, function.attributes);
-        entry.input_control_points = self.patch_length(function, entry.stage).unwrap_or(0);
+        let patch_function = function.patch_constant_function.filter(|_| entry.stage == Stage::Hull);
+        let patch_length = patch_function.and_then(|id| self.patch_length(&self.program.functions[id], Stage::Hull));
+        entry.input_control_points = self.patch_length(function, entry.stage).or(patch_length).unwrap_or(0);
         if self.diagnostics.error_count() > errors {
             return;
         }
@@ -111,6 +113,10 @@ impl Unit<'_> {
                 continue;
             }
             match attribute.kind {
+                AttributeKind::Shader(named) if named != stage && self.is_dxil() => {
+                    self.diagnostics
+                        .error(span, format!("this is compiled as a {stage} shader, not as a {named} shader"));
+                }
                 AttributeKind::NumThreads(threads) => {
                     self.check_threads(threads, stage, function.span);
                     entry.threads = Some(threads);
@@ -207,15 +213,13 @@ impl Unit<'_> {
         if stage == Stage::Domain { output } else { input }
     }
 
-    fn hull(&mut self, function: &Function, entry: &mut EntryPoint, stated: &Stated) -> Option<Hull> {
+    fn hull(&mut self, function: &Function, entry: &EntryPoint, stated: &Stated) -> Option<Hull> {
         let patch_function = self.require(function.patch_constant_function, entry, "patchconstantfunc");
         let domain = self.require(entry.domain, entry, "domain");
         let partitioning = self.require(stated.partitioning, entry, "partitioning");
         let topology = self.require(stated.topology, entry, "outputtopology");
         let control_points = self.require(stated.control_points, entry, "outputcontrolpoints")?;
-        let least = u32::from(!self.is_dxil());
-        let output_control_points =
-            self.limit(control_points, least..=MOST_CONTROL_POINTS, "the number of control points");
+        let output_control_points = self.limit(control_points, 1..=MOST_CONTROL_POINTS, "the number of control points");
         let ((topology, topology_span), is_isoline) = (topology?, domain? == Domain::Isoline);
         let suits_domain = match topology {
             OutputTopology::Point => true,
@@ -238,10 +242,7 @@ impl Unit<'_> {
         Some(Hull { patch_constant_function: None, output_control_points, partitioning, topology, max_tess_factor })
     }
 
-    fn check_patch_function(&mut self, function: &Function, entry: &mut EntryPoint, output_control_points: u32) {
-        if let (0, Some(length)) = (entry.input_control_points, self.patch_length(function, Stage::Hull)) {
-            entry.input_control_points = length;
-        }
+    fn check_patch_function(&mut self, function: &Function, entry: &EntryPoint, output_control_points: u32) {
         for parameter in function.parameters() {
             let (length, expected) = match self.program.types.as_object(parameter.ty) {
                 Some(Object::InputPatch(_, length)) => (length, entry.input_control_points),
@@ -329,7 +330,11 @@ impl Unit<'_> {
             let (role, span) = (parameter.modifiers & Modifiers::MESH, parameter.span);
             let complaint = match self.program.types.get(parameter.ty) {
                 _ if seen.intersects(role) => "may appear only once".to_owned(),
-                _ if role == Modifiers::PAYLOAD => String::new(),
+                _ if role == Modifiers::PAYLOAD => {
+                    let types = &self.program.types;
+                    let is_data = types.as_struct(parameter.ty).is_some() && !types.holds_objects(parameter.ty);
+                    if is_data || !self.is_dxil() { String::new() } else { "must be a struct of numbers".to_owned() }
+                }
                 Type::Array(element, _) if role == Modifiers::INDICES && element != index_type => {
                     format!("must be an array of {} in this topology", self.types.name(index_type))
                 }

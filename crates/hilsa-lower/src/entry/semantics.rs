@@ -1,5 +1,6 @@
 //! The rules on a stage's variables: which semantics may stand where, how often, and with what types.
 
+use hilsa_base::config::MatrixOrder;
 use hilsa_base::{Span, Stage};
 use hilsa_ir::interface::{EntryPoint, InterpolationKind, Interpretation, SignaturePoint, StageVariable, SystemValue};
 use hilsa_ir::{Context, GlobalKind, Scalar, Type};
@@ -102,17 +103,23 @@ impl Unit<'_> {
         let is_converted = variable.interpretation() == Interpretation::NotInSignature;
         let is_unsigned =
             is_converted || !self.is_dxil() && !is_float || scalar.is_unsigned() || scalar == Scalar::Bool;
+        let is_packed = self.is_dxil() && !is_converted;
+        let is_narrow = scalar.bytes() == 2 || scalar.is_min_precision();
+        let by_columns = self.is_dxil() && element.is_matrix() && variable.order == MatrixOrder::ColumnMajor;
+        let columns = if by_columns { element.rows() } else { element.lanes() };
         let (is_right, expected) = match meaning {
-            _ if scalar.bytes() == 8 && self.is_dxil() && !is_converted => (false, "of a type with at most 32 bits"),
+            _ if scalar.bytes() == 8 && is_packed => (false, "of a type with at most 32 bits"),
             None | Some(Target) => (true, ""),
-            Some(Position) => (is_float && scalars == 4 && element.lanes() == 4, "a float4"),
+            Some(Position) => (is_float && scalars == 4 && columns == 4, "a float4"),
             Some(Depth | DepthLessEqual | DepthGreaterEqual) => (is_float && scalars == 1, "a float"),
             Some(ClipDistance | CullDistance | TessFactor | InsideTessFactor) => (is_float, "made of floats"),
-            Some(Barycentrics) => (is_float && scalars == 3, "a float3"),
+            Some(Barycentrics) => (is_float && scalars == 3 && columns == 3, "a float3"),
             Some(DomainLocation) => (is_float && scalars <= 3, "up to three floats"),
             Some(DispatchThreadId | GroupId | GroupThreadId) => {
                 (scalars == element.lanes().into() && scalars <= 4, "up to three integers")
             }
+            Some(IsFrontFace | Coverage) if is_packed && is_narrow => (false, "of a type with 32 bits"),
+            Some(CullPrimitive) if is_packed && scalar != Scalar::Bool => (false, "a bool"),
             Some(IsFrontFace | CullPrimitive) => (!is_float && scalars == 1, "a bool"),
             Some(InnerCoverage) if !self.is_dxil() => (element == Type::U32 && scalars == 1, "a uint"),
             Some(_) => (is_unsigned && (scalars == 1 || is_converted), "a uint"),
@@ -133,6 +140,7 @@ impl Unit<'_> {
         let most = match meaning {
             Some(Target) => RENDER_TARGETS - 1,
             Some(Barycentrics) => 1,
+            Some(TessFactor | InsideTessFactor) if variable.index > 0 => 0,
             None | Some(ClipDistance | CullDistance | TessFactor | InsideTessFactor) => u32::MAX,
             Some(_) => 0,
         };

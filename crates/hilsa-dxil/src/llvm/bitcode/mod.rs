@@ -11,7 +11,7 @@ mod stream;
 use self::numbering::Numbering;
 use self::stream::{Stream, signed};
 use super::metadata::{Field, MetadataKind};
-use super::{Attachment, Attribute, Constant, Linkage, Module, TRIPLE, Type, TypeKind};
+use super::{Attachment, Attribute, Cast, Constant, Linkage, Module, TRIPLE, Type, TypeKind};
 
 mod block {
     pub const MODULE: u32 = 8;
@@ -58,6 +58,7 @@ mod code {
     pub const INTEGER_CONSTANT: u32 = 4;
     pub const FLOAT_CONSTANT: u32 = 6;
     pub const AGGREGATE: u32 = 7;
+    pub const CAST: u32 = 11;
     pub const ELEMENT_POINTER: u32 = 20;
     pub const DATA: u32 = 22;
 
@@ -213,6 +214,10 @@ impl Writer<'_> {
                 Constant::Data(elements) => self.stream.record(code::DATA, elements),
                 Constant::Aggregate(parts) => {
                     self.stream.record_with(code::AGGREGATE, &[], parts.iter().map(|&part| numbering.value(part)));
+                }
+                &Constant::Cast(global) => {
+                    let fields = [Cast::Bits as u64, numbering.ty(module.type_of(global)), numbering.value(global)];
+                    self.stream.record(code::CAST, &fields);
                 }
                 Constant::ElementPointer(operands) => {
                     let typed = |&value| [numbering.ty(module.type_of(value)), numbering.value(value)];
