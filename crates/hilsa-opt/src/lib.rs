@@ -5,6 +5,7 @@
 
 mod analysis;
 mod finish;
+pub mod lint;
 mod pieces;
 mod prepare;
 mod rewrite;

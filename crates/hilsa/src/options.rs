@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 
 use hilsa_base::Config;
 use hilsa_base::warning::{self, WarningLevel};
+use hilsa_syntax::WarningPragmas;
 
 use crate::command::parse_options;
 use crate::front_end::Checking;
@@ -139,6 +140,11 @@ impl WarningFlags {
             WarningLevel::Warning if is_error.unwrap_or(are_errors) => WarningLevel::Error,
             level => level,
         }
+    }
+
+    /// Whether a warning is on anywhere, and so worth looking for.
+    pub fn may_show(&self, name: &str, pragmas: &WarningPragmas) -> bool {
+        self.level(name, None) != WarningLevel::Ignored || pragmas.may_enable(name)
     }
 
     /// The names in the switches that no warning or group has.

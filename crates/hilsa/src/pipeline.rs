@@ -6,6 +6,7 @@ use hilsa_base::root_signature::RootSignature;
 use hilsa_base::{Config, Diagnostics, Names, Reported, SourceMap, Span, Stack};
 use hilsa_dxil::Sidecars;
 use hilsa_ir::Module;
+use hilsa_opt::lint;
 use hilsa_syntax::{Directives, Parser, root_signature};
 
 use crate::front_end::{Checking, FrontEnd};
@@ -109,7 +110,16 @@ impl Session {
             *directives = parser.into_directives();
             diagnostics.append(found);
             diagnostics.check()?;
-            hilsa_lower::lower(&program?, names, config, diagnostics)
+            let program = program?;
+            let module = hilsa_lower::lower(&program, names, config, diagnostics);
+            if options.warnings.may_show(lint::UNWRITTEN, &directives.warnings) && diagnostics.check().is_ok() {
+                // The lint spoils the module that it is given.
+                let reported = diagnostics.as_slice().len();
+                let copy = hilsa_lower::lower(&program, names, config, diagnostics);
+                diagnostics.truncate(reported);
+                lint::unwritten(copy, config, diagnostics);
+            }
+            module
         };
         let legalize: Pass = if config.target == Target::Dxil { hilsa_dxil::legalize } else { hilsa_spirv::legalize };
         let passes: [(Step, Pass); 4] = [
@@ -122,6 +132,11 @@ impl Session {
             pass(&mut module, config, diagnostics);
             stopwatch.lap(step.name());
             diagnostics.check()?;
+            if step == Step::Prepare
+                && lint::DIVERGENCE.iter().any(|name| options.warnings.may_show(name, &directives.warnings))
+            {
+                lint::divergence(&module, diagnostics);
+            }
             if product == Product::Ir(step) {
                 return Ok(only(module.to_string()));
             }

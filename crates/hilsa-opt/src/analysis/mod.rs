@@ -1,8 +1,9 @@
-//! Facts about a body that more than one pass needs. Each takes one walk.
+//! Facts about a body that more than one pass needs. Each takes one walk, or a bounded few.
 
 mod demand;
 mod flow;
 mod locals;
+mod uniformity;
 
 use std::ops::{Index, IndexMut};
 
@@ -11,6 +12,7 @@ use hilsa_ir::{Body, InstId};
 pub(crate) use self::demand::Demand;
 pub(crate) use self::flow::Flow;
 pub(crate) use self::locals::{Local, Locals};
+pub(crate) use self::uniformity::{Uniformity, Variation};
 
 /// One item for each instruction of a body.
 #[derive(Default)]

@@ -1,0 +1,163 @@
+//! Which values may differ between the lanes that compute them, and where only some of the lanes run.
+//!
+//! A value varies as its operands do. A region's results also vary as the branches that choose among its exits, and a
+//! variable as those that lead to its stores. Memory that lanes share is taken to be free of races.
+
+mod control;
+mod sources;
+
+use hilsa_ir::interface::EntryPoint;
+use hilsa_ir::{Body, Context, InstId, Op, Root, Value};
+
+use self::control::Control;
+pub(crate) use self::control::Partings;
+use super::{Flow, PerInst};
+
+/// Each walk carries values once round their loops. What has not settled after so many is taken to be unknown.
+const MOST_WALKS: usize = 12;
+
+/// The largest set of lanes that is sure to agree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Variation {
+    /// The whole thread group, or draw.
+    #[default]
+    Uniform,
+    PerWave,
+    PerQuad,
+    PerLane,
+}
+
+/// One for each component of a vector. Any other value has four alike.
+type Components = [Variation; 4];
+
+pub(crate) struct Uniformity {
+    /// For a variable, of what it holds.
+    values: PerInst<Components>,
+    partings: PerInst<Partings>,
+}
+
+impl Uniformity {
+    /// `unknown` stands for what the body does not show, such as its arguments and the results of calls. Only
+    /// [`Variation::PerLane`] makes the answers safe to transform by.
+    pub fn new(context: &Context, body: &Body, entry: Option<&EntryPoint>, unknown: Variation) -> Uniformity {
+        let values = PerInst::new(body, Components::default());
+        let found = Uniformity { values, partings: PerInst::new(body, Partings::default()) };
+        let (flow, control) = (Flow::new(body), Control::new(body));
+        let mut walker = Walker { context, body, entry, unknown, flow, control, found };
+        if (0..MOST_WALKS).all(|_| walker.walk()) {
+            walker.control.assume_loops(unknown);
+            for id in body.ids().filter(|&id| matches!(body[id].op, Op::Parameter(_) | Op::Variable)) {
+                walker.found.raise(id, [unknown; 4]);
+            }
+            walker.walk();
+        }
+        walker.found
+    }
+
+    /// Among the lanes that compute it together.
+    pub fn of(&self, value: Value) -> Variation {
+        self.components(value).into_iter().fold(Variation::Uniform, Variation::max)
+    }
+
+    /// The branches that keep some lanes from an instruction.
+    pub fn partings(&self, id: InstId) -> Partings {
+        self.partings[id]
+    }
+
+    fn components(&self, value: Value) -> Components {
+        value.as_inst().map_or_else(Components::default, |id| self.values[id])
+    }
+
+    fn of_all(&self, values: &[Value]) -> Variation {
+        values.iter().map(|&value| self.of(value)).max().unwrap_or_default()
+    }
+
+    fn join(&self, values: impl Iterator<Item = Value>, least: Variation) -> Components {
+        values.fold([least; 4], |joined, value| greater(joined, self.components(value)))
+    }
+
+    /// Whether that changed it.
+    fn raise(&mut self, id: InstId, least: Components) -> bool {
+        let raised = greater(self.values[id], least);
+        std::mem::replace(&mut self.values[id], raised) != raised
+    }
+}
+
+fn greater(first: Components, second: Components) -> Components {
+    std::array::from_fn(|index| first[index].max(second[index]))
+}
+
+struct Walker<'a> {
+    context: &'a Context,
+    body: &'a Body,
+    entry: Option<&'a EntryPoint>,
+    unknown: Variation,
+    flow: Flow,
+    control: Control,
+    found: Uniformity,
+}
+
+impl Walker<'_> {
+    /// Whether it found anything that an earlier instruction may depend on.
+    fn walk(&mut self) -> bool {
+        let (body, mut changed) = (self.body, false);
+        self.control.restart();
+        for (id, inst) in body.insts() {
+            self.found.partings[id] = self.control.partings();
+            let operands = body.operands(id);
+            match inst.op {
+                Op::Open(region) => self.control.open(body, region, self.found.of_all(operands)),
+                Op::Else(_) | Op::Case(_) => self.control.next_arm(),
+                Op::End(region) => self.control.close(region),
+                Op::Exit(region) => self.control.leave(body, Some(region)),
+                Op::Return | Op::IgnoreHit | Op::AcceptHitAndEndSearch => self.control.leave(body, None),
+                Op::Repeat(region) => {
+                    changed |= self.control.repeat(body, region);
+                    for (index, &next) in (0..).zip(operands) {
+                        changed |= self.found.raise(body.parameter(region, index), self.found.components(next));
+                    }
+                }
+                Op::Variable => {}
+                op => {
+                    self.found.raise(id, self.result(id));
+                    if !op.effect().is_removable() {
+                        changed |= self.write_variables(id);
+                    }
+                }
+            }
+        }
+        changed
+    }
+
+    fn write_variables(&mut self, id: InstId) -> bool {
+        let (body, mut changed) = (self.body, false);
+        for variable in body.operands(id).iter().filter_map(|&operand| body.variable(operand)) {
+            let written = self.found.of(id.into()).max(self.control.partings().since(variable));
+            changed |= self.found.raise(variable, [written; 4]);
+        }
+        changed
+    }
+
+    fn result(&self, id: InstId) -> Components {
+        let (body, found) = (self.body, &self.found);
+        let (inst, operands) = (&body[id], body.operands(id));
+        match inst.op {
+            Op::Result(_) | Op::Parameter(_) => {
+                let left = body.owner(id).map(|owner| owner.0).filter(|_| matches!(inst.op, Op::Result(_)));
+                let choice = left.map(|region| self.control.choice(region));
+                found.join(self.flow.incoming(body, id), choice.unwrap_or_default())
+            }
+            Op::Extract(index) if body.ty(self.context, operands[0]).is_vector() => {
+                [found.components(operands[0])[index as usize]; 4]
+            }
+            Op::Construct if inst.ty.is_vector() => {
+                std::array::from_fn(|index| operands.get(index).map_or(Variation::Uniform, |&part| found.of(part)))
+            }
+            Op::Load if let Root::Global(global) = body.root(self.context, operands[0]) => {
+                greater(self.loaded(id, global), [found.of(operands[0]); 4])
+            }
+            op if op.is_lanewise() => found.join(operands.iter().copied(), Variation::Uniform),
+            op => [self.operation(op, operands); 4],
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The conditions on which the walk's place depends, and what those are computed from.
+//!
+//! In `if (found) hit = …; if (found) use(hit)`, one path leaves `hit` unwritten, but never reaches the use. No attempt is
+//! made to prove that. It is enough that both conditions look at the same thing.
+
+use cranelift_entity::SecondaryMap;
+use hilsa_ir::{Body, Effect, InstId, Op, RegionId, RegionKind, Value};
+use smallvec::SmallVec;
+
+use crate::analysis::Flow;
+
+/// Past so many values, a condition is taken to depend on everything.
+const MOST_VISITED: usize = 96;
+
+/// Stands for the place of a lane in its wave, which every call reads anew.
+const LANE: Value = Value::ABSENT;
+
+/// What some conditions look at: the pointers of loads, the `Open`s of regions for all their results and parameters,
+/// and whatever else is not arithmetic. `None` is everything.
+#[derive(Clone)]
+pub(super) struct Subjects(Option<SmallVec<[Value; 8]>>);
+
+impl Subjects {
+    pub fn none() -> Subjects {
+        Subjects(Some(SmallVec::new()))
+    }
+
+    pub fn of(body: &Body, flow: &Flow, conditions: impl Iterator<Item = Value>) -> Subjects {
+        let mut pending: Vec<Value> = conditions.take(MOST_VISITED + 1).collect();
+        let (mut visited, mut subjects) = (Vec::new(), SmallVec::new());
+        while let Some(value) = pending.pop() {
+            let Some(id) = value.as_inst().filter(|id| !visited.contains(id)) else { continue };
+            visited.push(id);
+            if visited.len() > MOST_VISITED {
+                return Subjects(None);
+            }
+            match (body[id].op, body.owner(id)) {
+                (_, Some((region, _))) => {
+                    subjects.push(body[region].start.into());
+                    pending.extend(flow.incoming(body, id).take(MOST_VISITED + 1).chain(condition(body, region)));
+                }
+                (Op::Load, _) => subjects.push(body.operands(id)[0]),
+                (op, _) if op.effect() == Effect::Pure && !body.operands(id).is_empty() => {
+                    pending.extend(body.operands(id))
+                }
+                (Op::WaveIsFirstLane | Op::WaveLaneIndex, _) => subjects.push(LANE),
+                _ => subjects.push(value),
+            }
+        }
+        Subjects(Some(subjects))
+    }
+
+    pub fn only(subject: InstId) -> Subjects {
+        Subjects(Some([subject.into()].into_iter().collect()))
+    }
+
+    pub fn with(&self, other: &Subjects) -> Subjects {
+        let (Some(own), Some(other)) = (&self.0, &other.0) else { return Subjects(None) };
+        let mut both: SmallVec<_> = own.iter().chain(other).copied().collect();
+        both.sort_unstable();
+        both.dedup();
+        Subjects(Some(both).filter(|both| both.len() <= MOST_VISITED))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.as_ref().is_some_and(SmallVec::is_empty)
+    }
+
+    pub fn overlap(&self, other: &Subjects) -> bool {
+        let (Some(own), Some(others)) = (&self.0, &other.0) else { return !self.is_empty() && !other.is_empty() };
+        own.iter().any(|subject| others.contains(subject))
+    }
+}
+
+fn condition(body: &Body, region: RegionId) -> Option<Value> {
+    matches!(body[region].kind, RegionKind::If | RegionKind::Switch).then(|| body.operands(body[region].start)[0])
+}
+
+/// The branches around the walk's place, and the earlier ones by which some paths have left for good.
+pub(super) struct Guards {
+    branches: Vec<RegionId>,
+    /// The start of the outermost region that an exit in each region leaves. `None` for a return.
+    reach: SecondaryMap<RegionId, Option<InstId>>,
+}
+
+impl Guards {
+    pub fn new(body: &Body, flow: &Flow) -> Guards {
+        let mut reach = SecondaryMap::with_default(Some(body.next_id()));
+        for (id, inst) in body.insts() {
+            let (inner, target) = match inst.op {
+                Op::Exit(region) | Op::Repeat(region) => (id, Some(body[region].start)),
+                Op::End(region) => (body[region].start, reach[region]),
+                op if op.effect() == Effect::Terminator => (id, None),
+                _ => continue,
+            };
+            if let Some(parent) = flow.parent(inner) {
+                reach[parent] = reach[parent].min(target);
+            }
+        }
+        Guards { branches: Vec::new(), reach }
+    }
+
+    pub fn open(&mut self, body: &Body, region: RegionId) {
+        self.branches.extend(condition(body, region).map(|_| region));
+    }
+
+    pub fn close(&mut self, body: &Body, region: RegionId) {
+        if self.reach[region] >= Some(body[region].start) {
+            self.branches.truncate(self.branches.partition_point(|&branch| body[branch].start < body[region].start));
+        }
+    }
+
+    /// The conditions of the branches from `start` on, but for those that decide whether to leave the loop `spared`.
+    pub fn since<'a>(
+        &'a self,
+        body: &'a Body,
+        start: InstId,
+        spared: Option<InstId>,
+    ) -> impl Iterator<Item = Value> + 'a {
+        let recent = self.branches.iter().rev().take_while(move |&&branch| body[branch].start >= start);
+        let is_spared = move |branch: RegionId| {
+            spared.is_some_and(|start| body[branch].start > start && self.reach[branch] <= Some(start))
+        };
+        recent.filter(move |&&branch| !is_spared(branch)).filter_map(|&branch| condition(body, branch))
+    }
+}

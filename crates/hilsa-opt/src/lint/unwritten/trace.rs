@@ -1,0 +1,280 @@
+//! Follows rubbish forwards, component by component, to a store, a branch or another effect.
+
+use std::ops::Range;
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use hilsa_ir::{Body, Context, Effect, GlobalId, GlobalKind, InstId, Op, RegionId, RegionKind, Root, Scalar, Value};
+use rustc_hash::FxHashMap;
+
+use super::guards::{Guards, Subjects};
+use crate::analysis::{Flow, PerInst};
+
+#[derive(Clone, Copy)]
+pub(super) struct Finding {
+    pub global: GlobalId,
+    pub load: InstId,
+    /// Of a vector.
+    pub component: Option<usize>,
+    pub user: InstId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct TaintId(u32);
+entity_impl!(TaintId);
+
+/// Rubbish that a value may hold.
+#[derive(Clone)]
+struct Taint {
+    /// Its user is the first instruction to compute with it, or else the load.
+    finding: Finding,
+    /// What decides whether the value is rubbish.
+    deciders: Subjects,
+    /// The first junction that it has passed. Only later branches can tell of that.
+    since: Option<InstId>,
+    /// The `Open` of the loop on whose first turn it comes in.
+    enters: Option<InstId>,
+    /// Whether that loop may overwrite it. Whoever wrote the loop is then trusted to know that it does.
+    is_overwritten: bool,
+}
+
+impl Taint {
+    fn is_computed(&self) -> bool {
+        self.finding.user != self.finding.load
+    }
+}
+
+/// One for each component of a vector. Any other value has four alike.
+type Taints = [Option<TaintId>; 4];
+
+struct Tracer<'a> {
+    context: &'a Context,
+    body: &'a Body,
+    rubbish: &'a Range<GlobalId>,
+    flow: &'a Flow,
+    guards: Guards,
+    taints: PrimaryMap<TaintId, Taint>,
+    values: PerInst<Taints>,
+    /// For each exit that carries rubbish: that of each operand, and what decides whether the exit is taken.
+    exits: FxHashMap<InstId, (Vec<Taints>, Subjects)>,
+    findings: Vec<Finding>,
+}
+
+pub(super) fn run(context: &Context, body: &Body, rubbish: &Range<GlobalId>) -> Vec<Finding> {
+    let (flow, values) = (&Flow::new(body), PerInst::new(body, Taints::default()));
+    let (guards, (taints, exits, findings)) = (Guards::new(body, flow), Default::default());
+    let mut tracer = Tracer { context, body, rubbish, flow, guards, taints, values, exits, findings };
+    body.ids().for_each(|id| tracer.visit(id));
+    tracer.findings
+}
+
+impl Tracer<'_> {
+    fn visit(&mut self, id: InstId) {
+        let (body, operands) = (self.body, self.body.operands(id));
+        match body[id].op {
+            Op::Open(region) if body[region].kind == RegionKind::Loop => {}
+            Op::Open(region) => {
+                self.report(id, operands);
+                self.guards.open(body, region);
+            }
+            Op::End(region) => self.guards.close(body, region),
+            Op::Exit(region) => self.exit(id, region),
+            Op::Repeat(region) => self.repeat(id, region),
+            // Rubbish that is only put aside may never be looked at.
+            Op::Store if self.is_scratch(operands[0]) => self.report(id, &operands[..1]),
+            op if !op.effect().is_removable() => self.report(id, operands),
+            _ => self.values[id] = self.result(id),
+        }
+    }
+
+    fn is_scratch(&self, pointer: Value) -> bool {
+        match self.body.root(self.context, pointer) {
+            Root::Global(global) => !matches!(self.context.globals[global].kind, GlobalKind::Output(_)),
+            Root::Element { .. } => false,
+            Root::Local(_) | Root::Other(_) => true,
+        }
+    }
+
+    fn of(&self, value: Value) -> Taints {
+        value.as_inst().map_or_else(Taints::default, |id| self.values[id])
+    }
+
+    fn subjects(&self, conditions: impl Iterator<Item = Value>) -> Subjects {
+        Subjects::of(self.body, self.flow, conditions)
+    }
+
+    /// The rubbish in a value that the branches which lead here may let through.
+    fn unguarded(&self, value: Value) -> Taints {
+        self.of(value).map(|taint| {
+            taint.filter(|&taint| {
+                let Taint { deciders, since, enters, .. } = &self.taints[taint];
+                since
+                    .is_none_or(|since| !deciders.overlap(&self.subjects(self.guards.since(self.body, since, *enters))))
+            })
+        })
+    }
+
+    /// The rubbish in a value that counts only on a condition.
+    fn unless_tested(&self, value: Value, condition: Value) -> Taints {
+        let is_tested = |taint: TaintId| self.taints[taint].deciders.overlap(&self.subjects([condition].into_iter()));
+        self.of(value).map(|taint| taint.filter(|&taint| !is_tested(taint)))
+    }
+
+    fn report(&mut self, id: InstId, operands: &[Value]) {
+        for &operand in operands {
+            for taint in self.unguarded(operand).into_iter().flatten() {
+                let taint = self.computed(taint, id);
+                self.findings.push(self.taints[taint].finding);
+            }
+        }
+    }
+
+    fn computed(&mut self, taint: TaintId, user: InstId) -> TaintId {
+        let old = &self.taints[taint];
+        if old.is_computed() {
+            return taint;
+        }
+        self.taints.push(Taint { finding: Finding { user, ..old.finding }, is_overwritten: false, ..old.clone() })
+    }
+
+    /// Rubbish that has come to `junction` by only some of the ways there.
+    fn decided(&mut self, taint: TaintId, junction: InstId, deciders: &Subjects) -> TaintId {
+        let old = &self.taints[taint];
+        let since = old.since.or(Some(junction));
+        self.taints.push(Taint { deciders: old.deciders.with(deciders), since, ..old.clone() })
+    }
+
+    fn result(&mut self, id: InstId) -> Taints {
+        let (body, inst, operands) = (self.body, &self.body[id], self.body.operands(id));
+        let first = |taints: Taints| taints.into_iter().flatten().next();
+        let found = match (inst.op, operands) {
+            (Op::Load, &[pointer])
+                if let Root::Global(global) = body.root(self.context, pointer)
+                    && self.rubbish.contains(&global) =>
+            {
+                return self.source(id, global);
+            }
+            (Op::Result(_), _) => return self.meet(id),
+            (Op::Parameter(_), _) => return self.enter(id),
+            (Op::Select, &[condition, if_true, if_false]) => return self.select(id, condition, [if_true, if_false]),
+            (Op::Extract(index), &[whole]) if body.ty(self.context, whole).is_vector() => {
+                return [self.of(whole)[index as usize]; 4];
+            }
+            (Op::Construct, _) if inst.ty.is_vector() => {
+                return std::array::from_fn(|index| self.of(*operands.get(index)?)[0]);
+            }
+            // A matrix is followed only as a whole. Another lane may have written what is read from it. A mask clears
+            // the bits of a field that is about to be written.
+            (
+                Op::Construct
+                | Op::ExtractAt
+                | Op::WaveReadLaneAt
+                | Op::WaveReadLaneFirst
+                | Op::QuadReadLaneAt
+                | Op::QuadSwap(_),
+                _,
+            ) => [None; 4],
+            (Op::And, &[_, mask]) if mask.is_constant() => [None; 4],
+            (Op::And | Op::Or, &[a, b]) if inst.ty.scalar() == Scalar::Bool => {
+                either(self.unless_tested(a, b), self.unless_tested(b, a))
+            }
+            (op, _) if op.is_lanewise() => {
+                operands.iter().fold([None; 4], |taints, &operand| either(taints, self.of(operand)))
+            }
+            (op, _) if op.effect() == Effect::Declare => [None; 4],
+            _ => [operands.iter().find_map(|&operand| first(self.of(operand))); 4],
+        };
+        self.each(found, |this, taint| this.computed(taint, id))
+    }
+
+    /// Changes each taint, and equal neighbours alike.
+    fn each(&mut self, taints: Taints, mut change: impl FnMut(&mut Self, TaintId) -> TaintId) -> Taints {
+        let mut latest = None;
+        taints.map(|taint| {
+            let old = taint?;
+            let known = latest.filter(|&(earlier, _)| earlier == old);
+            Some(latest.insert(known.unwrap_or_else(|| (old, change(self, old)))).1)
+        })
+    }
+
+    fn source(&mut self, load: InstId, global: GlobalId) -> Taints {
+        let ty = self.body[load].ty;
+        let mut new = |component| {
+            let finding = Finding { global, load, component, user: load };
+            self.taints.push(Taint {
+                finding,
+                deciders: Subjects::none(),
+                since: None,
+                enters: None,
+                is_overwritten: false,
+            })
+        };
+        if ty.is_vector() {
+            std::array::from_fn(|index| (index < usize::from(ty.lanes())).then(|| new(Some(index))))
+        } else {
+            [Some(new(None)); 4]
+        }
+    }
+
+    fn select(&mut self, id: InstId, condition: Value, sides: [Value; 2]) -> Taints {
+        let [if_true, if_false] = sides.map(|side| self.unless_tested(side, condition));
+        let chosen = std::array::from_fn(|index| match (if_true[index], if_false[index]) {
+            (Some(one), None) | (None, Some(one)) => {
+                Some(self.decided(one, id, &self.subjects([condition].into_iter())))
+            }
+            (both, _) => both,
+        });
+        either(self.each(self.of(condition), |this, taint| this.computed(taint, id)), chosen)
+    }
+
+    fn exit(&mut self, id: InstId, region: RegionId) {
+        let carried: Vec<_> = self.body.operands(id).iter().map(|&operand| self.unguarded(operand)).collect();
+        if carried.iter().flatten().any(Option::is_some) {
+            let start = self.body[region].start;
+            let deciders = self.subjects(self.guards.since(self.body, start, None)).with(&Subjects::only(start));
+            self.exits.insert(id, (carried, deciders));
+        }
+    }
+
+    fn meet(&mut self, result: InstId) -> Taints {
+        let (region, index) = self.body.owner(result).expect("a result has a region");
+        let (body, flow) = (self.body, self.flow);
+        let has_left = |taint: &Taint| taint.is_overwritten && taint.enters >= Some(body[region].start);
+        std::array::from_fn(|component| {
+            let ways = flow.exits(body, region).map(|exit| {
+                let (carried, deciders) = self.exits.get(&exit)?;
+                Some((carried[index as usize][component].filter(|&taint| !has_left(&self.taints[taint]))?, deciders))
+            });
+            let (taint, deciders) =
+                ways.clone().flatten().max_by_key(|&(taint, _)| self.taints[taint].is_computed())?;
+            let is_certain = ways.clone().all(|way| way.is_some());
+            Some(if is_certain { taint } else { self.decided(taint, result, &deciders.clone()) })
+        })
+    }
+
+    fn enter(&mut self, parameter: InstId) -> Taints {
+        let (region, index) = self.body.owner(parameter).expect("a parameter has a loop");
+        let start = self.body[region].start;
+        self.each(self.unguarded(self.body.operands(start)[index as usize]), |this, taint| {
+            let taint = this.decided(taint, parameter, &Subjects::only(start));
+            this.taints[taint].enters = Some(start);
+            taint
+        })
+    }
+
+    /// A sum that starts from rubbish is reported here, since it never gets better.
+    fn repeat(&mut self, id: InstId, region: RegionId) {
+        for (index, &operand) in (0..).zip(self.body.operands(id)) {
+            let first = self.values[self.body.parameter(region, index)];
+            for (first, next) in first.into_iter().zip(self.unguarded(operand)) {
+                let Some(first) = first.filter(|&first| Some(first) != next) else { continue };
+                self.taints[first].is_overwritten = true;
+                let is_new = |next: &&Taint| next.is_computed() && next.finding.user > self.body[region].start;
+                self.findings.extend(next.map(|next| &self.taints[next]).filter(is_new).map(|next| next.finding));
+            }
+        }
+    }
+}
+
+fn either(first: Taints, second: Taints) -> Taints {
+    std::array::from_fn(|index| first[index].or(second[index]))
+}
