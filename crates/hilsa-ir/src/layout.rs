@@ -69,9 +69,9 @@ pub fn place_block_members(types: &Types, members: &mut [Field], has_minimum_pre
     let (mut next, mut row_is_minimum) = (rule.first_free_offset(types, members), false);
     for member in members.iter_mut().filter(|member| member.offset.is_none()) {
         let layout = rule.layout(types, member.ty, member.order);
-        // DXC takes no account of what arrays hold, and counts a matrix of bools as narrow.
+        // DXC takes no account of what arrays and structs hold, and counts a matrix of bools as narrow.
         if has_minimum_precision && layout.size > 0 && !matches!(types.kind(member.ty), TypeKind::Array(..)) {
-            let is_minimum = last_scalar(types, member.ty).is_some_and(Scalar::is_min_precision)
+            let is_minimum = member.ty.is_numeric() && member.ty.scalar().is_min_precision()
                 || member.ty.is_matrix() && member.ty.scalar() == Scalar::Bool;
             if std::mem::replace(&mut row_is_minimum, is_minimum) != is_minimum {
                 next = align(next, ROW);
@@ -80,14 +80,6 @@ pub fn place_block_members(types: &Types, members: &mut [Field], has_minimum_pre
         let offset = if layout.size == 0 { next } else { rule.first_fit(next, layout) };
         member.offset = Some(offset);
         next = offset.saturating_add(layout.size);
-    }
-}
-
-fn last_scalar(types: &Types, ty: Type) -> Option<Scalar> {
-    let leaf = types.flatten_arrays(ty).0;
-    match types.as_struct(leaf) {
-        Some(definition) => definition.fields.iter().rev().find_map(|field| last_scalar(types, field.ty)),
-        None => leaf.is_numeric().then(|| leaf.scalar()),
     }
 }
 
