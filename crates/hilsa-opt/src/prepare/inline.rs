@@ -13,8 +13,11 @@
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use hilsa_base::config::Target;
 use hilsa_base::{Config, Diagnostics, Reported};
-use hilsa_ir::{Body, Builder, ConstantId, Copier, FloatMode, Function, FunctionId, GlobalId, GlobalKind, InstId};
+use hilsa_ir::{
+    Body, Builder, ConstantId, Context, Copier, FloatMode, Function, FunctionId, GlobalId, GlobalKind, InstId,
+};
 use hilsa_ir::{Linkage, Module, Op, RegionId, Value};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::SIZE_LIMIT;
@@ -22,13 +25,6 @@ use super::SIZE_LIMIT;
 pub(super) fn run(module: &mut Module, config: &Config, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
     let keeps_call =
         |linkage| linkage == Linkage::Import || linkage == Linkage::Internal && config.target == Target::Dxil;
-    let globals = module.context.globals.iter();
-    let mut statics: Vec<GlobalId> =
-        globals.filter(|(_, global)| matches!(global.kind, GlobalKind::Static(_))).map(|(id, _)| id).collect();
-    // Memory cannot hold a handle, and an export sets the statics before it reads them.
-    let types = &module.context.types;
-    let is_handle = |&id: &GlobalId| types.resource(types.flatten_arrays(module.context.globals[id].ty).0).is_some();
-    let handles: Vec<GlobalId> = statics.iter().copied().filter(is_handle).collect();
     let mut is_shared = SecondaryMap::<GlobalId, bool>::new();
     let (entries, others): (Vec<_>, Vec<_>) =
         module.live_functions().into_iter().partition(|&id| module.functions[id].linkage == Linkage::Entry);
@@ -36,8 +32,11 @@ pub(super) fn run(module: &mut Module, config: &Config, diagnostics: &mut Diagno
     for id in others {
         let linkage = module.functions[id].linkage;
         if linkage == Linkage::Export || linkage == Linkage::Internal && keeps_call(linkage) {
-            let own: &[GlobalId] = if linkage == Linkage::Export { &handles } else { &[] };
-            let body = inline_into(module, id, own, &keeps_call, diagnostics)?;
+            // Memory cannot hold a handle, and an export sets the statics before it reads them.
+            let is_own = |Context { types, globals, .. }: &Context, global: GlobalId| {
+                linkage == Linkage::Export && types.resource(types.flatten_arrays(globals[global].ty).0).is_some()
+            };
+            let body = inline_into(module, id, is_own, &keeps_call, diagnostics)?;
             for global in body.ids().flat_map(|id| body.operands(id)).filter_map(|&used| module.context.as_global(used))
             {
                 is_shared[global] |= linkage == Linkage::Internal;
@@ -45,9 +44,8 @@ pub(super) fn run(module: &mut Module, config: &Config, diagnostics: &mut Diagno
             module.functions[id].body = body;
         }
     }
-    statics.retain(|&global| !is_shared[global]);
     for id in entries {
-        module.functions[id].body = inline_into(module, id, &statics, &keeps_call, diagnostics)?;
+        module.functions[id].body = inline_into(module, id, |_, global| !is_shared[global], &keeps_call, diagnostics)?;
     }
     Ok(())
 }
@@ -67,17 +65,35 @@ impl<'a> Frame<'a> {
     }
 }
 
+/// How many instructions lie in `root` and in all that it calls, and the statics that they name, in order.
+fn survey(module: &Module, root: FunctionId) -> (usize, Vec<GlobalId>) {
+    let (mut size, mut statics) = (0, Vec::new());
+    let (mut pending, mut seen) = (vec![root], FxHashSet::default());
+    let is_static = |&global: &GlobalId| matches!(module.context.globals[global].kind, GlobalKind::Static(_));
+    while let Some(body) = pending.pop().map(|function| &module.functions[function].body) {
+        size += body.len();
+        pending.extend(body.callees().filter(|&callee| seen.insert(callee)));
+        let operands = body.ids().flat_map(|id| body.operands(id));
+        statics.extend(operands.filter_map(|&operand| module.context.as_global(operand)).filter(is_static));
+    }
+    statics.sort_unstable();
+    statics.dedup();
+    (size, statics)
+}
+
+/// `is_own` says which statics become variables of `root`.
 fn inline_into(
     module: &mut Module,
     root: FunctionId,
-    statics: &[GlobalId],
+    is_own: impl Fn(&Context, GlobalId) -> bool,
     keeps_call: &impl Fn(Linkage) -> bool,
     diagnostics: &mut Diagnostics,
 ) -> Result<Body, Reported> {
+    let (size, mut statics) = survey(module, root);
+    statics.retain(|&global| is_own(&module.context, global));
     let functions: &PrimaryMap<FunctionId, Function> = &module.functions;
-    let capacity = functions.values().map(|function| function.body.len()).sum::<usize>().min(1 << 14);
-    let mut builder = Builder::with_capacity(&mut module.context, FloatMode::Exact, capacity);
-    let variables = declare(&mut builder, statics);
+    let mut builder = Builder::with_capacity(&mut module.context, FloatMode::Exact, size.min(1 << 14));
+    let variables = declare(&mut builder, &statics);
     let mut frames = vec![Frame::new(&functions[root].body, SmallVec::new(), None)];
     let mut copied = 0;
     while let Some(frame) = frames.last_mut() {
