@@ -14,4 +14,9 @@ HULL Point first(InputPatch<Point, 2> points) { return points[0]; }
 HULL Point second(InputPatch<Point, 2> points) { return points[1]; }
 HULL Wider third(InputPatch<Wider, 2> points) { return points[1]; }
 
+void after(OutputPatch<Point, 2> points, out float outer[2] : SV_TessFactor) { outer[0] = outer[1] = points[1].height; }
+[shader("hull")] [domain("isoline")] [partitioning("integer")] [outputtopology("line")]
+[outputcontrolpoints(2)] [patchconstantfunc("after")]
+Point fourth(InputPatch<Point, 2> points) { return points[0]; }
+
 [noinline] [shader("intersection")] void kept() {}

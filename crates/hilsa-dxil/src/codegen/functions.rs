@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 use hilsa_base::{Config, Stage, Stages};
 use hilsa_ir::interface::EntryPoint;
-use hilsa_ir::{Context, Function, FunctionId, GlobalId, Linkage, Value};
+use hilsa_ir::{Context, DxilOp, Function, FunctionId, GlobalId, GlobalKind, Linkage, Op, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Generator, Shared, operations as dx};
@@ -12,6 +12,13 @@ use crate::llvm::{self, AddressSpace, Attributes, Operation, Type};
 /// What a ray-tracing stage takes as parameters.
 fn ray_payloads(entry: &EntryPoint) -> impl Iterator<Item = GlobalId> {
     entry.payload.into_iter().chain(entry.hit_attributes).filter(|_| Stages::RAY_TRACING.contains(entry.stage))
+}
+
+/// Whether it reads an `OutputPatch`, as only a patch-constant function can.
+fn reads_outputs(context: &Context, Function { body, .. }: &Function) -> bool {
+    let loads = body.ids().filter(|&id| body[id].op == Op::Dxil(DxilOp::LoadInput));
+    let mut variables = loads.filter_map(|id| context.as_global(body.operands(id)[0]));
+    variables.any(|global| matches!(context.globals[global].kind, GlobalKind::Output(_)))
 }
 
 /// The name that an entry point or any other function would like to have.
@@ -82,7 +89,9 @@ impl Shared {
         };
         attributes.set(Attributes::WAVES_INCLUDE_HELPER_LANES, entry.is_some_and(|e| e.wave_ops_include_helper_lanes));
         let id = llvm.declare_function(wanted_name(function, entry).to_owned(), ty, attributes);
-        if matches!(function.linkage, Linkage::Internal | Linkage::Inline) {
+        // The validator takes all that a library exports for a part of a hull shader's own function.
+        let is_hidden = config.profile.stage == Stage::Library && entry.is_none() && reads_outputs(context, function);
+        if is_hidden || matches!(function.linkage, Linkage::Internal | Linkage::Inline) {
             llvm.functions[id].linkage = llvm::Linkage::Internal;
         }
         (id, parameters)

@@ -78,7 +78,8 @@ impl<'a> Wrapper<'_, '_, 'a> {
         inherited.precise |= declaration.modifiers.contains(Modifiers::PRECISE);
         if let (Some((outer, _)), Some((own, span))) = (&inherited.semantic, declaration.attributes.semantic()) {
             let message = format!("the semantic '{outer}' around this field overrides its '{}'", &names[own]);
-            self.lowerer.unit.diagnostics.warning("inline-asm", span, message);
+            let name = if self.lowerer.unit.is_dxil() { "inline-asm" } else { "vk-ignored-features" };
+            self.lowerer.unit.diagnostics.warning(name, span, message);
         }
         if let (None, Some((semantic, _))) = (&inherited.semantic, declaration.attributes.semantic()) {
             let (name, first) = split_index(&names[semantic]);
