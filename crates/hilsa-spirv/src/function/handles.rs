@@ -25,7 +25,7 @@ impl Writer<'_, '_> {
         let source = match self.body.definition(handle) {
             Some((Op::HeapHandle(coherent), _)) => Some(Source::Heap { resource, coherent }),
             Some((Op::Load, &[pointer])) if let Root::Global(global) = self.body.root(self.context, pointer) => {
-                let is_flattened = self.module.flattens_resources && !pointer.is_constant();
+                let is_flattened = self.module.options().flatten_resource_arrays && !pointer.is_constant();
                 if is_flattened { Some(self.flattened(global, pointer)) } else { Some(Source::Global(global)) }
             }
             _ => None,
@@ -42,9 +42,7 @@ impl Writer<'_, '_> {
         for index in self.body.path(self.context, pointer).indices {
             let Some(length) = self.context.types.count(ty) else { return Source::Global(global) };
             let Some(index) = self.context.as_index(index) else {
-                self.module.error(
-                    "each resource of this array has a binding of its own, and there are too many to choose among",
-                );
+                self.module.error("with -fspv-flatten-resource-arrays the index of this resource must be a constant");
                 return Source::Global(global);
             };
             flat = flat.wrapping_mul(length).wrapping_add(index);

@@ -53,7 +53,8 @@ impl NvidiaMesh {
                 }));
                 continue;
             }
-            if context.types.holds(ty, &|leaf| leaf.is_numeric() && leaf.scalar() == Scalar::Bool) {
+            let leaf = context.types.flatten_arrays(ty).0;
+            if leaf.is_numeric() && leaf.scalar() == Scalar::Bool {
                 diagnostics.error(span, "a payload can hold a bool only with SPV_EXT_mesh_shader");
             }
             let mut variable = StageVariable::at(SignaturePoint::Other);
