@@ -97,6 +97,10 @@ impl Legalizer<'_> {
                 (_, None) => row.add(&mut self.builder, step.index, distance / ROW),
             }
         }
+        if !byte.is_multiple_of(scalar.bytes()) && byte != u32::MAX {
+            return self
+                .error(Type::of(scalar), "this has an explicit offset that is no multiple of its scalars' size");
+        }
         if row.variable.is_some() {
             self.note_indexed(handle, byte);
         }

@@ -1,6 +1,6 @@
 //! `dx.entryPoints`: each entry point with its signatures and the properties of its stage.
 
-use hilsa_base::config::Validator;
+use hilsa_base::config::{RegisterClass, Validator};
 use hilsa_base::{ShaderModel, Stage, Stages};
 use hilsa_ir::interface::EntryPoint;
 
@@ -36,7 +36,12 @@ impl Writer<'_> {
     /// A library's first record has no function, and holds what belongs to the whole.
     pub(super) fn entry_points(&mut self, resources: Metadata) -> Vec<Metadata> {
         let shader = self.shader;
+        // The validator takes a module with no flags at all to promise that its views do not alias. So one that must
+        // not promise that gets a flag which asks nothing of a device.
+        let has_views = shader.interface.resources.of_class(RegisterClass::UnorderedAccess).next().is_some();
+        let may_alias = shader.config.resources_may_alias && shader.config.profile.model >= ShaderModel(7);
         let flags = shader.requirements.flags;
+        let flags = flags | Flags::NO_MATH_REFACTORING.when(flags.is_empty() && may_alias && has_views);
         let space = shader.config.auto_binding_space.filter(|_| shader.config.profile.model >= ShaderModel(3));
         let space = space.map(|space| (AUTO_BINDING_SPACE, Node(self.node(&[I32(space)]))));
         if let Some((entry, signatures)) = shader.sole_entry_point() {

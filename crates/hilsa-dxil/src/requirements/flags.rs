@@ -4,6 +4,7 @@ bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Flags: u64 {
         const UNOPTIMIZED = 1;
+        const NO_MATH_REFACTORING = 1 << 1;
         const DOUBLES = 1 << 2;
         const EARLY_DEPTH_STENCIL = 1 << 3;
         const RAW_AND_STRUCTURED_BUFFERS = 1 << 4;

@@ -1,7 +1,7 @@
 //! What Direct3D 12 requires of the resources that a shader uses, on their own and against its root signature.
 
 use hilsa_base::root_signature::RootSignature;
-use hilsa_base::{Config, Diagnostics, ShaderModel, Stage};
+use hilsa_base::{Diagnostics, Stage};
 use hilsa_ir::layout::{Aliases, Rule};
 use hilsa_ir::{Context, GlobalKind, Normalization, ResourceAccess, ResourceShape, Type};
 
@@ -11,12 +11,10 @@ const LARGEST_CONSTANT_BUFFER: u32 = 65536;
 const LARGEST_STRIDE: u32 = 2048;
 const LARGEST_TEXEL: u32 = 16;
 
-pub(super) fn check(context: &Context, resource: &Resource, config: &Config, diagnostics: &mut Diagnostics) {
-    let stage = config.profile.stage;
+pub(super) fn check(context: &Context, resource: &Resource, stage: Stage, diagnostics: &mut Diagnostics) {
     let (ty, bytes) = (resource.ty, element_bytes(&context.types, resource.ty));
     let texel = Some(ty.element).filter(|element| ty.kind.shape.is_typed() && element.is_numeric());
     let is_narrow = |texel: Type| texel.scalar().bytes() == 2 || texel.scalar().is_min_precision();
-    let denies_aliases = stage == Stage::Library && config.profile.model >= ShaderModel(7);
     let fault = match (ty.kind.shape, texel.map(|texel| texel.scalar().bytes())) {
         (ResourceShape::ConstantBuffer, _) if bytes > LARGEST_CONSTANT_BUFFER => {
             format!("takes {bytes} bytes, and a constant buffer holds at most {LARGEST_CONSTANT_BUFFER}")
@@ -32,10 +30,6 @@ pub(super) fn check(context: &Context, resource: &Resource, config: &Config, dia
         }
         _ if ty.kind.access == ResourceAccess::RasterizerOrdered && !matches!(stage, Stage::Pixel | Stage::Library) => {
             "is rasterizer-ordered, so only a pixel shader can use it".to_owned()
-        }
-        _ if denies_aliases && config.resources_may_alias && ty.kind.is_writable() => {
-            "cannot be given -res-may-alias: from shader model 6.7, a valid library says that views do not alias"
-                .to_owned()
         }
         _ if resource.has_counter && resource.coherent => "has a counter, so it cannot be globallycoherent".to_owned(),
         _ if resource.is_bound() && resource.count.is_some_and(|count| resource.first.checked_add(count).is_none()) => {

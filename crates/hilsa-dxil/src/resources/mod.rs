@@ -93,7 +93,7 @@ impl Resources {
         let declared = context.globals.keys().filter_map(|global| Resource::new(context, global, usage.of(global)));
         let (mut list, unused): (Vec<_>, Vec<_>) = declared.partition(|resource| !usage.of(resource.global).is_empty());
         list.sort_by_cached_key(|resource| resource.rank(context));
-        list.iter().for_each(|resource| limits::check(context, resource, config, diagnostics));
+        list.iter().for_each(|resource| limits::check(context, resource, config.profile.stage, diagnostics));
         list.iter().chain(&unused).for_each(|resource| limits::check_offsets(context, resource, diagnostics));
         registers::assign(context, config, &mut list, &unused, diagnostics);
 
