@@ -3,7 +3,7 @@
 use hilsa_base::{Reported, Symbol, sym};
 use hilsa_syntax::ast::{self, Identifier};
 
-use super::scope::{Entity, Key, ScopeId};
+use super::scope::{Entity, Key, Moment, ScopeId};
 use super::{Checked, Checker};
 use crate::builtins::{self, Namespace};
 use crate::types::{Type, TypeId};
@@ -23,10 +23,14 @@ impl<'a> Checker<'a, '_> {
         self.scopes.local(key, self.frame.first_binding).or_else(|| self.scopes.find(self.frame.scope, key))
     }
 
+    pub(super) fn horizon(&self) -> Moment {
+        self.scopes[self.frame.scope].horizon
+    }
+
     pub(super) fn find_after(&self, qualifier: Qualifier, key: Key) -> Option<Entity<'a>> {
         match qualifier {
             Qualifier::None => self.find(key),
-            Qualifier::Scope(scope) => self.scopes.member(scope, key),
+            Qualifier::Scope(scope) => self.scopes.member(scope, key, self.horizon()),
             Qualifier::BuiltIn => None,
         }
     }
@@ -142,13 +146,26 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// Whether `entity` is a struct or an enum under its own name, which a variable or a function may share.
+    pub(super) fn is_tag(&self, entity: Entity<'a>, name: Identifier) -> bool {
+        let (Entity::Type(named), types) = (entity, &self.program.types) else {
+            return matches!(entity, Entity::Error);
+        };
+        match types.get(named.ty) {
+            Type::Struct(id) => types.structs[id].name == Some(name.symbol),
+            Type::Enum(id) => types.enums[id].name == Some(name.symbol),
+            other => other == Type::Error,
+        }
+    }
+
     /// Binds a name that must be new here.
     pub(super) fn declare(&mut self, key: fn(Symbol) -> Key, name: Identifier, entity: Entity<'a>) {
         let key = key(name.symbol);
-        // A variable may share its name with a struct or an enum, and with no other type or namespace.
-        let is_tag = |entity: &Entity| matches!(entity, Entity::Type(tagged) if tagged.ty.as_numeric().is_none());
-        let clashing_type = self.find_here(Key::Type(name.symbol)).filter(|other| !is_tag(other));
-        match self.find_here(key).or(clashing_type) {
+        let other_kind = match key {
+            Key::Value(symbol) => self.find_here(Key::Type(symbol)).filter(|&ty| !self.is_tag(ty, name)),
+            Key::Type(symbol) => self.find_here(Key::Value(symbol)).filter(|_| !self.is_tag(entity, name)),
+        };
+        match self.find_here(key).or(other_kind) {
             None | Some(Entity::Error) => self.bind_here(key, entity),
             Some(earlier) => drop(self.redefinition(name, earlier)),
         }
@@ -161,6 +178,7 @@ impl<'a> Checker<'a, '_> {
             Entity::Local(id) => self.local(id).span,
             Entity::Global(id) => self.program.globals[id].variable.span,
             Entity::Constant(value) => value.span,
+            Entity::Template(id) => self.templates[id].name.span,
             _ => return reported,
         };
         self.diagnostics.note(place, "the earlier definition is here");

@@ -3,6 +3,7 @@
 //! A failure is a [`Reported`], which travels up to the nearest statement or declaration. What failed is still
 //! declared, as [`Entity::Error`] or with [`TypeId::ERROR`], so that its uses bring no further errors.
 
+mod associated;
 mod builtin_type;
 mod constant;
 mod declare;
@@ -11,6 +12,7 @@ mod expression;
 mod limits;
 mod lint;
 mod lookup;
+mod overloads;
 mod scope;
 mod statement;
 mod template;
@@ -21,12 +23,13 @@ use cranelift_entity::PrimaryMap;
 use hilsa_base::config::{HlslVersion, Target};
 use hilsa_base::{Config, Diagnostics, Names, Reported, Span, Stack, Symbol};
 use hilsa_syntax::ast;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::declare::{Enumeration, Record, Signature};
+use self::overloads::{Family, FamilyId};
 use self::scope::{Entity, ScopeId, Scopes};
 use self::statement::Flow;
-use self::template::{Template, TemplateId};
+use self::template::{Request, Template, TemplateId, Trail};
 use crate::builtins;
 use crate::tree::{BufferId, Expr, FunctionId, GlobalId, Program, Stmt, Variable};
 use crate::types::{EnumId, StructId, TemplateArgument, TypeId};
@@ -59,6 +62,10 @@ impl<'a, 'c> Check<'a, 'c> {
             enums: PrimaryMap::new(),
             templates: PrimaryMap::new(),
             instances: FxHashMap::default(),
+            function_instances: FxHashMap::default(),
+            families: PrimaryMap::new(),
+            dependent_variables: FxHashSet::default(),
+            trail: None,
             built_in_structs: Vec::new(),
             requested: Vec::new(),
             waiting_methods: Vec::new(),
@@ -120,10 +127,16 @@ struct Checker<'a, 'c> {
     enums: PrimaryMap<EnumId, Enumeration<'a>>,
     templates: PrimaryMap<TemplateId, Template<'a>>,
     instances: FxHashMap<(TemplateId, &'a [TemplateArgument]), Entity<'a>>,
+    function_instances: FxHashMap<(TemplateId, &'a [TemplateArgument]), FunctionId>,
+    families: PrimaryMap<FamilyId, Family>,
+    /// The places of the locals and parameters whose types depend on a template's parameters.
+    dependent_variables: FxHashSet<Span>,
     built_in_structs: Vec<(Symbol, TypeId)>,
 
-    /// Functions of templates that something calls, with the place and the depth of the first call.
-    requested: Vec<(FunctionId, Span, u32)>,
+    /// Functions of templates that something calls.
+    requested: Vec<Request<'a>>,
+    /// Why the instance that is being checked was needed.
+    trail: Option<&'a Trail<'a>>,
     /// Methods whose bodies wait for the outermost struct to be complete.
     waiting_methods: Vec<FunctionId>,
     /// The `cbuffer` being declared, and its members so far.
@@ -184,7 +197,9 @@ impl<'a> Checker<'a, '_> {
 
     #[cold]
     fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
-        self.diagnostics.error(span, message)
+        let reported = self.diagnostics.error(span, message);
+        self.note_trail();
+        reported
     }
 
     #[cold]

@@ -1,7 +1,8 @@
 //! Scopes and the names bound in them.
 //!
 //! Globals and locals, which nearly every use names, are found by indexing with the symbol. The members of namespaces
-//! and structs share one hash table.
+//! and structs share one hash table. A binding remembers when it was made and what it replaced, since a template is
+//! checked long after its definition, and must see namespaces as they were then.
 
 use bumpalo::Bump;
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
@@ -10,8 +11,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Node;
+use super::overloads::Overloads;
 use super::template::TemplateId;
-use crate::tree::{FunctionId, GlobalId, LocalId};
+use crate::tree::{GlobalId, LocalId};
 use crate::types::{Path, PathSegment, Qualified, StructId};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -20,6 +22,14 @@ entity_impl!(ScopeId, "scope");
 
 impl ScopeId {
     pub const GLOBAL: ScopeId = ScopeId(0);
+}
+
+/// A point in the order of declarations.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(u32);
+
+impl Moment {
+    pub const END: Moment = Moment(u32::MAX);
 }
 
 /// The parser has told types from values, and a variable may have the name of a struct, so the two are kept apart.
@@ -75,30 +85,20 @@ impl Entity<'_> {
 
 type Imports = SmallVec<[ScopeId; 8]>;
 
+/// A scope whose members show through another: a base, or the namespace of a `using` directive.
+#[derive(Clone, Copy)]
+struct Import {
+    scope: ScopeId,
+    since: Moment,
+    reach: Reach,
+}
+
+/// The lookups that follow an import.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Overload {
-    Function(FunctionId),
-    Template(TemplateId),
-}
-
-/// A list of the functions of one name, latest first.
-pub struct Overloads<'a> {
-    pub latest: Overload,
-    pub earlier: Option<&'a Overloads<'a>>,
-}
-
-impl<'a> Overloads<'a> {
-    pub fn iter(&'a self) -> impl Iterator<Item = Overload> + 'a {
-        std::iter::successors(Some(self), |list| list.earlier).map(|list| list.latest)
-    }
-
-    pub fn joined(&'a self, other: &'a Overloads<'a>, arena: &'a Bump) -> &'a Overloads<'a> {
-        if std::ptr::eq(self, other) {
-            return self;
-        }
-        let new = other.iter().filter(|&overload| !self.iter().any(|known| known == overload));
-        new.fold(self, |list, latest| arena.alloc(Overloads { latest, earlier: Some(list) }))
-    }
+pub enum Reach {
+    All,
+    /// For a base that depends on a template's parameters, whose members the template's definition cannot see.
+    Qualified,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -113,20 +113,29 @@ pub struct Scope<'a> {
     pub kind: ScopeKind,
     pub parent: Option<ScopeId>,
     pub path: Path<'a>,
-    /// The scopes whose members show through: bases, and the namespaces of `using` directives.
-    pub imports: SmallVec<[ScopeId; 2]>,
+    imports: SmallVec<[Import; 1]>,
+    /// What namespaces gain after this is hidden from the code in the scope.
+    pub horizon: Moment,
     /// Lies in an instance of a template, where a function is checked only if something calls it.
     pub is_instance: bool,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    /// One more than an index into `globals`, or zero.
+    /// One more than an index into `bindings`, or zero.
     global: u32,
     /// Likewise for `locals`.
     local: u32,
     /// Some scope other than the global one has the name, so a lookup must go through the scopes in turn.
     is_member: bool,
+}
+
+struct Binding<'a> {
+    key: Key,
+    entity: Entity<'a>,
+    since: Moment,
+    /// The position of the binding that this replaced, as in a [`Slot`].
+    replaced: u32,
 }
 
 struct LocalBinding<'a> {
@@ -139,9 +148,10 @@ pub struct Scopes<'a> {
     arena: &'a Bump,
     scopes: PrimaryMap<ScopeId, Scope<'a>>,
     slots: Vec<Slot>,
-    globals: Vec<(Key, Entity<'a>)>,
+    bindings: Vec<Binding<'a>>,
     locals: Vec<LocalBinding<'a>>,
-    members: FxHashMap<(ScopeId, Key), Entity<'a>>,
+    members: FxHashMap<(ScopeId, Key), u32>,
+    now: Moment,
 }
 
 impl<'a> std::ops::Index<ScopeId> for Scopes<'a> {
@@ -166,10 +176,11 @@ impl<'a> Scopes<'a> {
             parent: None,
             path: &[],
             imports: SmallVec::new(),
+            horizon: Moment::END,
             is_instance: false,
         });
-        let slots = Vec::new();
-        Scopes { arena, scopes, slots, globals: Vec::new(), locals: Vec::new(), members: FxHashMap::default() }
+        let (slots, bindings, locals, members) = Default::default();
+        Scopes { arena, scopes, slots, bindings, locals, members, now: Moment(0) }
     }
 
     /// Saves growing a name at a time.
@@ -178,12 +189,31 @@ impl<'a> Scopes<'a> {
     }
 
     pub fn add(&mut self, parent: ScopeId, kind: ScopeKind, segment: Option<PathSegment>) -> ScopeId {
-        let Scope { path: outer, is_instance, .. } = self[parent];
+        let Scope { path: outer, horizon, is_instance, .. } = self[parent];
         let path = match segment {
             Some(last) => self.arena.alloc_slice_fill_with(outer.len() + 1, |at| *outer.get(at).unwrap_or(&last)),
             None => outer,
         };
-        self.scopes.push(Scope { kind, parent: Some(parent), path, imports: SmallVec::new(), is_instance })
+        self.scopes.push(Scope { kind, parent: Some(parent), path, imports: SmallVec::new(), horizon, is_instance })
+    }
+
+    /// A scope in `parent` that will never see what namespaces gain from now on.
+    pub fn freeze(&mut self, parent: ScopeId) -> ScopeId {
+        let scope = self.add(parent, ScopeKind::Auxiliary, None);
+        self[scope].horizon = self[parent].horizon.min(self.now);
+        self.now.0 += 1;
+        scope
+    }
+
+    /// Puts a struct's scope into the one where the struct is defined.
+    pub fn reparent(&mut self, scope: ScopeId, parent: ScopeId) {
+        let Scope { horizon, is_instance, .. } = self[parent];
+        let scope = &mut self[scope];
+        (scope.parent, scope.horizon, scope.is_instance) = (Some(parent), horizon, is_instance);
+    }
+
+    pub fn import(&mut self, into: ScopeId, scope: ScopeId, reach: Reach) {
+        self.scopes[into].imports.push(Import { scope, since: self.now, reach });
     }
 
     /// `scope`, then each scope around it.
@@ -216,52 +246,92 @@ impl<'a> Scopes<'a> {
     }
 
     pub fn bind(&mut self, scope: ScopeId, key: Key, entity: Entity<'a>) {
-        if scope == ScopeId::GLOBAL {
-            self.globals.push((key, entity));
-            self.slot_mut(key).global = self.globals.len() as u32;
+        let position = self.bindings.len() as u32 + 1;
+        let replaced = if scope == ScopeId::GLOBAL {
+            std::mem::replace(&mut self.slot_mut(key).global, position)
         } else {
             self.slot_mut(key).is_member = true;
-            self.members.insert((scope, key), entity);
+            self.members.insert((scope, key), position).unwrap_or(0)
+        };
+        self.bindings.push(Binding { key, entity, since: self.now, replaced });
+    }
+
+    /// Whether any scope but the global one has the name.
+    pub fn is_member_somewhere(&self, key: Key) -> bool {
+        self.slot(key).is_member
+    }
+
+    /// What the binding at `position`, or one that it replaced, stood for at `moment`.
+    #[inline]
+    fn bound_at(&self, mut position: u32, moment: Moment) -> Option<Entity<'a>> {
+        loop {
+            let binding = &self.bindings[position.checked_sub(1)? as usize];
+            if binding.since <= moment {
+                return Some(binding.entity);
+            }
+            position = binding.replaced;
         }
     }
 
-    #[inline]
-    fn global(&self, key: Key) -> Option<Entity<'a>> {
-        self.slot(key).global.checked_sub(1).map(|index| self.globals[index as usize].1)
+    /// Only a namespace can be opened again, so anything else is seen whole.
+    fn moment_for(&self, scope: ScopeId, horizon: Moment) -> Moment {
+        if self.is_namespace(scope) { horizon } else { Moment::END }
     }
 
     /// What is declared in `scope` itself.
     pub fn own(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
-        if scope == ScopeId::GLOBAL { self.global(key) } else { self.members.get(&(scope, key)).copied() }
+        self.own_before(scope, key, Moment::END)
+    }
+
+    pub fn own_before(&self, scope: ScopeId, key: Key, horizon: Moment) -> Option<Entity<'a>> {
+        let position =
+            if scope == ScopeId::GLOBAL { self.slot(key).global } else { *self.members.get(&(scope, key))? };
+        self.bound_at(position, self.moment_for(scope, horizon))
     }
 
     /// What `scope::key` names.
-    pub fn member(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
-        self.own(scope, key).or_else(|| self.imported(scope, key, |_| true))
+    pub fn member(&self, scope: ScopeId, key: Key, horizon: Moment) -> Option<Entity<'a>> {
+        self.own_before(scope, key, horizon).or_else(|| self.imported(scope, key, horizon, |_| true))
     }
 
-    /// What shows through from those of a scope's imports that `follows` lets pass.
-    fn imported(&self, scope: ScopeId, key: Key, follows: impl Fn(ScopeId) -> bool) -> Option<Entity<'a>> {
+    /// What an unqualified name finds in a scope's bases.
+    fn inherited(&self, scope: ScopeId, key: Key, horizon: Moment) -> Option<Entity<'a>> {
+        self.imported(scope, key, horizon, |import| import.reach == Reach::All && !self.is_namespace(import.scope))
+    }
+
+    /// What an unqualified name finds in a scope that is no namespace, before it looks further out.
+    pub fn visible_in(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
+        self.own(scope, key).or_else(|| self.inherited(scope, key, Moment::END))
+    }
+
+    /// What shows through from those of a scope's imports that `follows` lets pass, and from theirs.
+    fn imported(
+        &self,
+        scope: ScopeId,
+        key: Key,
+        horizon: Moment,
+        follows: impl Fn(Import) -> bool,
+    ) -> Option<Entity<'a>> {
         if self[scope].imports.is_empty() {
             return None;
         }
-        let mut queue: Imports = self[scope].imports.iter().copied().filter(|&import| follows(import)).collect();
-        let (mut found, mut next) = (None, 0);
+        let (mut queue, mut found, mut next) = (Imports::new(), None, 0);
+        self.add_imports(scope, &mut queue, horizon, follows);
         while let Some(&import) = queue.get(next) {
             next += 1;
-            let entity = self.own(import, key);
+            let entity = self.own_before(import, key, horizon);
             found = if self.is_namespace(import) { self.join(found, entity) } else { self.merge(found, entity) };
             if entity.is_none() {
-                self.add_imports(import, &mut queue, &follows);
+                self.add_imports(import, &mut queue, horizon, |_| true);
             }
         }
         found
     }
 
-    fn add_imports(&self, scope: ScopeId, list: &mut Imports, follows: impl Fn(ScopeId) -> bool) {
+    fn add_imports(&self, scope: ScopeId, list: &mut Imports, horizon: Moment, follows: impl Fn(Import) -> bool) {
         for &import in &self[scope].imports {
-            if follows(import) && !list.contains(&import) {
-                list.push(import);
+            if import.since <= self.moment_for(scope, horizon) && follows(import) && !list.contains(&import.scope) {
+                list.push(import.scope);
             }
         }
     }
@@ -292,22 +362,24 @@ impl<'a> Scopes<'a> {
     #[inline]
     pub fn find(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
         let is_global = !self.slot(key).is_member || scope == ScopeId::GLOBAL && self[scope].imports.is_empty();
-        if is_global { self.global(key) } else { self.search(scope, key) }
+        if is_global { self.bound_at(self.slot(key).global, self[scope].horizon) } else { self.search(scope, key) }
     }
 
     #[inline(never)]
     fn search(&self, scope: ScopeId, key: Key) -> Option<Entity<'a>> {
         // What a `using` directive brings in counts as declared in the nearest namespace around both it and its source.
-        let mut used = Imports::new();
+        let (mut used, horizon) = (Imports::new(), self[scope].horizon);
+        let own = |scope| self.own_before(scope, key, horizon);
         self.outwards(scope).find_map(|scope| {
             let (mut user, mut next) = (Some(scope), used.len());
-            while let Some(own) = user {
-                self.add_imports(own, &mut used, |import| self.is_namespace(import));
+            while let Some(importer) = user {
+                self.add_imports(importer, &mut used, horizon, |import| self.is_namespace(import.scope));
                 (user, next) = (used.get(next).copied(), next + 1);
             }
             let shown = used.iter().filter(|&&source| self.outwards(source).any(|outer| outer == scope));
-            let found = shown.fold(self.own(scope, key), |found, &source| self.join(found, self.own(source, key)));
-            found.or_else(|| self.imported(scope, key, |import| !self.is_namespace(import)))
+            let found = shown.fold(own(scope), |found, &source| self.join(found, own(source)));
+
+            found.or_else(|| self.inherited(scope, key, horizon))
         })
     }
 
@@ -347,7 +419,6 @@ impl<'a> Scopes<'a> {
 
     /// Every name that is bound anywhere, in no order.
     pub fn keys(&self) -> impl Iterator<Item = Key> {
-        let locals = self.locals.iter().map(|binding| binding.key);
-        locals.chain(self.globals.iter().map(|&(key, _)| key)).chain(self.members.keys().map(|&(_, key)| key))
+        self.locals.iter().map(|binding| binding.key).chain(self.bindings.iter().map(|binding| binding.key))
     }
 }

@@ -41,7 +41,10 @@ impl<'a> Checker<'a, '_> {
         if !written.modifiers.is_empty() {
             self.apply_modifiers(&mut qualified, written)?;
         }
-        if let Some(order) = written.pack_matrix {
+        // The pragma acts as the text is read, when a dependent type is not yet a matrix.
+        if let Some(order) = written.pack_matrix
+            && !self.is_dependent_type(written)
+        {
             qualified = self.oriented_as(qualified, order);
         }
         Ok(qualified)

@@ -17,6 +17,17 @@ impl Types<'_> {
     pub fn display<'t>(&'t self, id: TypeId, names: &'t Names) -> TypeDisplay<'t> {
         TypeDisplay { types: self, names, id }
     }
+
+    /// The name of something with its template arguments, if it has any.
+    pub(crate) fn display_instance(
+        &self,
+        path: Path,
+        name: Symbol,
+        arguments: &[TemplateArgument],
+        names: &Names,
+    ) -> impl fmt::Display {
+        fmt::from_fn(move |f| self.display(TypeId::VOID, names).instance(f, path, Some(name), arguments))
+    }
 }
 
 impl TypeDisplay<'_> {
@@ -37,15 +48,25 @@ impl TypeDisplay<'_> {
 
     fn record(self, f: &mut Formatter, path: Path, id: StructId) -> fmt::Result {
         let record = &self.types.structs[id];
-        self.name(f, path, record.name)?;
-        for (position, argument) in record.template_arguments.iter().enumerate() {
+        self.instance(f, path, record.name, record.template_arguments)
+    }
+
+    fn instance(
+        self,
+        f: &mut Formatter,
+        path: Path,
+        name: Option<Symbol>,
+        arguments: &[TemplateArgument],
+    ) -> fmt::Result {
+        self.name(f, path, name)?;
+        for (position, argument) in arguments.iter().enumerate() {
             f.write_str(if position == 0 { "<" } else { ", " })?;
             match argument {
                 TemplateArgument::Type(argument) => write!(f, "{}", self.of(argument.ty))?,
                 TemplateArgument::Value(value) => write!(f, "{value}")?,
             }
         }
-        f.write_str(if record.template_arguments.is_empty() { "" } else { ">" })
+        f.write_str(if arguments.is_empty() { "" } else { ">" })
     }
 
     fn object(self, f: &mut Formatter, object: Object) -> fmt::Result {

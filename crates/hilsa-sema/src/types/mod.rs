@@ -237,15 +237,7 @@ impl<'a> Types<'a> {
     /// How many names spell a template's argument.
     pub(crate) fn name_parts(&self, argument: TemplateArgument) -> usize {
         let TemplateArgument::Type(Qualified { ty, .. }) = argument else { return 1 };
-        let held = |&outer: &TypeId| match self.as_object(outer)? {
-            Object::Resource(Resource { element: held, .. })
-            | Object::BufferPointer { pointee: held, .. }
-            | Object::Stream(_, held)
-            | Object::InputPatch(held, _)
-            | Object::OutputPatch(held, _) => Some(self.innermost(held.ty)),
-            Object::ExtResultId(held) | Object::Literal(held, _) => Some(held),
-            _ => None,
-        };
+        let held = |&outer: &TypeId| Some(self.innermost(self.as_object(outer)?.held()?));
         let parts = |ty| 1 + self.as_struct(ty).map_or(0, |id| self.structs[id].argument_parts);
         std::iter::successors(Some(self.innermost(ty)), held).map(parts).sum()
     }

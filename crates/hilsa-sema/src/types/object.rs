@@ -36,6 +36,21 @@ pub enum Object<'a> {
     Subobject(BuiltinType),
 }
 
+impl Object<'_> {
+    /// The type in its template arguments.
+    pub fn held(self) -> Option<TypeId> {
+        match self {
+            Object::Resource(Resource { element: held, .. })
+            | Object::BufferPointer { pointee: held, .. }
+            | Object::Stream(_, held)
+            | Object::InputPatch(held, _)
+            | Object::OutputPatch(held, _) => Some(held.ty),
+            Object::ExtResultId(held) | Object::Literal(held, _) => Some(held),
+            _ => None,
+        }
+    }
+}
+
 /// A texture, buffer, sampler, subpass input or acceleration structure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Resource {

@@ -2,7 +2,7 @@
 
 use hilsa_base::Span;
 
-use super::{Attribute, Expression, Identifier, Path, Statement, Type};
+use super::{Attribute, Expression, Identifier, Path, Statement, TemplateArgument, Type};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Declaration<'a> {
@@ -21,7 +21,16 @@ pub enum Declaration<'a> {
     /// `using path;`
     Using(&'a Path<'a>),
     Template(&'a Template<'a>),
+    /// `template struct S<int>;`, or the like for a function or a variable.
+    Instantiation(&'a Declaration<'a>),
     StaticAssert(&'a StaticAssert<'a>),
+}
+
+impl Declaration<'_> {
+    /// Whether it only names a struct.
+    pub fn is_forward(self) -> bool {
+        matches!(self, Declaration::Record(Record { members: None, .. }))
+    }
 }
 
 /// A variable, field or parameter.
@@ -167,6 +176,17 @@ pub struct TemplateParameter<'a> {
     /// `sym::EMPTY` if it has none.
     pub name: Identifier,
     pub kind: TemplateParameterKind<'a>,
+}
+
+impl<'a> TemplateParameter<'a> {
+    pub fn default(&self) -> Option<TemplateArgument<'a>> {
+        match self.kind {
+            TemplateParameterKind::Type { default } | TemplateParameterKind::Template { default } => {
+                default.map(TemplateArgument::Type)
+            }
+            TemplateParameterKind::Value { default, .. } => default.map(TemplateArgument::Value),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

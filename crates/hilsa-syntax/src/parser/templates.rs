@@ -1,12 +1,15 @@
 //! Template declarations and their parameters.
 
 use hilsa_base::config::HlslVersion;
-use hilsa_base::sym;
+use hilsa_base::{Span, sym};
 
 use super::declarations::Place;
 use super::scopes::{Meaning, ScopeKind};
 use super::{Parsed, Parser};
-use crate::ast::{Attribute, Declaration, Identifier, Template, TemplateParameter, TemplateParameterKind, Type};
+use crate::ast::{
+    Attribute, Declaration, Function, Identifier, Record, Template, TemplateParameter, TemplateParameterKind, Type,
+    Variable,
+};
 use crate::token::Kind;
 
 impl<'a> Parser<'a, '_> {
@@ -16,9 +19,7 @@ impl<'a> Parser<'a, '_> {
         if place == Place::Block {
             return Err(self.error(span, "a template cannot be declared inside a function"));
         } else if self.token.kind != Kind::Less {
-            // An explicit instantiation changes nothing: instances are made where they are used.
-            self.skip_to(Kind::OpenBrace);
-            return self.expect_semicolon();
+            return self.explicit_instantiation(span);
         }
         self.scoped(ScopeKind::TemplateParameters, |parser| {
             let parameters = parser.angled(Self::template_parameter)?;
@@ -44,6 +45,27 @@ impl<'a> Parser<'a, '_> {
             }
             outcome
         })
+    }
+
+    fn explicit_instantiation(&mut self, keyword: Span) -> Parsed<()> {
+        let start = self.declarations.len();
+        let outcome = self.nested(|parser| parser.declaration(&[], Place::Namespace));
+        let declared = self.take_declarations(start);
+        outcome?;
+        match declared {
+            [
+                only @ (Declaration::Record(Record { members: None, .. })
+                | Declaration::Function(Function { body: None, .. })
+                | Declaration::Variable(Variable { initializer: None, .. })),
+            ] => {
+                self.declarations.push(Declaration::Instantiation(only));
+                Ok(())
+            }
+            _ => {
+                self.error(keyword, "a template needs a list of parameters in angle brackets");
+                Ok(())
+            }
+        }
     }
 
     fn template_parameter(&mut self) -> Parsed<TemplateParameter<'a>> {

@@ -5,7 +5,8 @@ use hilsa_syntax::ast;
 use smallvec::SmallVec;
 
 use super::modifiers::Subject;
-use crate::check::scope::{Entity, Key, Overload, Overloads, ScopeId, ScopeKind};
+use crate::check::overloads::Overload;
+use crate::check::scope::{Key, Reach, ScopeId, ScopeKind};
 use crate::check::template::TemplateId;
 use crate::check::{Checked, Checker, Node};
 use crate::tree::{AttributeKind, Attributes, Category, ExprKind, Function, FunctionId, Variable};
@@ -17,8 +18,12 @@ pub struct Signature<'a> {
     /// Where the names in its signature are looked up.
     pub scope: ScopeId,
     pub is_const: bool,
+    /// It is an instance with a body of its own, which nothing may replace.
+    pub is_specialized: bool,
     /// The default arguments of the last parameters.
     defaults: &'a [&'a ast::Expression<'a>],
+    /// Where the names in those are looked up.
+    defaults_scope: ScopeId,
     pub source: Source<'a>,
 }
 
@@ -41,11 +46,17 @@ impl<'a> Checker<'a, '_> {
     /// The scope in which the declaration of a qualified name goes on: its owner's, with any template arguments.
     pub(in crate::check) fn member_scope(&mut self, name: &ast::Path<'a>) -> Checked<ScopeId> {
         let owner = self.declared_scope(name)?;
-        if self.scopes[self.frame.scope].kind != ScopeKind::Auxiliary {
+        let (here, is_instance) = (self.frame.scope, self.scopes[owner].is_instance);
+        let has_arguments = self.scopes[here].kind == ScopeKind::Auxiliary;
+        if !has_arguments && (!is_instance || owner == here) {
             return Ok(owner);
         }
-        let scope = self.scopes.add(owner, ScopeKind::Auxiliary, None);
-        self.scopes[scope].imports.push(self.frame.scope);
+        // It sees as far as the place where it is written, not only as far as its struct does.
+        let (frozen, scope) = (self.scopes.freeze(here), self.scopes.add(owner, ScopeKind::Auxiliary, None));
+        self.scopes[scope].horizon = self.scopes[frozen].horizon;
+        if has_arguments {
+            self.scopes.import(scope, here, Reach::All);
+        }
         Ok(scope)
     }
 
@@ -108,7 +119,18 @@ impl<'a> Checker<'a, '_> {
         let defaults: SmallVec<[_; 4]> =
             written.parameters.iter().filter_map(|parameter| parameter.initializer).collect();
         let source = if written.body.is_some() { Source::Written(written, scope) } else { Source::Missing };
-        (function, Signature { scope, is_const: written.is_const, defaults: self.slice(&defaults), source })
+        let defaults_scope = if defaults.is_empty() { scope } else { self.scopes.freeze(scope) };
+        (
+            function,
+            Signature {
+                scope,
+                is_const: written.is_const,
+                is_specialized: false,
+                defaults: self.slice(&defaults),
+                defaults_scope,
+                source,
+            },
+        )
     }
 
     pub(in crate::check) fn add_function(&mut self, function: Function<'a>, signature: Signature<'a>) -> FunctionId {
@@ -116,32 +138,19 @@ impl<'a> Checker<'a, '_> {
         self.program.functions.push(function)
     }
 
-    pub(in crate::check) fn overloads_in(
+    /// The function in `owner` that `function` declares again.
+    pub(in crate::check) fn earlier_declaration(
         &self,
         owner: ScopeId,
-        name: ast::Identifier,
-    ) -> impl Iterator<Item = Overload> + use<'a> {
-        let overloads = match self.scopes.own(owner, Key::Value(name.symbol)) {
-            Some(Entity::Functions(overloads)) => Some(overloads),
+        function: &Function<'a>,
+        written: &ast::Function<'a>,
+    ) -> Option<FunctionId> {
+        let family = self.family_in(owner, function.name)?;
+        let types: SmallVec<[_; 8]> = function.parameters().iter().map(|parameter| parameter.ty).enumerate().collect();
+        self.members_taking(family, &types).into_iter().find_map(|overload| match overload {
+            Overload::Function(id) if self.has_signature(id, function, written) => Some(id),
             _ => None,
-        };
-        overloads.into_iter().flat_map(Overloads::iter)
-    }
-
-    pub(in crate::check) fn add_overload(
-        &mut self,
-        owner: ScopeId,
-        name: ast::Identifier,
-        latest: Overload,
-    ) -> Checked<()> {
-        let key = Key::Value(name.symbol);
-        let earlier = match self.scopes.own(owner, key) {
-            Some(Entity::Functions(earlier)) => Some(earlier),
-            Some(other) => return Err(self.redefinition(name, other)),
-            None => None,
-        };
-        self.scopes.bind(owner, key, Entity::Functions(self.arena.alloc(Overloads { latest, earlier })));
-        Ok(())
+        })
     }
 
     /// Whether `function` declares `id` again.
@@ -155,7 +164,6 @@ impl<'a> Checker<'a, '_> {
         let key = |parameter: &Variable| (parameter.ty, parameter.modifiers & (Modifiers::IN | Modifiers::OUT));
         earlier.parameters().iter().map(key).eq(function.parameters().iter().map(key))
             && self.signatures[id].is_const == written.is_const
-            && earlier.path == function.path
             && (!written.is_conversion || earlier.result == function.result)
     }
 
@@ -166,11 +174,7 @@ impl<'a> Checker<'a, '_> {
         let scope = if self.frame.function.is_some() { self.scopes.namespace(scope) } else { scope };
         let owner = self.scopes.owner(scope);
         let (function, signature) = self.in_scope(scope, |checker| checker.function_head(written));
-        let earlier = self.overloads_in(owner, name).find_map(|overload| match overload {
-            Overload::Function(id) if self.has_signature(id, &function, written) => Some(id),
-            _ => None,
-        });
-        let id = match earlier {
+        let id = match self.earlier_declaration(owner, &function, written) {
             Some(id) => self.redeclare(id, function, signature, written)?,
             None if written.name.is_qualified() => {
                 return self
@@ -182,6 +186,11 @@ impl<'a> Checker<'a, '_> {
                 id
             }
         };
+        if self.frame.function.is_some()
+            && let Some(overloads) = self.scopes.own(owner, Key::Value(name.symbol))
+        {
+            self.bind_here(Key::Value(name.symbol), overloads);
+        }
         if !self.scopes[scope].is_instance {
             self.check_defaults(id, written);
             match written.body {
@@ -201,7 +210,7 @@ impl<'a> Checker<'a, '_> {
         written: &'a ast::Function<'a>,
     ) -> Checked<FunctionId> {
         let (earlier, known) = (self.program.functions[id], self.signatures[id]);
-        let is_specializable = self.scopes[known.scope].is_instance && earlier.body.is_none();
+        let is_specializable = self.scopes[known.scope].is_instance && !known.is_specialized && earlier.body.is_none();
         let objection = match known.source {
             _ if earlier.result != function.result => Some("was declared with another result type"),
             Source::Written(..) if written.body.is_some() && !is_specializable => Some("is already defined"),
@@ -228,7 +237,9 @@ impl<'a> Checker<'a, '_> {
             ..earlier
         };
         let source = if written.body.is_some() { signature.source } else { known.source };
-        self.signatures[id] = Signature { defaults: self.slice(&defaults), source, ..known };
+        let defaults_scope =
+            if signature.defaults.is_empty() { known.defaults_scope } else { signature.defaults_scope };
+        self.signatures[id] = Signature { defaults: self.slice(&defaults), defaults_scope, source, ..known };
         Ok(id)
     }
 
@@ -252,14 +263,14 @@ impl<'a> Checker<'a, '_> {
         let written = signature.defaults[position + signature.defaults.len() - parameters.len()];
         let declared = Qualified { ty: parameters[position].ty, modifiers: parameters[position].modifiers };
         self.nested(written.span, |checker| {
-            checker.in_scope(signature.scope, |checker| checker.initializer(written, declared))
+            checker.in_scope(signature.defaults_scope, |checker| checker.initializer(written, declared))
         })
     }
 
     pub(in crate::check) fn note_call(&mut self, id: FunctionId, span: Span) {
         self.callees.push(id);
         if self.scopes[self.signatures[id].scope].is_instance && self.program.functions[id].body.is_none() {
-            self.requested.push((id, span, self.usage.instantiation_depth));
+            self.request(id, span);
         }
     }
 

@@ -19,7 +19,7 @@ pub(super) use self::hint::Hinted;
 use self::modifiers::Subject;
 pub(super) use self::record::{Record, State};
 use super::limits::DECLARATION_STEPS;
-use super::scope::{Entity, Key, ScopeId, ScopeKind};
+use super::scope::{Entity, Key, Reach, ScopeId, ScopeKind};
 use super::{Checked, Checker};
 use crate::tree::{Buffer, GlobalId};
 use crate::types::{Modifiers, NORMALIZATION, ORIENTATION, PathSegment, TypeId};
@@ -45,6 +45,7 @@ impl<'a> Checker<'a, '_> {
             Declaration::UsingNamespace(path) => self.using_namespace(path),
             Declaration::Using(path) => self.using(path),
             Declaration::Template(template) => self.template(template),
+            Declaration::Instantiation(&instance) => self.explicit_instantiation(instance),
             Declaration::StaticAssert(assertion) => self.static_assertion(assertion),
         }
     }
@@ -52,7 +53,7 @@ impl<'a> Checker<'a, '_> {
     fn namespace(&mut self, written: &'a ast::Namespace<'a>) -> Checked<()> {
         self.account(0, written.name.span)?;
         let (outer, key) = (self.frame.scope, Key::Type(written.name.symbol));
-        let scope = match self.scopes.own(outer, key) {
+        let scope = match self.scopes.own(outer, key).or(self.scopes.own(outer, Key::Value(key.symbol()))) {
             Some(Entity::Namespace(scope)) => scope,
             Some(earlier) => return Err(self.redefinition(written.name, earlier)),
             None => {
@@ -60,7 +61,9 @@ impl<'a> Checker<'a, '_> {
                 let segment = (!is_unnamed).then_some(PathSegment::Namespace(written.name.symbol));
                 let scope = self.scopes.add(outer, ScopeKind::Namespace, segment);
                 self.scopes.bind(outer, key, Entity::Namespace(scope));
-                self.scopes[outer].imports.extend(is_unnamed.then_some(scope));
+                if is_unnamed {
+                    self.scopes.import(outer, scope, Reach::All);
+                }
                 scope
             }
         };
@@ -70,9 +73,11 @@ impl<'a> Checker<'a, '_> {
 
     fn using_namespace(&mut self, path: &'a ast::Path<'a>) -> Checked<()> {
         let name = path.last.name;
-        self.uses_vulkan_namespace |= name.symbol == sym::VK && self.is_vulkan();
-        if matches!(name.symbol, sym::HLSL | sym::VK) && self.find(Key::Type(name.symbol)).is_none() {
-            return Ok(());
+        if path.qualifiers.is_empty() {
+            self.uses_vulkan_namespace |= name.symbol == sym::VK && self.is_vulkan();
+            if matches!(name.symbol, sym::HLSL | sym::VK) && self.find(Key::Type(name.symbol)).is_none() {
+                return Ok(());
+            }
         }
         let Entity::Namespace(namespace) = self.find_path(path, Key::Type)? else {
             return self.fail(name.span, format!("{} is not a namespace", self.quote(name.symbol)));
@@ -80,7 +85,7 @@ impl<'a> Checker<'a, '_> {
         if self.frame.function.is_some() {
             self.frame.scope = self.scopes.add(self.frame.scope, ScopeKind::Auxiliary, None);
         }
-        self.scopes[self.frame.scope].imports.push(namespace);
+        self.scopes.import(self.frame.scope, namespace, Reach::All);
         Ok(())
     }
 
@@ -140,7 +145,7 @@ impl<'a> Checker<'a, '_> {
     /// DXC lets the members of a buffer be named without the namespace around it. Anything global hides them.
     fn show_globally(&mut self, members: &[GlobalId]) {
         let scope = self.scopes.add(ScopeId::GLOBAL, ScopeKind::Auxiliary, None);
-        self.scopes[ScopeId::GLOBAL].imports.push(scope);
+        self.scopes.import(ScopeId::GLOBAL, scope, Reach::All);
         for &id in members {
             if let Some(name) = self.program.globals[id].variable.name {
                 self.scopes.bind(scope, Key::Value(name), Entity::Global(id));

@@ -4,7 +4,7 @@ use hilsa_base::{Reported, sym};
 use hilsa_syntax::ast::{self, Declaration, RecordKeyword};
 
 use super::modifiers::Subject;
-use crate::check::scope::{Entity, Key, ScopeId, ScopeKind};
+use crate::check::scope::{Entity, Key, Reach, ScopeId, ScopeKind};
 use crate::check::template::TemplateId;
 use crate::check::{Checked, Checker};
 use crate::tree::{Attributes, Variable};
@@ -24,6 +24,8 @@ pub struct Record {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum State {
     Declared,
+    /// An instance for which a specialisation has been declared, so that its template does not define it.
+    Specialized,
     BeingDefined,
     Complete,
 }
@@ -70,19 +72,27 @@ impl<'a> Checker<'a, '_> {
         self.just_defined = TypeId::ERROR;
         let (id, ty) = self.declared_record(written)?;
         if written.members.is_some() {
-            let is_local = self.frame.function.is_some();
-            if is_local {
+            if self.frame.function.is_some() {
                 let captured = self.scopes.capture_locals(self.frame.scope, self.frame.first_binding);
-                self.scopes[self.records[id].scope].parent = Some(captured);
+                self.scopes.reparent(self.records[id].scope, captured);
             }
-            let first_method = self.waiting_methods.len();
-            self.define_record(id, written);
-            if is_local || self.scopes.record(self.frame.scope).is_none() {
-                self.waiting_methods.split_off(first_method).into_iter().for_each(|method| self.define(method));
-            }
+            self.define_record_and_methods(id, written);
         }
         self.just_defined = ty;
         Ok(())
+    }
+
+    pub(in crate::check) fn define_record_and_methods(&mut self, id: StructId, written: &'a ast::Record<'a>) {
+        let first_method = self.waiting_methods.len();
+        self.define_record(id, written);
+        if self.frame.function.is_some() || self.scopes.record(self.frame.scope).is_none() {
+            self.waiting_methods.split_off(first_method).into_iter().for_each(|method| self.define(method));
+        }
+    }
+
+    pub(in crate::check) fn base_of(&self, id: StructId) -> Option<StructId> {
+        let first = self.program.types.structs[id].fields.first().filter(|field| field.is_base)?;
+        self.program.types.as_struct(first.variable.ty)
     }
 
     pub(in crate::check) fn define_record(&mut self, id: StructId, written: &'a ast::Record<'a>) {
@@ -120,7 +130,8 @@ impl<'a> Checker<'a, '_> {
             }
             fields.push(unnamed_field(ty, written.span, true));
         }
-        self.scopes[self.records[id].scope].imports.push(base.scope);
+        let reach = if self.is_dependent_type(written) { Reach::Qualified } else { Reach::All };
+        self.scopes.import(self.records[id].scope, base.scope, reach);
         Ok(())
     }
 
@@ -143,7 +154,7 @@ impl<'a> Checker<'a, '_> {
                 self.record(written)?;
                 let inner = self.program.types.as_struct(self.just_defined).ok_or(Reported)?;
                 fields.push(unnamed_field(self.just_defined, written.name.span(), false));
-                self.scopes[self.records[id].scope].imports.push(self.records[inner].scope);
+                self.scopes.import(self.records[id].scope, self.records[inner].scope, Reach::All);
             }
             _ => self.declaration(member)?,
         }

@@ -39,6 +39,9 @@ impl<'a> Checker<'a, '_> {
             self.error(span, format!("{} can only be declared at global scope", self.show(ty)));
             ty = TypeId::ERROR;
         }
+        if self.is_dependent_type(&written.ty) {
+            self.dependent_variables.insert(span);
+        }
         let attributes = self.attributes(written.attributes, written.annotations, subject, ty);
         Variable { name: Some(name.symbol).filter(|&name| name != sym::EMPTY), ty, modifiers, attributes, span }
     }

@@ -7,10 +7,11 @@ use smallvec::SmallVec;
 use super::convert::{Context, Route};
 use super::overload::CallSite;
 use crate::check::lookup::Qualifier;
-use crate::check::scope::{Entity, Key, Overload, Overloads};
+use crate::check::overloads::{Overload, Overloads};
+use crate::check::scope::{Entity, Key, Moment};
 use crate::check::{Checked, Checker, Node};
 use crate::tree::{Argument, AttributeKind, Call, Conversion, ExprKind, FunctionId};
-use crate::types::{Modifiers, Qualified, StructId, Type, TypeId};
+use crate::types::{Modifiers, Qualified, StructId, TypeId};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn call(
@@ -53,6 +54,10 @@ impl<'a> Checker<'a, '_> {
         let site = CallSite { name, template_arguments: template_arguments.as_deref(), object, arguments: &arguments };
         match object {
             Some(object) => self.call_method(object, &path, site, span),
+            None if qualifier == Qualifier::None => {
+                let found = self.with_associated_functions(found, name.symbol, written, &arguments);
+                self.call_named(found, &path, qualifier, site, span)
+            }
             None => self.call_named(found, &path, qualifier, site, span),
         }
     }
@@ -76,7 +81,6 @@ impl<'a> Checker<'a, '_> {
         site: CallSite<'_, 'a>,
         span: Span,
     ) -> Checked<Node<'a>> {
-        let found = if qualifier == Qualifier::None { self.with_associated_functions(found, site) } else { found };
         let intrinsic = match found {
             Some(Entity::Functions(overloads)) if self.are_methods(overloads) => None,
             Some(Entity::Functions(_)) | None => self.intrinsic_call(path, site, span),
@@ -97,31 +101,6 @@ impl<'a> Checker<'a, '_> {
             (Some(Err(mismatch)), None) => Err(self.report_mismatch(mismatch, site)),
             (None, None) => Err(self.undeclared(qualifier, Key::Value(site.name.symbol), site.name)),
         }
-    }
-
-    fn are_methods(&self, overloads: &Overloads) -> bool {
-        let scope = match overloads.latest {
-            Overload::Function(function) => self.signatures[function].scope,
-            Overload::Template(template) => self.templates[template].scope,
-        };
-        self.scopes.record(scope).is_some()
-    }
-
-    /// Adds the functions that are declared beside the arguments' structs and enums.
-    fn with_associated_functions(&self, found: Option<Entity<'a>>, site: CallSite<'_, 'a>) -> Option<Entity<'a>> {
-        if found.is_some_and(|found| !matches!(found, Entity::Functions(overloads) if !self.are_methods(overloads))) {
-            return found;
-        }
-        site.arguments.iter().fold(found, |found, argument| {
-            let scope = match self.program.types.get(self.program.types.innermost(argument.ty)) {
-                Type::Struct(id) => self.records[id].scope,
-                Type::Enum(id) => self.enums[id].scope,
-                _ => return found,
-            };
-
-            let beside = self.scopes.own(self.scopes.namespace(scope), Key::Value(site.name.symbol));
-            self.scopes.merge(found, beside.filter(|entity| matches!(entity, Entity::Functions(_))))
-        })
     }
 
     fn call_method(
@@ -147,7 +126,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn methods_named(&self, id: StructId, name: &str) -> Option<&'a Overloads<'a>> {
-        match self.scopes.member(self.records[id].scope, Key::Value(self.names.find(name)?))? {
+        match self.scopes.member(self.records[id].scope, Key::Value(self.names.find(name)?), Moment::END)? {
             Entity::Functions(overloads) => Some(overloads),
             _ => None,
         }
@@ -172,10 +151,11 @@ impl<'a> Checker<'a, '_> {
 
     /// The `operator T()` that gives `to`, or else one whose number converts to it.
     pub(super) fn conversion_operator(&self, id: StructId, to: TypeId, context: Context) -> Option<FunctionId> {
-        let operators = self.methods_named(id, "operator")?.iter().filter_map(|overload| match overload {
-            Overload::Function(function) => Some((self.program.functions[function].result, function)),
-            Overload::Template(_) => None,
-        });
+        let operators =
+            self.members(self.methods_named(id, "operator")?).into_iter().filter_map(|overload| match overload {
+                Overload::Function(function) => Some((self.program.functions[function].result, function)),
+                Overload::Template(_) => None,
+            });
         let fits =
             |result: TypeId| result == to || result.as_numeric().is_some() && self.route(result, to, context).is_some();
         operators
@@ -215,7 +195,7 @@ impl<'a> Checker<'a, '_> {
             let declared = Qualified { ty: parameter.ty, modifiers: parameter.modifiers };
             arguments.push(if parameter.attributes.any(|kind| matches!(kind, AttributeKind::ExtReference)) {
                 Argument::Reference(self.concrete(value))
-            } else if parameter.modifiers.contains(Modifiers::OUT) && !self.takes_without_copying_back(value) {
+            } else if parameter.modifiers.contains(Modifiers::OUT) && !self.takes_without_copying_back(id, value) {
                 self.out_argument(value, parameter.ty, parameter.modifiers.contains(Modifiers::IN))?
             } else {
                 Argument::In(self.convert_to(value, declared)?)

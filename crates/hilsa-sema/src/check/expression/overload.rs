@@ -5,9 +5,9 @@ use hilsa_syntax::ast::Identifier;
 use smallvec::SmallVec;
 
 use super::convert::{Context, Route};
-use crate::check::scope::{Overload, Overloads};
+use crate::check::overloads::{Candidates, Overload, Overloads};
 use crate::check::{Checked, Checker, Node};
-use crate::tree::{Category, FunctionId};
+use crate::tree::{Category, ExprKind, FunctionId};
 use crate::types::{Modifiers, Scalar, TemplateArgument, TypeId};
 
 /// What a conversion does, from the least costly to the most. One of a kind outweighs any number of those before it.
@@ -72,6 +72,11 @@ pub struct CallSite<'s, 'a> {
 /// Lower is better. After the score: a `const` that suits the object, then no template, then the narrower template.
 type Rank = (Score, bool, std::cmp::Reverse<u32>);
 
+type Best = SmallVec<[FunctionId; 2]>;
+
+/// The candidates that an error lists.
+const MOST_NOTES: usize = 20;
+
 impl<'a> Checker<'a, '_> {
     fn conversion_score(&self, from: TypeId, to: TypeId) -> Option<Score> {
         if from == to {
@@ -96,9 +101,14 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    /// An `out` or `inout` parameter takes a global resource too, which it cannot change.
-    pub(super) fn takes_without_copying_back(&self, argument: Node<'a>) -> bool {
+    /// An `out` or `inout` parameter takes a global resource too, which it cannot change. As in DXC, a method's also
+    /// takes the result of a call, and any value in code that never runs.
+    pub(super) fn takes_without_copying_back(&self, function: FunctionId, argument: Node<'a>) -> bool {
+        let is_temporary = argument.category == Category::Value
+            && (matches!(argument.kind, ExprKind::Call(_))
+                || self.frame.flow.is_unreachable && self.as_writable(argument).is_none());
         argument.category != Category::Place && self.program.types.holds_objects(argument.ty)
+            || is_temporary && self.scopes.record(self.signatures[function].scope).is_some()
     }
 
     /// The score of a call, or the position of the first argument that rules it out.
@@ -114,7 +124,7 @@ impl<'a> Checker<'a, '_> {
                 total += self.conversion_score(argument.ty, parameter.ty).ok_or(position)?;
             }
             if parameter.modifiers.contains(Modifiers::OUT) {
-                if self.as_writable(argument).is_none() && !self.takes_without_copying_back(argument) {
+                if self.as_writable(argument).is_none() && !self.takes_without_copying_back(function, argument) {
                     return Err(position);
                 }
                 let to_base = || {
@@ -140,11 +150,35 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// The functions that share the best rank.
-    fn best_overloads(&mut self, overloads: &'a Overloads<'a>, site: CallSite<'_, 'a>) -> SmallVec<[FunctionId; 2]> {
+    /// The least that it can cost to pass a value of type `ty` as any other type.
+    fn least_mismatch(&self, ty: TypeId) -> Score {
+        match self.program.types.as_struct(ty) {
+            Some(_) if self.is_2021() => Cost::Truncation.score(),
+            _ if ty.is_literal() => 0,
+            _ => Cost::Respelling.score(),
+        }
+    }
+
+    /// The functions that share the best rank. Of many, it first tries those that take some arguments as they are: if one
+    /// scores less than any mismatch of those arguments would, none of the rest can win.
+    fn best_overloads(&mut self, overloads: &'a Overloads<'a>, site: CallSite<'_, 'a>) -> Best {
+        if self.is_crowded(overloads) {
+            for bound in [Cost::Respelling.score(), Cost::Truncation.score()] {
+                let types = site.arguments.iter().map(|argument| argument.ty).enumerate();
+                let exact: SmallVec<[_; 8]> = types.filter(|&(_, ty)| self.least_mismatch(ty) >= bound).collect();
+                let (best, rank) = self.best_of(self.members_taking(overloads, &exact), site);
+                if exact.is_empty() || rank.is_some_and(|(score, ..)| score < bound) {
+                    return best;
+                }
+            }
+        }
+        self.best_of(self.members(overloads), site).0
+    }
+
+    fn best_of(&mut self, candidates: Candidates, site: CallSite<'_, 'a>) -> (Best, Option<Rank>) {
         let is_read_only = site.object.is_some_and(|object| object.category == Category::ReadOnlyPlace);
         let (mut best, mut best_rank) = (SmallVec::new(), None::<Rank>);
-        for overload in overloads.iter() {
+        for overload in candidates {
             let Some(function) = self.candidate(overload, site) else { continue };
             let Ok(score) = self.call_score(function, site.arguments) else { continue };
             let narrowness =
@@ -158,7 +192,7 @@ impl<'a> Checker<'a, '_> {
                 best.push(function);
             }
         }
-        best
+        (best, best_rank)
     }
 
     pub(super) fn resolve(&mut self, overloads: &'a Overloads<'a>, site: CallSite<'_, 'a>) -> Checked<FunctionId> {
@@ -168,7 +202,7 @@ impl<'a> Checker<'a, '_> {
             ref tied => {
                 let reported =
                     self.error(site.name.span, format!("the call to {} is ambiguous", self.describe_call(site)));
-                tied.iter().for_each(|&function| self.note_candidate(function, ""));
+                tied.iter().take(MOST_NOTES).for_each(|&function| self.note_candidate(function, ""));
                 Err(reported)
             }
         }
@@ -199,9 +233,9 @@ impl<'a> Checker<'a, '_> {
 
     #[cold]
     fn no_overload(&mut self, overloads: &'a Overloads<'a>, site: CallSite<'_, 'a>) -> Reported {
-        let mut candidates: Vec<(Overload, Option<FunctionId>)> =
-            overloads.iter().map(|overload| (overload, self.candidate(overload, site))).collect();
-        candidates.reverse();
+        let candidates: Vec<(Overload, Option<FunctionId>)> =
+            self.members(overloads).into_iter().map(|overload| (overload, self.candidate(overload, site))).collect();
+
         let is_broken = |id: FunctionId| {
             self.program.functions[id].parameters().iter().any(|parameter| parameter.ty == TypeId::ERROR)
         };
@@ -209,7 +243,7 @@ impl<'a> Checker<'a, '_> {
             return Reported;
         }
         let reported = self.error(site.name.span, format!("no function matches the call {}", self.describe_call(site)));
-        for candidate in candidates {
+        for candidate in candidates.into_iter().take(MOST_NOTES) {
             match candidate {
                 (_, Some(function)) => self.note_candidate(function, &self.objection(function, site.arguments)),
                 (Overload::Function(function), None) => self.note_candidate(function, ", which is not a template"),

@@ -48,7 +48,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// A template that is itself an argument is passed as the value of its id.
-    fn template_argument(&mut self, written: &ast::TemplateArgument<'a>) -> Checked<TemplateArgument> {
+    pub(super) fn template_argument(&mut self, written: &ast::TemplateArgument<'a>) -> Checked<TemplateArgument> {
         match written {
             ast::TemplateArgument::Type(ast::Type { kind: TypeKind::Named(path), .. })
                 if path.last.arguments.is_none()
@@ -65,20 +65,31 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// A scope in which the parameters of a template stand for `given`, with defaults in the gaps; and that full list.
+    /// A scope in which the parameters of a template stand for `given`, and then for defaults; and that full list.
     pub(super) fn bind_template(
         &mut self,
         id: TemplateId,
-        given: &[Option<TemplateArgument>],
+        given: &[TemplateArgument],
         span: Span,
     ) -> Checked<(ScopeId, &'a [TemplateArgument])> {
-        let super::Template { scope, written, first, .. } = self.templates[id];
-        let (scope, arguments) = self.bind_parameters(first.parameters, written.parameters, scope, given, span)?;
+        let super::Template { scope: parent, written, first, .. } = self.templates[id];
+        let slots = |arguments: &[TemplateArgument]| arguments.iter().copied().map(Some).collect::<SmallVec<[_; 4]>>();
+        let (scope, arguments) =
+            self.bind_parameters(first.parameters, written.parameters, parent, &slots(given), span)?;
         if std::ptr::eq(first, written) {
             return Ok((scope, arguments));
         }
-        let given: SmallVec<[_; 4]> = arguments.iter().copied().map(Some).collect();
-        self.bind_parameters(written.parameters, &[], self.templates[id].scope, &given, span)
+        self.bind_parameters(written.parameters, &[], parent, &slots(arguments), span)
+    }
+
+    /// `given` as the template's parameters hold it, with the defaults that follow.
+    pub(super) fn all_arguments(
+        &mut self,
+        id: TemplateId,
+        given: &[TemplateArgument],
+        span: Span,
+    ) -> Checked<&'a [TemplateArgument]> {
+        Ok(self.bind_template(id, given, span)?.1)
     }
 
     /// `redeclared` are the same parameters in a later declaration, which may add defaults.
@@ -97,7 +108,7 @@ impl<'a> Checker<'a, '_> {
         self.scopes[scope].is_instance = true;
         let bind = |checker: &mut Self, position: usize| {
             let parameter = &parameters[position];
-            let default = default_of(parameter).or_else(|| default_of(redeclared.get(position)?));
+            let default = parameter.default().or_else(|| redeclared.get(position)?.default());
             let argument = match (given.get(position).copied().flatten(), default) {
                 (Some(argument), _) => argument,
                 (None, Some(default)) => checker.nested(span, |checker| checker.template_argument(&default))?,
@@ -129,14 +140,7 @@ impl<'a> Checker<'a, '_> {
                 self.bind_here(Key::Type(name), Entity::Template(TemplateId::new(id as usize)));
             }
             (TemplateParameterKind::Value { ty: written, .. }, TemplateArgument::Value(value)) => {
-                let ty = self.written_type(&written)?.ty;
-                if self.program.types.arithmetic(ty).is_none_or(|ty| ty.scalar.is_float() || ty.shape.components() > 1)
-                {
-                    return self.fail(
-                        written.span,
-                        format!("a template's parameter cannot be a value of type {}", self.show(ty)),
-                    );
-                }
+                let ty = self.value_parameter_type(&written)?;
                 let constant = self.coerce(self.integer(value, TypeId::scalar(Scalar::Int64), span), ty);
                 self.bind_here(Key::Value(name), Entity::Constant(constant));
                 return self.integer_of(constant).map(TemplateArgument::Value).ok_or(Reported);
@@ -146,14 +150,5 @@ impl<'a> Checker<'a, '_> {
             }
         }
         Ok(argument)
-    }
-}
-
-fn default_of<'a>(parameter: &ast::TemplateParameter<'a>) -> Option<ast::TemplateArgument<'a>> {
-    match parameter.kind {
-        TemplateParameterKind::Type { default } | TemplateParameterKind::Template { default } => {
-            default.map(ast::TemplateArgument::Type)
-        }
-        TemplateParameterKind::Value { default, .. } => default.map(ast::TemplateArgument::Value),
     }
 }

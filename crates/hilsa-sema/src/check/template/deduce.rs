@@ -8,7 +8,8 @@ use hilsa_base::Symbol;
 use hilsa_syntax::ast::{self, ExpressionKind, TypeKind};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Partial, TemplateId};
+use super::TemplateId;
+use super::specialization::Partial;
 use crate::check::Checker;
 use crate::check::scope::{Entity, Key, ScopeId};
 use crate::types::{BuiltinType, Modifiers, Numeric, Object, Qualified, Shape, TemplateArgument, Type, TypeId};
@@ -26,7 +27,7 @@ enum Part<'a> {
 }
 
 impl<'a> Pattern<'a> {
-    fn position(self, name: Symbol) -> Option<usize> {
+    pub fn position(self, name: Symbol) -> Option<usize> {
         self.0.iter().position(|parameter| parameter.name.symbol == name)
     }
 
@@ -56,6 +57,14 @@ impl<'a> Pattern<'a> {
             Part::Compound(parts) => self.occurs_in(&parts),
             Part::Opaque => false,
         })
+    }
+
+    /// Whether the arguments are just the parameters, in order.
+    pub fn is_identity(self, written: &[ast::TemplateArgument<'a>]) -> bool {
+        let is_bare = |(position, written)| {
+            matches!(self.part(written), Part::Parameter(it) if it == position) && !is_const(written)
+        };
+        written.iter().enumerate().all(is_bare)
     }
 
     /// How much the pattern pins down: zero when it is a list of distinct parameters.
@@ -117,11 +126,13 @@ fn same_head(first: &ast::TemplateArgument, second: &ast::TemplateArgument) -> b
     }
 }
 
+type Slots = SmallVec<[Option<TemplateArgument>; 4]>;
+
 pub struct Deduction<'a> {
     pattern: Pattern<'a>,
     /// Where the names in the pattern are declared.
     scope: ScopeId,
-    pub slots: SmallVec<[Option<TemplateArgument>; 4]>,
+    pub slots: Slots,
     /// The arguments that were given outright, which nothing conflicts with.
     explicit: usize,
     pub has_conflict: bool,
@@ -156,8 +167,11 @@ impl<'a> Checker<'a, '_> {
         match (deduction.pattern.part(written), written, actual) {
             (Part::Parameter(position), ..) => deduction.assign(position, actual),
             (Part::Compound(parts), ast::TemplateArgument::Type(written), TemplateArgument::Type(actual)) => {
-                for (written, actual) in parts.iter().zip(self.parts_of(deduction, written, actual.ty)) {
-                    self.deduce(deduction, written, actual);
+                let actual_parts = self
+                    .alias_arguments(deduction.scope, written, actual.ty)
+                    .unwrap_or_else(|| self.parts_of(deduction, written, actual.ty).into_iter().map(Some).collect());
+                for (written, actual) in parts.iter().zip(actual_parts) {
+                    actual.into_iter().for_each(|actual| self.deduce(deduction, written, actual));
                 }
             }
             _ => {}
@@ -197,9 +211,7 @@ impl<'a> Checker<'a, '_> {
                 Object::IntegralConstant(of, constant) => smallvec![ty(of), TemplateArgument::Value(constant)],
                 _ => Parts::new(),
             },
-            (TypeKind::Named(path), _) if let Some(parts) = self.alias_arguments(deduction.scope, path, actual) => {
-                parts
-            }
+
             (TypeKind::Named(path), Type::Struct(id)) => {
                 let (name, definition) = (path.last.name.symbol, &self.program.types.structs[id]);
                 match (deduction.pattern.position(name), self.records[id].template, definition.fields.first()) {
@@ -214,12 +226,14 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// If `path` names the template of an alias, the arguments with which that gives `actual`.
-    fn alias_arguments(&self, scope: ScopeId, path: &ast::Path<'a>, actual: TypeId) -> Option<Parts> {
-        let mut found = Entity::Namespace(scope);
+    /// If `written` names the template of an alias, those of its arguments that `actual` tells.
+    fn alias_arguments(&self, scope: ScopeId, written: &ast::Type<'a>, actual: TypeId) -> Option<Slots> {
+        let TypeKind::Named(path) = written.kind else { return None };
+        let horizon = self.scopes[scope].horizon;
+        let mut found = Entity::Namespace(if path.global { ScopeId::GLOBAL } else { scope });
         for (position, segment) in path.qualifiers.iter().chain([&path.last]).enumerate() {
             let (Entity::Namespace(scope), key) = (found, Key::Type(segment.name.symbol)) else { return None };
-            found = if position == 0 { self.scopes.find(scope, key) } else { self.scopes.member(scope, key) }?;
+            found = if position == 0 { self.scopes.find(scope, key) } else { self.scopes.member(scope, key, horizon) }?;
         }
         let Entity::Template(id) = found else { return None };
         let template = &self.templates[id];
@@ -230,7 +244,7 @@ impl<'a> Checker<'a, '_> {
         if !names_itself {
             self.deduce(&mut inner, &ast::TemplateArgument::Type(alias.ty), TemplateArgument::Type(actual.into()));
         }
-        Some(inner.slots.into_iter().map_while(|slot| slot).collect())
+        Some(inner.slots)
     }
 
     /// Deduces from the types of a call's arguments. A literal decides only what nothing else does.
@@ -269,7 +283,7 @@ impl<'a> Checker<'a, '_> {
             let (scope, _) =
                 checker.bind_parameters(partial.written.parameters, &[], partial.scope, &deduction.slots, span)?;
             let spelled = checker.in_scope(scope, |checker| checker.template_arguments(partial.arguments))?;
-            let (_, spelled) = checker.bind_template(id, &spelled.into_iter().map(Some).collect::<Vec<_>>(), span)?;
+            let spelled = checker.all_arguments(id, &spelled, span)?;
             Ok((spelled == arguments).then_some(scope))
         })?
     }

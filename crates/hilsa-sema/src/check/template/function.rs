@@ -6,11 +6,22 @@ use smallvec::SmallVec;
 
 use super::TemplateId;
 use super::deduce::{Deduction, Pattern};
-use crate::check::declare::Source;
-use crate::check::scope::{Entity, Overload, Overloads};
+use super::trail::{Instance, Trail};
+use crate::check::declare::{Signature, Source};
+use crate::check::overloads::Overload;
+use crate::check::scope::ScopeId;
 use crate::check::{Checked, Checker};
 use crate::tree::{Function, FunctionId};
 use crate::types::{TemplateArgument, TypeId};
+
+/// The first need for the body of an instance.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    function: FunctionId,
+    span: Span,
+    depth: u32,
+    trail: Option<&'a Trail<'a>>,
+}
 
 fn parameter_types<'a>(function: &ast::Function<'a>) -> SmallVec<[ast::TemplateArgument<'a>; 4]> {
     let unmodified = |ty| ast::Type { modifiers: ast::Modifiers::empty(), ..ty };
@@ -33,8 +44,9 @@ impl<'a> Checker<'a, '_> {
         Pattern(self.templates[id].written.parameters).narrowness(&parameter_types(self.template_function(id)))
     }
 
-    fn templates_named(&self, owner: crate::check::ScopeId, name: ast::Identifier) -> SmallVec<[TemplateId; 2]> {
-        let templates = self.overloads_in(owner, name).filter_map(|overload| match overload {
+    fn templates_named(&self, owner: ScopeId, name: ast::Identifier) -> SmallVec<[TemplateId; 2]> {
+        let family = self.family_in(owner, name.symbol).into_iter();
+        let templates = family.flat_map(|family| self.members(family)).filter_map(|overload| match overload {
             Overload::Template(id) => Some(id),
             Overload::Function(_) => None,
         });
@@ -60,17 +72,15 @@ impl<'a> Checker<'a, '_> {
                 )
         };
         match self.templates_named(owner, name).into_iter().find(is_redeclared) {
-            Some(id) if function.body.is_some() => {
-                (self.templates[id].written, self.templates[id].scope) = (written, scope)
-            }
+            Some(id) if function.body.is_some() => self.define_template(id, scope, written),
             Some(_) => {}
             None if function.name.is_qualified() => {
                 return self
                     .fail(name.span, format!("no template named {} has these parameters", self.quote(name.symbol)));
             }
             None => {
-                let id = self.add_template(name, scope, written);
-                self.add_overload(owner, name, Overload::Template(id))?;
+                self.add_overload(owner, name, Overload::Template(self.templates.next_key()))?;
+                self.add_template(name, scope, written);
             }
         }
         Ok(())
@@ -99,10 +109,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn known_instance(&self, id: TemplateId, arguments: &[TemplateArgument]) -> Option<FunctionId> {
-        match self.instances.get(&(id, arguments))? {
-            Entity::Functions(Overloads { latest: Overload::Function(function), .. }) => Some(*function),
-            _ => None,
-        }
+        self.function_instances.get(&(id, arguments)).copied()
     }
 
     /// The signature comes from the first declaration, which has the default arguments and any `static`.
@@ -126,23 +133,29 @@ impl<'a> Checker<'a, '_> {
         }
         signature.source = Source::Instance(id);
         let function = self.add_function(Function { template_arguments, ..function }, signature);
-        let entity =
-            Entity::Functions(self.arena.alloc(Overloads { latest: Overload::Function(function), earlier: None }));
-        self.instances.insert((id, template_arguments), entity);
+        self.function_instances.insert((id, template_arguments), function);
         Ok(function)
     }
 
-    /// `template<> void f<int>(int x) {…}`, or the same for a plain method of one instance of a struct.
-    pub(super) fn function_specialization(&mut self, written: &'a ast::Function<'a>) -> Checked<()> {
+    /// The instance that `template<>` or `template` and then `written` speak of, and the head that `written` gives it.
+    /// It may be a plain method of one instance of a struct.
+    pub(super) fn instance_declared_by(
+        &mut self,
+        written: &'a ast::Function<'a>,
+    ) -> Checked<(FunctionId, Function<'a>, Signature<'a>)> {
         let name = written.name.last.name;
         let scope = self.member_scope(&written.name)?;
-        let mut templates = self.templates_named(self.scopes.owner(scope), name);
-        if templates.is_empty() && written.name.is_qualified() {
-            return self.declaration(Declaration::Function(written));
-        }
-        templates.sort_by_key(|&id| std::cmp::Reverse(self.narrowness(id)));
+        let (owner, scope) = (self.scopes.owner(scope), self.scopes.freeze(scope));
         let explicit = self.template_arguments(written.name.last.arguments.unwrap_or_default())?;
         let (function, signature) = self.in_scope(scope, |checker| checker.function_head(written));
+        if self.scopes[owner].is_instance
+            && written.name.last.arguments.is_none()
+            && let Some(method) = self.earlier_declaration(owner, &function, written)
+        {
+            return Ok((method, function, signature));
+        }
+        let mut templates = self.templates_named(owner, name);
+        templates.sort_by_key(|&id| std::cmp::Reverse(self.narrowness(id)));
         let types: SmallVec<[TypeId; 8]> = function.parameters().iter().map(|parameter| parameter.ty).collect();
         for template in templates {
             let mut deduction = self.deduction(template, &explicit);
@@ -154,33 +167,57 @@ impl<'a> Checker<'a, '_> {
                 TemplateArgument::Type(function.result.into()),
             );
             let instance = self.attempt(|checker| checker.function_instance(template, &deduction.slots, name.span));
-            if let Some(id) = instance.filter(|&id| self.has_signature(id, &function, written)) {
-                self.redeclare(id, function, signature, written)?;
-                self.requested.push((id, name.span, 0));
-                return Ok(());
+            if let Some(id) = instance.filter(|&id| {
+                self.has_signature(id, &function, written) && self.program.functions[id].result == function.result
+            }) {
+                return Ok((id, function, signature));
             }
         }
-        self.fail(name.span, format!("no template named {} has this signature to specialise", self.quote(name.symbol)))
+        self.fail(
+            name.span,
+            format!("no template named {} has an instance with this signature", self.quote(name.symbol)),
+        )
+    }
+
+    /// `template<> void f<int>(int x) {…}`.
+    pub(super) fn function_specialization(&mut self, written: &'a ast::Function<'a>) -> Checked<()> {
+        let (id, function, signature) = self.instance_declared_by(written)?;
+        if let Some(default) = written.parameters.iter().find_map(|parameter| parameter.initializer) {
+            return self.fail(default.span, "a specialisation takes its default arguments from its template");
+        }
+
+        self.redeclare(id, function, signature, written)?;
+        if written.body.is_some() {
+            self.signatures[id].is_specialized = true;
+            self.request(id, function.span);
+        }
+        Ok(())
+    }
+
+    pub(in crate::check) fn request(&mut self, function: FunctionId, span: Span) {
+        self.requested.push(Request { function, span, depth: self.usage.instantiation_depth, trail: self.trail });
     }
 
     /// Checks the bodies of the instances that are called, and of those that they call.
     pub(in crate::check) fn define_requested_instances(&mut self) {
         let mut next = 0;
-        while let Some(&(id, span, depth)) = self.requested.get(next) {
+        while let Some(&Request { function: id, span, depth, trail }) = self.requested.get(next) {
             next += 1;
-            self.usage.instantiation_depth = depth;
+            (self.usage.instantiation_depth, self.trail) = (depth, trail);
             if self.program.functions[id].body.is_none()
-                && self.instantiating(span, |checker| checker.define_function_instance(id, span)).is_err()
+                && self
+                    .instantiating(Instance::Function(id), span, |checker| checker.define_function_instance(id, span))
+                    .is_err()
             {
-                return;
+                break;
             }
         }
+        self.trail = None;
     }
 
     fn define_function_instance(&mut self, id: FunctionId, span: Span) -> Checked<()> {
         if let Source::Instance(template) = self.signatures[id].source {
-            let given: Vec<_> = self.program.functions[id].template_arguments.iter().copied().map(Some).collect();
-            let (scope, _) = self.bind_template(template, &given, span)?;
+            let (scope, _) = self.bind_template(template, self.program.functions[id].template_arguments, span)?;
             let (function, signature) =
                 self.in_scope(scope, |checker| checker.function_head(checker.template_function(template)));
             self.program.functions[id].locals = function.locals;

@@ -1,19 +1,28 @@
 //! Templates. Each is kept as it was written, and checked anew for every list of arguments, in a scope that binds
-//! its parameters. A struct is instantiated when its members are needed, and a function's body once something calls it.
+//! its parameters and sees namespaces as they were at the definition. A struct is instantiated when its members are needed,
+//! and a function's body once something calls it.
 
 mod arguments;
 mod deduce;
+mod dependence;
 mod function;
+mod parameters;
+mod specialization;
+mod trail;
 
 use cranelift_entity::entity_impl;
 use hilsa_base::{Reported, Span};
 use hilsa_syntax::ast::{self, Declaration};
 
 use self::deduce::Pattern;
-use super::declare::State;
+pub(super) use self::function::Request;
+use self::specialization::{Definition, Partial};
+use self::trail::Instance;
+pub(super) use self::trail::Trail;
+use super::declare::{Source, State};
 use super::scope::{Entity, Key, ScopeId};
 use super::{Checked, Checker};
-use crate::types::{Struct, StructId, TemplateArgument, Type};
+use crate::types::{Modifiers, Struct, StructId, TemplateArgument, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TemplateId(u32);
@@ -21,30 +30,17 @@ entity_impl!(TemplateId, "template");
 
 pub struct Template<'a> {
     pub name: ast::Identifier,
+    /// Frozen at the definition.
     pub scope: ScopeId,
     /// The definition, once it has been seen.
     written: &'a ast::Template<'a>,
     /// The first declaration, which may be the one with the default arguments.
     first: &'a ast::Template<'a>,
-    specializations: Vec<Partial<'a>>,
+    partials: Vec<Partial<'a>>,
     /// Members that are defined outside the struct.
     outside_members: Vec<Partial<'a>>,
     /// The instances of a struct that have been defined.
     defined: Vec<StructId>,
-}
-
-/// A declaration for the instances whose arguments match a pattern.
-#[derive(Clone, Copy)]
-struct Partial<'a> {
-    written: &'a ast::Template<'a>,
-    scope: ScopeId,
-    arguments: &'a [ast::TemplateArgument<'a>],
-}
-
-impl Partial<'_> {
-    fn narrowness(&self) -> u32 {
-        Pattern(self.written.parameters).narrowness(self.arguments)
-    }
 }
 
 /// The name that a declaration declares, and its kind.
@@ -60,15 +56,12 @@ fn declared_name<'a>(declaration: Declaration<'a>) -> Option<(ast::Path<'a>, Key
     Some((path, key(path.last.name.symbol)))
 }
 
-fn is_forward(declaration: Declaration) -> bool {
-    matches!(declaration, Declaration::Record(ast::Record { members: None, .. }))
-}
-
 impl<'a> Checker<'a, '_> {
     pub(super) fn template(&mut self, written: &'a ast::Template<'a>) -> Checked<()> {
         let Some((name, key)) = declared_name(written.declaration) else {
             return self.fail(written.span, "only a function, struct, alias or variable can be a template");
         };
+        self.check_parameters(written)?;
         let pattern = Pattern(written.parameters);
         if let Some(position) =
             name.qualifiers.iter().position(|segment| pattern.occurs_in(segment.arguments.unwrap_or_default()))
@@ -83,30 +76,32 @@ impl<'a> Checker<'a, '_> {
             (Declaration::Function(function), _) if written.parameters.is_empty() => {
                 self.function_specialization(function)
             }
-            (Declaration::Function(function), _) => self.function_template(written, function),
-            (_, Some(arguments)) => {
-                let id = self.named_template(&name, key)?;
-                if !is_forward(written.declaration) {
-                    self.templates[id].specializations.push(Partial { written, scope: self.frame.scope, arguments });
-                }
-                Ok(())
+            (Declaration::Function(_), Some(_)) => {
+                self.fail(name.span(), "a function cannot be partly specialised; overload it")
             }
-            (declaration, None) if written.parameters.is_empty() => self.declaration(declaration),
+            (Declaration::Function(function), None) => self.function_template(written, function),
+            (_, Some(_)) => {
+                let id = self.named_template(&name, key)?;
+                self.specialization(id, written, name.last)
+            }
+            (declaration, None) if written.parameters.is_empty() && name.is_qualified() => {
+                self.declaration(declaration)
+            }
+            (_, None) if written.parameters.is_empty() => {
+                self.fail(name.span(), "a specialisation needs template arguments")
+            }
             (_, None) => self.primary_template(written, &name, key),
         }
     }
 
-    fn add_template(&mut self, name: ast::Identifier, scope: ScopeId, written: &'a ast::Template<'a>) -> TemplateId {
-        let (specializations, outside_members, defined) = Default::default();
-        self.templates.push(Template {
-            name,
-            scope,
-            written,
-            first: written,
-            specializations,
-            outside_members,
-            defined,
-        })
+    /// Its name must have been bound, so that it can see itself.
+    fn add_template(&mut self, name: ast::Identifier, scope: ScopeId, written: &'a ast::Template<'a>) {
+        let (scope, (partials, outside_members, defined)) = (self.scopes.freeze(scope), Default::default());
+        self.templates.push(Template { name, scope, written, first: written, partials, outside_members, defined });
+    }
+
+    fn define_template(&mut self, id: TemplateId, scope: ScopeId, written: &'a ast::Template<'a>) {
+        (self.templates[id].written, self.templates[id].scope) = (written, self.scopes.freeze(scope));
     }
 
     fn named_template(&mut self, name: &ast::Path<'a>, key: Key) -> Checked<TemplateId> {
@@ -116,25 +111,77 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn primary_template(&mut self, written: &'a ast::Template<'a>, name: &ast::Path<'a>, key: Key) -> Checked<()> {
-        let owner = self.declared_scope(name)?;
-        match self.scopes.own(owner, key) {
-            Some(Entity::Template(_)) if is_forward(written.declaration) => {}
-            Some(Entity::Template(id)) if is_forward(self.templates[id].written.declaration) => {
-                self.templates[id].written = written
+    fn primary_template(&mut self, written: &'a ast::Template<'a>, path: &ast::Path<'a>, key: Key) -> Checked<()> {
+        let (owner, name) = (self.declared_scope(path)?, path.last.name);
+        if let Declaration::Variable(variable) = written.declaration {
+            if self.scopes.record(self.frame.scope).is_some() && !variable.ty.modifiers.contains(Modifiers::STATIC) {
+                return self.fail(name.span, "a field cannot be a template");
             }
-            Some(earlier) => return Err(self.redefinition(name.last.name, earlier)),
+            self.diagnostics.warning("c++14-extensions", name.span, "a template of a variable is a feature of C++14");
+        }
+        match self.scopes.own(owner, key).or(self.scopes.own(owner, Key::Value(name.symbol))) {
+            Some(Entity::Template(id)) if written.declaration.is_forward() => {
+                self.check_redeclared_parameters(id, written)
+            }
+            Some(Entity::Template(id)) if self.is_open_to_definition(id, written) => {
+                self.check_redeclared_parameters(id, written)?;
+                self.define_template(id, owner, written);
+                Ok(())
+            }
+            Some(earlier) => Err(self.redefinition(name, earlier)),
             None => {
-                let id = self.add_template(name.last.name, owner, written);
-                self.scopes.bind(owner, key, Entity::Template(id));
+                self.scopes.bind(owner, key, Entity::Template(self.templates.next_key()));
+                self.add_template(name, owner, written);
+                self.check_defaults_come_last(written)
             }
+        }
+    }
+
+    /// Whether the template has only been declared, or is an alias that `written` repeats.
+    fn is_open_to_definition(&self, id: TemplateId, written: &'a ast::Template<'a>) -> bool {
+        let earlier = self.templates[id].written;
+        match (earlier.declaration, written.declaration) {
+            (Declaration::Alias(first), Declaration::Alias(second)) => {
+                let [first, second] = [first, second].map(|alias| [ast::TemplateArgument::Type(alias.ty)]);
+                Pattern(earlier.parameters).resembles(&first, Pattern(written.parameters), &second)
+            }
+            (first, second) => first.is_forward() && matches!(second, Declaration::Record(_)),
+        }
+    }
+
+    /// `template struct S<int>;` or `template void f<int>(int);`, which has that instance checked.
+    pub(super) fn explicit_instantiation(&mut self, declaration: Declaration<'a>) -> Checked<()> {
+        let Some((name, key)) = declared_name(declaration) else { return Ok(()) };
+        match declaration {
+            Declaration::Function(written) => {
+                let id = self.instance_declared_by(written)?.0;
+                self.request(id, name.span());
+            }
+            Declaration::Record(_) => {
+                let entity = self.find_path(&name, Key::Type)?;
+                let ty = self.entity_as_type(entity, &name.last)?.ty;
+                self.require_complete(ty, name.span())?;
+                let scope = self.program.types.as_struct(ty).map(|id| self.records[id].scope);
+                for id in self.signatures.keys() {
+                    let signature = self.signatures[id];
+                    if Some(signature.scope) == scope && matches!(signature.source, Source::Written(..)) {
+                        self.request(id, name.span());
+                    }
+                }
+            }
+            _ if name.last.arguments.is_some() => {
+                let id = self.named_template(&name, key)?;
+                self.template_instance(id, &name.last)?;
+            }
+            _ => drop(self.find_path(&name, Key::Value)?),
         }
         Ok(())
     }
 
     fn outside_member(&mut self, written: &'a ast::Template<'a>, owner: ast::Path<'a>) -> Checked<()> {
         let id = self.named_template(&owner, Key::Type(owner.last.name.symbol))?;
-        let member = Partial { written, scope: self.frame.scope, arguments: owner.last.arguments.unwrap_or_default() };
+        let scope = self.scopes.freeze(self.frame.scope);
+        let member = Partial { written, scope, arguments: owner.last.arguments.unwrap_or_default(), fixed: &[] };
         self.templates[id].outside_members.push(member);
         self.templates[id]
             .defined
@@ -153,15 +200,16 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Runs an instantiation that happens only once, so that no [`Self::attempt`] may forget its errors.
-    fn instantiating(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Checked<()>) -> Checked<()> {
-        const MOST_NOTES: usize = 8;
+    fn instantiating(
+        &mut self,
+        instance: Instance<'a>,
+        span: Span,
+        work: impl FnOnce(&mut Self) -> Checked<()>,
+    ) -> Checked<()> {
         let errors = self.diagnostics.error_count();
-        let result = self.nested(span, work);
+        let result = self.for_instance(instance, span, work);
         if self.diagnostics.error_count() > errors {
             self.lasting_diagnostics = self.diagnostics.as_slice().len();
-            if self.diagnostics.as_slice().last().is_some_and(|latest| latest.notes.len() < MOST_NOTES) {
-                self.diagnostics.note(span, "in the instance of a template that is needed here");
-            }
         }
         result
     }
@@ -178,11 +226,17 @@ impl<'a> Checker<'a, '_> {
         if let Some(&known) = self.instances.get(&(id, &given[..])) {
             return Ok(known);
         }
-        let (_, arguments) = self.bind_template(id, &given.iter().copied().map(Some).collect::<Vec<_>>(), name.span)?;
-        if let Some(&known) = self.instances.get(&(id, arguments)) {
+        let arguments = self.all_arguments(id, &given, name.span)?;
+        if let Declaration::Record(_) = self.templates[id].written.declaration {
+            let record = self.record_instance(id, arguments, name.span)?;
+            return Ok(Entity::Type(self.program.types.intern(Type::Struct(record)).into()));
+        } else if let Some(&known) = self.instances.get(&(id, arguments)) {
             return Ok(known);
         }
-        let entity = self.new_instance(id, arguments, name.span)?;
+        let entity = self.for_instance(Instance::Of(id, arguments), name.span, |checker| {
+            let Definition { scope, declaration, .. } = checker.chosen_definition(id, arguments, name.span)?;
+            checker.declared_entity(declaration, scope)
+        })?;
         self.instances.insert((id, arguments), entity);
         Ok(entity)
     }
@@ -190,66 +244,46 @@ impl<'a> Checker<'a, '_> {
     /// Inside an instance of a struct, the template's bare name stands for that instance.
     fn enclosing_instance(&self, id: TemplateId) -> Option<StructId> {
         let records = self.scopes.outwards(self.frame.scope).filter_map(|scope| self.scopes.record(scope));
-        let bases = |record: StructId| {
-            std::iter::successors(Some(record), |&derived| {
-                let first = self.program.types.structs[derived].fields.first().filter(|field| field.is_base)?;
-                self.program.types.as_struct(first.variable.ty)
-            })
-        };
+        let bases = |record| std::iter::successors(Some(record), |&derived| self.base_of(derived));
         records.flat_map(bases).find(|&record| self.records[record].template == Some(id))
     }
 
-    fn new_instance(&mut self, id: TemplateId, arguments: &'a [TemplateArgument], span: Span) -> Checked<Entity<'a>> {
-        let Template { name, scope, written, .. } = self.templates[id];
-        if let Declaration::Record(_) = written.declaration {
-            let (name, argument_parts) = (Some(name.symbol), self.check_name(arguments, span)?);
-            let definition = Struct { name, template_arguments: arguments, argument_parts, ..Struct::default() };
-            let (record, ty) = self.add_record(definition, scope);
-            self.records[record].template = Some(id);
-            return Ok(Entity::Type(ty.into()));
+    /// An instance of a struct, which is defined only when its members are needed.
+    fn record_instance(&mut self, id: TemplateId, arguments: &'a [TemplateArgument], span: Span) -> Checked<StructId> {
+        if let Some(Entity::Type(known)) = self.instances.get(&(id, arguments)) {
+            return self.program.types.as_struct(known.ty).ok_or(Reported);
         }
-        self.nested(span, |checker| {
-            let (scope, declaration, _) = checker.chosen_definition(id, arguments, span)?;
-            let errors = checker.diagnostics.error_count();
-            checker.in_scope(scope, |checker| checker.declaration(declaration))?;
-            let declared = declared_name(declaration).and_then(|(_, key)| checker.scopes.own(scope, key));
-            declared.filter(|_| checker.diagnostics.error_count() == errors).ok_or(Reported)
-        })
+        let Template { name, scope, .. } = self.templates[id];
+        let (name, argument_parts) = (Some(name.symbol), self.check_name(arguments, span)?);
+        let definition = Struct { name, template_arguments: arguments, argument_parts, ..Struct::default() };
+        let (record, ty) = self.add_record(definition, self.scopes.owner(scope));
+        self.records[record].template = Some(id);
+        self.instances.insert((id, arguments), Entity::Type(ty.into()));
+        Ok(record)
     }
 
-    /// The narrowest specialisation that matches, or else the template itself: its scope, text and narrowness.
-    fn chosen_definition(
-        &mut self,
-        id: TemplateId,
-        arguments: &'a [TemplateArgument],
-        span: Span,
-    ) -> Checked<(ScopeId, Declaration<'a>, u32)> {
-        let mut partials = self.templates[id].specializations.clone();
-        partials
-            .sort_by_key(|partial| (!partial.written.parameters.is_empty(), std::cmp::Reverse(partial.narrowness())));
-        for partial in partials {
-            if let Some(scope) = self.matching_scope(id, partial, arguments) {
-                return Ok((scope, partial.written.declaration, partial.narrowness()));
-            }
-        }
-        let (scope, _) = self.bind_template(id, &arguments.iter().copied().map(Some).collect::<Vec<_>>(), span)?;
-        Ok((scope, self.templates[id].written.declaration, 0))
+    /// The alias or variable that a declaration makes in a scope of its own.
+    fn declared_entity(&mut self, declaration: Declaration<'a>, scope: ScopeId) -> Checked<Entity<'a>> {
+        let errors = self.diagnostics.error_count();
+        self.in_scope(scope, |checker| checker.declaration(declaration))?;
+        let declared = declared_name(declaration).and_then(|(_, key)| self.scopes.own(scope, key));
+        declared.filter(|_| self.diagnostics.error_count() == errors).ok_or(Reported)
     }
 
     /// Defines an instance of a struct, if that is due, and tells whether the struct is complete.
     pub(super) fn instantiate_record(&mut self, record: StructId, span: Span) -> Checked<bool> {
         if let (State::Declared, Some(id)) = (self.records[record].state, self.records[record].template) {
-            self.instantiating(span, |checker| checker.define_instance(id, record, span))?;
+            let instance = Instance::Of(id, self.program.types.structs[record].template_arguments);
+            self.instantiating(instance, span, |checker| checker.define_instance(id, record, span))?;
         }
         Ok(self.records[record].state == State::Complete)
     }
 
     fn define_instance(&mut self, id: TemplateId, record: StructId, span: Span) -> Checked<()> {
         let arguments = self.program.types.structs[record].template_arguments;
-        let (parameters, declaration, narrowness) = self.chosen_definition(id, arguments, span)?;
+        let Definition { scope, declaration, narrowness } = self.chosen_definition(id, arguments, span)?;
         let Declaration::Record(written @ ast::Record { members: Some(_), .. }) = declaration else { return Ok(()) };
-        let scope = &mut self.scopes[self.records[record].scope];
-        (scope.parent, scope.is_instance) = (Some(parameters), true);
+        self.scopes.reparent(self.records[record].scope, scope);
         self.records[record].narrowness = narrowness;
         let just_defined = self.just_defined;
         self.define_record(record, written);

@@ -1,0 +1,147 @@
+//! Specialisations of structs and variables, and the choice among them.
+
+use hilsa_base::Span;
+use hilsa_syntax::ast::{self, Declaration};
+
+use super::TemplateId;
+use super::deduce::Pattern;
+use super::dependence::Mentions;
+use super::trail::Instance;
+use crate::check::declare::State;
+use crate::check::scope::{ScopeId, ScopeKind};
+use crate::check::{Checked, Checker};
+use crate::types::TemplateArgument;
+
+/// A declaration for the instances whose arguments match a pattern.
+#[derive(Clone, Copy)]
+pub(super) struct Partial<'a> {
+    pub written: &'a ast::Template<'a>,
+    pub scope: ScopeId,
+    pub arguments: &'a [ast::TemplateArgument<'a>],
+    /// Those of the arguments that name no parameter, which rule most instances out at a glance.
+    pub fixed: &'a [Option<TemplateArgument>],
+}
+
+impl Partial<'_> {
+    pub fn narrowness(&self) -> u32 {
+        Pattern(self.written.parameters).narrowness(self.arguments)
+    }
+
+    fn may_match(&self, arguments: &[TemplateArgument]) -> bool {
+        self.fixed.iter().zip(arguments).all(|(fixed, &given)| fixed.is_none_or(|fixed| fixed == given))
+    }
+}
+
+/// What defines an instance.
+pub(super) struct Definition<'a> {
+    /// Binds the parameters.
+    pub scope: ScopeId,
+    pub declaration: Declaration<'a>,
+    pub narrowness: u32,
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn specialization(
+        &mut self,
+        id: TemplateId,
+        written: &'a ast::Template<'a>,
+        name: ast::Segment<'a>,
+    ) -> Checked<()> {
+        let (arguments, span) = (name.arguments.unwrap_or_default(), name.name.span);
+        if written.parameters.is_empty() {
+            let given = self.template_arguments(arguments)?;
+            let arguments = self.all_arguments(id, &given, span)?;
+            return self.full_specialization(id, arguments, written.declaration, span);
+        }
+        let (pattern, expected) = (Pattern(written.parameters), self.templates[id].first.parameters.len());
+        if written.parameters.iter().any(|parameter| parameter.default().is_some()) {
+            return self.fail(span, "the parameters of a partial specialisation cannot have defaults");
+        } else if arguments.len() > expected {
+            return self.fail(span, "too many template arguments");
+        } else if pattern.is_identity(arguments) && arguments.len() == expected {
+            return self.fail(span, "this specialises none of the template's arguments");
+        }
+        let mut fixed = Vec::new();
+        for argument in arguments {
+            let varies = Mentions(&|key| pattern.position(key.symbol()).is_some()).argument(argument);
+            let value = (!varies).then(|| self.template_argument(argument)).transpose()?;
+            // A negative number changes when it becomes an unsigned parameter's value.
+            fixed.push(value.filter(|value| !matches!(value, TemplateArgument::Value(..0))));
+        }
+        if !written.declaration.is_forward() {
+            let (scope, fixed) = (self.scopes.freeze(self.frame.scope), self.slice(&fixed));
+            self.templates[id].partials.push(Partial { written, scope, arguments, fixed });
+        }
+        Ok(())
+    }
+
+    /// It is no template any more, so it is checked where it stands.
+    fn full_specialization(
+        &mut self,
+        id: TemplateId,
+        arguments: &'a [TemplateArgument],
+        declaration: Declaration<'a>,
+        span: Span,
+    ) -> Checked<()> {
+        match (declaration, self.templates[id].written.declaration) {
+            (Declaration::Record(written), Declaration::Record(_)) => {
+                let record = self.record_instance(id, arguments, span)?;
+                if matches!(self.records[record].state, State::Declared | State::Specialized) {
+                    self.records[record].state = State::Specialized;
+                    if written.members.is_some() {
+                        self.define_record_and_methods(record, written);
+                    }
+                    return Ok(());
+                }
+            }
+            (Declaration::Variable(_), Declaration::Variable(_)) if self.instances.contains_key(&(id, arguments)) => {}
+            (Declaration::Variable(_), Declaration::Variable(_)) => {
+                let scope = self.scopes.add(self.frame.scope, ScopeKind::Auxiliary, None);
+                self.scopes[scope].is_instance = true;
+                let entity = self.declared_entity(declaration, scope)?;
+                self.instances.insert((id, arguments), entity);
+                return Ok(());
+            }
+            _ => return self.fail(span, "only a struct, a variable or a function can be specialised"),
+        }
+        self.fail(
+            span,
+            format!("'{}' has already been specialised or used", self.instance_name(Instance::Of(id, arguments))),
+        )
+    }
+
+    /// The narrowest partial specialisation that matches, or else the template itself.
+    pub(super) fn chosen_definition(
+        &mut self,
+        id: TemplateId,
+        arguments: &'a [TemplateArgument],
+        span: Span,
+    ) -> Checked<Definition<'a>> {
+        let partials = self.templates[id].partials.iter().filter(|partial| partial.may_match(arguments));
+        let mut partials: Vec<_> = partials.map(|&partial| (partial.narrowness(), partial)).collect();
+        partials.sort_by_key(|&(narrowness, _)| std::cmp::Reverse(narrowness));
+        for equals in partials.chunk_by(|first, second| first.0 == second.0) {
+            let matches =
+                equals.iter().filter_map(|&(_, partial)| Some((self.matching_scope(id, partial, arguments)?, partial)));
+            match matches.collect::<Vec<_>>()[..] {
+                [] => {}
+                [(scope, only)] => {
+                    return Ok(Definition {
+                        scope,
+                        declaration: only.written.declaration,
+                        narrowness: only.narrowness(),
+                    });
+                }
+                ref tied => {
+                    let name = self.instance_name(Instance::Of(id, arguments));
+                    let reported =
+                        self.error(span, format!("more than one specialisation suits '{name}' equally well"));
+                    tied.iter().for_each(|(_, partial)| self.diagnostics.note(partial.written.span, "this one does"));
+                    return Err(reported);
+                }
+            }
+        }
+        let (scope, _) = self.bind_template(id, arguments, span)?;
+        Ok(Definition { scope, declaration: self.templates[id].written.declaration, narrowness: 0 })
+    }
+}
