@@ -41,8 +41,7 @@ well_known! {
     DEFINE = "define", DEFINED = "defined", ELIF = "elif", ENDIF = "endif", ERROR = "error", IFDEF = "ifdef",
     IFNDEF = "ifndef", INCLUDE = "include", PRAGMA = "pragma", UNDEF = "undef", WARNING = "warning", ONCE = "once",
     PRAGMA_OPERATOR = "_Pragma", VA_ARGS = "__VA_ARGS__", FILE_MACRO = "__FILE__", LINE_MACRO = "__LINE__", COUNTER_MACRO = "__COUNTER__",
-    HAS_INCLUDE = "__has_include", HAS_FEATURE = "__has_feature", HAS_EXTENSION = "__has_extension",
-    HAS_BUILTIN = "__has_builtin", HAS_ATTRIBUTE = "__has_attribute",
+    HAS_INCLUDE = "__has_include",
     // The built-in structs and their fields.
     RAY_DESC = "RayDesc", ORIGIN = "Origin", T_MIN = "TMin", DIRECTION = "Direction", T_MAX = "TMax",
     TRIANGLE_ATTRIBUTES = "BuiltInTriangleIntersectionAttributes", BARYCENTRICS = "barycentrics",

@@ -27,6 +27,7 @@ impl<'a> Checker<'a, '_> {
         };
         let mut visits = SecondaryMap::new();
         for root in roots {
+            self.check_ray_entry(root);
             let patch_function = self.find_patch_constant_function(root);
             self.program.functions[root].patch_constant_function = patch_function;
             for start in [Some(root), patch_function].into_iter().flatten() {
@@ -39,7 +40,7 @@ impl<'a> Checker<'a, '_> {
     fn is_exported(&self, function: &Function<'a>) -> bool {
         function.body.is_some()
             && (function.modifiers.contains(Modifiers::EXPORT)
-                || function.attributes.any(|kind| matches!(kind, AttributeKind::Shader(_)))
+                || function.attributes.stage(self.config.target).is_some()
                 || self.config.export_by_default && !function.modifiers.contains(Modifiers::STATIC))
     }
 
@@ -83,7 +84,7 @@ impl<'a> Checker<'a, '_> {
     fn find_patch_constant_function(&mut self, root: FunctionId) -> Option<FunctionId> {
         let function = self.program.functions[root];
         let is_hull = self.config.profile.stage == Stage::Hull
-            || function.attributes.any(|kind| matches!(kind, AttributeKind::Shader(Stage::Hull)));
+            || function.attributes.stage(self.config.target) == Some(Stage::Hull);
         let (name, span) = function.attributes.find(|kind| match kind {
             AttributeKind::PatchConstantFunction(name) if is_hull => Some(name),
             _ => None,

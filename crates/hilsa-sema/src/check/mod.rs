@@ -13,6 +13,7 @@ mod limits;
 mod lint;
 mod lookup;
 mod overloads;
+mod ray_entry;
 mod scope;
 mod statement;
 mod template;

@@ -1,6 +1,6 @@
 //! Attributes and annotations of declarations, with their arguments evaluated.
 
-use hilsa_base::config::RegisterClass;
+use hilsa_base::config::{RegisterClass, Target};
 use hilsa_base::{Span, Stage, Stages, Symbol};
 
 use super::Expr;
@@ -57,6 +57,7 @@ pub enum AttributeKind<'a> {
     MaxVertexCount(u32),
     Instance(u32),
     NoInline,
+    MaybeUnused,
 
     Binding {
         binding: u32,
@@ -115,6 +116,22 @@ impl<'a> Attributes<'a> {
 
     pub fn any(self, test: impl Fn(AttributeKind<'a>) -> bool) -> bool {
         self.iter().any(|attribute| test(attribute.kind))
+    }
+
+    /// The stage of which a library's function is an entry point. Without `[shader]`, DXC's DXIL goes by an attribute
+    /// that only one stage has, although it warns that the attribute is ignored.
+    pub fn stage(self, target: Target) -> Option<Stage> {
+        let named = self.find(|kind| if let AttributeKind::Shader(stage) = kind { Some(stage) } else { None });
+        let is_hull = self.any(|kind| matches!(kind, AttributeKind::PatchConstantFunction(_)));
+        let implied = self.find(|kind| match kind {
+            AttributeKind::MaxVertexCount(_) | AttributeKind::Instance(_) => Some(Stage::Geometry),
+            AttributeKind::PatchConstantFunction(_) => Some(Stage::Hull),
+            AttributeKind::Domain(_) if !is_hull => Some(Stage::Domain),
+            AttributeKind::ClipPlanes(_) => Some(Stage::Vertex),
+            AttributeKind::EarlyDepthStencil => Some(Stage::Pixel),
+            _ => None,
+        });
+        named.or(implied.filter(|_| target == Target::Dxil)).map(|(stage, _)| stage)
     }
 
     pub fn semantic(self) -> Option<(Symbol, Span)> {

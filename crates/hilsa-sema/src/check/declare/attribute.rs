@@ -66,7 +66,7 @@ const HLSL: &[(&str, Subject, Form)] = &[
     ("noinline", FUNCTION, Bare(Kind::NoInline)),
     ("raypayload", Subject::STRUCT, Bare(Kind::RayPayload)),
     ("experimental", FUNCTION, Ignored),
-    ("maybe_unused", ANYWHERE, Ignored),
+    ("maybe_unused", ANYWHERE, Bare(Kind::MaybeUnused)),
 ];
 
 const VULKAN: &[(&str, Subject, Form)] = &[

@@ -8,7 +8,9 @@ use crate::check::scope::{Entity, Key, Reach, ScopeId, ScopeKind};
 use crate::check::template::TemplateId;
 use crate::check::{Checked, Checker};
 use crate::tree::{Attributes, Variable};
-use crate::types::{BitRange, Field, Modifiers, Numeric, PathSegment, Shape, Struct, StructId, Type, TypeId};
+use crate::types::{
+    BitRange, Field, Modifiers, Numeric, PathSegment, ScalarClass, Shape, Struct, StructId, Type, TypeId,
+};
 
 /// What the checker knows of a struct besides its [`Struct`].
 #[derive(Clone, Copy)]
@@ -184,7 +186,11 @@ impl<'a> Checker<'a, '_> {
             return self.fail(variable.span, format!("the width of this bit-field must be from {least} to {capacity}"));
         }
         let width = count as u8;
-        let shared = previous.filter(|previous| bits_of(self, previous.variable.ty) == Some(capacity));
+        // On Vulkan, DXC lets only fields of one SPIR-V type share a word.
+        let is_signed =
+            |ty: TypeId| ty.as_numeric().is_none_or(|numeric| numeric.scalar.class() == ScalarClass::Signed);
+        let word = |ty| (bits_of(self, ty), self.is_vulkan() && is_signed(ty));
+        let shared = previous.filter(|previous| word(previous.variable.ty) == word(variable.ty));
         let used = shared
             .and_then(|previous| previous.bits)
             .map_or(0, |bits| if bits.width == 0 { 0 } else { bits.offset + bits.width });

@@ -317,6 +317,12 @@ impl<'a> Checker<'a, '_> {
             }
             storage = asked;
         }
+        // SPIR-V's storage classes `Input` and `Output`.
+        if storage == Storage::Static
+            && variable.attributes.any(|kind| matches!(kind, AttributeKind::ExtStorageClass(1 | 3)))
+        {
+            storage = Storage::StageVariable;
+        }
         let binding = variable.attributes.find(|kind| matches!(kind, AttributeKind::Binding { .. }).then_some(()));
         match (storage, binding) {
             (Storage::PushConstant | Storage::ShaderRecord, Some(((), span))) => {

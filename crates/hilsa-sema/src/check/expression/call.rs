@@ -23,7 +23,7 @@ impl<'a> Checker<'a, '_> {
         let (object, path) = match callee.kind {
             ExpressionKind::Name(symbol) => (None, ast::Path::unqualified(Identifier { symbol, span: callee.span })),
             ExpressionKind::Path(path) => (None, *path),
-            ExpressionKind::Member { base, member } => (Some(self.expression(base)?), *member),
+            ExpressionKind::Member { base, member } => (Some(self.member_base(base)?), *member),
             ExpressionKind::Parenthesized(inner) => return self.call(inner, written, span),
             _ => {
                 let (object, arguments) = (self.expression(callee)?, self.arguments(written)?);

@@ -1,0 +1,51 @@
+//! The parameters and the result that each ray-tracing stage must have.
+
+use hilsa_base::{Stage, Stages};
+
+use super::Checker;
+use crate::tree::{AttributeKind, FunctionId};
+use crate::types::{Modifiers, TypeId};
+
+impl Checker<'_, '_> {
+    pub(super) fn check_ray_entry(&mut self, id: FunctionId) {
+        const INOUT: Modifiers = Modifiers::IN.union(Modifiers::OUT);
+        let function = self.program.functions[id];
+        let stage = function.attributes.stage(self.config.target).filter(|&stage| Stages::RAY_TRACING.contains(stage));
+        let Some(stage) = stage.filter(|_| self.config.profile.stage == Stage::Library) else { return };
+        let expected: &[(&str, Modifiers)] = match stage {
+            Stage::AnyHit | Stage::ClosestHit => &[("an 'inout' payload", INOUT), ("'in' attributes", Modifiers::IN)],
+            Stage::Miss | Stage::Callable => &[("an 'inout' payload", INOUT)],
+            _ => &[],
+        };
+        if function.parameter_count != expected.len() {
+            let names: Vec<_> = expected.iter().map(|&(name, _)| name).collect();
+            let list = if names.is_empty() { "no parameters".to_owned() } else { names.join(" and ") };
+            self.error(function.span, format!("a {stage} shader takes {list}"));
+        }
+        if function.result != TypeId::VOID {
+            self.error(function.span, format!("a {stage} shader has no result"));
+        }
+        for (parameter, &(name, direction)) in function.parameters().iter().zip(expected) {
+            let types = &self.program.types;
+            if parameter.modifiers & INOUT != direction
+                || types.as_struct(parameter.ty).is_none()
+                || types.holds_objects(parameter.ty)
+            {
+                self.error(parameter.span, format!("a {stage} shader takes {name} here, as a struct of numbers"));
+            } else if self.is_vulkan() {
+                continue;
+            } else if types.leaf_count(parameter.ty) == 0 {
+                self.error(parameter.span, format!("a {stage} shader takes {name} here, which cannot be empty"));
+            } else if direction == INOUT && stage != Stage::Callable && self.lacks_qualifiers(parameter.ty) {
+                let message = "with payload qualifiers on, a payload's struct must be declared '[raypayload]'";
+                self.error(parameter.span, message);
+            }
+        }
+    }
+
+    fn lacks_qualifiers(&self, payload: TypeId) -> bool {
+        let types = &self.program.types;
+        let is_marked = |id| types.structs[id].attributes.any(|kind| matches!(kind, AttributeKind::RayPayload));
+        self.config.payload_qualifiers && !types.as_struct(payload).is_some_and(is_marked)
+    }
+}
