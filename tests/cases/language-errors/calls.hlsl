@@ -2,7 +2,7 @@ int tied(int x) { return 1; }
 int tied(uint x) { return 2; }
 void fill(out float x) { x = 1; }
 template <typename T> T same(T a, T b) { return a; }
-template <typename T> T field(T a) { return a.missing; } //@ error: in the instance of a template
+template <typename T> T field(T a) { return a.missing; } //@ error: in 'field<float>', which is needed here
 
 int forever(int x) { return forever(x); } //@ error: HLSL has no recursion
 int gap(int a = 1,

@@ -48,3 +48,21 @@ fn hundreds_of_errors_are_all_shown() {
         assert_eq!((status, messages.matches("error: ").count()), (Some(1), shown), "{mistake}");
     }
 }
+
+#[test]
+fn ten_thousand_overloads() {
+    let overloads = series(10_000, "struct S@ { int n; }; int f(S@ s, float y) { return s.n; }");
+    works(&format!("{overloads} int unused(int y) {{ {} return y; }}", series(10_000, "y += f((S@)y, y);")), "");
+}
+
+#[test]
+fn thousands_of_specialisations() {
+    let general = "template <int N, class T> struct S; template <int N> int f();";
+    let full = series(2000, "template <> struct S<@, int> { static const int n = @; };");
+    let partial = series(2000, "template <class T> struct S<@, T[2]> { static const int n = @; };");
+    let functions = series(2000, "template <> int f<@>() { return @; }");
+    works(
+        &[general, &full, &partial, &functions].concat(),
+        &series(2000, "x += S<@, int>::n + S<@, int[2]>::n + f<@>();"),
+    );
+}

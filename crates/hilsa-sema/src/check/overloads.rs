@@ -3,11 +3,13 @@
 //! Those that one scope declares are a *family*, which only grows. What a name stands for at some point is the start of
 //! a family, or of several, so that declaring a function or joining two sets takes no time for each member.
 
+use std::hash::BuildHasher;
+
 use bumpalo::Bump;
 use cranelift_entity::entity_impl;
 use hilsa_base::Symbol;
 use hilsa_syntax::ast::Identifier;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::scope::{Entity, Key, ScopeId};
@@ -18,6 +20,8 @@ use crate::types::TypeId;
 
 /// A family of this size gets an index.
 const CROWD: usize = 16;
+/// The most parameters that one key of an index covers.
+const LONGEST_KEY: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Overload {
@@ -40,10 +44,16 @@ pub struct Family {
 /// Positions in a family, in rising order.
 #[derive(Default)]
 struct Index {
-    /// The functions that have a given type for a given parameter.
-    functions: FxHashMap<(usize, TypeId), Vec<usize>>,
+    /// The functions that have given types for one parameter, or for the first few, by the hash of those.
+    functions: FxHashMap<u64, Vec<usize>>,
     templates: Vec<usize>,
     length: usize,
+}
+
+fn keys(types: &[(usize, TypeId)]) -> impl Iterator<Item = u64> {
+    let leading = types.iter().enumerate().take_while(|(index, (position, _))| index == position).count();
+    let starts = (2..=leading.min(LONGEST_KEY)).map(|length| &types[..length]);
+    types.chunks(1).chain(starts).map(|key| FxBuildHasher.hash_one(key))
 }
 
 impl Family {
@@ -59,7 +69,9 @@ impl Family {
                 continue;
             };
             let types = program.functions[id].parameters().iter().map(|parameter| parameter.ty);
-            types.enumerate().for_each(|key| index.functions.entry(key).or_default().push(position));
+            for key in keys(&types.enumerate().collect::<SmallVec<[_; 8]>>()) {
+                index.functions.entry(key).or_default().push(position);
+            }
         }
     }
 }
@@ -104,7 +116,7 @@ impl<'a> Checker<'a, '_> {
                 candidates.extend_from_slice(members);
                 continue;
             };
-            let lists = types.iter().map(|key| index.functions.get(key).map_or(&[][..], Vec::as_slice));
+            let lists = keys(types).map(|key| index.functions.get(&key).map_or(&[][..], Vec::as_slice));
             let shortest = lists.min_by_key(|list| list.len()).unwrap_or_default();
             let listed = shortest.iter().chain(&index.templates).filter_map(|&position| members.get(position).copied());
             candidates.extend(listed.filter(|&member| self.may_take(member, types)));

@@ -301,7 +301,7 @@ impl Scopes {
     pub fn find(&mut self, lookup: Lookup, name: Symbol, names: &Names) -> Meaning {
         let facts = self.facts(name, names);
         match (lookup, facts.reach) {
-            (Lookup::Unqualified, Reach::Value | Reach::Builtin) => facts.builtin(),
+            (_, Reach::Value) | (Lookup::Unqualified, Reach::Builtin) => facts.builtin(),
             (Lookup::Unqualified, Reach::Global(place)) => self.globals[place as usize],
             _ => self.search(lookup, name, facts.builtin(), |_| true),
         }
