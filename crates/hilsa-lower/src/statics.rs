@@ -6,7 +6,7 @@ use hilsa_base::Span;
 use hilsa_base::config::FlowHint;
 use hilsa_ir::{Context, Effect, FunctionId, Global, GlobalId, GlobalKind, Linkage, Op, Type, Value, Values};
 use hilsa_sema::tree::{self, Storage};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Unit;
 use crate::function::Lowerer;
@@ -20,8 +20,8 @@ pub struct Statics {
     origins: FxHashMap<GlobalId, tree::GlobalId>,
     /// A function for each variable whose first value is not a constant.
     initializers: Vec<(tree::GlobalId, FunctionId)>,
-    /// The function that calls those in order. Its body is made last, when all are known.
-    prologue: Option<FunctionId>,
+    /// For each entry point and export, the function that calls those in order. They are made last, when all are known.
+    prologues: Vec<FunctionId>,
 }
 
 impl Statics {
@@ -52,9 +52,8 @@ impl Lowerer<'_, '_> {
 
     /// Gives the statics their first values. Every entry point and export begins with this.
     pub fn initialize_statics(&mut self) {
-        let known = self.unit.statics.prologue;
-        let prologue = known.unwrap_or_else(|| self.unit.reserve_function("statics", Linkage::Inline, Span::NONE));
-        self.unit.statics.prologue = Some(prologue);
+        let prologue = self.unit.reserve_function("statics", Linkage::Inline, Span::NONE);
+        self.unit.statics.prologues.push(prologue);
         self.builder.emit(Op::Call(prologue), Type::VOID, &[]);
     }
 }
@@ -121,7 +120,7 @@ impl Unit<'_> {
         })
     }
 
-    /// Makes the prologue. Exports may be called many times in one invocation, so with those it runs only once.
+    /// Makes the prologues. Exports may be called many times in one invocation, so with those all of them run once.
     pub fn finish_statics(&mut self, context: &mut Context, has_exports: bool) {
         for id in self.program.globals.keys() {
             if self.usages.globals[id].initializer_has_effects && !self.globals.contains_key(&id) {
@@ -129,14 +128,19 @@ impl Unit<'_> {
             }
         }
         self.lower_queued_functions(context);
-        let Some(prologue) = self.statics.prologue else { return };
         let mut initializers = std::mem::take(&mut self.statics.initializers);
         initializers.sort_unstable();
         let is_repeatable = |&(id, _): &(tree::GlobalId, FunctionId)| {
             !self.usages.globals[id].is_written && !self.usages.globals[id].initializer_has_effects
         };
         let is_guarded = has_exports && !initializers.iter().all(is_repeatable);
-        self.define(context, prologue, |Lowerer { builder, .. }| {
+        let prologues = std::mem::take(&mut self.statics.prologues);
+        if !is_guarded && prologues.len() > 1 {
+            return self.define_own_prologues(context, &prologues, &initializers);
+        }
+        let Some((&first, others)) = prologues.split_first() else { return };
+        others.iter().for_each(|&other| self.define_as_calls(context, other, [first]));
+        self.define(context, first, |Lowerer { builder, .. }| {
             if is_guarded {
                 let (name, kind) = ("uninitialized".to_owned(), GlobalKind::Static(Value::TRUE));
                 let flag = builder.context.globals.push(Global { name, ty: Type::BOOL, kind, span: Span::NONE });
@@ -151,6 +155,44 @@ impl Unit<'_> {
             if is_guarded {
                 builder.close();
             }
+        });
+    }
+
+    /// Each root runs only the initialisers that it needs, so that a library's size is not their number times its own.
+    fn define_own_prologues(
+        &mut self,
+        context: &mut Context,
+        prologues: &[FunctionId],
+        initializers: &[(tree::GlobalId, FunctionId)],
+    ) {
+        let has_effects = |&&(id, _): &&(tree::GlobalId, FunctionId)| self.usages.globals[id].initializer_has_effects;
+        let always: Vec<_> = initializers.iter().filter(has_effects).copied().collect();
+        let is_root = |id: &FunctionId| matches!(self.functions[*id].linkage, Linkage::Entry | Linkage::Export);
+        let roots: Vec<_> = self.functions.keys().filter(is_root).collect();
+        for (root, &prologue) in roots.into_iter().zip(prologues) {
+            let mut needed: BTreeSet<_> = always.iter().copied().collect();
+            let mut pending: Vec<_> = always.iter().map(|&(_, function)| function).chain([root]).collect();
+            let mut seen = FxHashSet::default();
+            while let Some(body) = pending.pop().map(|function| &self.functions[function].body) {
+                pending.extend(body.callees().filter(|&callee| seen.insert(callee)));
+                let named = body.ids().flat_map(|id| body.operands(id)).filter_map(|&it| context.as_global(it));
+                for origin in named.filter_map(|global| self.statics.origin(global)) {
+                    let found = initializers.binary_search_by_key(&origin, |&(id, _)| id).map(|at| initializers[at]);
+                    pending.extend(found.ok().filter(|&it| needed.insert(it)).map(|(_, function)| function));
+                }
+            }
+            self.define_as_calls(context, prologue, needed.into_iter().map(|(_, function)| function));
+        }
+    }
+
+    fn define_as_calls(
+        &mut self,
+        context: &mut Context,
+        id: FunctionId,
+        callees: impl IntoIterator<Item = FunctionId>,
+    ) {
+        self.define(context, id, |Lowerer { builder, .. }| {
+            callees.into_iter().for_each(|callee| _ = builder.emit(Op::Call(callee), Type::VOID, &[]));
         });
     }
 }
