@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use hilsa_base::Span;
 use hilsa_base::config::FlowHint;
-use hilsa_ir::{Context, Effect, FunctionId, Global, GlobalId, GlobalKind, Linkage, Op, Type, Value, Values};
+use hilsa_ir::{Context, Effect, Function, FunctionId, Global, GlobalId, GlobalKind, Linkage, Op, Type, Value, Values};
 use hilsa_sema::tree::{self, Storage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -167,9 +167,10 @@ impl Unit<'_> {
     ) {
         let has_effects = |&&(id, _): &&(tree::GlobalId, FunctionId)| self.usages.globals[id].initializer_has_effects;
         let always: Vec<_> = initializers.iter().filter(has_effects).copied().collect();
-        let is_root = |id: &FunctionId| matches!(self.functions[*id].linkage, Linkage::Entry | Linkage::Export);
-        let roots: Vec<_> = self.functions.keys().filter(is_root).collect();
-        for (root, &prologue) in roots.into_iter().zip(prologues) {
+        let prologue_of = |(root, function): (FunctionId, &Function)| {
+            Some((root, function.body.callees().find(|callee| prologues.binary_search(callee).is_ok())?))
+        };
+        for (root, prologue) in self.functions.iter().filter_map(prologue_of).collect::<Vec<_>>() {
             let mut needed: BTreeSet<_> = always.iter().copied().collect();
             let mut pending: Vec<_> = always.iter().map(|&(_, function)| function).chain([root]).collect();
             let mut seen = FxHashSet::default();

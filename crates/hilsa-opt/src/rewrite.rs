@@ -62,10 +62,6 @@ impl<'m> Passes<'m> {
         }
     }
 
-    pub fn context(&self) -> &Context {
-        &self.module.context
-    }
-
     pub fn body(&self) -> &Body {
         &self.module.functions[self.function].body
     }

@@ -70,6 +70,25 @@ fn subtract(builder: &mut Builder, a: Value, b: Value) -> Option<Value> {
     }
 }
 
+/// Computes in 32 bits what is widened to 64 and then cut back, so that the shader may need no 64-bit hardware.
+pub(super) fn narrow(builder: &mut Builder, ty: Type, x: Value) -> Option<Value> {
+    let (to, wide) = (ty.scalar(), builder.ty(x).scalar());
+    if !matches!((wide, to), (Scalar::I64 | Scalar::U64, Scalar::I32 | Scalar::U32)) {
+        return None;
+    }
+    let (op, &[a, b]) = builder.definition(x)? else { return None };
+    let narrow_type = |side| builder.unary(Op::Convert, side).map(|first| builder.ty(first).scalar());
+    let is_widened = |side: Value| side.is_constant() || matches!(narrow_type(side), Some(Scalar::I32 | Scalar::U32));
+    let word = match op {
+        Op::Add | Op::Sub | Op::Mul | Op::And | Op::Or | Op::Xor if is_widened(a) && is_widened(b) => to,
+        Op::Div | Op::Rem if [a, b].map(narrow_type) == [Some(Scalar::U32); 2] => Scalar::U32,
+        _ => return None,
+    };
+    let operands = [a, b].map(|side| builder.convert(side, word));
+    let result = builder.apply(op, &operands);
+    Some(builder.convert(result, to))
+}
+
 /// `uint(p) & uint(q)` is `uint(p & q)`.
 fn on_converted_bools(builder: &mut Builder, op: Op, ty: Type, a: Value, b: Value) -> Option<Value> {
     let truth = |value| builder.unary(Op::Convert, value).filter(|&x| builder.ty(x).scalar() == Scalar::Bool);
@@ -106,11 +125,19 @@ fn with_splat(builder: &mut Builder, op: Op, ty: Type, x: Value, constant: Value
         (Op::Rem, _) => with(builder, Op::And, bits - 1),
         (Op::And, _) => match builder.body().possible_bits(builder.context, x) {
             possible if possible & bits == 0 => Some(number(builder, 0)),
-            possible => (possible & !bits == 0).then_some(x),
+            possible if possible & !bits == 0 => Some(x),
+            _ => without_masked_side(builder, x, bits).map(|rest| builder.and(rest, constant)),
         },
         (Op::Shl | Op::Shr, _) if !scalar.is_min_precision() => shift(builder, op, ty, x, bits),
         _ => None,
     }
+}
+
+/// One side of an `or` or `xor`, if the other sets none of the bits of `mask`.
+fn without_masked_side(builder: &Builder, x: Value, mask: u64) -> Option<Value> {
+    let (Op::Or | Op::Xor, &[a, b]) = builder.definition(x)? else { return None };
+    let is_masked = |side| builder.body().possible_bits(builder.context, side) & mask == 0;
+    [(a, b), (b, a)].into_iter().find(|&(side, _)| is_masked(side)).map(|(_, rest)| rest)
 }
 
 fn shift(builder: &mut Builder, op: Op, ty: Type, x: Value, count: u64) -> Option<Value> {

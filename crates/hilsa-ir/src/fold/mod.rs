@@ -54,7 +54,7 @@ fn lanewise(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Opti
     }
     let folded = match (op, operands) {
         (Op::Eq | Op::Ne | Op::Lt | Op::Le, &[a, b]) => compare::fold(builder, op, ty, a, b),
-        (Op::Convert, &[x]) => convert::by_value(builder, ty, x),
+        (Op::Convert, &[x]) => convert::by_value(builder, ty, x).or_else(|| integer::narrow(builder, ty, x)),
         (Op::Bitcast, &[x]) => convert::by_bits(builder, ty, x),
         _ if ty.scalar().is_float() => float::fold(builder, op, ty, operands),
         _ => integer::fold(builder, op, ty, operands),

@@ -17,6 +17,8 @@ use super::memory::Memory;
 use super::selects::Selects;
 use crate::rewrite::rewrite;
 
+const LEAST_NORMAL_HALF: f64 = 1.0 / 16384.0;
+
 pub(super) fn run(context: &mut Context, body: &Body, target: Target) -> Body {
     let (mut memory, mut conditions) = (Memory::default(), Conditions::default());
     let (mut hoists, mut selects) = (Hoists::new(context, body), Selects::new(context, body));
@@ -31,7 +33,7 @@ pub(super) fn run(context: &mut Context, body: &Body, target: Target) -> Body {
             return copier.replace(id, value);
         }
         memory.copy(copier, builder, id);
-        conditions.follow(copier, id);
+        conditions.follow(builder.context, copier, id);
     })
 }
 
@@ -66,15 +68,15 @@ struct Conditions {
 }
 
 impl Conditions {
-    fn follow(&mut self, copier: &mut Copier, id: InstId) {
+    fn follow(&mut self, context: &Context, copier: &mut Copier, id: InstId) {
         match copier.source[id].op {
             Op::Open(region) => {
                 self.marks.push(self.settled.len());
-                self.take_arm(copier, region, true);
+                self.take_arm(context, copier, region, true);
             }
             Op::Else(region) => {
                 self.forget(copier);
-                self.take_arm(copier, region, false);
+                self.take_arm(context, copier, region, false);
             }
             Op::Case(region) => {
                 self.forget(copier);
@@ -89,7 +91,7 @@ impl Conditions {
                 if source[region].kind == RegionKind::If && source[region].exits == 1 {
                     let exits = |(_, end): (InstId, InstId)| source[end.previous()].op == Op::Exit(region);
                     if let Some(arm) = source.arms(region).position(exits) {
-                        self.take_arm(copier, region, arm == 0);
+                        self.take_arm(context, copier, region, arm == 0);
                     }
                 }
             }
@@ -102,10 +104,20 @@ impl Conditions {
         self.settled.drain(mark..).rev().for_each(|(condition, before)| copier.replace(condition, before));
     }
 
-    fn take_arm(&mut self, copier: &mut Copier, region: RegionId, truth: bool) {
+    fn take_arm(&mut self, context: &Context, copier: &mut Copier, region: RegionId, truth: bool) {
         let source = copier.source;
         if source[region].kind == RegionKind::If {
-            self.settle(copier, source.operands(source[region].start)[0], truth, 3);
+            let condition = source.operands(source[region].start)[0];
+            self.settle(copier, condition, truth, 3);
+            // Zero has two signs, and a number too small to be normal may compare as zero.
+            let is_normal =
+                |(scalar, bits): (Scalar, u64)| scalar.is_float() && scalar.decode(bits).abs() >= LEAST_NORMAL_HALF;
+            if let Some((op, &[x, number])) = source.definition(condition)
+                && op == if truth { Op::Eq } else { Op::Ne }
+                && context.as_scalar(number).is_some_and(is_normal)
+            {
+                self.assume(copier, x, number);
+            }
         }
     }
 

@@ -1,27 +1,33 @@
-//! Warns of the indices that have turned out to be constants outside a variable. Such a read is undefined, and such a
-//! store is dropped.
+//! Warns of the indices that have turned out to be constants outside a variable or an array of resources. A shader may
+//! guard them with a test that it makes as it runs, so they are no errors.
 
 use hilsa_base::Diagnostics;
-use hilsa_ir::{Body, Context, GlobalKind, Op, Root};
+use hilsa_ir::{Body, Context, GlobalKind, InstId, Op, Root, Type};
 
-/// The body must have been swept, so that an index which nothing uses draws no warning.
-pub(super) fn report(context: &Context, body: &Body, diagnostics: &mut Diagnostics) {
-    let is_variable = |root| match root {
-        Root::Local(_) => true,
-        Root::Global(global) => matches!(
-            context.globals[global].kind,
-            GlobalKind::Static(_) | GlobalKind::Constant(_) | GlobalKind::GroupShared
-        ),
-        Root::Element { .. } | Root::Other(_) => false,
-    };
-    let accesses = body.ids().filter(|&id| body[id].op == Op::Access && body.is_out_of_range(context, id));
-    let mut outside: Vec<_> = accesses.filter(|&id| is_variable(body.root(context, id.into()))).collect();
-    outside.sort_by_key(|&id| body[id].span);
-    outside.dedup_by_key(|&mut id| body[id].span);
-    for id in outside {
-        if let Some((scalar, bits)) = context.as_scalar(body.operands(id)[1]) {
-            let message = format!("this index is {} here, which is out of bounds", scalar.extend(bits));
-            diagnostics.warning("array-bounds", body[id].span, message);
+/// The body must have been swept, so that an index which nothing uses draws no warning. Gives whether it has changed.
+pub(super) fn run(context: &mut Context, body: &mut Body, diagnostics: &mut Diagnostics) -> bool {
+    let is_outside = |&id: &InstId| body[id].op == Op::Access && body.is_out_of_range(context, id);
+    let (mut warnings, mut has_changed) = (Vec::new(), false);
+    for id in body.ids().filter(is_outside).collect::<Vec<_>>() {
+        let Some((scalar, bits)) = context.as_scalar(body.operands(id)[1]) else { continue };
+        match body.root(context, id.into()) {
+            Root::Local(_) => {}
+            Root::Global(global) => match context.globals[global].kind {
+                GlobalKind::Static(_) | GlobalKind::Constant(_) | GlobalKind::GroupShared => {}
+                // The validator wants a resource that exists, and DXC too takes the first.
+                GlobalKind::Resource(_) => {
+                    (body.operands_mut(id)[1], has_changed) = (context.bits(Type::of(scalar), 0), true);
+                }
+                _ => continue,
+            },
+            Root::Element { .. } | Root::Other(_) => continue,
         }
+        warnings.push((body[id].span, scalar.extend(bits)));
     }
+    warnings.sort_by_key(|&(span, _)| span);
+    warnings.dedup_by_key(|&mut (span, _)| span);
+    for (span, index) in warnings {
+        diagnostics.warning("array-bounds", span, format!("this index is {index} here, which is out of bounds"));
+    }
+    has_changed
 }

@@ -58,7 +58,7 @@ pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnosti
             }
         }
         passes.sweep();
-        bounds::report(passes.context(), passes.body(), diagnostics);
+        passes.edit("bounds", |context, body| bounds::run(context, body, diagnostics));
         promote(passes, Arrays::OfHandles(config.target));
         passes.run_on_locals("tables", |context, body, locals| tables.hoist(context, body, locals, is_entry));
         passes.sweep();

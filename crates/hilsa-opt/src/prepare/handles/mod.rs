@@ -17,7 +17,7 @@ use hilsa_ir::{Body, Context, FloatMode, InstId, Op, Root, Type, TypeKind, Types
 use rustc_hash::FxHashSet;
 
 use self::origins::{Choices, MOST_ORIGINS, Origin, options};
-use crate::analysis::Flow;
+use crate::analysis::{Flow, Uniformity, Variation};
 use crate::pieces;
 use crate::rewrite::rewrite;
 
@@ -37,12 +37,6 @@ fn is_junction(op: Op) -> bool {
 
 pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostics: &mut Diagnostics) -> Option<Body> {
     let is_handle = |ty| is_opaque(&context.types, ty, target);
-    let holds_handles = |pointer| {
-        context
-            .types
-            .pointee(pointer)
-            .is_some_and(|ty| context.types.resource(context.types.flatten_arrays(ty).0).is_some())
-    };
     let mut junctions = Vec::new();
     for (id, inst) in body.insts() {
         let is_unset = |&operand: &Value| {
@@ -52,8 +46,6 @@ pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostic
             junctions.extend(is_handle(inst.ty).then_some(id));
         } else if inst.op == Op::Load && is_handle(inst.ty) && Origin::of(context, body, id).is_none() {
             diagnostics.error(inst.span, "this resource cannot be traced to one that is declared");
-        } else if inst.op == Op::Access && holds_handles(inst.ty) && body.is_out_of_range(context, id) {
-            diagnostics.error(inst.span, "this index is past the end of the array of resources");
         } else if inst.op == Op::Store
             && is_handle(body.ty(context, body.operands(id)[1]))
             && !is_through_parameter(context, body, id)
@@ -69,7 +61,8 @@ pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostic
         return None;
     }
     let flow = Flow::new(body);
-    let choices = match Choices::new(context, body, &flow, &junctions, |_| true) {
+    let uniformity = Uniformity::new(context, body, None, Variation::PerLane);
+    let choices = match Choices::new(context, body, &flow, &junctions, &uniformity) {
         Ok(choices) => choices,
         Err(junction) => {
             let message = format!(

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::is_junction;
-use crate::analysis::Flow;
+use crate::analysis::{Flow, Uniformity, Variation};
 use crate::pieces::Pieces;
 
 /// The most resources that one junction may choose among. Each is a branch at every use.
@@ -76,7 +76,6 @@ impl Origin {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Choice {
     pub origins: SmallVec<[Origin; 1]>,
     /// Whether lanes may come out of it with different resources.
@@ -93,7 +92,7 @@ impl Choices {
         body: &Body,
         flow: &Flow,
         junctions: &[InstId],
-        is_divergent: impl Fn(InstId) -> bool,
+        uniformity: &Uniformity,
     ) -> Result<Choices, InstId> {
         let mut users = FxHashMap::<InstId, Vec<InstId>>::default();
         let mut pending = Vec::new();
@@ -108,7 +107,8 @@ impl Choices {
         }
         let mut choices = FxHashMap::<InstId, Choice>::default();
         while let Some((junction, origin)) = pending.pop() {
-            let new = || Choice { is_non_uniform: is_divergent(junction), ..Choice::default() };
+            let is_non_uniform = uniformity.of(junction.into()) > Variation::Uniform;
+            let new = || Choice { is_non_uniform, origins: SmallVec::new() };
             let origins = &mut choices.entry(junction).or_insert_with(new).origins;
             if origins.contains(&origin) {
                 continue;
