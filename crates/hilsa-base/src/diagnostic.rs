@@ -71,6 +71,13 @@ impl Diagnostics {
         self.errors -= self.list.drain(count..).filter(|diagnostic| diagnostic.severity == Severity::Error).count();
     }
 
+    /// Forgets the warnings with one of `names` that came after the first `count` diagnostics.
+    pub fn withdraw_warnings(&mut self, count: usize, names: &[&str]) {
+        let is_named =
+            |found: &mut Diagnostic| matches!(found.severity, Severity::Warning(name) if names.contains(&name));
+        self.list.extract_if(count.., is_named).for_each(drop);
+    }
+
     /// Adds what another stage has found apart.
     pub fn append(&mut self, mut other: Diagnostics) {
         self.list.append(&mut other.list);

@@ -29,6 +29,27 @@ pub struct ResolvedCall<'a> {
     pub(super) order: Option<MatrixOrder>,
 }
 
+impl ResolvedCall<'_> {
+    /// Whether there is no point in the call but its result. As in DXC, none that lanes make together is of this kind.
+    pub fn only_gives_value(&self) -> bool {
+        const WITH_EFFECTS: [&str; 9] = [
+            "Wave",
+            "Quad",
+            "Consume",
+            "IncrementCounter",
+            "DecrementCounter",
+            "Proceed",
+            "ReportHit",
+            "ReadClock",
+            "SubpassLoad",
+        ];
+        let name = self.builtin.name;
+        self.result != TypeId::VOID
+            && self.parameters.iter().all(|parameter| parameter.passing == Passing::In)
+            && (name.starts_with("WaveGet") || !WITH_EFFECTS.iter().any(|start| name.starts_with(start)))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
     pub ty: TypeId,

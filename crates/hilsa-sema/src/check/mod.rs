@@ -163,8 +163,6 @@ struct Frame<'a> {
     function: Option<FunctionId>,
     first_local: usize,
     this: Option<Node<'a>>,
-    /// Counts the uses of what changes as the shader runs: locals, writable globals and calls.
-    changing_uses: u32,
     flow: Flow,
 }
 

@@ -19,6 +19,8 @@ pub struct Flow {
     breaks: Option<bool>,
     /// Inside a loop: whether a `continue` has been reached.
     continues: Option<bool>,
+    /// How many assignments and increments the current expression has so far.
+    pub writes: u32,
 }
 
 /// A `case` with its value, or `default`, and the statement that it stands before.
@@ -123,12 +125,14 @@ impl<'a> Checker<'a, '_> {
 
     fn effect(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
         let expr = self.expression(written)?;
+        self.lint_unused(written, expr);
         self.discarded(expr)
     }
 
     fn returned(&mut self, written: Option<&ast::Expression<'a>>, span: Span) -> Checked<Option<Node<'a>>> {
         let function = &self.program.functions[self.frame.function.ok_or(Reported)?];
         let result = Qualified { ty: function.result, modifiers: function.modifiers };
+        written.into_iter().for_each(|written| self.lint_comma(written));
         match (written.map(|written| self.expression(written)).transpose()?, result.ty) {
             (None, TypeId::VOID | TypeId::ERROR) => Ok(None),
             (None, ty) => self.fail(span, format!("this function must return a value of type {}", self.show(ty))),
@@ -157,6 +161,9 @@ impl<'a> Checker<'a, '_> {
 
     fn test(&mut self, written: &'a ast::Condition<'a>) -> Checked<Node<'a>> {
         let value = self.tested_value(written)?;
+        if let ast::Condition::Expression(written) = written {
+            self.lint_condition(written, value);
+        }
         self.condition(value)
     }
 
@@ -204,7 +211,7 @@ impl<'a> Checker<'a, '_> {
         let inner = std::mem::replace(&mut self.frame.flow, outer);
         let mut is_tested = !outer.is_unreachable;
         if let Some(last_test) = last_test {
-            condition = Some(self.expression(last_test).and_then(|value| self.condition(value)));
+            condition = Some(self.test(self.arena.alloc(ast::Condition::Expression(last_test))));
             is_tested = !inner.is_unreachable || inner.continues == Some(true);
         }
         let condition = condition.transpose()?;
@@ -253,6 +260,7 @@ impl<'a> Checker<'a, '_> {
             || selector.map_or(true, |selector| self.is_enum_or_constant(selector, &labels));
         let is_left = !inner.is_unreachable || inner.breaks == Some(true) || !covers_all;
         self.frame.flow = Flow { is_unreachable: outer.is_unreachable || !is_left, breaks: outer.breaks, ..inner };
+        self.lint_switch(selector?, cases);
         Ok(StmtKind::Switch(self.arena.alloc(Switch { hint, selector: selector?, cases })))
     }
 

@@ -1,6 +1,7 @@
 //! Expressions. Every operand already has exactly the type that its parent asks for.
 
 use hilsa_base::Span;
+use smallvec::{SmallVec, smallvec};
 
 use super::{FunctionId, GlobalId, LocalId};
 use crate::builtins::ResolvedCall;
@@ -12,6 +13,46 @@ pub struct Expr<'a> {
     pub ty: TypeId,
     pub category: Category,
     pub span: Span,
+    /// A float that stands in the source as it is, perhaps with a sign.
+    pub(crate) is_spelled_out: bool,
+}
+
+impl<'a> Expr<'a> {
+    /// Visits the operands in the order in which they run. Those of a chain of like operators count as its own, so a
+    /// walk never goes deep for them.
+    pub fn for_each_operand(&self, mut visit: impl FnMut(&'a Expr<'a>)) {
+        use ExprKind::*;
+        match self.kind {
+            Constant(_) | String(_) | Local(_) | Global(_) | This => {}
+            Field { base: only, .. }
+            | Swizzle { base: only, .. }
+            | HeapElement { index: only, .. }
+            | Contents(only)
+            | Convert(_, only)
+            | Unary(_, only) => visit(only),
+            Index { base: first, index: second }
+            | Assign { value: first, place: second }
+            | Update { operand: first, place: second, .. } => [first, second].into_iter().for_each(visit),
+            ResourceElement { resource, index, level } => {
+                [resource].into_iter().chain(level).chain([index]).for_each(visit)
+            }
+            Construct(operands) | Sequence(operands) => operands.iter().copied().for_each(visit),
+            Conditional(operands) | Select(operands) => operands.iter().copied().for_each(visit),
+            Call(&self::Call { this: object, arguments, .. }) | Builtin(&BuiltinCall { object, arguments, .. }) => {
+                object.into_iter().chain(arguments.iter().map(Argument::expr)).for_each(visit)
+            }
+            Binary(_, mut left, right) | ShortCircuit(_, mut left, right) => {
+                let mut later: SmallVec<[_; 8]> = smallvec![right];
+                while let (Binary(..), Binary(_, first, second)) | (ShortCircuit(..), ShortCircuit(_, first, second)) =
+                    (self.kind, left.kind)
+                {
+                    later.push(second);
+                    left = first;
+                }
+                later.into_iter().chain([left]).rev().for_each(visit)
+            }
+        }
+    }
 }
 
 /// A place stands for what it holds wherever a value is due: there are no load nodes.
@@ -215,4 +256,11 @@ pub enum Argument<'a> {
     },
     /// The place itself, with no copy: an atomic's destination, a stream, a ray query, a mesh's output.
     Reference(&'a Expr<'a>),
+}
+
+impl<'a> Argument<'a> {
+    pub fn expr(&self) -> &'a Expr<'a> {
+        let (Argument::In(expr) | Argument::Out { place: expr, .. } | Argument::Reference(expr)) = *self;
+        expr
+    }
 }

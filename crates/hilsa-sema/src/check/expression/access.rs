@@ -18,6 +18,8 @@ pub enum Bounds {
     Strict,
     /// Only a warning, where DXC lets it pass.
     Lenient,
+    /// Nothing: an array of one at the end of a struct stands for whatever follows.
+    Open,
 }
 
 impl<'a> Checker<'a, '_> {
@@ -81,6 +83,7 @@ impl<'a> Checker<'a, '_> {
         self.find_after(qualifier, key).ok_or_else(|| self.undeclared(qualifier, key, path.last.name))
     }
 
+    /// A value of which only a part is wanted.
     pub(super) fn member_base(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
         match written.kind {
             ExpressionKind::Index { base, index } => self.index(base, index, Bounds::Lenient, written.span),
@@ -97,7 +100,7 @@ impl<'a> Checker<'a, '_> {
         match self.program.types.get(base.ty) {
             Type::Struct(id) => match self.find_member(base, id, path)? {
                 Entity::Field(owner, index) => self.field_of(base, owner, index, name.span),
-                other => self.entity_as_value(other, name),
+                other => self.entity_as_value(other, name).map(|member| self.after_object(base, member)),
             },
             Type::Object(Object::InputPatch(_, length) | Object::OutputPatch(_, length))
                 if &self.names[name.symbol] == "Length" =>
@@ -145,7 +148,7 @@ impl<'a> Checker<'a, '_> {
         if let Some(element) = self.element_at_level(base, index, span) {
             return element;
         }
-        let (base, index) = (self.expression(base), self.expression(index));
+        let (base, index) = (self.member_base(base), self.expression(index));
         self.subscript(base?, index?, bounds, span)
     }
 
@@ -198,8 +201,9 @@ impl<'a> Checker<'a, '_> {
         let mut category = base.category;
         let (element, length) = match self.program.types.get(base.ty) {
             Type::Array(element, length) => {
-                let may_trail_off = length == Some(1) && matches!(base.kind, ExprKind::Field { .. });
-                if may_trail_off || self.config.version == HlslVersion::V2016 {
+                if length == Some(1) && matches!(base.kind, ExprKind::Field { .. }) {
+                    bounds = Bounds::Open;
+                } else if self.config.version == HlslVersion::V2016 {
                     bounds = Bounds::Lenient;
                 }
                 (element, length)
@@ -264,7 +268,8 @@ impl<'a> Checker<'a, '_> {
                 let message = format!("the index {position} is out of bounds");
                 match bounds {
                     _ if self.frame.flow.is_unreachable => {}
-                    Bounds::Lenient => self.diagnostics.warning("array-bounds", index.span, message),
+                    Bounds::Open if position > 0 => return Ok(index),
+                    Bounds::Open | Bounds::Lenient => self.diagnostics.warning("array-bounds", index.span, message),
                     Bounds::Strict => return self.fail(index.span, message),
                 }
                 Ok(self.integer(0, index.ty, index.span))

@@ -148,12 +148,15 @@ impl<'a> Checker<'a, '_> {
     /// Converts implicitly, with a warning where something may be lost.
     #[inline]
     pub(in crate::check) fn convert(&mut self, expr: Node<'a>, to: TypeId) -> Checked<Node<'a>> {
-        self.convert_to(expr, to.into())
+        if expr.ty == to { Ok(expr) } else { self.convert_other(expr, to.into()) }
     }
 
     /// [`Self::convert`] for a declared type, whose modifiers an element of a heap takes on.
     #[inline]
     pub(in crate::check) fn convert_to(&mut self, expr: Node<'a>, to: Qualified) -> Checked<Node<'a>> {
+        if to.ty.as_numeric().is_none() {
+            self.lint_coherence(expr, to);
+        }
         if expr.ty == to.ty { Ok(expr) } else { self.convert_other(expr, to) }
     }
 
@@ -161,7 +164,7 @@ impl<'a> Checker<'a, '_> {
         if let (Some(from), Some(wanted)) = (expr.ty.as_numeric(), to.ty.as_numeric())
             && from.shape.converts_to(wanted.shape)
         {
-            self.warn_of_loss(expr, from, wanted);
+            self.lint_conversion(expr, from, wanted);
             return Ok(self.converted(expr, reshaping(from.shape, wanted.shape), to.ty));
         }
         if to.ty == TypeId::ERROR {
@@ -172,21 +175,6 @@ impl<'a> Checker<'a, '_> {
         };
 
         self.follow(route, expr, to)
-    }
-
-    fn warn_of_loss(&mut self, expr: Node<'a>, from: Numeric, to: Numeric) {
-        let (name, loss) = match expr.kind {
-            _ if to.shape.components() < from.shape.components() => ("conversion", "drops components"),
-            ExprKind::Constant(&[Constant::Float(value)])
-                if from.scalar.is_literal() && to.scalar.is_integer() && value.fract() != 0.0 =>
-            {
-                ("literal-conversion", "drops the fraction")
-            }
-            ExprKind::Constant(_) => return,
-            _ if (1..from.scalar.rank_bits()).contains(&to.scalar.rank_bits()) => ("conversion", "may lose precision"),
-            _ => return,
-        };
-        self.diagnostics.warning(name, expr.span, format!("the implicit conversion from '{from}' to '{to}' {loss}"));
     }
 
     #[cold]
@@ -204,6 +192,11 @@ impl<'a> Checker<'a, '_> {
             self.require_complete(to.ty, span)?;
         }
         match self.route(expr.ty, to.ty, Context::Cast) {
+            Some(_) if expr.is_spelled_out && expr.ty == to.ty => Ok(self.value(expr.kind, expr.ty, span)),
+            // A cast is how one says that a change of coherence is meant.
+            Some(_) if expr.ty == to.ty && self.program.types.as_resource(to.ty).is_some() => {
+                Ok(self.value(ExprKind::Convert(Conversion::Elements, expr), to.ty, span))
+            }
             Some(route) => self.follow(route, expr, to),
             None => Err(self.no_conversion(expr.ty, to.ty, span)),
         }
@@ -264,6 +257,7 @@ impl<'a> Checker<'a, '_> {
         if expr.ty == to {
             return expr;
         }
+
         let fold = |operand| self.folded_conversion(operand, conversion, to);
         let stays_literal = to.is_literal() && conversion == Conversion::Elements;
         if let Some(folded) = if stays_literal { self.fold_each_side(expr, fold) } else { fold(expr) } {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::check::{Checked, Checker, Node};
 use crate::tree::{Category, Constant, ExprKind};
-use crate::types::{Numeric, Object, Qualified, Type, TypeId};
+use crate::types::{Numeric, Object, Qualified, Shape, Type, TypeId};
 
 type Operands<'a> = SmallVec<[Node<'a>; 8]>;
 
@@ -22,14 +22,7 @@ impl<'a> Checker<'a, '_> {
             _ => None,
         };
         let ExpressionKind::List(items) = written.kind else {
-            if let ExpressionKind::Parenthesized(inner) = written.kind
-                && let ExpressionKind::Binary { rest: [.., last], .. } = inner.kind
-                && last.operator == ast::BinaryOperator::Comma
-            {
-                let message =
-                    "the comma operator keeps only its last operand; is the name of a type missing before '('?";
-                self.diagnostics.warning("comma-in-init", last.operator_span, message);
-            }
+            self.lint_comma(written);
             let value = self.expression(written)?;
             return match (unsized_element, self.program.types.get(value.ty)) {
                 (Some(element), Type::Array(given, Some(_))) if element == given => Ok(value),
@@ -93,6 +86,15 @@ impl<'a> Checker<'a, '_> {
     fn construct(&mut self, operands: &mut [Node<'a>], ty: TypeId, span: Span) -> Checked<Node<'a>> {
         if ty == TypeId::ERROR {
             return Err(Reported);
+        }
+        if let Some(leaf) = self.program.types.innermost(ty).as_numeric().filter(|leaf| !leaf.scalar.is_float()) {
+            for operand in operands
+                .iter()
+                .filter(|operand| operand.ty.as_numeric().is_some_and(|given| given.shape == Shape::Scalar))
+            {
+                self.lint_changed_constant(operand, leaf.scalar);
+                self.lint_overflow(operand, TypeId::scalar(leaf.scalar));
+            }
         }
         if let Some(constructed) = self.construct_numeric(operands, ty, span) {
             return Ok(constructed);

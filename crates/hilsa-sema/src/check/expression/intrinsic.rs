@@ -169,7 +169,7 @@ impl<'a> Checker<'a, '_> {
                 Passing::In => Argument::In(self.convert(argument, parameter.ty)?),
                 Passing::Out => self.out_argument(argument, parameter.ty, false)?,
                 Passing::InOut => self.out_argument(argument, parameter.ty, true)?,
-                Passing::Reference if self.is_bit_field(argument) => {
+                Passing::Reference if self.bits_of(argument).is_some() => {
                     return self.fail(argument.span, "a bit-field cannot be updated atomically");
                 }
                 Passing::Reference => Argument::Reference(self.as_writable(argument).unwrap_or(argument)),

@@ -32,6 +32,14 @@ impl<'a> Checker<'a, '_> {
         self.usage.expression_depth += 1;
         let result = self.expression_of_any_kind(written);
         self.usage.expression_depth -= 1;
+        if self.usage.expression_depth == 0
+            && let Ok(expr) = result
+        {
+            let own_writes = u32::from(matches!(expr.kind, ExprKind::Assign { .. } | ExprKind::Update { .. }));
+            if std::mem::take(&mut self.frame.flow.writes) > own_writes {
+                self.lint_sequencing(expr);
+            }
+        }
         result
     }
 
@@ -63,6 +71,7 @@ impl<'a> Checker<'a, '_> {
                 self.constructor(ty, arguments, span)
             }
             ExpressionKind::Cast { ty, operand } => {
+                self.lint_comma(operand);
                 let (ty, operand) = (self.written_type(ty), self.expression(operand));
                 self.cast(operand?, ty?, span)
             }
@@ -97,7 +106,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn node(&self, kind: ExprKind<'a>, ty: TypeId, category: Category, span: Span) -> Node<'a> {
-        self.arena.alloc(Expr { kind, ty, category, span })
+        self.arena.alloc(Expr { kind, ty, category, span, is_spelled_out: false })
     }
 
     pub(super) fn value(&self, kind: ExprKind<'a>, ty: TypeId, span: Span) -> Node<'a> {
@@ -143,7 +152,8 @@ impl<'a> Checker<'a, '_> {
             FloatSuffix::Double => Scalar::Double,
         };
         let value = self.converted_leaf(Constant::Float(value), Scalar::LiteralFloat, scalar);
-        self.constant(&[value], TypeId::scalar(scalar), span)
+        let (kind, ty) = (ExprKind::Constant(self.slice(&[value])), TypeId::scalar(scalar));
+        self.arena.alloc(Expr { kind, ty, category: Category::Value, span, is_spelled_out: true })
     }
 
     /// The leaves of a constant, or of a variable that always holds one.
@@ -182,7 +192,6 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn this(&mut self, span: Span) -> Checked<Node<'a>> {
-        self.frame.changing_uses += 1;
         match self.frame.this {
             Some(this) => Ok(self.arena.alloc(Expr { span, ..*this })),
             None => self.fail(span, "there is no object here: this is only allowed in a method that is not static"),
@@ -212,7 +221,7 @@ impl<'a> Checker<'a, '_> {
         match entity {
             Entity::Local(id) => self.local_value(id, span),
             Entity::Global(id) => self.global_value(id, span),
-            Entity::Constant(constant) => Ok(self.arena.alloc(Expr { span, ..*constant })),
+            Entity::Constant(constant) => Ok(self.arena.alloc(Expr { span, is_spelled_out: false, ..*constant })),
             Entity::Field(owner, index) => {
                 let this = self.this(span)?;
                 self.field_of(this, owner, index, span)
@@ -227,7 +236,6 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn local_value(&mut self, id: LocalId, span: Span) -> Checked<Node<'a>> {
-        self.frame.changing_uses += 1;
         let Variable { ty, modifiers, .. } = *self.local(id);
         if ty == TypeId::ERROR {
             return Err(Reported);
@@ -241,7 +249,6 @@ impl<'a> Checker<'a, '_> {
         let Variable { ty, modifiers, .. } = global.variable;
         let is_writable = !modifiers.contains(Modifiers::CONST)
             && matches!(global.storage, Storage::Static | Storage::GroupShared | Storage::StageVariable);
-        self.frame.changing_uses += u32::from(is_writable);
         let category = if is_writable { Category::Place } else { Category::ReadOnlyPlace };
         let place = self.node(ExprKind::Global(id), ty, category, span);
         Ok(match self.leaves_of(place) {
@@ -252,7 +259,14 @@ impl<'a> Checker<'a, '_> {
 
     fn size_of_value(&mut self, operand: &ast::Expression<'a>, span: Span) -> Checked<Node<'a>> {
         let operand = self.unevaluated(operand)?;
-        if self.is_bit_field(operand) {
+        if matches!(operand.kind, ExprKind::Assign { .. } | ExprKind::Update { .. }) {
+            self.warn(
+                "unevaluated-expression",
+                operand.span,
+                "'sizeof' does not run its operand, so this changes nothing",
+            );
+        }
+        if self.bits_of(operand).is_some() {
             return self.fail(span, "a bit-field has no size in bytes");
         }
         self.size_of(operand.ty, span)

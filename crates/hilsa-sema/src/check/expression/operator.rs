@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::check::limits::EXPRESSION_DEPTH;
 use crate::check::{Checked, Checker, Node};
-use crate::tree::{BinaryOp, Category, Constant, Conversion, ExprKind, UnaryOp};
+use crate::tree::{BinaryOp, Category, Constant, Conversion, Expr, ExprKind, UnaryOp};
 use crate::types::{Numeric, Scalar, Shape, Type, TypeId};
 
 fn binary_op(operator: BinaryOperator) -> BinaryOp {
@@ -91,10 +91,18 @@ impl<'a> Checker<'a, '_> {
         };
         let ty = TypeId::numeric(scalar, shape);
         let result_type = if op != UnaryOp::Not && operand.ty.as_numeric().is_none() { operand.ty } else { ty };
+        if op == UnaryOp::Not && shape == Shape::Scalar {
+            self.lint_changed_constant(operand, scalar);
+        }
         let operand = self.coerce(operand, ty);
         let folded = self.fold_each_side(operand, |operand| {
             let ExprKind::Constant(leaves) = operand.kind else { return None };
-            self.folded(leaves.iter().map(|&leaf| self.unary_leaf(op, leaf, scalar)), ty, span)
+            let folded = self.folded(leaves.iter().map(|&leaf| self.unary_leaf(op, leaf, scalar)), ty, span)?;
+            Some(if operand.is_spelled_out {
+                self.arena.alloc(Expr { is_spelled_out: true, ..*folded })
+            } else {
+                folded
+            })
         });
         Ok(self.coerce(folded.unwrap_or_else(|| self.value(ExprKind::Unary(op, operand), ty, span)), result_type))
     }
@@ -118,9 +126,11 @@ impl<'a> Checker<'a, '_> {
         first: &ast::Expression<'a>,
         rest: &[ast::Operation<'a>],
     ) -> Checked<Node<'a>> {
+        let mut diagnosed = self.diagnostics.as_slice().len();
         let mut left = self.expression(first);
+        let mut earlier = left;
         let (mut effects, mut depth) = (Vec::new(), 0);
-        for step in rest {
+        for (index, step) in rest.iter().enumerate() {
             depth += u32::from(left.is_ok_and(|left| deepens_chain(left, step.operator)));
             if depth > EXPRESSION_DEPTH / 2 {
                 return Err(self.too_deep(step.operator_span));
@@ -128,6 +138,10 @@ impl<'a> Checker<'a, '_> {
             let decided = step.operator == BinaryOperator::LogicalOr;
             let is_skipped = is_logical(step.operator) && left.is_ok_and(|left| self.truth_of(left) == Some(decided));
             let right = self.expression_unless(is_skipped, step.operand);
+            if let (Ok(earlier), Ok(left), Ok(right)) = (earlier, left, right) {
+                self.lint_precedence(&rest[..=index], [earlier, left, right]);
+            }
+            earlier = left;
             left = match (left, right) {
                 (Ok(left), Ok(right)) if step.operator == BinaryOperator::Comma => {
                     effects.push(self.discarded(left)?);
@@ -136,6 +150,10 @@ impl<'a> Checker<'a, '_> {
                 (Ok(left), Ok(right)) => self.binary(step.operator, left, right, step.operator_span),
                 _ => Err(Reported),
             };
+            if binary_op(step.operator).is_comparison() && diagnosed < self.diagnostics.as_slice().len() {
+                self.excuse_comparison(diagnosed);
+                diagnosed = self.diagnostics.as_slice().len();
+            }
         }
         let last = left?;
         effects.retain(|effect| !matches!(effect.kind, ExprKind::Constant(_)));
@@ -194,6 +212,9 @@ impl<'a> Checker<'a, '_> {
             return self
                 .fail(at, format!("the shapes of {} and {} do not match", self.show(left.ty), self.show(right.ty)));
         };
+        if op.is_shift() && left.ty.is_literal() && !right.ty.is_literal() {
+            self.warn_of_literal_shift(at, scalar);
+        }
         let ty = TypeId::numeric(scalar, shape);
         let stays_enum =
             left.ty == right.ty && !op.is_comparison() && !is_logical(operator) && left.ty.as_numeric().is_none();
@@ -277,6 +298,7 @@ impl<'a> Checker<'a, '_> {
             return self
                 .fail(at, format!("in HLSL 2021 '{}' takes scalars; use '{function}(a, b)'", operator.spelling()));
         }
+        [left, right].into_iter().for_each(|operand| self.lint_changed_constant(operand, Scalar::Bool));
         let (left, right) = (self.coerce(left, TypeId::BOOL), self.coerce(right, TypeId::BOOL));
         Ok(match self.truth_of(left) {
             Some(value) if value == (op == BinaryOp::Or) => left,
@@ -294,6 +316,10 @@ impl<'a> Checker<'a, '_> {
             if self.route(value.ty, place.ty, super::convert::Context::Implicit).is_none() {
                 return Err(self.no_conversion(value.ty, place.ty, at));
             }
+            if let Some((bits, field)) = self.bits_of(place).zip(self.program.types.arithmetic(place.ty)) {
+                self.lint_bit_field(value, field.scalar, bits.width);
+            }
+            self.lint_overflow(value, place.ty);
             let value = self.convert_to(value, self.declared_type(place))?;
             return Ok(self.value(ExprKind::Assign { place, value }, place.ty, span));
         };
@@ -306,15 +332,18 @@ impl<'a> Checker<'a, '_> {
         }
         let value = if op.is_shift() { self.with_scalar(value, scalar) } else { value };
         let operand = self.operand_as(value, TypeId::numeric(scalar, held.shape))?;
+        if held.scalar != scalar {
+            self.lint_narrowing(operand, Numeric { scalar, ..held }, held);
+        }
         Ok(self.value(ExprKind::Update { op, place, operand, gives_old_value: false }, place.ty, span))
     }
 
     pub(super) fn conditional(
         &mut self,
-        [condition, first, second]: &[&'a ast::Expression<'a>; 3],
+        [written, first, second]: &[&'a ast::Expression<'a>; 3],
         span: Span,
     ) -> Checked<Node<'a>> {
-        let condition = self.expression(condition);
+        let condition = self.expression(written).inspect(|&condition| self.lint_choice(written, condition));
         let known = condition.ok().and_then(|condition| self.truth_of(condition));
         let first = self.expression_unless(known == Some(false), first);
         let second = self.expression_unless(known == Some(true), second);

@@ -4,7 +4,7 @@ use hilsa_base::Span;
 
 use crate::check::{Checked, Checker, Node};
 use crate::tree::{Category, Conversion, ExprKind, Swizzle};
-use crate::types::{Modifiers, Numeric, Qualified, Shape, TypeId};
+use crate::types::{BitRange, Modifiers, Numeric, Qualified, Shape, TypeId};
 
 /// Whether naming a place again gives the same place, and has no effect.
 fn is_stable(expr: Node) -> bool {
@@ -51,6 +51,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn writable(&mut self, target: Node<'a>, span: Span) -> Checked<Node<'a>> {
+        self.frame.flow.writes += 1;
         self.as_writable(target).ok_or_else(|| {
             let reason = match (target.kind, target.category) {
                 (ExprKind::Constant(_), _) => "it is a constant",
@@ -64,12 +65,12 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    pub(super) fn is_bit_field(&self, expr: Node<'a>) -> bool {
-        matches!(expr.kind, ExprKind::Field { base, index } if self.fields(base.ty)[index as usize].bits.is_some())
+    pub(super) fn bits_of(&self, expr: Node<'a>) -> Option<BitRange> {
+        if let ExprKind::Field { base, index } = expr.kind { self.fields(base.ty)[index as usize].bits } else { None }
     }
 
     /// A place's type, with the modifiers of the variable and the fields that it lies in.
-    pub(super) fn declared_type(&self, place: Node<'a>) -> Qualified {
+    pub(in crate::check) fn declared_type(&self, place: Node<'a>) -> Qualified {
         let modifiers = match place.kind {
             ExprKind::Local(id) => self.local(id).modifiers,
             ExprKind::Global(id) => self.program.globals[id].variable.modifiers,

@@ -1,8 +1,74 @@
-//! Warnings about the bodies of functions.
+//! Warnings about valid code that is probably not what was meant. They are DXC's, in the places where DXC gives them.
+//!
+//! Most look at one expression or statement as it is checked, and cost a comparison where they find nothing. Those that
+//! follow control through a function wait until it is known which functions a shader reaches.
+
+mod conversion;
+mod initialization;
+mod parentheses;
+mod payload;
+mod sequencing;
+mod switch;
+mod unused;
+
+use hilsa_base::Span;
+use hilsa_syntax::ast::{self, ExpressionKind};
 
 use super::Checker;
 use crate::tree::FunctionId;
+use crate::types::Modifiers;
 
 impl Checker<'_, '_> {
-    pub(super) fn lint_program(&mut self, _is_reached: &dyn Fn(FunctionId) -> bool) {}
+    pub(super) fn lint_program(&mut self, is_reached: &dyn Fn(FunctionId) -> bool) {
+        // A statement with an error is left out, and with it what it would have written.
+        if self.diagnostics.check().is_err() {
+            return;
+        }
+        for id in self.program.functions.keys() {
+            self.lint_initialization(id, is_reached(id));
+        }
+        self.lint_undefined_functions();
+        if self.config.payload_qualifiers && !self.is_vulkan() {
+            self.program.functions.keys().for_each(|id| self.lint_payloads(id));
+        }
+    }
+
+    /// Nothing that is linked later can define a `static` or an `inline` function.
+    fn lint_undefined_functions(&mut self) {
+        let functions = &self.program.functions;
+        let is_missing = |&id: &FunctionId| {
+            let function = &functions[id];
+            function.body.is_none()
+                && function.modifiers.intersects(Modifiers::STATIC | Modifiers::INLINE)
+                && self.scopes.record(self.signatures[id].scope).is_none()
+                && function.template_arguments.is_empty()
+        };
+        if !functions.keys().any(|id| is_missing(&id)) {
+            return;
+        }
+        for id in functions.values().flat_map(|caller| caller.callees).copied().filter(is_missing) {
+            let function = &functions[id];
+            let name =
+                if function.modifiers.contains(Modifiers::STATIC) { "undefined-internal" } else { "undefined-inline" };
+            let message = format!("{} is called, and can only be defined here, but is not", self.quote(function.name));
+            self.diagnostics.warning(name, function.span, message);
+        }
+    }
+
+    #[cold]
+    pub(super) fn warn(&mut self, name: &'static str, span: Span, message: impl Into<String>) {
+        self.diagnostics.warning(name, span, message);
+    }
+}
+
+fn unparenthesized<'e, 'a>(mut written: &'e ast::Expression<'a>) -> &'e ast::Expression<'a> {
+    while let ExpressionKind::Parenthesized(inner) = written.kind {
+        written = inner;
+    }
+    written
+}
+
+/// The binary operation that is applied last, unless parentheses hide it.
+fn last_operation<'a>(written: &ast::Expression<'a>) -> Option<&'a ast::Operation<'a>> {
+    if let ExpressionKind::Binary { rest, .. } = written.kind { rest.last() } else { None }
 }

@@ -1,0 +1,36 @@
+//! Selectors and labels that do not suit each other.
+
+use rustc_hash::FxHashSet;
+
+use crate::check::{Checker, Node};
+use crate::tree::{Case, Conversion, ExprKind};
+use crate::types::{Type, TypeId};
+
+impl<'a> Checker<'a, '_> {
+    pub(in crate::check) fn lint_switch(&mut self, selector: Node<'a>, cases: &[Case<'a>]) {
+        let values = || cases.iter().flat_map(|case| case.values).copied();
+        let has_default = cases.iter().any(|case| case.is_default);
+        if let Some(known) =
+            self.integer_of(selector).filter(|&known| !has_default && values().all(|value| value != known))
+        {
+            return self.warn("switch", selector.span, format!("this is always {known}, and no case has that value"));
+        }
+        let ExprKind::Convert(Conversion::Elements, given) = selector.kind else { return };
+        match self.program.types.get(given.ty) {
+            _ if given.ty == TypeId::BOOL => {
+                self.warn("switch-bool", given.span, "this 'switch' is on a 'bool'; use 'if'")
+            }
+            Type::Enum(id) => {
+                let (members, labelled) = (self.enumerators(id), values().collect::<FxHashSet<_>>());
+                let named: FxHashSet<_> = members.iter().map(|&(_, value)| value).collect();
+                if let Some(stray) = values().find(|value| !named.contains(value)) {
+                    self.warn("switch", given.span, format!("the case {stray} is no value of {}", self.show(given.ty)));
+                }
+                if let Some(&(name, _)) = members.iter().find(|(_, value)| !has_default && !labelled.contains(value)) {
+                    self.warn("switch", given.span, format!("this 'switch' has no case for {}", self.quote(name)));
+                }
+            }
+            _ => {}
+        }
+    }
+}

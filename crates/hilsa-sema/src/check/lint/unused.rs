@@ -1,0 +1,69 @@
+//! Expressions that are computed for nothing.
+
+use hilsa_syntax::ast::{self, BinaryOperator, ExpressionKind};
+
+use super::parentheses::is_comparison;
+use super::{last_operation, unparenthesized};
+use crate::check::{Checker, Node};
+use crate::tree::{Conversion, ExprKind};
+use crate::types::TypeId;
+
+impl<'a> Checker<'a, '_> {
+    /// An expression that is a whole statement.
+    #[inline]
+    pub(in crate::check) fn lint_unused(&mut self, written: &ast::Expression<'a>, expr: Node<'a>) {
+        if matches!(written.kind, ExpressionKind::Assign(_)) || expr.ty == TypeId::VOID {
+            return;
+        }
+        let written = unparenthesized(written);
+        let step = last_operation(written);
+        if let Some(step) = step.filter(|step| is_comparison(step.operator)) {
+            return self.warn("unused-comparison", step.operator_span, "the result of this comparison is not used");
+        }
+        // Folding may have dropped a side that has effects. `(f(), 0)` is how a macro hides a result.
+        let is_folded = |expr: Node| matches!(expr.kind, ExprKind::Constant(_));
+        let is_unused = match (written.kind, step.map(|step| step.operator), expr.kind) {
+            (ExpressionKind::Cast { .. } | ExpressionKind::Construct { .. }, ..) => true,
+            (_, Some(BinaryOperator::Comma), ExprKind::Sequence(&[.., last])) if is_folded(last) => false,
+            (ExpressionKind::Conditional(_), ..)
+            | (_, Some(BinaryOperator::Comma | BinaryOperator::LogicalAnd | BinaryOperator::LogicalOr), _)
+                if is_folded(expr) =>
+            {
+                false
+            }
+            (_, Some(BinaryOperator::LogicalAnd | BinaryOperator::LogicalOr), ExprKind::Binary(_, left, right)) => {
+                self.only_gives_value(left) && self.only_gives_value(right)
+            }
+            _ => self.only_gives_value(expr),
+        };
+        let span = match written.kind {
+            ExpressionKind::Member { member, .. } => member.last.name.span,
+            _ => step.map_or(written.span, |step| step.operator_span),
+        };
+        if is_unused {
+            self.warn("unused-value", span, "the value of this expression is not used");
+        }
+    }
+
+    /// Whether the outermost operation has no effect. Its operands may have some.
+    fn only_gives_value(&self, mut expr: Node<'a>) -> bool {
+        loop {
+            expr = match expr.kind {
+                ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Call(_) => return false,
+                // To DXC, these subscripts are calls.
+                ExprKind::ResourceElement { .. } | ExprKind::HeapElement { .. } => return false,
+                ExprKind::Index { base, .. } => return base.ty.as_numeric().is_none(),
+                ExprKind::Builtin(call) => return call.callee.only_gives_value(),
+                ExprKind::Convert(Conversion::Discard, _) => return false,
+                ExprKind::Convert(_, inner) | ExprKind::Sequence(&[.., inner]) => inner,
+                ExprKind::ShortCircuit(_, first, second)
+                | ExprKind::Conditional(&[_, second, first])
+                | ExprKind::Select(&[_, second, first]) => match self.only_gives_value(second) {
+                    true => first,
+                    false => return false,
+                },
+                _ => return true,
+            }
+        }
+    }
+}
