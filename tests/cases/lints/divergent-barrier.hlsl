@@ -25,6 +25,12 @@ void main(uint3 id : SV_DispatchThreadID, uint3 group : SV_GroupID, uint index :
     Data[index]++;
   }
 
+  // Every thread of a group lies on one side of a multiple of its size.
+  if (id.x / 128 == Mode) GroupMemoryBarrierWithGroupSync();
+  for (uint whole = index; whole < Count * 64; whole += 64) GroupMemoryBarrierWithGroupSync();
+  for (uint any = index; any < Count; any += 64) GroupMemoryBarrierWithGroupSync(); //@ warning: every thread
+  if (index / 32 == Mode) GroupMemoryBarrierWithGroupSync(); //@ warning: every thread
+
   // The lanes that leave on one turn miss the barrier of the next, and have counted differently.
   uint step = 0;
   for (; step < Count; step++) {

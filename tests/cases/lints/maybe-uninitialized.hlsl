@@ -8,6 +8,7 @@ RWStructuredBuffer<uint> Counts : register(u2);
 
 bool Find(float key, out Light light) {
   if (key < 0) return false;
+  if (In[key].w > 9) return false;
   light.color = key;
   light.range = 1;
   return true;
@@ -58,6 +59,25 @@ void Right(uint index) {
     previous = last;
   }
   Out[10] = last.range;
+
+  for (uint bounce = 0; bounce < Counts[6]; bounce++) {
+    Light nearest;
+    nearest.range = 1e9;
+    for (uint j = 0; j < Counts[7]; j++) {
+      if (In[j + bounce].w < nearest.range) nearest = (Light)In[j + bounce];
+    }
+    if (nearest.range == 1e9) break;
+    Out[bounce].xyz = nearest.color;
+  }
+
+  Light listed, chained;
+  switch (index) {
+    case 0: listed.range = In[9].x; break;
+    case 1: listed.range = In[9].y; break;
+  }
+  if (index == 0) chained.range = In[9].z;
+  else if (index == 1) chained.range = In[9].w;
+  Out[11] = listed.range + chained.range;
 
   uint base;
   if (WaveIsFirstLane()) InterlockedAdd(Counts[3], 1, base);

@@ -5,6 +5,7 @@
 
 mod control;
 mod sources;
+mod strides;
 
 use hilsa_ir::interface::EntryPoint;
 use hilsa_ir::{Body, Context, InstId, Op, Root, Value};
@@ -156,6 +157,7 @@ impl Walker<'_> {
             Op::Load if let Root::Global(global) = body.root(self.context, operands[0]) => {
                 greater(self.loaded(id, global), [found.of(operands[0]); 4])
             }
+            op if self.is_by_group(op, operands) => [Variation::Uniform; 4],
             op if op.is_lanewise() => found.join(operands.iter().copied(), Variation::Uniform),
             op => [self.operation(op, operands); 4],
         }

@@ -75,7 +75,7 @@ impl Walker<'_> {
         }
     }
 
-    fn threads(&self) -> Option<[u32; 3]> {
+    pub(super) fn threads(&self) -> Option<[u32; 3]> {
         self.entry?.threads
     }
 

@@ -4,7 +4,7 @@
 //! made to prove that. It is enough that both conditions look at the same thing.
 
 use cranelift_entity::SecondaryMap;
-use hilsa_ir::{Body, Effect, InstId, Op, RegionId, RegionKind, Value};
+use hilsa_ir::{Body, Effect, InstId, Op, Region, RegionId, RegionKind, Value};
 use smallvec::SmallVec;
 
 use crate::analysis::Flow;
@@ -76,6 +76,21 @@ fn condition(body: &Body, region: RegionId) -> Option<Value> {
     matches!(body[region].kind, RegionKind::If | RegionKind::Switch).then(|| body.operands(body[region].start)[0])
 }
 
+/// Whether an exit is all there is for a value that a `switch`, or a chain of tests for equality, does not list.
+/// Whoever wrote the list is trusted to know that it is complete.
+pub(super) fn is_after_every_case(body: &Body, flow: &Flow, exit: InstId) -> bool {
+    let compared = |region| body.unary(Op::Eq, condition(body, region)?);
+    let is_copy = |id: InstId| matches!(body[id].op, Op::Access | Op::Load | Op::Extract(_) | Op::Construct);
+    let head = InstId::from_u32(0).until(exit).rfind(|&id| !is_copy(id)).expect("an exit lies in a region");
+    match body[head].op {
+        Op::Case(_) => body.operands(head).is_empty(),
+        Op::Else(inner) => {
+            compared(inner).is_some_and(|value| flow.parent(body[inner].start).and_then(compared) == Some(value))
+        }
+        _ => false,
+    }
+}
+
 /// The branches around the walk's place, and the earlier ones by which some paths have left for good.
 pub(super) struct Guards {
     branches: Vec<RegionId>,
@@ -115,11 +130,12 @@ impl Guards {
         &'a self,
         body: &'a Body,
         start: InstId,
-        spared: Option<InstId>,
+        spared: Option<RegionId>,
     ) -> impl Iterator<Item = Value> + 'a {
         let recent = self.branches.iter().rev().take_while(move |&&branch| body[branch].start >= start);
         let is_spared = move |branch: RegionId| {
-            spared.is_some_and(|start| body[branch].start > start && self.reach[branch] <= Some(start))
+            let Some(Region { start, end, .. }) = spared.map(|spared| body[spared]) else { return false };
+            (start..end).contains(&body[branch].start) && self.reach[branch] <= Some(start)
         };
         recent.filter(move |&&branch| !is_spared(branch)).filter_map(|&branch| condition(body, branch))
     }

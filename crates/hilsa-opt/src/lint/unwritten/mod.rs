@@ -30,12 +30,13 @@ pub fn unwritten(mut module: Module, config: &Config, diagnostics: &mut Diagnost
     let mut errors = Diagnostics::default();
     errors.stack = diagnostics.stack;
     crate::prepare(&mut module, config, &mut errors);
-    let (context, mut seen) = (&module.context, FxHashSet::default());
+    let (context, mut parts, mut uses) = (&module.context, FxHashSet::default(), FxHashSet::default());
     for function in module.live_functions().into_iter().filter(|_| errors.check().is_ok()) {
         let body = &module.functions[function].body;
         for Finding { global, load, component, user } in trace::run(context, body, &rubbish) {
             let (declaration, part) = (context.globals[global].span, name_part(context, body, global, load));
-            if seen.insert((declaration, part.clone())) {
+            // A struct that is wholly unwritten has many parts, and a part many uses.
+            if parts.insert((declaration, part.clone())) && uses.insert((declaration, body[user].span)) {
                 let component = component.map(|index| format!(".{}", &"xyzw"[index..=index])).unwrap_or_default();
                 let subject = match part + &component {
                     whole if whole.is_empty() => "a variable".to_owned(),

@@ -6,7 +6,7 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use hilsa_ir::{Body, Context, Effect, GlobalId, GlobalKind, InstId, Op, RegionId, RegionKind, Root, Scalar, Value};
 use rustc_hash::FxHashMap;
 
-use super::guards::{Guards, Subjects};
+use super::guards::{Guards, Subjects, is_after_every_case};
 use crate::analysis::{Flow, PerInst};
 
 #[derive(Clone, Copy)]
@@ -31,8 +31,8 @@ struct Taint {
     deciders: Subjects,
     /// The first junction that it has passed. Only later branches can tell of that.
     since: Option<InstId>,
-    /// The `Open` of the loop on whose first turn it comes in.
-    enters: Option<InstId>,
+    /// The loop on whose first turn it comes in.
+    enters: Option<RegionId>,
     /// Whether that loop may overwrite it. Whoever wrote the loop is then trusted to know that it does.
     is_overwritten: bool,
 }
@@ -52,6 +52,8 @@ struct Tracer<'a> {
     rubbish: &'a Range<GlobalId>,
     flow: &'a Flow,
     guards: Guards,
+    /// What decides whether the pixel has been discarded, after which nothing that it does matters.
+    discards: Subjects,
     taints: PrimaryMap<TaintId, Taint>,
     values: PerInst<Taints>,
     /// For each exit that carries rubbish: that of each operand, and what decides whether the exit is taken.
@@ -62,7 +64,8 @@ struct Tracer<'a> {
 pub(super) fn run(context: &Context, body: &Body, rubbish: &Range<GlobalId>) -> Vec<Finding> {
     let (flow, values) = (&Flow::new(body), PerInst::new(body, Taints::default()));
     let (guards, (taints, exits, findings)) = (Guards::new(body, flow), Default::default());
-    let mut tracer = Tracer { context, body, rubbish, flow, guards, taints, values, exits, findings };
+    let mut tracer =
+        Tracer { context, body, rubbish, flow, guards, discards: Subjects::none(), taints, values, exits, findings };
     body.ids().for_each(|id| tracer.visit(id));
     tracer.findings
 }
@@ -77,8 +80,14 @@ impl Tracer<'_> {
                 self.guards.open(body, region);
             }
             Op::End(region) => self.guards.close(body, region),
-            Op::Exit(region) => self.exit(id, region),
+            Op::Exit(region) if !is_after_every_case(body, self.flow, id) => self.exit(id, region),
+            Op::Exit(_) => {}
             Op::Repeat(region) => self.repeat(id, region),
+            Op::Discard => {
+                self.report(id, operands);
+                let conditions = self.guards.since(body, InstId::from_u32(0), None).chain([operands[0]]);
+                self.discards = self.discards.with(&self.subjects(conditions));
+            }
             // Rubbish that is only put aside may never be looked at.
             Op::Store if self.is_scratch(operands[0]) => self.report(id, &operands[..1]),
             op if !op.effect().is_removable() => self.report(id, operands),
@@ -122,8 +131,10 @@ impl Tracer<'_> {
     fn report(&mut self, id: InstId, operands: &[Value]) {
         for &operand in operands {
             for taint in self.unguarded(operand).into_iter().flatten() {
-                let taint = self.computed(taint, id);
-                self.findings.push(self.taints[taint].finding);
+                if !self.taints[taint].deciders.overlap(&self.discards) {
+                    let taint = self.computed(taint, id);
+                    self.findings.push(self.taints[taint].finding);
+                }
             }
         }
     }
@@ -216,12 +227,9 @@ impl Tracer<'_> {
     }
 
     fn select(&mut self, id: InstId, condition: Value, sides: [Value; 2]) -> Taints {
-        let [if_true, if_false] = sides.map(|side| self.unless_tested(side, condition));
-        let chosen = std::array::from_fn(|index| match (if_true[index], if_false[index]) {
-            (Some(one), None) | (None, Some(one)) => {
-                Some(self.decided(one, id, &self.subjects([condition].into_iter())))
-            }
-            (both, _) => both,
+        let sides = sides.map(|side| self.unless_tested(side, condition));
+        let chosen = std::array::from_fn(|index| {
+            self.join(id, &sides.map(|side| Some((side[index]?, self.subjects([condition].into_iter())))))
         });
         either(self.each(self.of(condition), |this, taint| this.computed(taint, id)), chosen)
     }
@@ -238,17 +246,32 @@ impl Tracer<'_> {
     fn meet(&mut self, result: InstId) -> Taints {
         let (region, index) = self.body.owner(result).expect("a result has a region");
         let (body, flow) = (self.body, self.flow);
-        let has_left = |taint: &Taint| taint.is_overwritten && taint.enters >= Some(body[region].start);
+        let has_left = |taint: &Taint| {
+            taint.is_overwritten && taint.enters.is_some_and(|entered| body[entered].start >= body[region].start)
+        };
         std::array::from_fn(|component| {
-            let ways = flow.exits(body, region).map(|exit| {
+            let way = |exit| {
                 let (carried, deciders) = self.exits.get(&exit)?;
-                Some((carried[index as usize][component].filter(|&taint| !has_left(&self.taints[taint]))?, deciders))
-            });
-            let (taint, deciders) =
-                ways.clone().flatten().max_by_key(|&(taint, _)| self.taints[taint].is_computed())?;
-            let is_certain = ways.clone().all(|way| way.is_some());
-            Some(if is_certain { taint } else { self.decided(taint, result, &deciders.clone()) })
+                let taint = carried[index as usize][component].filter(|&taint| !has_left(&self.taints[taint]))?;
+                Some((taint, deciders.clone()))
+            };
+            let ways: Vec<_> = flow.exits(body, region).map(way).collect();
+            self.join(result, &ways)
         })
+    }
+
+    /// The rubbish at a junction, from that on each way there and what decides whether that way is taken.
+    fn join(&mut self, junction: InstId, ways: &[Option<(TaintId, Subjects)>]) -> Option<TaintId> {
+        let &(chosen, _) = ways.iter().flatten().max_by_key(|way| self.taints[way.0].is_computed())?;
+        let changes_nothing = |taint: TaintId| {
+            taint == chosen || self.taints[taint].deciders.is_empty() && self.taints[chosen].deciders.is_empty()
+        };
+        if ways.iter().all(|way| way.as_ref().is_some_and(|way| changes_nothing(way.0))) {
+            return Some(chosen);
+        }
+        let add = |all: Subjects, (taint, own): &(TaintId, Subjects)| all.with(own).with(&self.taints[*taint].deciders);
+        let deciders = ways.iter().flatten().fold(Subjects::none(), add);
+        Some(self.decided(chosen, junction, &deciders))
     }
 
     fn enter(&mut self, parameter: InstId) -> Taints {
@@ -256,7 +279,7 @@ impl Tracer<'_> {
         let start = self.body[region].start;
         self.each(self.unguarded(self.body.operands(start)[index as usize]), |this, taint| {
             let taint = this.decided(taint, parameter, &Subjects::only(start));
-            this.taints[taint].enters = Some(start);
+            this.taints[taint].enters = Some(region);
             taint
         })
     }
