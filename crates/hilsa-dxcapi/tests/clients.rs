@@ -138,6 +138,21 @@ fn the_listing_says_what_dxcs_does_of_either_compilers_containers_and_pdbs() {
     }
 }
 
+#[test]
+fn a_released_container_and_pdb_read_as_they_do_in_dxc() {
+    let client = Client::build();
+    let read = |task: &str, name: &str| {
+        let path = format!("../hilsa-cli/tests/released/0.1/{name}");
+        [ours(), microsofts()].map(|reader| run(client.command(&reader, task).arg(&path)))
+    };
+    let [actual, expected] = read("reflect", "lamp.dxil");
+    assert_same_lines(&actual, &expected, "reflection");
+    for name in ["lamp.dxil", "lamp.pdb"] {
+        let [actual, expected] = read("disassemble", name);
+        assembly::compare(&actual, &expected).unwrap_or_else(|fault| panic!("{name}: {fault}"));
+    }
+}
+
 struct Headers;
 
 impl DxcIncludeHandler for Headers {
