@@ -290,12 +290,12 @@ impl Generator<'_> {
         self.code.attach(instruction, kind, node);
     }
 
-    /// The mark means something only for floats, and minimum precision may not carry it.
+    /// The mark means something only for floats, and minimum precision may not carry it. vkd3d crashes on one with no result.
     fn can_be_precise(&self, result: Type, operands: &[llvm::Value]) -> bool {
         let types = || operands.iter().map(|&operand| self.type_of(operand)).chain([result]);
         let has_min_precision =
             !self.config.native_16bit_types && types().any(|ty| matches!(ty, Type::HALF | Type::I16));
-        types().any(|ty| FLOATS.contains(&ty)) && !has_min_precision
+        result != Type::VOID && types().any(|ty| FLOATS.contains(&ty)) && !has_min_precision
     }
 
     fn declare(&mut self, opcode: Opcode, overload: Type, result: Type, arguments: &[llvm::Value]) -> llvm::Value {
