@@ -4,7 +4,7 @@
 
 use hilsa_base::{Config, Diagnostics, Span, Stage};
 use hilsa_ir::{Context, Linkage, Op, Type, Value, Values};
-use hilsa_sema::tree::{AttributeKind, Function, FunctionId, Program, Variable};
+use hilsa_sema::tree::{Function, FunctionId, Program, Variable};
 use hilsa_sema::types::{Modifiers, TypeId};
 
 use rustc_hash::FxHashSet;
@@ -33,12 +33,12 @@ pub fn roots(
         return program.entry.map(|entry| root(entry, Some(config.profile.stage))).into_iter().collect();
     }
     let candidate = |(id, function): (FunctionId, &Function)| {
-        let stage = function.attributes.find(|kind| pick!(kind, AttributeKind::Shader(stage) => stage));
+        let stage = function.attributes.stage(config.target);
         let is_internal = function.modifiers.intersects(Modifiers::STATIC | Modifiers::INLINE)
             || !function.template_arguments.is_empty();
         let is_external = function.modifiers.contains(Modifiers::EXPORT) || config.export_by_default && !is_internal;
         (function.body.is_some() && function.this.is_none() && (stage.is_some() || is_external))
-            .then(|| root(id, stage.map(|(stage, _)| stage)))
+            .then(|| root(id, stage))
     };
     let mut all: Vec<Root> = program.functions.iter().filter_map(candidate).collect();
     let patch_functions: Vec<_> =

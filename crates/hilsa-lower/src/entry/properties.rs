@@ -97,7 +97,6 @@ impl Unit<'_> {
             Stage::Domain => entry.domain = self.require(entry.domain, entry, "domain"),
             Stage::Geometry => entry.geometry = self.geometry(function, entry, &stated),
             Stage::Mesh => entry.mesh = self.mesh(function, entry, &stated),
-            stage if Stages::RAY_TRACING.contains(stage) => self.check_ray_parameters(function, stage),
             _ => {}
         }
     }
@@ -361,48 +360,5 @@ impl Unit<'_> {
                 .error(entry.span, "on Vulkan, a mesh shader needs both a 'vertices' and an 'indices' parameter");
         }
         Some(mesh)
-    }
-
-    fn check_payload(&mut self, payload: &Variable, stage: Stage) {
-        let types = &self.program.types;
-        let is_marked = |id| types.structs[id].attributes.any(|kind| matches!(kind, AttributeKind::RayPayload));
-        if types.leaf_count(payload.ty) == 0 {
-            self.diagnostics.error(payload.span, "a payload cannot be empty");
-        } else if self.config.payload_qualifiers
-            && stage != Stage::Callable
-            && !types.as_struct(payload.ty).is_some_and(is_marked)
-        {
-            self.diagnostics
-                .error(payload.span, "with payload qualifiers on, a payload's struct must be declared '[raypayload]'");
-        }
-    }
-
-    fn check_ray_parameters(&mut self, function: &Function, stage: Stage) {
-        const INOUT: Modifiers = Modifiers::IN.union(Modifiers::OUT);
-        let expected: &[(&str, Modifiers)] = match stage {
-            Stage::AnyHit | Stage::ClosestHit => &[("an 'inout' payload", INOUT), ("'in' attributes", Modifiers::IN)],
-            Stage::Miss | Stage::Callable => &[("an 'inout' payload", INOUT)],
-            _ => &[],
-        };
-        if function.parameter_count != expected.len() {
-            let names: Vec<_> = expected.iter().map(|&(name, _)| name).collect();
-            let list = if names.is_empty() { "no parameters".to_owned() } else { names.join(" and ") };
-            self.diagnostics.error(function.span, format!("a {stage} shader takes {list}"));
-        }
-        if function.result != TypeId::VOID {
-            self.diagnostics.error(function.span, format!("a {stage} shader has no result"));
-        }
-        for (parameter, &(name, direction)) in function.parameters().iter().zip(expected) {
-            let types = &self.program.types;
-            if parameter.modifiers & INOUT != direction
-                || types.as_struct(parameter.ty).is_none()
-                || types.holds_objects(parameter.ty)
-            {
-                self.diagnostics
-                    .error(parameter.span, format!("a {stage} shader takes {name} here, as a struct of numbers"));
-            } else if direction == INOUT && self.is_dxil() {
-                self.check_payload(parameter, stage);
-            }
-        }
     }
 }
