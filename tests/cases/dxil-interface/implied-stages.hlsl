@@ -10,3 +10,4 @@ float4 Plane;
 [clipplanes(Plane)] float4 clipped(float4 position : POSITION) : SV_Position { return position; }
 [earlydepthstencil] float4 early() : SV_Target { return 1; }
 [numthreads(1, 1, 1)] void threads() {}
+[shader("raygeneration")] [numthreads(1, 1, 1)] void ignoresIt() {}

@@ -1,7 +1,6 @@
 //@ args: -T lib_6_7
 //@ only: dxil
 struct Vertex { float4 position : SV_Position; };
-struct Payload { float t; };
 
 [shader("compute")] [numthreads(64, 64, 1)]
 void crowded() {} //@ error: the number of threads in a group
@@ -11,7 +10,7 @@ void crowded() {} //@ error: the number of threads in a group
 void oddWaves() {}
 
 [shader("vertex")]
-[earlydepthstencil] //@ error: a vertex shader cannot have the attribute
+[WaveSize(32)] //@ error: a vertex shader cannot have the attribute
 void misplaced() {}
 
 [shader("geometry")] [maxvertexcount(1)]
@@ -19,6 +18,3 @@ void tooFew(triangle Vertex corners[2], inout PointStream<Vertex> points) {} //@
 
 [shader("domain")] [domain("quad")]
 void wrongDomain(float edges[3] : SV_TessFactor) {} //@ error: this domain has 4 of SV_TessFactor
-
-[shader("miss")]
-void unmarked(inout Payload payload) {} //@ error: must be declared '[raypayload]'

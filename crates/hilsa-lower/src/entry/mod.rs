@@ -155,7 +155,7 @@ impl Wrapper<'_, '_, '_> {
     /// The distance from each plane to the position is one more output.
     fn store_clip_distances(&mut self, planes: &[Value], span: Span) {
         let Some(position) = self.stored_position() else {
-            return self.error(span, "clip planes need an output with the semantic SV_Position");
+            return self.error(self.entry.span, "clip planes need an output with the semantic SV_Position");
         };
         for (index, &plane) in (0..).zip(planes) {
             if self.lowerer.builder.ty(plane) != self.lowerer.builder.ty(position) {

@@ -34,7 +34,7 @@ struct Stated {
     instances: Option<(u32, Span)>,
 }
 
-/// An attribute's name and the stages on which it may stand, if it is an error elsewhere.
+/// An attribute's name and the stages on which it may stand, if it is an error elsewhere. A library ignores most.
 fn home_of(attribute: AttributeKind) -> Option<(&'static str, Stages)> {
     let only = |stage| Stages::of(&[stage]);
     Some(match attribute {
@@ -106,7 +106,8 @@ impl Unit<'_> {
         for attribute in function.attributes.iter() {
             let span = attribute.span;
             if let Some((name, _)) = home_of(attribute.kind).filter(|(_, stages)| !stages.contains(stage)) {
-                if self.is_dxil() {
+                let is_ignored = self.config.profile.stage == Stage::Library && name != "WaveSize";
+                if self.is_dxil() && !is_ignored {
                     self.diagnostics.error(span, format!("a {stage} shader cannot have the attribute '{name}'"));
                 }
                 continue;

@@ -65,8 +65,12 @@ impl Unit<'_> {
                 _ => self.misplacement(variable, entry.stage).or_else(|| self.wrong_type(declared)),
             };
             if let Some(complaint) = complaint {
+                // DXC finds these in a sole entry point before it flattens the parameters.
+                let is_misplaced = variable.interpretation() == Interpretation::Unavailable
+                    && variable.is_parameter
+                    && self.config.profile.stage != Stage::Library;
                 self.signature_error(
-                    entry.span,
+                    if is_misplaced { declared.span } else { entry.span },
                     declared.span,
                     format!("the semantic '{}' {complaint}", variable.semantic),
                 );
