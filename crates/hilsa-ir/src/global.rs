@@ -88,6 +88,10 @@ pub struct Binding {
     pub is_block: bool,
     /// Orders the resources that are members of blocks or structs as DXC does on DXIL. Empty for the others.
     pub member_rank: Vec<u32>,
+    /// On Vulkan, the first resource of the global struct that holds this one. They take one run of bindings.
+    pub member_of: Option<GlobalId>,
+    /// Whether reachable code names it, even if only code that turns out to be needless.
+    pub is_named: bool,
     /// A byte of each array or matrix in a cbuffer or tbuffer that is indexed by a variable. DXIL's legaliser notes
     /// them for reflection, since a computed row does not show what it reaches.
     pub indexed_bytes: Vec<u32>,

@@ -158,17 +158,6 @@ impl Rule {
         }
     }
 
-    /// Whether Vulkan lets a field lie at an offset that suits its scalars, on a device with no more features than the
-    /// rule needs.
-    pub fn vulkan_allows(self, types: &Types, field: &Field, offset: u32) -> bool {
-        let layout = self.layout(types, field.ty, field.order);
-        match self {
-            Rule::ConstantBuffer | Rule::OrderedConstantBuffer | Rule::Structured | Rule::Scalar => true,
-            _ if layout.is_vector => !layout.straddles_rows(offset),
-            _ => offset.is_multiple_of(layout.alignment),
-        }
-    }
-
     /// The distances from one row of a matrix to the next, and from one column to the next.
     pub fn matrix_steps(self, types: &Types, matrix: Type, order: MatrixOrder) -> (u32, u32) {
         let (stride, scalar) = (self.layout(types, matrix, order).stride, matrix.scalar().bytes());
@@ -239,18 +228,20 @@ impl Rule {
 
     fn place_fields(self, types: &Types, fields: &[Field], mut place: impl FnMut(u32)) -> Layout {
         let mut record = Layout::opaque(self.first_free_offset(types, fields), 1);
+        let mut next = record.size;
         for field in fields {
             let layout = self.layout(types, field.ty, field.order);
             let offset = field.offset.unwrap_or_else(|| match types.kind(field.ty) {
-                _ if field.starts_row && self == Rule::ConstantBuffer => align(record.size, ROW),
+                _ if field.starts_row && self == Rule::ConstantBuffer => align(next, ROW),
                 // Only its numbers need to fit in the row.
                 TypeKind::Matrix(scalar, rows, columns) if layout.is_vector => {
-                    self.first_fit(record.size, self.vector(scalar.bytes(), rows * columns))
+                    self.first_fit(next, self.vector(scalar.bytes(), rows * columns))
                 }
-                _ => self.first_fit(record.size, layout),
+                _ => self.first_fit(next, layout),
             });
             place(offset);
             record = self.append(record, layout, offset);
+            next = if self == Rule::ConstantBuffer { record.size } else { offset.saturating_add(layout.size) };
         }
         self.close(record)
     }

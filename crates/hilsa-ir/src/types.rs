@@ -273,6 +273,15 @@ impl Types {
         }
     }
 
+    /// Whether `test` is true of anything that lies beneath the arrays and structs of `ty`.
+    pub fn holds(&self, ty: Type, test: &impl Fn(Type) -> bool) -> bool {
+        let leaf = self.flatten_arrays(ty).0;
+        match self.as_struct(leaf) {
+            Some(definition) => definition.fields.iter().any(|field| self.holds(field.ty, test)),
+            None => test(leaf),
+        }
+    }
+
     /// The element beneath every level of array, and how many of them there are: `None` if a level is unbounded.
     pub fn flatten_arrays(&self, mut ty: Type) -> (Type, Option<u32>) {
         let mut total = Some(1u32);

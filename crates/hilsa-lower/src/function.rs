@@ -4,16 +4,15 @@
 //! and a table by its address, and a function that is handed a stream or a mesh's vertices writes the outputs itself.
 
 use cranelift_entity::EntityRef;
-use hilsa_base::{Span, Stage};
+use hilsa_base::Span;
 use hilsa_ir::{Body, Builder, Context, FloatMode, Function, FunctionId, Linkage, Op, Scalar, Type, Value, Values};
 use hilsa_sema::builtins::Emitter;
-use hilsa_sema::tree::{self, AttributeKind, LocalId, Variable};
+use hilsa_sema::tree::{self, LocalId, Variable};
 use hilsa_sema::types::{Modifiers, Object, TypeId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Unit;
-use crate::mangle::mangle;
 use crate::place::{Place, PlaceKind};
 use crate::scatter::NodeId;
 use crate::statement::Exits;
@@ -40,7 +39,8 @@ struct Instance {
 pub struct Instances {
     known: FxHashMap<Instance, FunctionId>,
     queue: Vec<(Instance, FunctionId)>,
-    pub imports: FxHashMap<tree::FunctionId, FunctionId>,
+    /// The imports and `[noinline]` functions that have been called.
+    pub linked: FxHashMap<tree::FunctionId, FunctionId>,
 }
 
 pub struct Lowerer<'l, 'a> {
@@ -52,6 +52,8 @@ pub struct Lowerer<'l, 'a> {
     /// Each of `variables`, once it has been declared.
     pub locals: Vec<Option<Place>>,
     pub this: Option<Place>,
+    /// The pointer parameters that are not to copies, so that something else may change what they point to.
+    pub references: Values,
     pub has_precise_result: bool,
     pub exits: Exits,
     parameters: Vec<Type>,
@@ -80,6 +82,7 @@ impl<'a> Unit<'a> {
             variables: &[],
             locals: Vec::new(),
             this: None,
+            references: Values::new(),
             has_precise_result: false,
             exits: Exits::default(),
             parameters: Vec::new(),
@@ -88,23 +91,6 @@ impl<'a> Unit<'a> {
         let (body, parameters) = (lowerer.builder.finish(), lowerer.parameters);
         (self.functions[id].body, self.functions[id].parameters) = (body, parameters);
         outcome
-    }
-
-    /// `[noinline]` is honoured where DXIL can pass the values as they are: outside a library, only scalars.
-    /// In a library, effects such as `IgnoreHit` must be in the entry point itself.
-    fn keeps_calls(&self, instance: &Instance, result: Type) -> bool {
-        let is_library = self.config.profile.stage == Stage::Library;
-        let can_pass = |ty: Type| ty.is_scalar() || ty.is_vector() && is_library;
-        let function = &self.program.functions[instance.source];
-        self.is_dxil()
-            && function.attributes.any(|kind| matches!(kind, AttributeKind::NoInline))
-            && !function.modifiers.contains(Modifiers::EXPORT)
-            && !self.config.export_by_default
-            && function.this.is_none()
-            && !(is_library && self.usages.functions[instance.source].has_effects)
-            && self.usages.functions[instance.source].variables.is_empty()
-            && (result == Type::VOID || can_pass(result))
-            && instance.passing.iter().all(|&passing| matches!(passing, Passing::Value(ty) if can_pass(ty)))
     }
 
     pub fn lower_queued_functions(&mut self, context: &mut Context) {
@@ -140,11 +126,6 @@ impl<'l> Lowerer<'l, '_> {
         let callee = self.unit.instances.known.get(&instance).copied().unwrap_or_else(|| {
             let id = self.unit.reserve_function(&self.unit.names[function.name], Linkage::Inline, function.span);
             self.unit.functions[id].result = result;
-            if self.unit.keeps_calls(&instance, result) {
-                let name = mangle(self.unit.program, self.unit.names, source, &self.unit.names[function.name]);
-                (self.unit.functions[id].linkage, self.unit.functions[id].mangled_name) =
-                    (Linkage::Internal, Some(name));
-            }
             self.unit.instances.known.insert(instance.clone(), id);
             self.unit.instances.queue.push((instance, id));
             id
@@ -178,8 +159,12 @@ impl<'l> Lowerer<'l, '_> {
         self.has_precise_result = function.modifiers.contains(Modifiers::PRECISE);
         let mut passing = instance.passing.iter().copied();
         self.this = instance.this.and_then(|ty| Some(self.receive(passing.next()?, ty)));
+        self.references.extend(self.this.as_ref().and_then(|this| pick!(this.kind, PlaceKind::Pointer(it) => it)));
         for (index, (variable, passing)) in function.parameters().iter().zip(passing).enumerate() {
             let (id, argument) = (LocalId::new(index), self.receive(passing, variable.ty));
+            if let (PlaceKind::Pointer(pointer), Access::Reference) = (&argument.kind, self.local_use(id).access) {
+                self.references.push(*pointer);
+            }
             match argument.kind {
                 PlaceKind::Value(_) if self.local_use(id).access == Access::Read => self.bind_constant(id, argument),
                 PlaceKind::Value(value) => {

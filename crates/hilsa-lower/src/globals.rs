@@ -62,6 +62,12 @@ impl<'a> Unit<'a> {
             }
         }
         buffers.for_each(|buffer| self.declare_buffer(context, buffer, &mut homes));
+        let blocks = program.globals.values().filter(|global| global.storage == Storage::PushConstant);
+        let marks =
+            blocks.filter_map(|it| it.variable.attributes.find(|kind| pick!(kind, AttributeKind::PushConstant => ())));
+        for ((), span) in marks.skip(1) {
+            self.diagnostics.error(span, "a shader can have only one block of push constants");
+        }
     }
 
     fn declare_global(&mut self, context: &mut Context, id: tree::GlobalId, home: Home) -> Option<PlaceKind> {
@@ -87,7 +93,7 @@ impl<'a> Unit<'a> {
                 GlobalKind::SpecializationConstant { id: found?.0, default }
             }
             Storage::StageVariable => {
-                let global = self.builtin_variable(context, variable)?;
+                let global = self.inline_variable(context, variable)?;
                 return Some(PlaceKind::Pointer(context.address(global)));
             }
         };

@@ -91,7 +91,7 @@ pub fn lower(program: &Program, names: &Names, config: &Config, diagnostics: &mu
         config,
         diagnostics,
         usages,
-        types: TypeMap::new(program, names, config.native_16bit_types),
+        types: TypeMap::new(program, names, config),
         nodes: PrimaryMap::new(),
         globals: FxHashMap::default(),
         statics: Statics::default(),

@@ -1,18 +1,11 @@
-//! The roots of a module, and the functions that cross a library's edge.
-//!
-//! Those take their arguments as DXC's do: structs and arrays by pointer, and such a result through a first pointer.
+//! The roots of a module: its entry points and exports.
 
 use hilsa_base::{Config, Diagnostics, Span, Stage};
-use hilsa_ir::{Context, Linkage, Op, Type, Value, Values};
-use hilsa_sema::tree::{Function, FunctionId, Program, Variable};
-use hilsa_sema::types::{Modifiers, TypeId};
-
+use hilsa_sema::tree::{Function, FunctionId, Program};
+use hilsa_sema::types::Modifiers;
 use rustc_hash::FxHashSet;
 
-use crate::Unit;
-use crate::function::Lowerer;
 use crate::mangle::mangle;
-use crate::place::{Place, PlaceKind};
 
 /// An entry point, or an export if it has no stage.
 pub struct Root {
@@ -81,111 +74,4 @@ pub fn roots(
         }
     }
     chosen
-}
-
-impl Unit<'_> {
-    fn crosses_by_pointer(&self, parameter: &Variable) -> bool {
-        parameter.modifiers.contains(Modifiers::OUT) || self.program.types.is_aggregate(parameter.ty)
-    }
-
-    fn has_result_pointer(&self, function: &Function) -> bool {
-        self.is_dxil() && self.program.types.is_aggregate(function.result)
-    }
-
-    fn reserve_linked(
-        &mut self,
-        context: &mut Context,
-        source: FunctionId,
-        name: &str,
-        linkage: Linkage,
-    ) -> hilsa_ir::FunctionId {
-        let function = &self.program.functions[source];
-        let mut types = function.parameters().iter().map(|parameter| parameter.ty).chain([function.result]);
-        if types.any(|ty| self.program.types.holds_objects(ty)) {
-            let message = format!("'{name}' is linked between libraries, so it can neither take nor return a resource");
-            self.diagnostics.error(function.span, message);
-        }
-        let id = self.reserve_function(name, linkage, function.span);
-        self.functions[id].mangled_name = Some(mangle(self.program, self.names, source, name));
-        if !self.has_result_pointer(function) {
-            self.functions[id].result = self.types.get(context, function.result);
-        }
-        id
-    }
-
-    /// Wraps the function, which its callers in this library go on inlining.
-    pub fn export(&mut self, context: &mut Context, root: &Root) {
-        let function = &self.program.functions[root.function];
-
-        let id = self.reserve_linked(context, root.function, &root.name, Linkage::Export);
-        self.define(context, id, |lowerer| {
-            let result = lowerer.unit.has_result_pointer(function).then(|| lowerer.pointer_parameter(function.result));
-            let mut arguments = Vec::new();
-            for (index, parameter) in function.parameters().iter().enumerate() {
-                let place = if lowerer.unit.crosses_by_pointer(parameter) {
-                    lowerer.pointer_parameter(parameter.ty)
-                } else {
-                    let ty = lowerer.ty(parameter.ty);
-                    Place::value(lowerer.parameter(ty), parameter.ty)
-                };
-                let is_out = parameter.modifiers.contains(Modifiers::OUT);
-                arguments.push(if is_out { place } else { lowerer.pass_in(place, root.function, index, &[]) });
-            }
-            lowerer.initialize_statics();
-            let value = lowerer.invoke(root.function, &arguments);
-            match result {
-                Some(result) => lowerer.store(&result, value),
-                None => lowerer.builder.ret(if function.result == TypeId::VOID { Value::ABSENT } else { value }),
-            }
-        });
-    }
-}
-
-impl Lowerer<'_, '_> {
-    fn pointer_parameter(&mut self, ty: TypeId) -> Place {
-        let pointee = self.ty(ty);
-        let pointer = self.builder.context.types.pointer(pointee);
-        Place::pointer(self.parameter(pointer), ty)
-    }
-
-    /// Calls a function that has no body, which a library imports.
-    pub fn call_undefined(&mut self, source: FunctionId, arguments: &[Place]) -> Value {
-        let function = &self.unit.program.functions[source];
-        let name = &self.unit.names[function.name];
-        if self.unit.config.profile.stage != Stage::Library || !self.unit.is_dxil() {
-            self.error(format!("'{name}' is called but never defined"));
-            self.unit.diagnostics.note(function.span, "it is declared here");
-            return self.undefined(function.result);
-        }
-        // The callee may write what it is pointed to, and can reach only plain memory: so it gets copies.
-        let (this, parameters) = (usize::from(function.this.is_some()), function.parameters());
-        let (mut operands, mut copies) = (Values::new(), Vec::new());
-        for (index, argument) in arguments.iter().enumerate() {
-            let parameter = index.checked_sub(this).map(|index| &parameters[index]);
-            let mut operand = self.load(argument);
-            if parameter.is_none_or(|parameter| self.unit.crosses_by_pointer(parameter)) {
-                operand = self.temporary(operand);
-                if parameter.is_none_or(|parameter| parameter.modifiers.contains(Modifiers::OUT)) {
-                    copies.push((argument, operand));
-                }
-            }
-            operands.push(operand);
-        }
-        let result = self.unit.has_result_pointer(function).then(|| self.new_variable(function.result));
-        if let Some(Place { kind: PlaceKind::Pointer(pointer), .. }) = result {
-            operands.insert(this, pointer);
-        }
-        let callee = self.unit.instances.imports.get(&source).copied().unwrap_or_else(|| {
-            let id = self.unit.reserve_linked(self.builder.context, source, name, Linkage::Import);
-            self.unit.functions[id].parameters = operands.iter().map(|&it| self.builder.ty(it)).collect::<Vec<Type>>();
-            self.unit.instances.imports.insert(source, id);
-            id
-        });
-        let value = self.builder.emit(Op::Call(callee), self.unit.functions[callee].result, &operands);
-        for (argument, copy) in copies {
-            let value = self.builder.load(copy);
-            self.store(argument, value);
-        }
-        result.map_or(value, |result| self.load(&result))
-    }
 }

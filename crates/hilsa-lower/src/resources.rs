@@ -26,13 +26,15 @@ struct Parting<'p> {
     variable: &'p Variable<'p>,
     /// Whether the whole is a resource or an array of them. In a struct, DXIL binds each element on its own.
     is_resource: bool,
+    /// On DXIL, DXC ignores the registers of resources that are declared inside a `cbuffer` or `tbuffer`.
+    ignores_registers: bool,
     /// The lengths of the arrays that were kept around the present part.
     lengths: Vec<Option<u32>>,
     /// Where the present part's data lies in the block.
     data: Option<Leaf>,
-    /// How many registers of each class, and how many Vulkan bindings, the parts so far have taken.
+    /// How many registers of each class the parts so far have taken.
     registers: [u32; 4],
-    bindings: u32,
+    first_resource: Option<GlobalId>,
     /// The present part's [`Binding::member_rank`](hilsa_ir::Binding::member_rank).
     rank: Vec<u32>,
 }
@@ -45,9 +47,7 @@ impl Unit<'_> {
         let (variable, mut ty) = (&global.variable, global.variable.ty);
         let is_split = self.is_dxil() && block.is_some() && as_array(&self.program.types, ty).is_some();
         let is_resource = global.storage == Storage::Resource && !is_split;
-        if global.storage != Storage::Resource && !self.is_dxil() {
-            self.check_vulkan_struct(variable);
-        }
+        let ignores_registers = self.is_dxil() && block.is_some() && global.storage != Storage::Uniform;
         if let Some(contents) = self.buffer_of_resources(ty) {
             let leaf = self.declare_data_buffer(context, variable, contents);
             (block, data, ty) = (Some(leaf.global), Some(leaf), contents);
@@ -59,8 +59,16 @@ impl Unit<'_> {
             block => vec![block.unwrap_or(0), if is_resource { !id.as_u32() } else { id.as_u32() }],
         };
 
-        let mut parting =
-            Parting { variable, is_resource, lengths: Vec::new(), data, registers: [0; 4], bindings: 0, rank };
+        let mut parting = Parting {
+            variable,
+            is_resource,
+            ignores_registers,
+            lengths: Vec::new(),
+            data,
+            registers: [0; 4],
+            first_resource: None,
+            rank,
+        };
         self.part_out(context, &mut parting, variable, ty, &self.types.variable_name(variable))
     }
 
@@ -81,28 +89,6 @@ impl Unit<'_> {
         let global =
             context.globals.push(Global { name: self.types.variable_name(variable), ty, kind, span: variable.span });
         Leaf { global, in_buffer: true, path: SmallVec::new() }
-    }
-
-    /// As in DXC, a struct that Vulkan binds holds either data, or textures and samplers.
-    fn check_vulkan_struct(&mut self, variable: &Variable) {
-        let types = &self.program.types;
-        if !types.holds_objects(variable.ty) {
-            return;
-        }
-        if self.holds_data(variable.ty) {
-            self.diagnostics.error(variable.span, "on Vulkan, a global struct cannot hold both resources and data");
-        } else if self.holds_buffers(variable.ty) {
-            self.diagnostics
-                .error(variable.span, "on Vulkan, a global struct cannot hold structured, raw or constant buffers");
-        }
-    }
-
-    fn holds_buffers(&self, ty: TypeId) -> bool {
-        use ResourceShape::{ConstantBuffer, RawBuffer, StructuredBuffer, TextureBuffer};
-        let ty = self.program.types.innermost(ty);
-        let shape = self.program.types.as_resource(ty).map(|resource| resource.kind().shape);
-        matches!(shape, Some(RawBuffer | StructuredBuffer | ConstantBuffer | TextureBuffer))
-            || self.types.fields(ty).iter().any(|field| self.holds_buffers(field.variable.ty))
     }
 
     pub fn holds_data(&self, ty: TypeId) -> bool {
@@ -127,7 +113,7 @@ impl Unit<'_> {
         let fields = self.types.fields(ty);
         let data_field = |field: &hilsa_sema::types::Field| -> Option<Field> {
             let ty = self.data_type(context, field.variable.ty).filter(|_| starts_slot(field))?;
-            Some(self.types.field(&field.variable, ty))
+            Some(self.types.struct_field(&field.variable, ty))
         };
 
         let fields = fields.iter().filter_map(data_field).collect();
@@ -209,12 +195,15 @@ impl Unit<'_> {
         let format = declaration.attributes.find(|kind| pick!(kind, AttributeKind::ImageFormat(format) => format));
         binding.image_format =
             binding.image_format.or(format.map(|(format, _)| format)).or(self.half_format(declaration.ty));
-        let registers = &mut parting.registers[class as usize];
-        let taken = if self.is_dxil() { *registers } else { parting.bindings };
-        binding.register = binding.register.map(|first| first.saturating_add(taken));
-        binding.vulkan = binding.vulkan.map(|(first, set)| (first.saturating_add(taken), set));
-        *registers = registers.saturating_add(count.unwrap_or(1));
-        parting.bindings = parting.bindings.saturating_add(count.unwrap_or(1));
+        if parting.ignores_registers {
+            (binding.register, binding.space) = (None, None);
+        } else if self.is_dxil() {
+            let taken = &mut parting.registers[class as usize];
+            binding.register = binding.register.map(|first| first.saturating_add(*taken));
+            *taken = taken.saturating_add(count.unwrap_or(1));
+        } else if !parting.is_resource {
+            binding.member_of = Some(*parting.first_resource.get_or_insert(context.globals.next_key()));
+        }
         let (name, span) = (name.to_owned(), parting.variable.span);
         context.globals.push(Global { name, ty, kind: GlobalKind::Resource(binding), span })
     }

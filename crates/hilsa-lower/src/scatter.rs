@@ -4,7 +4,7 @@
 //! until the leaf that it belongs to is reached.
 
 use cranelift_entity::entity_impl;
-use hilsa_ir::{GlobalId, Value, Values};
+use hilsa_ir::{GlobalId, GlobalKind, Value, Values};
 use hilsa_sema::types::TypeId;
 use smallvec::SmallVec;
 
@@ -58,6 +58,9 @@ impl Lowerer<'_, '_> {
             return PlaceKind::Scattered(node, indices);
         }
         let builder = &mut self.builder;
+        if let GlobalKind::Resource(binding) = &mut builder.context.globals[leaf.global].kind {
+            binding.is_named = true;
+        }
         let mut pointer = builder.context.address(leaf.global);
         if leaf.in_buffer {
             let handle = builder.load(pointer);

@@ -1,6 +1,7 @@
 //! HLSL's types as the IR's.
 
-use hilsa_base::Names;
+use hilsa_base::config::MatrixOrder;
+use hilsa_base::{Config, Names};
 use hilsa_ir::{
     Context, Field, InlineOperand, InlineType, InlineTypeId, Normalization, ResourceShape, ResourceType, Scalar,
     Spelling, Struct, Type, TypeKind,
@@ -33,6 +34,7 @@ pub struct TypeMap<'a> {
     source: &'a source::Types<'a>,
     names: &'a Names,
     native_16bit: bool,
+    default_order: MatrixOrder,
     records: FxHashMap<StructId, Record>,
     others: FxHashMap<TypeId, Type>,
     numbered: FxHashMap<u32, InlineTypeId>,
@@ -82,11 +84,12 @@ pub fn as_array(types: &source::Types, id: TypeId) -> Option<(TypeId, Option<u32
 }
 
 impl<'a> TypeMap<'a> {
-    pub fn new(program: &'a Program<'a>, names: &'a Names, native_16bit: bool) -> TypeMap<'a> {
+    pub fn new(program: &'a Program<'a>, names: &'a Names, config: &Config) -> TypeMap<'a> {
         TypeMap {
             source: &program.types,
             names,
-            native_16bit,
+            native_16bit: config.native_16bit_types,
+            default_order: config.matrix_order,
             records: FxHashMap::default(),
             others: FxHashMap::default(),
             numbered: FxHashMap::default(),
@@ -174,7 +177,7 @@ impl<'a> TypeMap<'a> {
             for field in self.source.structs[id].fields {
                 if starts_slot(field) {
                     let ty = self.get(context, slot_type(field));
-                    fields.push(self.field(&field.variable, ty));
+                    fields.push(self.struct_field(&field.variable, ty));
                 }
                 if let (Some(bits), Some(slot)) = (field.bits, fields.last_mut()) {
                     slot.spelling.bit_fields.push((self.variable_name(&field.variable), bits.width));
@@ -190,6 +193,12 @@ impl<'a> TypeMap<'a> {
             self.records.insert(id, Record { ty, slots, contents });
         }
         &self.records[&id]
+    }
+
+    /// In a struct, DXC starts a row for a matrix that has several vectors in the default order, whatever its own.
+    pub fn struct_field(&self, variable: &Variable, ty: Type) -> Field {
+        let vectors = || if self.default_order == MatrixOrder::RowMajor { ty.rows() } else { ty.lanes() };
+        Field { starts_row: ty.is_matrix() && vectors() > 1, ..self.field(variable, ty) }
     }
 
     /// A field of a struct or buffer that holds `variable` as a `ty`.

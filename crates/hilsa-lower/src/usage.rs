@@ -5,12 +5,16 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use hilsa_base::{Diagnostics, Span};
 use hilsa_sema::tree::{
-    Argument, BuiltinCall, Call, Expr, ExprKind, FunctionId, GlobalId, Program, Stmt, StmtKind, Storage,
+    Argument, AttributeKind, BuiltinCall, Call, Expr, ExprKind, FunctionId, GlobalId, Program, Stmt, StmtKind, Storage,
 };
-use hilsa_sema::types::TypeId;
+use hilsa_sema::types::{Modifiers, TypeId};
+use rustc_hash::FxHashSet;
 
 /// The stack that lowering takes for one level of the tree. This walk asks for it, since lowering cannot stop half way.
 const LEVEL_BYTES: usize = 2048;
+
+/// SPIR-V's decoration of a pointer that may name the same memory as another.
+const ALIASED: u32 = 20;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
@@ -28,7 +32,7 @@ pub struct LocalUse {
     pub crosses_case: bool,
     /// Its own initialiser names it.
     pub names_itself: bool,
-    is_named: bool,
+    pub is_named: bool,
     cases_before: u32,
 }
 
@@ -82,6 +86,8 @@ pub struct Usages {
     pub functions: SecondaryMap<FunctionId, Usage>,
     pub globals: SecondaryMap<GlobalId, GlobalUse>,
     progress: SecondaryMap<FunctionId, Progress>,
+    /// The lists of arguments, by their addresses, that change something as they are worked out.
+    eventful_arguments: FxHashSet<usize>,
 }
 
 impl Usages {
@@ -108,6 +114,11 @@ impl Usages {
         usages
     }
 
+    /// Whether working out one of a call's arguments may change what another names.
+    pub fn have_effects(&self, arguments: &[Argument]) -> bool {
+        arguments.len() > 1 && self.eventful_arguments.contains(&arguments.as_ptr().addr())
+    }
+
     /// Analyses `root` and its callees, callees first.
     fn reach(&mut self, program: &Program, root: FunctionId, diagnostics: &mut Diagnostics) {
         let mut pending = vec![(root, false)];
@@ -117,6 +128,12 @@ impl Usages {
                 _ if callees_done => {
                     let locals = vec![LocalUse::default(); function.locals.len()];
                     let mut usage = Usage { locals, ..Usage::default() };
+                    for (parameter, used) in function.parameters().iter().zip(&mut usage.locals) {
+                        let is_aliased = |kind| matches!(kind, AttributeKind::ExtDecorate(ALIASED, _));
+                        if parameter.modifiers.contains(Modifiers::OUT) && parameter.attributes.any(is_aliased) {
+                            used.access = Access::Reference;
+                        }
+                    }
                     if function.body.is_none() {
                         (usage.this, usage.has_effects) = (Access::Write, true);
                     }
@@ -146,6 +163,8 @@ struct Walk<'w> {
     usage: Usage,
     /// How many `case` labels have been passed.
     cases: u32,
+    /// How many assignments, and calls that may change something, have been passed.
+    changes: usize,
     /// How many levels lowering will have recursed.
     depth: usize,
     /// The global whose initialiser this is.
@@ -154,7 +173,7 @@ struct Walk<'w> {
 
 impl<'w> Walk<'w> {
     fn new(program: &'w Program, usages: &'w mut Usages, diagnostics: &'w mut Diagnostics, usage: Usage) -> Walk<'w> {
-        Walk { program, usages, diagnostics, usage, cases: 0, depth: 0, initialized: None }
+        Walk { program, usages, diagnostics, usage, cases: 0, changes: 0, depth: 0, initialized: None }
     }
 
     /// False if the stack has no room for another level.
@@ -258,6 +277,7 @@ impl<'w> Walk<'w> {
                 ExprKind::Conditional(operands) | ExprKind::Select(operands) => return self.read_all(*operands),
                 ExprKind::Assign { place, value: operand } | ExprKind::Update { place, operand, .. } => {
                     self.read(operand);
+                    self.changes += 1;
                     access = access.max(Access::Write);
                     place
                 }
@@ -285,29 +305,43 @@ impl<'w> Walk<'w> {
         let callee = &self.usages.functions[call.function];
         self.usage.has_effects |= callee.has_effects;
         self.usage.variables.0 |= callee.variables.0;
+        let (this_access, has_effects) = (callee.this, callee.has_effects);
         if let Some(this) = call.this {
-            self.visit(this, callee.this);
+            self.visit(this, this_access);
         }
-        for (index, argument) in call.arguments.iter().enumerate() {
-            let parameter = self.usages.functions[call.function].locals.get(index);
-            self.argument(argument, parameter.map_or(Access::Write, |parameter| parameter.access));
-        }
+        self.arguments(call.arguments, |walk, index| {
+            walk.usages.functions[call.function].locals.get(index).map_or(Access::Write, |parameter| parameter.access)
+        });
+        self.changes += usize::from(has_effects || this_access != Access::Read);
     }
 
     fn builtin(&mut self, call: &BuiltinCall, result: TypeId) {
         let resource = call.object.and_then(|object| self.program.types.as_resource(object.ty));
-        self.usage.has_effects |= result == TypeId::VOID || resource.is_some_and(|it| it.kind().is_writable());
+        let has_effects = result == TypeId::VOID || resource.is_some_and(|it| it.kind().is_writable());
+        self.usage.has_effects |= has_effects;
         self.read_all(call.object);
-        for argument in call.arguments {
-            let is_reference = matches!(argument, Argument::Reference(_));
-            self.argument(argument, if is_reference { Access::Reference } else { Access::Write });
-        }
+        self.arguments(call.arguments, |_, index| match call.arguments[index] {
+            Argument::Reference(_) => Access::Reference,
+            _ => Access::Write,
+        });
+        self.changes += usize::from(has_effects);
     }
 
-    fn argument(&mut self, argument: &Argument, in_callee: Access) {
-        match *argument {
-            Argument::In(value) => self.read(value),
-            Argument::Out { place, .. } | Argument::Reference(place) => self.visit(place, in_callee.max(Access::Write)),
+    /// `in_callee` says what the callee does with the argument at an index.
+    fn arguments(&mut self, arguments: &[Argument], in_callee: impl Fn(&Self, usize) -> Access) {
+        let (before, mut outputs) = (self.changes, 0);
+        for (index, argument) in arguments.iter().enumerate() {
+            match *argument {
+                Argument::In(value) => self.read(value),
+                Argument::Out { place, .. } | Argument::Reference(place) => {
+                    self.visit(place, in_callee(self, index).max(Access::Write));
+                    outputs += 1;
+                }
+            }
         }
+        if self.changes != before {
+            self.usages.eventful_arguments.insert(arguments.as_ptr().addr());
+        }
+        self.changes += outputs;
     }
 }

@@ -1,5 +1,6 @@
 //! Calls that only Vulkan has: inline SPIR-V, execution modes and `printf`.
 
+use hilsa_base::{Stage, Stages};
 use hilsa_ir::interface::{InlineMode, SignaturePoint, StageVariable};
 use hilsa_ir::{
     Context, Decoration, Global, GlobalId, GlobalKind, InlineOperand, Op, SpirvOp, Type, TypeKind, Value, Values,
@@ -17,31 +18,46 @@ use crate::place::PlaceKind;
 pub struct Requests {
     pub decorations: Vec<Decoration>,
     pub modes: Vec<InlineMode>,
-    /// The variable for each `vk::ext_builtin_input` and `vk::ext_builtin_output` number.
-    builtins: FxHashMap<(u32, bool), GlobalId>,
+    /// The variable for each `vk::ext_builtin_input` and `vk::ext_builtin_output` number, and whether it is an input.
+    builtins: FxHashMap<u32, (GlobalId, bool)>,
 }
 
 impl Unit<'_> {
-    /// The built-in variable that a declaration's attributes name, if they name one.
-    pub fn builtin_variable(&mut self, context: &mut Context, declaration: &Variable) -> Option<GlobalId> {
-        let (key, _) = declaration.attributes.find(|kind| match kind {
-            AttributeKind::ExtBuiltInInput(number) => Some((number, true)),
-            AttributeKind::ExtBuiltInOutput(number) => Some((number, false)),
+    /// The variable of a static declaration that inline SPIR-V makes a built-in, or puts in a storage class.
+    pub fn inline_variable(&mut self, context: &mut Context, declaration: &Variable) -> Option<GlobalId> {
+        const INPUT_CLASS: u32 = 1;
+        const BUILT_IN: u32 = 11;
+        let (is_input, span) = declaration.attributes.find(|kind| match kind {
+            AttributeKind::ExtBuiltInInput(_) => Some(true),
+            AttributeKind::ExtBuiltInOutput(_) => Some(false),
+            AttributeKind::ExtStorageClass(class) => Some(class == INPUT_CLASS),
             _ => None,
         })?;
+        let mut vulkan = vulkan_placement(declaration.attributes, self.decorations(context, declaration.attributes));
+        vulkan.decorations.retain(|decoration| match decoration {
+            Decoration::Literals(BUILT_IN, words) if words.len() == 1 => {
+                vulkan.builtin_number.replace(words[0]).is_some()
+            }
+            _ => true,
+        });
         let ty = self.types.get(context, declaration.ty);
-        if let Some(&known) = self.requests.builtins.get(&key).filter(|&&known| context.globals[known].ty == ty) {
-            return Some(known);
+        if let Some(number) = vulkan.builtin_number {
+            let new = (context.globals.next_key(), is_input);
+            match *self.requests.builtins.entry(number).or_insert(new) {
+                known if known == new => {}
+                (_, was_input) if was_input != is_input => {
+                    self.diagnostics.error(span, format!("built-in {number} cannot be both an input and an output"));
+                }
+                (known, _) if context.globals[known].ty == ty => return Some(known),
+                _ => drop(
+                    self.diagnostics.error(declaration.span, "this built-in was declared before with another type"),
+                ),
+            }
         }
-        let vulkan = vulkan_placement(declaration.attributes, self.decorations(context, declaration.attributes));
         let variable = StageVariable { vulkan, ..StageVariable::at(SignaturePoint::Other) };
-        let kind = if key.1 { GlobalKind::Input(variable) } else { GlobalKind::Output(variable) };
+        let kind = if is_input { GlobalKind::Input(variable) } else { GlobalKind::Output(variable) };
         let name = self.types.variable_name(declaration);
-        let global = context.globals.push(Global { name, ty, kind, span: declaration.span });
-        if self.requests.builtins.insert(key, global).is_some() {
-            self.diagnostics.error(declaration.span, "this built-in was declared before with another type");
-        }
-        Some(global)
+        Some(context.globals.push(Global { name, ty, kind, span: declaration.span }))
     }
 
     /// What inline SPIR-V attaches to a declaration.
@@ -66,6 +82,25 @@ impl Unit<'_> {
 }
 
 impl Lowerer<'_, '_> {
+    /// Reports what DXC does of a built-in on Vulkan alone, and gives the stages that have the built-in there.
+    pub fn built_in_on_vulkan(&mut self, name: &str, stages: Stages) -> Stages {
+        let (stage, span) = (self.unit.config.profile.stage, self.builder.span);
+        let mut emulated = |how| self.unit.diagnostics.warning("vk-emulated-features", span, format!("'{name}' {how}"));
+        match name {
+            "msad4" => emulated("takes many instructions on Vulkan"),
+            "GetSamplePosition" => emulated("knows only the standard patterns of up to 16 samples on Vulkan"),
+            "AllMemoryBarrier" => return Stages::ALL,
+            // Even if nothing comes of the call.
+            "Sample" | "SampleBias" | "SampleCmp" | "SubpassLoad"
+                if stage != Stage::Library && !stages.contains(stage) =>
+            {
+                self.error(format!("'{name}' is not available in {stage} shaders"));
+            }
+            _ => {}
+        }
+        stages
+    }
+
     /// Asks for the capabilities and extensions that a declaration names.
     pub fn request_features(&mut self, attributes: Attributes) {
         for decoration in self.unit.decorations(self.builder.context, attributes) {
@@ -177,7 +212,7 @@ impl Lowerer<'_, '_> {
         };
         let mut operands: Values = values.map(|value| self.value(value)).collect();
         let op = Op::Spirv(SpirvOp::Print { arguments: operands.len() as u16 });
-        let padded: Vec<u8> = format.bytes().chain([0; 4]).collect();
+        let padded: Vec<u8> = format.bytes().take_while(|&byte| byte != 0).chain([0; 4]).collect();
         let (words, _) = padded.as_chunks();
         operands.extend(words.iter().map(|&word| self.builder.context.uint(u32::from_le_bytes(word))));
         self.builder.emit(op, Type::VOID, &operands);

@@ -1,6 +1,7 @@
 //! What the target environment and `-fspv-extension` offer, and the extension behind each capability.
 
 use hilsa_base::config::SpirvConfig;
+use hilsa_ir::{Context, GlobalKind};
 use spirv::Capability;
 
 /// An extension's name, and the `x` of the SPIR-V 1.x that absorbed it.
@@ -77,6 +78,13 @@ pub fn least_version(capability: Capability) -> Option<(u8, &'static str, &'stat
         Capability::MeshShadingEXT => Some((4, "the stages of SPV_EXT_mesh_shader", "vulkan1.1spirv1.4")),
         _ => None,
     }
+}
+
+/// Whether each resource of an array has a variable and a binding of its own. As in DXC, one global struct of resources
+/// brings that about for every array.
+pub fn flattens_resources(context: &Context, config: &SpirvConfig) -> bool {
+    let is_member = |kind: &GlobalKind| matches!(kind, GlobalKind::Resource(binding) if binding.member_of.is_some());
+    config.flatten_resource_arrays || context.globals.values().any(|global| is_member(&global.kind))
 }
 
 /// Which of several spellings the module uses.

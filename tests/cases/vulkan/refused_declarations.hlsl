@@ -1,13 +1,8 @@
 //@ only: spirv
 //@ args: -T ps_6_2 -enable-16bit-types
-struct Block {
-  float value;
-};
 [[vk::image_format("rgba8")]] RWTexture2D<int4> mismatched; //@ error: does not hold texels of type 'int4'
 Texture2D<half> narrow; //@ error: 16-bit floats
 RWStructuredBuffer<uint> grid[2][2]; //@ error: only one dimension
-[[vk::push_constant]] Block first;
-[[vk::push_constant]] Block second; //@ error: only one block of push constants
 
 float4 main([[vk::location(0)]] float2x2 a : A,
             [[vk::location(1)]] float b : B, //@ error: 'B' overlaps the location of 'A'

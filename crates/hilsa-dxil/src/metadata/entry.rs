@@ -111,7 +111,8 @@ impl Writer<'_> {
             (_, Some(hull), ..) => {
                 let function =
                     Value(hull.patch_constant_function.and_then(|function| self.referents.functions[function]));
-                let (points, partitioning) = (I32(hull.output_control_points), I32(hull.partitioning as u32));
+                let (points, partitioning) =
+                    (I32(hull.output_control_points), I32(hull.partitioning.map_or(0, |it| it as u32)));
                 (
                     HULL,
                     vec![function, control_points, points, domain, partitioning, topology, Float(hull.max_tess_factor)],

@@ -117,7 +117,8 @@ pub struct Hull {
     /// invocation 0 and after a barrier.
     pub patch_constant_function: Option<FunctionId>,
     pub output_control_points: u32,
-    pub partitioning: Partitioning,
+    /// Only Vulkan may leave it open.
+    pub partitioning: Option<Partitioning>,
     pub topology: OutputTopology,
     pub max_tess_factor: f32,
 }

@@ -43,7 +43,7 @@ impl<'a> Unit<'a> {
         if self.diagnostics.error_count() > errors {
             return None;
         }
-        self.partitioning = entry.hull.map(|hull| hull.partitioning).or(self.partitioning);
+        self.partitioning = entry.hull.and_then(|hull| hull.partitioning).or(self.partitioning);
         let patch_source = function.patch_constant_function.filter(|_| stage == Stage::Hull);
         self.define(context, id, |lowerer| {
             lowerer.initialize_statics();

@@ -215,12 +215,15 @@ impl Unit<'_> {
 
     fn hull(&mut self, function: &Function, entry: &EntryPoint, stated: &Stated) -> Option<Hull> {
         let patch_function = self.require(function.patch_constant_function, entry, "patchconstantfunc");
-        let domain = self.require(entry.domain, entry, "domain");
-        let partitioning = self.require(stated.partitioning, entry, "partitioning");
+        // On Vulkan, the domain shader may be the one to state these.
+        if self.is_dxil() {
+            self.require(entry.domain, entry, "domain");
+            self.require(stated.partitioning, entry, "partitioning");
+        }
         let topology = self.require(stated.topology, entry, "outputtopology");
         let control_points = self.require(stated.control_points, entry, "outputcontrolpoints")?;
         let output_control_points = self.limit(control_points, 1..=MOST_CONTROL_POINTS, "the number of control points");
-        let ((topology, topology_span), is_isoline) = (topology?, domain? == Domain::Isoline);
+        let ((topology, topology_span), is_isoline) = (topology?, entry.domain == Some(Domain::Isoline));
         let suits_domain = match topology {
             OutputTopology::Point => true,
             OutputTopology::Line => is_isoline || !self.is_dxil(),
@@ -238,7 +241,7 @@ impl Unit<'_> {
             self.diagnostics.error(span, "the greatest tessellation factor must be from 1 to 64");
         }
         self.check_patch_function(&self.program.functions[patch_function?], entry, output_control_points);
-        let partitioning = partitioning?.0;
+        let partitioning = stated.partitioning.map(|(partitioning, _)| partitioning);
         Some(Hull { patch_constant_function: None, output_control_points, partitioning, topology, max_tess_factor })
     }
 

@@ -16,38 +16,61 @@ use hilsa_base::{Config, Diagnostics, Reported};
 use hilsa_ir::{
     Body, Builder, ConstantId, Context, Copier, FloatMode, Function, FunctionId, GlobalId, GlobalKind, InstId,
 };
-use hilsa_ir::{Linkage, Module, Op, RegionId, Value};
+use hilsa_ir::{Inst, Linkage, Module, Op, RegionId, ResourceAccess, TypeKind, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::SIZE_LIMIT;
 
 pub(super) fn run(module: &mut Module, config: &Config, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
-    let keeps_call =
-        |linkage| linkage == Linkage::Import || linkage == Linkage::Internal && config.target == Target::Dxil;
     let mut is_shared = SecondaryMap::<GlobalId, bool>::new();
     let (entries, others): (Vec<_>, Vec<_>) =
         module.live_functions().into_iter().partition(|&id| module.functions[id].linkage == Linkage::Entry);
 
     for id in others {
         let linkage = module.functions[id].linkage;
-        if linkage == Linkage::Export || linkage == Linkage::Internal && keeps_call(linkage) {
+        if matches!(linkage, Linkage::Export | Linkage::Internal) {
             // Memory cannot hold a handle, and an export sets the statics before it reads them.
             let is_own = |Context { types, globals, .. }: &Context, global: GlobalId| {
                 linkage == Linkage::Export && types.resource(types.flatten_arrays(globals[global].ty).0).is_some()
             };
-            let body = inline_into(module, id, is_own, &keeps_call, diagnostics)?;
-            for global in body.ids().flat_map(|id| body.operands(id)).filter_map(|&used| module.context.as_global(used))
-            {
-                is_shared[global] |= linkage == Linkage::Internal;
+            let body = inline_into(module, id, is_own, diagnostics)?;
+            if linkage == Linkage::Internal && !can_stand_alone(&module.context, &body, config.target) {
+                module.functions[id].linkage = Linkage::Inline;
+            } else if linkage == Linkage::Internal {
+                named_globals(&module.context, &body).for_each(|global| is_shared[global] = true);
             }
             module.functions[id].body = body;
         }
     }
     for id in entries {
-        module.functions[id].body = inline_into(module, id, |_, global| !is_shared[global], &keeps_call, diagnostics)?;
+        module.functions[id].body = inline_into(module, id, |_, global| !is_shared[global], diagnostics)?;
     }
     Ok(())
+}
+
+fn named_globals(context: &Context, body: &Body) -> impl Iterator<Item = GlobalId> {
+    body.ids().flat_map(|id| body.operands(id)).filter_map(|&operand| context.as_global(operand))
+}
+
+/// Whether a `[noinline]` function does nothing that only an entry point's own body can.
+fn can_stand_alone(context: &Context, body: &Body, target: Target) -> bool {
+    use Op::{AcceptHitAndEndSearch, DispatchMesh, IgnoreHit, Interpolate, SetMeshOutputCounts};
+    let Context { types, globals, .. } = context;
+    let is_handle = |ty| matches!(types.kind(ty), TypeKind::Resource(_) | TypeKind::RayQuery(_));
+    // Vulkan's interlock is entered and left in the entry point.
+    let needs_interlock = |ty| {
+        let resource = types.resource(types.flatten_arrays(ty).0);
+        target == Target::Spirv && resource.is_some_and(|it| it.kind.access == ResourceAccess::RasterizerOrdered)
+    };
+    let needs_entry = |inst: &Inst| match inst.op {
+        IgnoreHit | AcceptHitAndEndSearch | DispatchMesh | SetMeshOutputCounts | Interpolate(_) => true,
+        Op::Discard => globals.values().any(|global| needs_interlock(global.ty)),
+        _ => needs_interlock(inst.ty),
+    };
+    let holds_handles =
+        |id: GlobalId| matches!(globals[id].kind, GlobalKind::Static(_)) && types.holds(globals[id].ty, &is_handle);
+    !body.insts().any(|(_, inst)| needs_entry(inst)) && !named_globals(context, body).any(holds_handles)
 }
 
 /// A function that is being copied.
@@ -73,8 +96,7 @@ fn survey(module: &Module, root: FunctionId) -> (usize, Vec<GlobalId>) {
     while let Some(body) = pending.pop().map(|function| &module.functions[function].body) {
         size += body.len();
         pending.extend(body.callees().filter(|&callee| seen.insert(callee)));
-        let operands = body.ids().flat_map(|id| body.operands(id));
-        statics.extend(operands.filter_map(|&operand| module.context.as_global(operand)).filter(is_static));
+        statics.extend(named_globals(&module.context, body).filter(is_static));
     }
     statics.sort_unstable();
     statics.dedup();
@@ -86,7 +108,6 @@ fn inline_into(
     module: &mut Module,
     root: FunctionId,
     is_own: impl Fn(&Context, GlobalId) -> bool,
-    keeps_call: &impl Fn(Linkage) -> bool,
     diagnostics: &mut Diagnostics,
 ) -> Result<Body, Reported> {
     let (size, mut statics) = survey(module, root);
@@ -113,7 +134,7 @@ fn inline_into(
             operands
         };
         match (source[id].op, frame.block) {
-            (Op::Call(callee), _) if !keeps_call(functions[callee].linkage) => {
+            (Op::Call(callee), _) if !matches!(functions[callee].linkage, Linkage::Import | Linkage::Internal) => {
                 copied += functions[callee].body.len();
                 if copied > SIZE_LIMIT {
                     let message =

@@ -132,8 +132,9 @@ impl Writer<'_, '_> {
             _ => return None,
         };
         match inst.op {
+            // `mad` must round alike in every shader, whatever lies around it.
             Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Rem | Op::Mad | Op::Dot | Op::Lerp | Op::MatrixProduct
-                if inst.precise && ty.scalar().is_float() =>
+                if (inst.precise || inst.op == Op::Mad) && ty.scalar().is_float() =>
             {
                 self.module.decorate(result, Decoration::NoContraction, &[]);
             }

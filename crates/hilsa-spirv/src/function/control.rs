@@ -135,7 +135,7 @@ impl Writer<'_, '_> {
     }
 
     /// The id to test for a condition, and whether the test is the other way round.
-    fn condition(&mut self, condition: Value) -> (Id, bool) {
+    pub(super) fn condition(&mut self, condition: Value) -> (Id, bool) {
         match self.deferred(condition) {
             Some((Op::Not, &[opposite])) => (self.value(opposite), true),
             _ => (self.value(condition), false),
@@ -323,29 +323,27 @@ impl Writer<'_, '_> {
 
     pub(super) fn ret(&mut self, value: Value) {
         let value = value.present().map(|value| self.value(value));
-        self.end_interlock();
         self.terminate(if value.is_some() { Sp::ReturnValue } else { Sp::Return }, value.as_slice());
     }
 
     /// Ends the block with an instruction that goes to no other.
     pub(super) fn terminate(&mut self, op: Sp, operands: &[u32]) -> Id {
         self.leave_loop_header();
+        if self.is_interlocked {
+            self.code.add(Sp::EndInvocationInterlockEXT, &[]);
+        }
         self.statement(op, operands)
     }
 
-    /// Kills or demotes the lane if `condition` holds.
-    pub(super) fn discard_if(&mut self, condition: Value, op: Sp) {
-        let (condition, negated) = self.condition(condition);
+    /// Opens a selection that the IR does not have, whose one arm runs when a condition has the truth `when`. Gives
+    /// its merge.
+    pub(super) fn open_when(&mut self, condition: Id, when: bool) -> Id {
         self.leave_loop_header();
         let [merge, taken] = [(); 2].map(|()| self.module.fresh());
         self.selection_merge(merge, FlowHint::None);
-        self.branch_on(condition, !negated, taken, merge);
+        self.branch_on(condition, when, taken, merge);
         self.label(taken);
-        self.code.add(op, &[]);
-        if op != Sp::Kill {
-            self.branch(merge);
-        }
-        self.merge_label(merge);
+        merge
     }
 
     pub(super) fn label(&mut self, label: Id) {
@@ -353,7 +351,7 @@ impl Writer<'_, '_> {
         (self.flow.block, self.flow.is_merge) = (label, false);
     }
 
-    fn merge_label(&mut self, label: Id) {
+    pub(super) fn merge_label(&mut self, label: Id) {
         self.label(label);
         self.flow.is_merge = true;
     }

@@ -25,7 +25,7 @@ impl Writer<'_, '_> {
         let source = match self.body.definition(handle) {
             Some((Op::HeapHandle(coherent), _)) => Some(Source::Heap { resource, coherent }),
             Some((Op::Load, &[pointer])) if let Root::Global(global) = self.body.root(self.context, pointer) => {
-                let is_flattened = self.module.options().flatten_resource_arrays && !pointer.is_constant();
+                let is_flattened = self.module.flattens_resources && !pointer.is_constant();
                 if is_flattened { Some(self.flattened(global, pointer)) } else { Some(Source::Global(global)) }
             }
             _ => None,
@@ -42,7 +42,9 @@ impl Writer<'_, '_> {
         for index in self.body.path(self.context, pointer).indices {
             let Some(length) = self.context.types.count(ty) else { return Source::Global(global) };
             let Some(index) = self.context.as_index(index) else {
-                self.module.error("with -fspv-flatten-resource-arrays the index of this resource must be a constant");
+                self.module.error(
+                    "each resource of this array has a binding of its own, and there are too many to choose among",
+                );
                 return Source::Global(global);
             };
             flat = flat.wrapping_mul(length).wrapping_add(index);
@@ -54,7 +56,7 @@ impl Writer<'_, '_> {
     pub(super) fn handle(&mut self, handle: Value) -> Handle {
         let source = self.source(handle);
         let index = match (source, self.body.definition(handle)) {
-            (_, Some((Op::HeapHandle(_), &[index]))) => Some(self.bits(index)),
+            (_, Some((Op::HeapHandle(_), &[index]))) => Some(self.index(index)),
             (Source::Global(global), Some((_, &[pointer]))) => {
                 self.flat_index(self.context.globals[global].ty, pointer)
             }
@@ -71,7 +73,7 @@ impl Writer<'_, '_> {
     fn flat_index(&mut self, mut ty: Type, pointer: Value) -> Option<Id> {
         let mut flat = None;
         for index in self.body.path(self.context, pointer).indices {
-            let (index, length) = (self.bits(index), self.context.types.count(ty).unwrap_or(0));
+            let (index, length) = (self.index(index), self.context.types.count(ty).unwrap_or(0));
             flat = Some(flat.map_or(index, |outer| {
                 let length = self.module.uint(length);
                 let first = self.op(Sp::IMul, Type::U32, &[outer, length]);

@@ -24,7 +24,7 @@ struct Place {
     ty: Type,
     order: MatrixOrder,
     is_non_uniform: bool,
-    /// Whether this is a row of a matrix whose lanes do not lie together, so that it has no pointer of its own.
+    /// Whether its lanes or rows are not declared as one value, so that each is loaded and stored on its own.
     is_scattered: bool,
     /// The index of that row, where it comes after the index of the lane.
     row: Option<Id>,
@@ -128,10 +128,18 @@ impl Writer<'_, '_> {
             }
         };
         for index in path.indices {
-            let id = self.bits(index);
+            let id = self.index(index);
             self.enter(&mut place, id, self.context.as_index(index).unwrap_or(0));
         }
         place
+    }
+
+    /// An index may be out of bounds, but a constant one may not be negative.
+    pub(super) fn index(&mut self, index: Value) -> Id {
+        match self.context.as_index(index) {
+            Some(number) => self.module.uint(number),
+            None => self.bits(index),
+        }
     }
 
     fn element(&mut self, handle: Value, index: Value, ty: Type) -> Place {
@@ -143,7 +151,7 @@ impl Writer<'_, '_> {
         };
         let mut place = Place { order: resource.order, ..Place::in_buffer(descriptor, resolved, ty) };
         if let Some(index) = index.present() {
-            place.chain.extend([self.module.uint(0), self.bits(index)]);
+            place.chain.extend([self.module.uint(0), self.index(index)]);
         }
         place
     }
@@ -152,19 +160,25 @@ impl Writer<'_, '_> {
     fn enter(&self, place: &mut Place, index: Id, field: u32) {
         let whole = place.ty;
         place.ty = self.context.types.element(whole, field);
-        place.is_scattered = false;
+        let was_scattered = std::mem::take(&mut place.is_scattered);
         match self.context.types.kind(whole) {
-            TypeKind::Struct(id) => place.order = self.context.types.structs[id].fields[field as usize].order,
+            TypeKind::Struct(id) => {
+                place.order = self.context.types.structs[id].fields[field as usize].order;
+                place.storage = self.module.field_storage(whole, place.storage, field);
+                place.is_scattered = place.storage.splits_field(place.ty);
+            }
             TypeKind::Matrix(_, rows, _) => {
                 let form = MatrixForm::of(whole, place.storage, place.order);
                 if form == MatrixForm::Columns || rows == 1 {
-                    place.is_scattered = form != MatrixForm::Vector;
+                    place.is_scattered = !place.ty.is_scalar() && (form != MatrixForm::Vector || was_scattered);
                     place.row = (form == MatrixForm::Columns).then_some(index);
                     return;
                 }
             }
             _ => {}
         }
+        place.is_scattered |=
+            place.ty.is_native_matrix() && MatrixForm::of(place.ty, place.storage, place.order) != MatrixForm::Native;
         place.chain.push(index);
         place.chain.extend(place.row.take());
     }
@@ -179,27 +193,33 @@ impl Writer<'_, '_> {
         self.mark_non_uniform(pointer, place.is_non_uniform)
     }
 
-    /// The place of a pointer, if what is there may not be held as values are. Most pointers need no such care.
+    /// The place of a pointer, if what is there is not held as values are. Most pointers need no such care.
     fn special_place(&mut self, pointer: Value, ty: Type) -> Option<Place> {
-        let is_row = |(op, operands): (Op, &[Value])| {
-            op == Op::Access && self.pointee(operands[0]).is_matrix() && !self.pointee(operands[0]).is_native_matrix()
-        };
-        let is_special = ty.is_numeric() && ty.scalar() == Scalar::Bool
-            || ty.is_vector() && self.body.definition(pointer).is_some_and(is_row);
-        is_special.then(|| self.place(pointer))
+        if ty.is_numeric() && ty.scalar() == Scalar::Bool {
+            return Some(self.place(pointer));
+        }
+        let access = pointer.as_inst().filter(|_| matches!(self.deferred(pointer), Some((Op::Access, _))))?;
+        let place = self.place(pointer);
+        if place.is_scattered {
+            return Some(place);
+        }
+        let chain = self.access_chain(&place);
+        self.record_late(access, chain);
+        None
     }
 
-    /// The pointer to each lane of a scattered row, or else the one pointer to the whole.
+    /// The pointer to each lane or row of what is scattered, or else the one pointer to the whole.
     fn pieces(&mut self, place: &Place) -> Words {
         if !place.is_scattered {
             return Words::from_slice(&[self.access_chain(place)]);
         }
-        let lane = |index| {
-            let (mut lane, index) = (place.clone(), self.module.uint(index));
-            self.enter(&mut lane, index, 0);
-            self.access_chain(&lane)
+        let count = self.context.types.count(place.ty).unwrap_or(1);
+        let piece = |index| {
+            let (mut piece, index) = (place.clone(), self.module.uint(index));
+            self.enter(&mut piece, index, 0);
+            self.access_chain(&piece)
         };
-        (0..place.ty.lanes().into()).map(lane).collect()
+        (0..count).map(piece).collect()
     }
 
     /// The memory operands that a load or store through a buffer address must have.
@@ -224,7 +244,7 @@ impl Writer<'_, '_> {
             return self.op(Sp::Load, ty, &operands);
         };
         let stored = place.stored_type();
-        let piece_type = if place.is_scattered { Type::of(stored.scalar()) } else { stored };
+        let piece_type = if place.is_scattered { self.context.types.element(stored, 0) } else { stored };
         let mut pieces = self.pieces(&place);
         for piece in &mut pieces {
             operands[0] = *piece;
@@ -250,10 +270,9 @@ impl Writer<'_, '_> {
         if stored != ty {
             whole = self.zero_or_one(whole, stored);
         }
-        for (lane, pointer) in (0..).zip(self.pieces(&place)) {
-            let lane_type = Type::of(stored.scalar());
-            let piece =
-                if place.is_scattered { self.op(Sp::CompositeExtract, lane_type, &[whole, lane]) } else { whole };
+        let piece_type = place.is_scattered.then(|| self.context.types.element(stored, 0));
+        for (index, pointer) in (0..).zip(self.pieces(&place)) {
+            let piece = piece_type.map_or(whole, |ty| self.op(Sp::CompositeExtract, ty, &[whole, index]));
             self.code.add_joined(Sp::Store as u32, &[pointer, piece], &alignment);
         }
         0

@@ -18,7 +18,7 @@ mod survey;
 mod wave;
 
 use cranelift_entity::EntityRef;
-use hilsa_ir::{Body, Context, Function, GlobalId, InstId, Op, SpirvOp, Type, Value};
+use hilsa_ir::{Body, Context, Function, InstId, Linkage, Op, SpirvOp, Type, Value};
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, FunctionControl, Op as Sp, StorageClass};
 
@@ -27,11 +27,13 @@ use self::survey::Survey;
 use crate::module::Emitter;
 use crate::words::{Id, Section, Words};
 
-/// Writes a function, whose stage has the given inputs, and gives its id.
-pub fn emit<'a>(module: &mut Emitter<'a>, function: &'a Function, inputs: &[GlobalId]) -> Id {
+/// Writes a function under the given id.
+pub fn emit<'a>(module: &mut Emitter<'a>, function: &'a Function, id: Id) {
     let mut signature: Words = [function.result].iter().chain(&function.parameters).map(|&ty| module.ty(ty)).collect();
-    let (id, function_type) = (module.fresh(), module.declare_type(Sp::TypeFunction, &signature));
-    let head = [signature.remove(0), id, FunctionControl::NONE.bits(), function_type];
+    let function_type = module.declare_type(Sp::TypeFunction, &signature);
+    let is_kept = function.linkage == Linkage::Internal;
+    let control = if is_kept { FunctionControl::DONT_INLINE } else { FunctionControl::NONE };
+    let head = [signature.remove(0), id, control.bits(), function_type];
     module.sections.code.add(Sp::Function, &head);
     let parameter = |ty| {
         let parameter = module.fresh();
@@ -45,7 +47,7 @@ pub fn emit<'a>(module: &mut Emitter<'a>, function: &'a Function, inputs: &[Glob
     let body = &function.body;
     let mut writer = Writer {
         context: module.context,
-        survey: Survey::of(module, body, inputs),
+        survey: Survey::of(module, body),
         has_lines: module.debug().lines,
         line: Default::default(),
         scope: None,
@@ -73,7 +75,6 @@ pub fn emit<'a>(module: &mut Emitter<'a>, function: &'a Function, inputs: &[Glob
     all.words.extend_from_slice(&code.words);
     all.overflowed |= code.overflowed;
     all.add(Sp::FunctionEnd, &[]);
-    id
 }
 
 struct Writer<'e, 'a> {
@@ -105,7 +106,7 @@ impl<'a> Writer<'_, 'a> {
     fn step(&mut self, id: InstId) -> InstId {
         let inst = &self.body[id];
         self.module.span = inst.span;
-        self.begin_interlock_at(id);
+        self.bound_interlock_at(id);
         if self.has_lines && !self.is_deferred(id) {
             self.write_line(id);
         }
@@ -165,7 +166,11 @@ impl<'a> Writer<'_, 'a> {
             Op::Spirv(SpirvOp::Inline { opcode, literals, extended }) => {
                 self.inline(inst.ty, opcode.into(), literals, extended, operands)
             }
-            Op::Call(_) => self.module.error("on Vulkan every function that is called needs a definition"),
+            Op::Call(callee) => {
+                let mut words = self.values(operands);
+                words.insert(0, self.module.callee(callee));
+                self.op(Sp::FunctionCall, inst.ty, &words)
+            }
             _ => self.module.error("Vulkan has no equivalent of this operation"),
         })
     }
@@ -181,9 +186,14 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn write_late(&mut self, id: InstId) -> Id {
-        self.ids[id.index()] = self.instruction(id);
+        let written = self.instruction(id);
+        self.record_late(id, written)
+    }
+
+    fn record_late(&mut self, id: InstId, written: Id) -> Id {
+        self.ids[id.index()] = written;
         self.written_late.push(id);
-        self.ids[id.index()]
+        written
     }
 
     fn values(&mut self, values: &[Value]) -> Words {

@@ -48,8 +48,13 @@ impl Writer<'_, '_> {
     }
 
     fn require_for_flags(&mut self, flags: Value) {
-        let culling = (RayFlags::SKIP_TRIANGLES_KHR | RayFlags::SKIP_AAB_BS_KHR).bits();
-        if self.context.as_index(flags).is_some_and(|flags| flags & culling != 0) && !self.module.dialect.nvidia_rays {
+        let flags = RayFlags::from_bits_retain(self.context.as_index(flags).unwrap_or(0));
+        if flags.contains(RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT) {
+            self.module.error("the ray flag 0x400 needs opacity micromaps, which are not supported");
+        }
+        if flags.intersects(RayFlags::SKIP_TRIANGLES_KHR | RayFlags::SKIP_AAB_BS_KHR)
+            && !self.module.dialect.nvidia_rays
+        {
             self.module.require(Capability::RayTraversalPrimitiveCullingKHR);
         }
     }

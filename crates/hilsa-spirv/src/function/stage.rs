@@ -1,7 +1,7 @@
 //! Operations that belong to the pixel, geometry and mesh stages, and Vulkan's aids to debugging.
 
 use hilsa_base::{Stage, Stages};
-use hilsa_ir::{InstId, InterpolateAt, Op, Scalar, SpirvOp, Type, Value};
+use hilsa_ir::{Barrier, InstId, InterpolateAt, Op, Scalar, SpirvOp, Type, Value};
 use spirv::{
     BuiltIn, Capability, ExecutionMode, GlslStd450Op as Gl, NonsemanticDebugprintfOp, Op as Sp, Scope, StorageClass,
 };
@@ -44,13 +44,16 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn load_built_in(&mut self, built_in: BuiltIn, ty: Type) -> Id {
-        let variable = self.module.built_in_input(built_in, ty);
-        self.op(Sp::Load, ty, &[variable])
+        let (variable, held) = self.module.built_in_input(built_in, ty);
+        let value = self.op(Sp::Load, held, &[variable]);
+        if held == ty { value } else { self.op(Sp::Bitcast, ty, &[value]) }
     }
 
     pub(super) fn require_derivatives(&mut self) {
         let (stage, options) = (self.module.stage, self.module.options());
-        if Stages::GROUPED.contains(stage) {
+        if matches!(stage, Stage::Mesh | Stage::Amplification) && self.module.dialect.nvidia_meshes {
+            self.module.error(format!("derivatives in a {stage} shader need SPV_EXT_mesh_shader"));
+        } else if Stages::GROUPED.contains(stage) {
             let is_khronos = stage != Stage::Compute || !features::NV_DERIVATIVES.is_allowed(options);
             self.module.require_extension(if is_khronos {
                 features::KHR_DERIVATIVES
@@ -86,11 +89,22 @@ impl Writer<'_, '_> {
         }
         match (self.module.dialect.demotes, condition) {
             (true, Value::TRUE) => self.code.add(Sp::DemoteToHelperInvocation, &[]),
-            (true, _) => self.discard_if(condition, Sp::DemoteToHelperInvocation),
             (false, Value::TRUE) if self.returns_after(id) => return self.end_invocation(id, Sp::Kill, &[]),
-            (false, _) => self.discard_if(condition, Sp::Kill),
+            _ => self.discard_if(condition),
         }
         id.next()
+    }
+
+    fn discard_if(&mut self, condition: Value) {
+        let (condition, negated) = self.condition(condition);
+        let merge = self.open_when(condition, !negated);
+        if self.module.dialect.demotes {
+            self.code.add(Sp::DemoteToHelperInvocation, &[]);
+            self.branch(merge);
+        } else {
+            self.terminate(Sp::Kill, &[]);
+        }
+        self.merge_label(merge);
     }
 
     fn returns_after(&self, id: InstId) -> bool {
@@ -108,17 +122,12 @@ impl Writer<'_, '_> {
         id.next()
     }
 
-    /// Rasterizer-ordered resources may be used from here until the function returns.
-    pub(super) fn begin_interlock_at(&mut self, id: InstId) {
-        if self.survey.interlock == Some(id) {
-            self.is_interlocked = true;
-            self.code.add(Sp::BeginInvocationInterlockEXT, &[]);
-        }
-    }
-
-    pub(super) fn end_interlock(&mut self) {
-        if self.is_interlocked {
-            self.code.add(Sp::EndInvocationInterlockEXT, &[]);
+    /// Begins the interlock before the uses of rasterizer-ordered resources, or ends it after them. Whatever leaves the
+    /// function in between ends it too.
+    pub(super) fn bound_interlock_at(&mut self, id: InstId) {
+        let is_inside = self.survey.interlock.as_ref().is_some_and(|interlock| interlock.contains(&id));
+        if std::mem::replace(&mut self.is_interlocked, is_inside) != is_inside {
+            self.code.add(if is_inside { Sp::BeginInvocationInterlockEXT } else { Sp::EndInvocationInterlockEXT }, &[]);
         }
     }
 
@@ -138,9 +147,21 @@ impl Writer<'_, '_> {
         let mut operands = self.values(groups);
         operands.push(match self.context.as_global(payload).map(|global| self.module.variable(global)) {
             Some(variable) if variable.class == class => variable.id,
-            _ => self.send(class, payload).0,
+            _ => self.copy_task_payload(payload),
         });
         self.end_invocation(id, Sp::EmitMeshTasksEXT, &operands)
+    }
+
+    /// A payload that is not a whole groupshared variable is the first thread's, once every thread has written it.
+    fn copy_task_payload(&mut self, payload: Value) -> Id {
+        self.barrier(Barrier::SYNC_GROUP | Barrier::GROUP_MEMORY, Scope::Device);
+        let operands = [self.load_built_in(BuiltIn::LocalInvocationIndex, Type::U32), self.module.uint(0)];
+        let is_first = self.op(Sp::IEqual, Type::BOOL, &operands);
+        let merge = self.open_when(is_first, true);
+        let variable = self.send(StorageClass::TaskPayloadWorkgroupEXT, payload).0;
+        self.branch(merge);
+        self.merge_label(merge);
+        variable
     }
 
     /// Copies what a pointer names to a variable of a class that another shader sees. Gives that and its location.

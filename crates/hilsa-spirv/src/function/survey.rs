@@ -1,10 +1,12 @@
 //! What must be known about a body before its first instruction is written.
 
+use std::ops::RangeInclusive;
+
 use cranelift_entity::EntityRef;
 use hilsa_base::Stage;
-use hilsa_ir::interface::SystemValue;
-use hilsa_ir::{Body, Effect, GlobalId, GlobalKind, InstId, Op, ResourceAccess, Type, Value};
-use spirv::{Capability, ExecutionMode, StorageClass};
+use hilsa_ir::{Body, Context, Effect, GlobalKind, InstId, Op, RegionKind, ResourceAccess, Root, Type, Value};
+use rustc_hash::FxHashSet;
+use spirv::StorageClass;
 
 use crate::module::Emitter;
 
@@ -20,42 +22,25 @@ pub struct Survey {
     facts: Vec<Facts>,
     /// Each pointer that is sent to another shader, with its type and the class that it is sent in.
     sent: Vec<(Value, Type, StorageClass)>,
-    /// The outermost instruction that holds the first use of a rasterizer-ordered resource.
-    pub interlock: Option<InstId>,
+    /// The outermost instructions and regions that hold all accesses to rasterizer-ordered resources.
+    pub interlock: Option<RangeInclusive<InstId>>,
 }
 
 impl Survey {
-    pub fn of(module: &mut Emitter, body: &Body, inputs: &[GlobalId]) -> Survey {
+    pub fn of(module: &mut Emitter, body: &Body) -> Survey {
         let context = module.context;
         let mut survey = Survey { facts: vec![Facts::default(); body.len()], sent: Vec::new(), interlock: None };
-        let mut outermost = InstId::new(0)..InstId::new(0);
+        let (mut has_non_uniform, mut has_ordered) = (false, false);
         for (id, inst) in body.insts() {
-            if id >= outermost.end {
-                outermost = id..if let Op::Open(region) = inst.op { body[region].end } else { id };
-            }
             let absorbs = matches!(inst.op, Op::Construct | Op::Mul | Op::Select);
-            let mut is_non_uniform = inst.op == Op::NonUniform;
             for operand in body.operands(id).iter().filter_map(|operand| operand.as_inst()) {
                 let facts = &mut survey.facts[operand.index()];
                 facts.whole_uses = facts.whole_uses.saturating_add((!absorbs).into());
                 facts.has_status |= inst.op == Op::Status;
-                is_non_uniform |= facts.is_non_uniform;
             }
-            survey.facts[id.index()].is_non_uniform |= is_non_uniform && inst.op.effect() != Effect::Convergent;
             match inst.op {
-                Op::Exit(region) if is_non_uniform => {
-                    for (index, &operand) in (0..).zip(body.operands(id)) {
-                        survey.facts[body.result(region, index).index()].is_non_uniform |=
-                            survey.is_non_uniform(operand);
-                    }
-                }
-                Op::Load | Op::HeapHandle(_) if !inst.ty.is_numeric() && survey.interlock.is_none() => {
-                    let access = context.types.resource(inst.ty).map(|resource| resource.kind.access);
-                    if access == Some(ResourceAccess::RasterizerOrdered) && module.stage == Stage::Pixel {
-                        survey.interlock = Some(outermost.start);
-                        require_interlock(module, inputs);
-                    }
-                }
+                Op::NonUniform => has_non_uniform = true,
+                Op::Load | Op::HeapHandle(_) if !inst.ty.is_numeric() => has_ordered |= is_ordered(context, inst.ty),
                 Op::TraceRay | Op::CallShader => {
                     let pointer = *body.operands(id).last().expect("there is a payload");
                     let class = if inst.op == Op::TraceRay {
@@ -75,7 +60,43 @@ impl Survey {
                 _ => {}
             }
         }
+        // The second round takes on what a loop carries back to its top.
+        let mut variables = FxHashSet::default();
+        for _ in (0..2).filter(|_| has_non_uniform) {
+            survey.spread_non_uniform(context, body, &mut variables);
+        }
+        if has_ordered && module.stage == Stage::Pixel {
+            survey.interlock = interlock(context, body);
+            module.require_interlock();
+        }
         survey
+    }
+
+    /// `variables` are those in which a marked value has been stored.
+    fn spread_non_uniform(&mut self, context: &Context, body: &Body, variables: &mut FxHashSet<Root>) {
+        for (id, inst) in body.insts() {
+            match (inst.op, body.operands(id)) {
+                (Op::NonUniform, _) => self.facts[id.index()].is_non_uniform = true,
+                (Op::Load, &[pointer]) => {
+                    self.facts[id.index()].is_non_uniform |= variables.contains(&body.root(context, pointer));
+                }
+                (Op::Store, &[pointer, value]) if self.is_non_uniform(value) => {
+                    variables.insert(body.root(context, pointer));
+                }
+                _ => {}
+            }
+            for (index, &operand) in (0..).zip(body.operands(id)) {
+                let receiver = match inst.op {
+                    _ if !self.is_non_uniform(operand) => None,
+                    Op::Exit(region) => Some(body.result(region, index)),
+                    Op::Open(region) | Op::Repeat(region) if body[region].kind == RegionKind::Loop => {
+                        Some(body.parameter(region, index))
+                    }
+                    op => (op.effect() != Effect::Convergent).then_some(id),
+                };
+                receiver.into_iter().for_each(|receiver| self.facts[receiver.index()].is_non_uniform = true);
+            }
+        }
     }
 
     pub fn is_shared(&self, id: InstId) -> bool {
@@ -102,14 +123,24 @@ impl Survey {
     }
 }
 
-fn require_interlock(module: &mut Emitter, inputs: &[GlobalId]) {
-    let (capability, mode) = if module.has_system_value(inputs, SystemValue::SampleIndex) {
-        (Capability::FragmentShaderSampleInterlockEXT, ExecutionMode::SampleInterlockOrderedEXT)
-    } else if module.has_system_value(inputs, SystemValue::ShadingRate) {
-        (Capability::FragmentShaderShadingRateInterlockEXT, ExecutionMode::ShadingRateInterlockOrderedEXT)
-    } else {
-        (Capability::FragmentShaderPixelInterlockEXT, ExecutionMode::PixelInterlockOrderedEXT)
+fn is_ordered(context: &Context, handle: Type) -> bool {
+    context.types.resource(handle).is_some_and(|resource| resource.kind.access == ResourceAccess::RasterizerOrdered)
+}
+
+/// An interlock is entered once, so it can neither begin nor end inside a region.
+fn interlock(context: &Context, body: &Body) -> Option<RangeInclusive<InstId>> {
+    let names_ordered = |&operand: &Value| {
+        let handle = if let Root::Element { handle, .. } = body.root(context, operand) { handle } else { operand };
+        is_ordered(context, body.ty(context, handle))
     };
-    module.require(capability);
-    module.require_mode(mode);
+    let (mut outermost, mut found) = (InstId::new(0)..=InstId::new(0), None);
+    for (id, inst) in body.insts() {
+        if id.index() == 0 || id > *outermost.end() {
+            outermost = id..=if let Op::Open(region) = inst.op { body[region].end } else { id };
+        }
+        if inst.op.effect() != Effect::Pure && body.operands(id).iter().any(names_ordered) {
+            found = Some(*found.as_ref().unwrap_or(&outermost).start()..=*outermost.end());
+        }
+    }
+    found
 }

@@ -1,5 +1,5 @@
-//! With `-fspv-flatten-resource-arrays` each resource of an array is a variable of its own, which no index can choose.
-//! So what uses one is repeated for each.
+//! Where [each resource of an array is a variable of its own](crate::features::flattens_resources), no index can choose
+//! one. So what uses one is repeated for each.
 //!
 //! ```text
 //! h = load (access textures, i)            x = switch i
@@ -10,10 +10,10 @@
 
 use hilsa_base::config::FlowHint;
 use hilsa_ir::{Body, Builder, Context, Copier, FloatMode, InstId, Op, Scalar, Type, Value, Values};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-/// Of one use. Past this it is left as it is, and refused.
-const MOST_COPIES: u32 = 1024;
+/// Of all uses in a function. Past this a use is left as it is, and refused.
+const MOST_COPIES: u32 = 1 << 16;
 
 /// How a handle, or a pointer to or into one, follows from indices that are not constants.
 #[derive(Default)]
@@ -22,6 +22,8 @@ struct Chain {
     links: Vec<InstId>,
     /// Each index, with the length of the shortest array that it indexes.
     indices: Vec<(Value, u32)>,
+    /// Whether it ends in a read whose status is wanted.
+    has_status: bool,
 }
 
 impl Chain {
@@ -32,9 +34,8 @@ impl Chain {
         }
     }
 
-    fn can_be_repeated(&self) -> bool {
-        let copies = self.indices.iter().fold(1, |product: u32, index| product.saturating_mul(index.1));
-        copies <= MOST_COPIES
+    fn copies(&self) -> u32 {
+        self.indices.iter().fold(1, |product, index| product.saturating_mul(index.1))
     }
 }
 
@@ -47,9 +48,10 @@ fn chosen_index(context: &Context, body: &Body, id: InstId) -> Option<(Value, u3
 }
 
 pub fn switch_over_indices(context: &mut Context, body: &Body) -> Body {
-    // A status belongs to the very read that it names, which must stay one instruction.
-    let statuses = body.ids().filter(|&id| body[id].op == Op::Status);
-    let with_status: FxHashSet<Value> = statuses.map(|id| body.operands(id)[0]).collect();
+    let reads = body.ids().filter(|&id| body[id].op == Op::Status).map(|id| body.operands(id)[0]);
+    // For each read whose status is wanted, that status once the read has been repeated.
+    let mut statuses: FxHashMap<Value, Option<Value>> = reads.map(|read| (read, None)).collect();
+    let mut budget = MOST_COPIES;
     let (mut builder, mut copier) = (Builder::with_capacity(context, FloatMode::Fast, body.len()), Copier::new(body));
     let mut chains = FxHashMap::<InstId, Chain>::default();
     for (id, inst) in body.insts() {
@@ -62,13 +64,19 @@ pub fn switch_over_indices(context: &mut Context, body: &Body) -> Body {
         chain.links.push(id);
         let types = &builder.context.types;
         let is_link = types.pointee(inst.ty).is_some() || types.resource(inst.ty).is_some();
-        if chain.indices.is_empty() {
+        if let (Op::Status, [read]) = (inst.op, body.operands(id))
+            && let Some(status) = statuses[read]
+        {
+            copier.replace(id, status);
+        } else if chain.indices.is_empty() {
             copier.copy(&mut builder, id);
         } else if is_link {
             chains.insert(id, chain);
-        } else if builder.is_reachable() && chain.can_be_repeated() && !with_status.contains(&id.into()) {
+        } else if let Some(left) = budget.checked_sub(chain.copies()).filter(|_| builder.is_reachable()) {
+            (budget, chain.has_status) = (left, statuses.contains_key(&id.into()));
             let result = repeat(&mut builder, &mut copier, &chain, &mut Values::new());
             result.first().into_iter().for_each(|&value| copier.replace(id, value));
+            statuses.entry(id.into()).and_modify(|status| *status = result.get(1).copied());
         } else {
             chain.links.iter().for_each(|&link| copier.copy(&mut builder, link));
         }
@@ -76,7 +84,8 @@ pub fn switch_over_indices(context: &mut Context, body: &Body) -> Body {
     builder.finish()
 }
 
-/// Copies a chain that ends in a use for each value of the indices after those `chosen`. Gives any result of the use.
+/// Copies a chain that ends in a use for each value of the indices after those `chosen`. Gives any result of the use,
+/// and then any status.
 fn repeat(builder: &mut Builder, copier: &mut Copier, chain: &Chain, chosen: &mut Values) -> Values {
     let Some(&(index, length)) = chain.indices.get(chosen.len()) else { return copy(builder, copier, chain, chosen) };
     let selector = builder.convert(copier.value(index), Scalar::U32);
@@ -90,9 +99,10 @@ fn repeat(builder: &mut Builder, copier: &mut Copier, chain: &Chain, chosen: &mu
         builder.exit(region, &result);
     }
     let ty = chain.links.last().map(|&user| copier.source[user].ty).filter(|&ty| ty != Type::VOID);
-    let zero = ty.map(|ty| builder.context.zero(ty));
+    let types = ty.into_iter().chain(chain.has_status.then_some(Type::U32));
+    let zeros: Values = types.map(|ty| builder.context.zero(ty)).collect();
     builder.case(&[]);
-    builder.exit(region, zero.as_slice());
+    builder.exit(region, &zeros);
     builder.close()
 }
 
@@ -105,6 +115,9 @@ fn copy(builder: &mut Builder, copier: &mut Copier, chain: &Chain, chosen: &[Val
         }
         copier.copy_with(builder, link, &operands);
         result = (body[link].ty != Type::VOID).then(|| copier.value(link.into())).into_iter().collect();
+    }
+    if chain.has_status {
+        result.push(builder.emit(Op::Status, Type::U32, &result));
     }
     result
 }

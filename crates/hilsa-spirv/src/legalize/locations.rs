@@ -76,7 +76,7 @@ fn needs_location(context: &Context, global: GlobalId) -> bool {
 
 struct Extent {
     locations: u32,
-    /// In each location. A matrix cannot have a `Component`, so it takes all four.
+    /// In each location.
     components: u32,
     alignment: u32,
 }
@@ -92,7 +92,7 @@ impl Extent {
         let alignment = leaf.scalar().bytes().div_ceil(4);
         let components = u32::from(lanes) * alignment;
         let locations = elements.unwrap_or(1).saturating_mul(vectors * components.div_ceil(4));
-        Extent { locations, components: if vectors > 1 { 4 } else { components.min(4) }, alignment }
+        Extent { locations, components: components.min(4), alignment }
     }
 }
 

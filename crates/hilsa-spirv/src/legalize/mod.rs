@@ -2,44 +2,50 @@
 
 mod built_ins;
 mod declarations;
+mod entries;
 mod flattened;
 mod locations;
 mod numeric;
 mod nvidia_mesh;
 mod raw;
 mod relocation;
+mod split;
 mod tables;
 mod texture;
 
 use hilsa_base::{Config, Diagnostics, Stage};
-use hilsa_ir::{Body, Builder, Copier, FloatMode, InstId, Module, Op, Scalar, Type, TypeKind, Value};
+use hilsa_ir::{Body, Builder, Copier, FloatMode, Function, InstId, Module, Op, Scalar, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use self::nvidia_mesh::NvidiaMesh;
 use self::relocation::Relocations;
 use self::tables::Tables;
 use self::texture::Textures;
-use crate::features::Dialect;
+use crate::features::{Dialect, flattens_resources};
 
 /// Places the stage variables, and expands what SPIR-V lacks.
 pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnostics) {
-    declarations::check_linkage(module, config, diagnostics);
+    entries::check_linkage(module, config, diagnostics);
     let Module { context, functions, entry_points, .. } = module;
     let (dialect, mut relocations, mut meshes) =
         (Dialect::of(&config.spirv), Relocations::default(), FxHashMap::default());
     declarations::check(context, config, diagnostics);
     for entry in entry_points {
         built_ins::place(context, entry, &functions[entry.function].body, config, &mut relocations, diagnostics);
-        declarations::check_payloads(context, &functions[entry.function].body, diagnostics);
+        entries::check(context, entry, &functions[entry.function].body, diagnostics);
         locations::assign(context, entry, config, diagnostics);
+        if config.dxil.pack_optimized {
+            split::by_location(context, entry, &mut relocations);
+        }
         if dialect.nvidia_meshes && matches!(entry.stage, Stage::Mesh | Stage::Amplification) {
             meshes.insert(entry.function, NvidiaMesh::declare(context, entry, config, diagnostics));
         }
     }
     let (tables, mut textures) = (Tables::split(context), Textures::default());
+    let flattens = flattens_resources(context, &config.spirv);
     for function in module.live_functions() {
-        let body = &mut module.functions[function].body;
-        if config.spirv.flatten_resource_arrays {
+        let Function { body, result, .. } = &mut module.functions[function];
+        if flattens {
             *body = flattened::switch_over_indices(&mut module.context, body);
         }
         let builder = Builder::with_capacity(&mut module.context, FloatMode::Fast, body.len());
@@ -48,6 +54,7 @@ pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnost
             builder,
             copier,
             dialect,
+            result: *result,
             relocations: &relocations,
             mesh,
             tables: &tables,
@@ -61,6 +68,8 @@ struct Pass<'a> {
     builder: Builder<'a>,
     copier: Copier<'a>,
     dialect: Dialect,
+    /// The function's.
+    result: Type,
     relocations: &'a Relocations,
     mesh: Option<&'a NvidiaMesh>,
     tables: &'a Tables,
@@ -93,13 +102,15 @@ impl Pass<'_> {
                 self.relocations.access(builder, op, operands).or_else(|| raw::access(builder, op, ty, operands))
             }
             (Op::Access, &[base, index]) => self.tables.access(builder, base, index),
-            (Op::Interpolate(at), &[pointer, place]) => self.relocations.interpolate(builder, at, ty, pointer, place),
+            (Op::Interpolate(at), &[pointer, place]) => {
+                Some(self.relocations.interpolate(builder, at, ty, pointer, place))
+            }
             (Op::Sample(_) | Op::Gather(_) | Op::Fetch, _) => Some(self.textures.read(builder, id, op, ty, operands)),
             (Op::Status, _) => self.textures.status(builder, source.operands(id)[0]),
             (Op::StoreTexel, _) => Some(texture::store(builder, operands)),
             (Op::SamplePosition, &[handle, index]) => self.textures.sample_position(builder, handle.present()?, index),
-            (Op::Discard, [Value::TRUE]) if !self.dialect.demotes => Some(last_act(builder, op, operands)),
-            (Op::DispatchMesh, _) => Some(last_act(builder, op, operands)),
+            (Op::Discard, [Value::TRUE]) if !self.dialect.demotes => Some(last_act(builder, op, operands, self.result)),
+            (Op::DispatchMesh, _) => Some(last_act(builder, op, operands, self.result)),
             (Op::QueryTrace, &[query, _, flags, ..]) => {
                 let TypeKind::RayQuery(constant_flags) = builder.context.types.kind(builder.ty(query)) else {
                     return None;
@@ -116,8 +127,9 @@ impl Pass<'_> {
 }
 
 /// An operation that ends the invocation in SPIR-V, so that what follows it is dead.
-fn last_act(builder: &mut Builder, op: Op, operands: &[Value]) -> Value {
+fn last_act(builder: &mut Builder, op: Op, operands: &[Value], result: Type) -> Value {
     let act = builder.emit(op, Type::VOID, operands);
-    builder.ret(Value::ABSENT);
+    let unreached = builder.context.undefined(result);
+    builder.ret(unreached);
     act
 }

@@ -53,8 +53,7 @@ impl NvidiaMesh {
                 }));
                 continue;
             }
-            let leaf = context.types.flatten_arrays(ty).0;
-            if leaf.is_numeric() && leaf.scalar() == Scalar::Bool {
+            if context.types.holds(ty, &|leaf| leaf.is_numeric() && leaf.scalar() == Scalar::Bool) {
                 diagnostics.error(span, "a payload can hold a bool only with SPV_EXT_mesh_shader");
             }
             let mut variable = StageVariable::at(SignaturePoint::Other);

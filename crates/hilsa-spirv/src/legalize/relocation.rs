@@ -4,8 +4,8 @@ use hilsa_ir::{Builder, Context, GlobalId, InterpolateAt, Op, Path, Root, Scalar
 use rustc_hash::FxHashMap;
 
 use super::built_ins::variable;
+use super::split;
 
-#[derive(Clone, Copy)]
 pub enum Relocation {
     /// The variable's scalars, in order, are those of `target` from `first` on. Both have the same outer array.
     Scalars { target: GlobalId, first: u32, adjustment: Adjustment },
@@ -13,6 +13,8 @@ pub enum Relocation {
     PerVertex(GlobalId),
     /// The variable says whether the lane is a helper.
     HelperLane,
+    /// The variable's elements or rows, in order, are variables of their own.
+    Split(Vec<GlobalId>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,20 +41,37 @@ impl Relocations {
         self.0.insert(global, relocation);
     }
 
-    fn find(&self, builder: &Builder, pointer: Value) -> Option<(Relocation, Path)> {
+    fn find(&self, builder: &Builder, pointer: Value) -> Option<(&Relocation, Path)> {
         let Root::Global(global) = builder.body().root(builder.context, pointer) else { return None };
-        Some((*self.0.get(&global)?, builder.body().path(builder.context, pointer)))
+        Some((self.0.get(&global)?, builder.body().path(builder.context, pointer)))
     }
 
     /// Rewrites a load or store. `None` if its variable stays where it is.
     pub fn access(&self, builder: &mut Builder, op: Op, operands: &[Value]) -> Option<Value> {
         let (relocation, path) = self.find(builder, operands[0])?;
         let ty = builder.pointee(operands[0]);
-        Some(match relocation {
+        Some(match *relocation {
+            Relocation::Split(_) if ty.is_matrix() => {
+                let row = |builder: &mut Builder, row| {
+                    let mut operands = Values::from_slice(operands);
+                    operands[0] = builder.field(operands[0], row);
+                    operands[1..].iter_mut().for_each(|value| *value = builder.extract(*value, row));
+                    self.access(builder, op, &operands).expect("a row lies in the same variable")
+                };
+                let rows: Values = (0..ty.rows().into()).map(|index| row(builder, index)).collect();
+                if op == Op::Load { builder.construct(ty, &rows) } else { Value::ABSENT }
+            }
+            Relocation::Split(ref pieces) => {
+                let result = if op == Op::Load { ty } else { Type::VOID };
+                split::in_piece(builder, pieces, &path, result, |builder, pointer| {
+                    let done = builder.emit(op, result, &[&[pointer], &operands[1..]].concat());
+                    if op == Op::Load { done } else { Value::ABSENT }
+                })
+            }
             Relocation::HelperLane => builder.emit(Op::IsHelperLane, ty, &[]),
             Relocation::PerVertex(target) => {
                 let provoking = builder.context.uint(0);
-                load_at_vertex(builder, target, provoking, &path)
+                self.load_at_vertex(builder, target, provoking, &path)
             }
             Relocation::Scalars { target, first, adjustment } => {
                 let run = Run::find(builder, target, first, adjustment, &path);
@@ -67,27 +86,30 @@ impl Relocations {
         at: InterpolateAt,
         ty: Type,
         pointer: Value,
-        place: Value,
-    ) -> Option<Value> {
-        match (at, self.find(builder, pointer)) {
-            (InterpolateAt::Vertex, Some((Relocation::PerVertex(target), path))) => {
-                Some(load_at_vertex(builder, target, place, &path))
+        mut place: Value,
+    ) -> Value {
+        if at == InterpolateAt::Offset {
+            let sixteenths = builder.convert(place, Scalar::F32);
+            let sixteenth = builder.number_like(sixteenths, 1.0 / 16.0);
+            place = builder.mul(sixteenths, sixteenth);
+        }
+        let evaluate = |builder: &mut Builder, pointer| builder.emit(Op::Interpolate(at), ty, &[pointer, place]);
+        match self.find(builder, pointer) {
+            Some((&Relocation::PerVertex(target), path)) => {
+                let vertex = if at == InterpolateAt::Vertex { place } else { builder.context.uint(0) };
+                self.load_at_vertex(builder, target, vertex, &path)
             }
-            (InterpolateAt::Offset, _) => {
-                let sixteenths = builder.convert(place, Scalar::F32);
-                let sixteenth = builder.number_like(sixteenths, 1.0 / 16.0);
-                let offset = builder.mul(sixteenths, sixteenth);
-                Some(builder.emit(Op::Interpolate(at), ty, &[pointer, offset]))
-            }
-            _ => None,
+            Some((Relocation::Split(pieces), path)) => split::in_piece(builder, pieces, &path, ty, evaluate),
+            _ => evaluate(builder, pointer),
         }
     }
-}
 
-fn load_at_vertex(builder: &mut Builder, target: GlobalId, vertex: Value, path: &Path) -> Value {
-    let array = builder.context.address(target);
-    let pointer = [vertex].iter().chain(&path.indices).fold(array, |pointer, &index| builder.access(pointer, index));
-    builder.load(pointer)
+    fn load_at_vertex(&self, builder: &mut Builder, target: GlobalId, vertex: Value, path: &Path) -> Value {
+        let array = builder.context.address(target);
+        let pointer =
+            [vertex].iter().chain(&path.indices).fold(array, |pointer, &index| builder.access(pointer, index));
+        self.access(builder, Op::Load, &[pointer]).unwrap_or_else(|| builder.load(pointer))
+    }
 }
 
 /// Consecutive scalars of a built-in.

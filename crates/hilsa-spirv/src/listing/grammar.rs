@@ -146,7 +146,13 @@ pub fn of(op: Op) -> (Shape, &'static [Operand]) {
             (Statement, &[Id])
         }
 
-        Undef | FunctionParameter | ImageTexelPointer | AccessChain | Phi | ImageSparseTexelsResident => (Value, &[Id]),
+        Undef
+        | FunctionParameter
+        | FunctionCall
+        | ImageTexelPointer
+        | AccessChain
+        | Phi
+        | ImageSparseTexelsResident => (Value, &[Id]),
         ReadClockKHR | ReportIntersectionKHR | IsHelperInvocationEXT | GroupNonUniformPartitionEXT => (Value, &[Id]),
         _ if within(ConstantTrue, SpecConstantComposite)
             || within(VectorExtractDynamic, SampledImage)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use hilsa_base::Span;
 use hilsa_base::config::{DescriptorBinding, RegisterClass};
-use hilsa_ir::{Binding, GlobalId, ResourceAccess, ResourceType};
+use hilsa_ir::{Binding, GlobalId, ResourceAccess, ResourceShape, ResourceType};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{Decoration, Op};
@@ -40,10 +40,17 @@ impl Slot {
 struct Request {
     slot: Slot,
     set: u32,
-    /// `None` takes the first free bindings from `least` on.
-    binding: Option<u32>,
-    least: u32,
+    wish: Wish,
     count: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Wish {
+    At(u32),
+    /// The first free bindings from this one on.
+    From(u32),
+    /// So far into the run of bindings that the first resource of a struct has taken for them all.
+    Within(GlobalId, u32),
 }
 
 /// The bindings taken in one set, as disjoint ranges by their starts.
@@ -82,15 +89,22 @@ impl<'a> Emitter<'a> {
         let requests = self.requests();
         let mut sets: BTreeMap<u32, Taken> = BTreeMap::new();
         for request in &requests {
-            if let Some(binding) = request.binding {
+            if let Wish::At(binding) = request.wish {
                 sets.entry(request.set).or_default().take(binding, request.count);
             }
         }
-        let place = |Request { slot, set, binding, least, count }| {
-            let binding = binding.unwrap_or_else(|| sets.entry(set).or_default().take_free(least, count));
-            (slot, DescriptorBinding { binding, set })
-        };
-        let places: FxHashMap<Slot, DescriptorBinding> = requests.into_iter().map(place).collect();
+        let mut places: FxHashMap<Slot, DescriptorBinding> = FxHashMap::default();
+        for Request { slot, set, wish, count } in requests {
+            let (binding, set) = match wish {
+                Wish::At(binding) => (binding, set),
+                Wish::From(least) => (sets.entry(set).or_default().take_free(least, count), set),
+                Wish::Within(first, offset) => {
+                    let run = places[&Slot::Resource(first)];
+                    (run.binding.saturating_add(offset), run.set)
+                }
+            };
+            places.insert(slot, DescriptorBinding { binding, set });
+        }
         self.check_combined_samplers(&places);
 
         let descriptors = std::mem::take(&mut self.resources.descriptors);
@@ -134,9 +148,17 @@ impl<'a> Emitter<'a> {
 
     /// In the order in which free bindings are given out.
     fn requests(&mut self) -> Vec<Request> {
-        let mut requests = Vec::new();
+        let (mut requests, mut run): (Vec<Request>, _) = (Vec::new(), 0);
         for (global, binding, resource) in self.declared_resources() {
-            requests.push(self.resource_request(global, binding));
+            if let Some(first) = binding.member_of.filter(|&first| first != global) {
+                let (member, taken) =
+                    (self.open_request(Slot::Resource(global), global, binding), &mut requests[run].count);
+                let wish = Wish::Within(first, std::mem::replace(taken, taken.saturating_add(member.count)));
+                requests.push(Request { wish, ..member });
+            } else {
+                run = requests.len();
+                requests.push(self.resource_request(global, binding));
+            }
             requests.extend(always_has_counter(resource).then(|| self.counter_request(global)));
         }
         let used: Vec<Slot> =
@@ -155,25 +177,36 @@ impl<'a> Emitter<'a> {
             (Slot::CounterHeap, options.counter_heap_binding),
         ];
         for (slot, place) in heaps.into_iter().filter(|heap| used.contains(&heap.0)) {
-            let (set, binding) = (place.map_or(0, |place| place.set), place.map(|place| place.binding));
-            requests.push(Request { slot, set, binding, least: 0, count: 1 });
+            let (set, wish) = place.map_or((0, Wish::From(0)), |place| (place.set, Wish::At(place.binding)));
+            requests.push(Request { slot, set, wish, count: 1 });
         }
         requests
     }
 
     /// Asks for any free binding in the resource's set.
     fn open_request(&self, slot: Slot, global: GlobalId, binding: &Binding) -> Request {
-        let (resource, count) = self.resources_in(global);
         let named_set = binding.vulkan.map_or(binding.space, |(_, set)| set);
         let set = named_set.or(self.config.auto_binding_space).unwrap_or(0);
-        let least = if self.options().auto_shift_bindings { self.shift(resource.kind.class(), set) } else { 0 };
-        let count = count.filter(|_| self.options().flatten_resource_arrays).unwrap_or(1);
-        Request { slot, set, binding: None, least, count }
+        let count = self.resources_in(global).1.filter(|_| self.flattens_resources).unwrap_or(1);
+        Request { slot, set, wish: Wish::From(0), count }
     }
 
     fn counter_request(&self, global: GlobalId) -> Request {
         let binding = self.binding(Source::Global(global)).expect("a counter belongs to a resource");
-        Request { binding: binding.counter_binding, ..self.open_request(Slot::Counter(global), global, binding) }
+        let request = self.open_request(Slot::Counter(global), global, binding);
+        Request { wish: binding.counter_binding.map_or(request.wish, Wish::At), ..request }
+    }
+
+    /// What `-fvk-auto-shift-bindings` adds for a resource with no register. DXC gives some kinds no class.
+    fn implied_shift(&self, global: GlobalId, binding: &Binding, set: u32) -> u32 {
+        use ResourceShape::{AccelerationStructure, SubpassInput, SubpassInputMs, TextureBuffer};
+        let kind = self.resources_in(global).0.kind;
+        let has_class = match kind.shape {
+            AccelerationStructure | SubpassInput | SubpassInputMs => false,
+            TextureBuffer => binding.is_block,
+            _ => binding.member_of.is_none(),
+        };
+        if has_class && self.options().auto_shift_bindings { self.shift(kind.class(), set) } else { 0 }
     }
 
     fn resource_request(&mut self, global: GlobalId, binding: &Binding) -> Request {
@@ -198,15 +231,16 @@ impl<'a> Emitter<'a> {
                 );
             }
         }
-        request.binding = match (place, binding.vulkan, binding.register) {
-            (Some(place), ..) => {
-                request.set = place.set;
-                Some(place.binding)
+        request.set = place.map_or(request.set, |place| place.set);
+        let implied = self.implied_shift(global, binding, request.set);
+        request.wish = match (place, binding.vulkan, binding.register) {
+            (Some(place), ..) if options.register_bindings.is_empty() => Wish::At(place.binding.wrapping_add(implied)),
+            (Some(place), ..) => Wish::At(place.binding),
+            (None, Some((number, _)), _) => Wish::At(number),
+            (None, None, Some(register)) => {
+                Wish::At(register.wrapping_add(class.map_or(0, |class| self.shift(class, request.set))))
             }
-            (None, Some((number, _)), _) => Some(number),
-            (None, None, register) => {
-                register.map(|register| register.wrapping_add(class.map_or(0, |class| self.shift(class, request.set))))
-            }
+            (None, None, None) => Wish::From(implied),
         };
         request
     }

@@ -3,25 +3,41 @@
 use hilsa_base::Stage;
 use hilsa_base::config::Denormals;
 use hilsa_ir::interface::{Domain, EntryPoint, Hull, InputPrimitive, OutputTopology, Partitioning, SystemValue};
-use hilsa_ir::{Function, GlobalId, GlobalKind, InstId};
+use hilsa_ir::{Function, GlobalId, GlobalKind, InstId, Module, ResourceAccess};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use spirv::{Capability, ExecutionMode as Mode, ExecutionModel, Op, StorageClass};
 
-use super::Emitter;
+use super::{Emitter, Source};
 use crate::features;
 use crate::words::{Id, text_words};
 
+/// An entry point has at most one of each.
+const EXCLUSIVE_MODES: [[Mode; 3]; 3] = [
+    [Mode::DepthUnchanged, Mode::DepthGreater, Mode::DepthLess],
+    [Mode::StencilRefUnchangedFrontAMD, Mode::StencilRefGreaterFrontAMD, Mode::StencilRefLessFrontAMD],
+    [Mode::StencilRefUnchangedBackAMD, Mode::StencilRefGreaterBackAMD, Mode::StencilRefLessBackAMD],
+];
+
+/// Whether a mode is that of a pixel shader's attribute, which other stages ignore.
+fn is_for_pixels(mode: Mode) -> bool {
+    matches!(mode, Mode::PostDepthCoverage | Mode::EarlyAndLateFragmentTestsAMD)
+        || EXCLUSIVE_MODES.as_flattened().contains(&mode)
+}
+
 impl<'a> Emitter<'a> {
-    pub(super) fn entry_point(&mut self, entry: &'a EntryPoint, function: &'a Function) {
-        (self.span, self.stage) = (entry.span, entry.stage);
+    pub(super) fn entry_point(&mut self, module: &'a Module, entry: &'a EntryPoint) {
+        (self.span, self.stage, self.entry) = (entry.span, entry.stage, Some(entry));
         self.interface.clear();
+        self.forget_group_variables();
         let model = self.execution_model();
-        self.declare_kept_variables(entry, function);
-        let id = crate::function::emit(self, function, &entry.inputs);
+        self.declare_kept_variables(entry, &module.functions[entry.function]);
+        let id = self.root_function(module, entry.function);
         self.span = entry.span;
-        self.name(id, &entry.name);
         self.decorate_inline(id, &entry.decorations);
+        if self.options().maximal_reconvergence && !self.repacks_lanes(module) {
+            self.require_mode(Mode::MaximallyReconvergesKHR);
+        }
         self.execution_modes(id, entry);
 
         let lists_all = self.dialect.version >= 4;
@@ -33,6 +49,13 @@ impl<'a> Emitter<'a> {
         listed.extend(self.interface.iter().filter(|variable| is_listed(variable.class)));
         operands.extend(listed.iter().map(|variable| variable.id));
         self.sections.entry_points.add_joined(Op::EntryPoint as u32, &[model as u32, id], &operands);
+    }
+
+    /// Whether the code calls other shaders, after which lanes are in other waves and cannot meet again.
+    fn repacks_lanes(&self, module: &Module) -> bool {
+        use hilsa_ir::Op::{CallShader, ReportHit, TraceRay};
+        let mut insts = self.callees.keys().flat_map(|&function| module.functions[function].body.insts());
+        insts.any(|(_, inst)| matches!(inst.op, TraceRay | CallShader | ReportHit))
     }
 
     /// Declares the stage variables that stay in the interface even if no code names them, as they do in DXC's.
@@ -89,9 +112,6 @@ impl<'a> Emitter<'a> {
         if let Some(hull) = entry.hull {
             self.hull_modes(id, hull);
         }
-        if self.options().maximal_reconvergence {
-            self.require_mode(Mode::MaximallyReconvergesKHR);
-        }
         match self.config.dxil.denormals {
             Denormals::Any => {}
             Denormals::Preserve => self.add_mode(id, Mode::DenormPreserve, &[32]),
@@ -99,11 +119,18 @@ impl<'a> Emitter<'a> {
         }
         for &number in &entry.execution_modes {
             match Mode::from_u32(number) {
+                Some(mode) if is_for_pixels(mode) && entry.stage != Stage::Pixel => {}
                 Some(mode) => self.require_mode(mode),
                 None => self.sections.execution_modes.add(Op::ExecutionMode, &[id, number]),
             }
         }
         entry.inline_modes.iter().for_each(|mode| self.add_inline_mode(id, mode));
+        for exclusive in EXCLUSIVE_MODES {
+            let mut given = self.modes.iter().filter(|mode| exclusive.contains(mode));
+            if let (Some(first), Some(second)) = (given.next(), given.next()) {
+                self.error(format!("a shader cannot have both of the execution modes {first:?} and {second:?}"));
+            }
+        }
         for mode in std::mem::take(&mut self.modes) {
             // Code asks for quads, which a group that is one row cannot form.
             let is_linear = mode == Mode::DerivativeGroupQuadsKHR && matches!(entry.threads, Some([_, 1, 1]));
@@ -114,20 +141,46 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// Whether one of the inputs or outputs has the semantic.
-    pub fn has_system_value(&self, globals: &[GlobalId], value: SystemValue) -> bool {
-        globals.iter().any(|&global| match &self.context.globals[global].kind {
-            GlobalKind::Input(variable) | GlobalKind::Output(variable) => variable.system_value == Some(value),
-            _ => false,
-        })
+    fn system_value(&self, global: GlobalId) -> Option<SystemValue> {
+        match &self.context.globals[global].kind {
+            GlobalKind::Input(variable) | GlobalKind::Output(variable) => variable.system_value,
+            _ => None,
+        }
+    }
+
+    /// The interlock covers a pixel, or the unit of the last input that is of a sample or of a coarser shading rate.
+    pub fn require_interlock(&mut self) {
+        let finer_or_coarser = |&input| match self.system_value(input)? {
+            SystemValue::SampleIndex => {
+                Some((Capability::FragmentShaderSampleInterlockEXT, Mode::SampleInterlockOrderedEXT))
+            }
+            SystemValue::ShadingRate => {
+                Some((Capability::FragmentShaderShadingRateInterlockEXT, Mode::ShadingRateInterlockOrderedEXT))
+            }
+            _ => None,
+        };
+        let asked = self.entry.and_then(|entry| entry.inputs.iter().rev().find_map(finer_or_coarser));
+        let (capability, mode) =
+            asked.unwrap_or((Capability::FragmentShaderPixelInterlockEXT, Mode::PixelInterlockOrderedEXT));
+        self.require(capability);
+        self.require_mode(mode);
     }
 
     fn pixel_modes(&mut self, entry: &EntryPoint) {
+        // As in DXC, the mode stays even if the accesses turn out to be needless.
+        let is_ordered = |global| {
+            self.binding(Source::Global(global)).is_some_and(|binding| binding.is_named)
+                && self.resources_in(global).0.kind.access == ResourceAccess::RasterizerOrdered
+        };
+        if self.context.globals.keys().any(is_ordered) {
+            self.require_interlock();
+        }
+        let writes = |value| entry.outputs.iter().any(|&output| self.system_value(output) == Some(value));
         let modes = [
             (true, Mode::OriginUpperLeft),
             (entry.early_depth_stencil, Mode::EarlyFragmentTests),
-            (self.has_system_value(&entry.outputs, SystemValue::DepthGreaterEqual), Mode::DepthGreater),
-            (self.has_system_value(&entry.outputs, SystemValue::DepthLessEqual), Mode::DepthLess),
+            (writes(SystemValue::DepthGreaterEqual), Mode::DepthGreater),
+            (writes(SystemValue::DepthLessEqual), Mode::DepthLess),
         ];
         modes.into_iter().filter(|row| row.0).for_each(|row| self.require_mode(row.1));
     }
@@ -171,10 +224,11 @@ impl<'a> Emitter<'a> {
     fn hull_modes(&mut self, id: Id, hull: Hull) {
         self.add_mode(id, Mode::OutputVertices, &[hull.output_control_points]);
         match hull.partitioning {
-            Partitioning::Integer => self.require_mode(Mode::SpacingEqual),
-            Partitioning::FractionalOdd => self.require_mode(Mode::SpacingFractionalOdd),
-            Partitioning::FractionalEven => self.require_mode(Mode::SpacingFractionalEven),
-            Partitioning::PowerOfTwo => drop(self.error("Vulkan has no 'pow2' partitioning")),
+            Some(Partitioning::Integer) => self.require_mode(Mode::SpacingEqual),
+            Some(Partitioning::FractionalOdd) => self.require_mode(Mode::SpacingFractionalOdd),
+            Some(Partitioning::FractionalEven) => self.require_mode(Mode::SpacingFractionalEven),
+            Some(Partitioning::PowerOfTwo) => drop(self.error("Vulkan has no 'pow2' partitioning")),
+            None => {}
         }
         match hull.topology {
             OutputTopology::Point => self.require_mode(Mode::PointMode),

@@ -1,6 +1,5 @@
 //! Image types and their formats.
 
-use hilsa_base::Stage;
 use hilsa_ir::{ResourceShape, ResourceType, Scalar, Type};
 use spirv::{Capability, Dim, ImageFormat, Op};
 
@@ -39,9 +38,6 @@ impl Emitter<'_> {
             _ => (Dim::Dim2D, Capability::Shader),
         };
         self.require(capability);
-        if dimension == Dim::DimSubpassData && self.stage != Stage::Pixel {
-            self.error("only a pixel shader can read a subpass input");
-        }
         if is_extended(format) {
             self.require(Capability::StorageImageExtendedFormats);
         }

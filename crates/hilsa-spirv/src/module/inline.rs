@@ -3,11 +3,12 @@
 //! Its purpose is to reach what the compiler does not know, so a number that the grammar lacks passes as written.
 //! The grammar says nothing of types.
 
+use hilsa_ir::Global;
 use rspirv::dr::Operand;
 use rspirv::grammar::{LogicalOperand, OperandKind, OperandQuantifier};
-use spirv::{Capability, Decoration, ExecutionMode, Op};
+use spirv::{Capability, Decoration, ExecutionMode, Op, StorageClass};
 
-use super::Emitter;
+use super::{Emitter, Variable};
 use crate::words::{Id, Words, text_words};
 
 /// What one word of an operand is.
@@ -41,6 +42,23 @@ impl<'a> Emitter<'a> {
             self.check_enumerant(Decoration::from_u32(kind).map(Operand::Decoration), op == Op::DecorateId, &operands);
             self.sections.annotations.add_joined(op as u32, &[target, kind], &operands);
         }
+    }
+
+    /// A static variable that `vk::ext_storage_class` puts somewhere else.
+    pub(super) fn inline_variable(
+        &mut self,
+        global: &Global,
+        class: u32,
+        decorations: &'a [hilsa_ir::Decoration],
+    ) -> Variable {
+        let class = StorageClass::from_u32(class).unwrap_or_else(|| {
+            self.error(format!("SPIR-V has no storage class {class}"));
+            StorageClass::Private
+        });
+        let variable = self.plain_variable(class, global.ty, None);
+        self.name(variable.id, &global.name);
+        self.decorate_inline(variable.id, decorations);
+        variable
     }
 
     pub(super) fn add_inline_mode(&mut self, entry: Id, mode: &hilsa_ir::interface::InlineMode) {

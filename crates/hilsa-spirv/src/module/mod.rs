@@ -8,6 +8,7 @@ mod debugger;
 mod entry;
 mod images;
 mod inline;
+mod offsets;
 mod placements;
 mod resources;
 mod stage_variables;
@@ -16,8 +17,9 @@ mod variables;
 
 use hilsa_base::config::SpirvConfig;
 use hilsa_base::{Config, Diagnostics, Severity, SourceMap, Span, Stage};
-use hilsa_ir::{Context, Linkage, Module};
-use indexmap::IndexSet;
+use hilsa_ir::interface::EntryPoint;
+use hilsa_ir::{Context, FunctionId, Linkage, Module};
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{AddressingModel, Capability, Decoration, ExecutionMode, MemoryModel, Op};
 
@@ -51,6 +53,7 @@ pub struct Sections {
     names: Section,
     annotations: Section,
     declarations: Section,
+    descriptors: Section,
     pub code: Section,
 }
 
@@ -58,13 +61,18 @@ pub struct Emitter<'a> {
     pub context: &'a Context,
     pub config: &'a Config,
     pub dialect: Dialect,
+    pub flattens_resources: bool,
     /// Where errors are reported.
     pub span: Span,
     /// Of the function being written.
     pub stage: Stage,
     /// The execution modes that its code has asked for.
     pub modes: Vec<ExecutionMode>,
-    /// The variables that it names.
+    /// The entry point that is being written, unless an export is.
+    entry: Option<&'a EntryPoint>,
+    /// The functions that it calls. Each caller has copies of its own, since their code depends on the stage.
+    callees: IndexMap<FunctionId, Id, FxBuildHasher>,
+    /// The variables that they name.
     interface: IndexSet<Variable, FxBuildHasher>,
     pub sections: Sections,
     sources: &'a SourceMap,
@@ -94,9 +102,12 @@ impl<'a> Emitter<'a> {
             context,
             config,
             dialect: Dialect::of(&config.spirv),
+            flattens_resources: features::flattens_resources(context, &config.spirv),
             span: Span::NONE,
             stage: Stage::Library,
             modes: Vec::new(),
+            entry: None,
+            callees: IndexMap::default(),
             interface: IndexSet::default(),
             sections: Sections::default(),
             sources,
@@ -118,14 +129,37 @@ impl<'a> Emitter<'a> {
     fn functions(&mut self, module: &'a Module) {
         self.require(Capability::Shader);
         for entry in &module.entry_points {
-            self.entry_point(entry, &module.functions[entry.function]);
+            self.entry_point(module, entry);
         }
-        for export in module.functions.values().filter(|function| function.linkage == Linkage::Export) {
-            self.export(export);
+        for (export, _) in module.functions.iter().filter(|found| found.1.linkage == Linkage::Export) {
+            self.export(module, export);
         }
         if module.entry_points.is_empty() {
             self.require(Capability::Linkage);
         }
+    }
+
+    /// Writes an entry point's function or an export, and all that it calls. Gives its id.
+    fn root_function(&mut self, module: &'a Module, root: FunctionId) -> Id {
+        self.callees.clear();
+        let id = self.callee(root);
+        let mut next = 0;
+        while let Some((&function, &id)) = self.callees.get_index(next) {
+            self.span = module.functions[function].span;
+            function::emit(self, &module.functions[function], id);
+            self.name(id, &module.functions[function].name);
+            next += 1;
+        }
+        id
+    }
+
+    /// The id of a function that the current one calls.
+    pub fn callee(&mut self, function: FunctionId) -> Id {
+        self.callees.get(&function).copied().unwrap_or_else(|| {
+            let id = self.fresh();
+            self.callees.insert(function, id);
+            id
+        })
     }
 
     pub fn options(&self) -> &'a SpirvConfig {
@@ -234,14 +268,13 @@ impl<'a> Emitter<'a> {
         self.sections.annotations.add_text(Op::DecorateString, &[target, decoration as u32], text);
     }
 
-    fn export(&mut self, export: &'a hilsa_ir::Function) {
-        (self.span, self.stage) = (export.span, Stage::Library);
+    fn export(&mut self, module: &'a Module, export: FunctionId) {
+        (self.span, self.stage, self.entry) = (module.functions[export].span, Stage::Library, None);
         self.require(Capability::Linkage);
-        let id = function::emit(self, export, &[]);
-        let mut operands = crate::words::text_words(&export.name);
+        let id = self.root_function(module, export);
+        let mut operands = crate::words::text_words(&module.functions[export].name);
         operands.push(spirv::LinkageType::Export as u32);
         self.decorate(id, Decoration::LinkageAttributes, &operands);
-        self.name(id, &export.name);
     }
 
     fn preamble(&self) -> Section {
@@ -260,10 +293,19 @@ impl<'a> Emitter<'a> {
     }
 
     fn finish(self) -> Vec<u8> {
-        let Sections { entry_points, execution_modes, strings, names, annotations, declarations, code } =
+        let Sections { entry_points, execution_modes, strings, names, annotations, declarations, descriptors, code } =
             &self.sections;
-        let sections =
-            [&self.preamble(), entry_points, execution_modes, strings, names, annotations, declarations, code];
+        let sections = [
+            &self.preamble(),
+            entry_points,
+            execution_modes,
+            strings,
+            names,
+            annotations,
+            declarations,
+            descriptors,
+            code,
+        ];
         if sections.iter().any(|section| section.overflowed) {
             self.diagnostics.error(self.span, "the shader needs an instruction longer than SPIR-V's 65,535 words");
         }

@@ -10,7 +10,7 @@ use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass};
 
 use super::images::implied_format;
 use super::types::Member;
-use super::{Emitter, Storage, Variable};
+use super::{Emitter, Sections, Storage, Variable};
 use crate::features;
 use crate::words::Id;
 
@@ -105,14 +105,19 @@ impl<'a> Emitter<'a> {
         };
         let binding = self.binding(source);
         let mut descriptor = self.descriptor_type(resource, binding, &name, view);
-        if array_length == Some(None) {
-            self.require(Capability::RuntimeDescriptorArray);
+        match array_length {
+            Some(None) => self.require(Capability::RuntimeDescriptorArray),
+            Some(Some(0)) => drop(self.error(format!("'{name}' is an array of no resources"))),
+            _ => {}
         }
         let ty = array_length.map_or(descriptor.ty, |length| self.array_type(descriptor.ty, length, None));
-        let id = self.new_variable(descriptor.variable.class, ty, None);
+        let id = self.new_descriptor_variable(descriptor.variable.class, ty, view);
         descriptor.variable.id = id;
         self.name(id, &if view == View::Counter { format!("counter.var.{name}") } else { name });
-        if binding.map_or(matches!(source, Source::Heap { coherent: true, .. }), |binding| binding.coherent) {
+        let is_coherent =
+            binding.map_or(matches!(source, Source::Heap { coherent: true, .. }), |binding| binding.coherent);
+        // An interlock orders only the accesses that are coherent.
+        if is_coherent || resource.kind.access == ResourceAccess::RasterizerOrdered {
             self.decorate(id, Decoration::Coherent, &[]);
         }
         if let (Some(binding), View::Declared) = (binding, view) {
@@ -121,11 +126,23 @@ impl<'a> Emitter<'a> {
         descriptor
     }
 
+    /// A decoration may name only what is declared before its target, so counters come before their buffers.
+    fn new_descriptor_variable(&mut self, class: StorageClass, ty: Id, view: View) -> Id {
+        let (pointer, id) = (self.pointer_type(class, ty), self.fresh());
+        let Sections { declarations, descriptors, .. } = &mut self.sections;
+        let section = if view == View::Counter { declarations } else { descriptors };
+        section.add(Op::Variable, &[pointer, id, class as u32]);
+        id
+    }
+
     fn decorate_resource(&mut self, id: Id, resource: ResourceType, binding: &'a Binding) {
         if let Some(index) = binding.input_attachment {
             self.decorate(id, Decoration::InputAttachmentIndex, &[index]);
         }
-        if resource.kind.shape.is_typed() && resource.element.scalar().is_min_precision() {
+        if resource.kind.shape.is_typed()
+            && resource.element.is_numeric()
+            && resource.element.scalar().is_min_precision()
+        {
             self.decorate(id, Decoration::RelaxedPrecision, &[]);
         }
         if self.options().reflect && !resource.kind.shape.is_sampler() {
@@ -185,8 +202,9 @@ impl<'a> Emitter<'a> {
         let name = block_name.map_or_else(|| self.block_name(resource), |name| format!("type.{name}"));
         let id = match (shape, view) {
             (_, View::Counter) => {
-                let counter = [Field::new("counter", Type::I32)];
-                self.new_struct_type("type.ACSBuffer.counter", &counter, Storage::Buffer(rule))
+                let (field, ty) = (&Field::new("counter", Type::I32), self.ty(Type::I32));
+                let counter = Member { field, ty, offset: 0, storage: Storage::Buffer(rule) };
+                self.struct_of("type.ACSBuffer.counter", &[counter])
             }
             (_, View::Wide) => self.array_block(&name, ResourceType { element: Type::U64, ..resource }, rule),
             (ResourceShape::RawBuffer, _) => {
@@ -210,11 +228,12 @@ impl<'a> Emitter<'a> {
 
     fn array_block(&mut self, name: &str, resource: ResourceType, rule: Rule) -> Id {
         let (ResourceType { element, order, .. }, storage) = (resource, Storage::Buffer(rule));
-        let stride = rule.stride(&self.context.types, element, order).max(1);
+        let types = &self.context.types;
+        let stride = rule.stride(types, element, order).max(rule.layout(types, element, order).alignment);
         let stored = self.stored_type(element, storage, order);
         let ty = self.array_type(stored, None, Some(stride));
         let field = &Field { order, ..Field::new("", element) };
-        let id = self.struct_of(name, &[Member { field, ty, offset: 0 }], storage);
+        let id = self.struct_of(name, &[Member { field, ty, offset: 0, storage }]);
         if !resource.kind.is_writable() {
             self.decorate_member(id, 0, Decoration::NonWritable, &[]);
         }
@@ -223,7 +242,7 @@ impl<'a> Emitter<'a> {
 
     fn fields_block(&mut self, name: &str, resource: ResourceType, rule: Rule) -> Id {
         let fields = self.definition(resource.element).1;
-        let id = self.new_struct_type(name, fields, Storage::Buffer(rule));
+        let id = self.new_struct_type(name, resource.element, Storage::Buffer(rule));
         if resource.kind.shape == ResourceShape::TextureBuffer {
             (0..fields.len() as u32).for_each(|index| self.decorate_member(id, index, Decoration::NonWritable, &[]));
         }

@@ -17,7 +17,16 @@ impl<'a> Emitter<'a> {
         class: StorageClass,
     ) -> Variable {
         let placement = &stage.vulkan;
-        let storage = if placement.builtin_number.is_some() { Storage::Plain } else { Storage::Varying };
+        let written = placement.decorations.iter().find_map(|decoration| match *decoration {
+            hilsa_ir::Decoration::StorageClass(number) if stage.point == SignaturePoint::Other => Some(number),
+            _ => None,
+        });
+        if let Some(number) = written.filter(|&number| number != class as u32) {
+            return self.inline_variable(global, number, &placement.decorations);
+        }
+        let is_of_payload = stage.point == SignaturePoint::Other && !global.ty.is_numeric();
+        let storage =
+            if placement.builtin_number.is_some() || is_of_payload { Storage::Plain } else { Storage::Varying };
         let ty = self.stored_type(global.ty, storage, MatrixOrder::default());
         let id = self.new_variable(class, ty, None);
         self.require_for_16_bits(global.ty, Capability::StorageInputOutput16);
@@ -47,8 +56,11 @@ impl<'a> Emitter<'a> {
         Variable { id, class, storage }
     }
 
-    /// A built-in that an operation reads.
-    pub fn built_in_input(&mut self, built_in: BuiltIn, ty: Type) -> Id {
+    /// A built-in that an operation reads as a `ty`, and the type that it is declared with.
+    pub fn built_in_input(&mut self, built_in: BuiltIn, ty: Type) -> (Id, Type) {
+        if let Some(input) = self.entry.and_then(|entry| self.find_built_in(&entry.inputs, built_in as u32)) {
+            return (self.variable(input).id, self.context.globals[input].ty);
+        }
         let key = (built_in, ty, self.stage);
         if !self.variables.built_in_inputs.contains_key(&key) {
             let pointee = self.ty(ty);
@@ -68,7 +80,7 @@ impl<'a> Emitter<'a> {
             let variable = Variable { id, class: StorageClass::Input, storage: Storage::Plain };
             self.variables.built_in_inputs.insert(key, variable);
         }
-        self.named(self.variables.built_in_inputs[&key]).id
+        (self.named(self.variables.built_in_inputs[&key]).id, ty)
     }
 
     /// Says what there is one value for, where that is not a vertex or pixel of the first stream.
@@ -135,11 +147,21 @@ impl<'a> Emitter<'a> {
             BuiltIn::BaseVertex | BuiltIn::BaseInstance | BuiltIn::DrawIndex => Capability::DrawParameters,
             BuiltIn::DeviceIndex => Capability::DeviceGroup,
             BuiltIn::ViewIndex => Capability::MultiView,
-            BuiltIn::ViewportMaskNV if self.stage != Stage::Mesh => Capability::ShaderViewportMaskNV,
+            BuiltIn::ViewportMaskNV if self.stage != Stage::Mesh || !self.dialect.nvidia_meshes => {
+                Capability::ShaderViewportMaskNV
+            }
             BuiltIn::FragStencilRefEXT => Capability::StencilExportEXT,
             BuiltIn::FullyCoveredEXT => Capability::FragmentFullyCoveredEXT,
             BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR => Capability::FragmentBarycentricKHR,
             BuiltIn::ShadingRateKHR | BuiltIn::PrimitiveShadingRateKHR => Capability::FragmentShadingRateKHR,
+            BuiltIn::PointSize if self.stage == Stage::Pixel => {
+                self.error("Vulkan does not give a pixel shader the built-in PointSize");
+                return;
+            }
+            BuiltIn::CullPrimitiveEXT if self.dialect.nvidia_meshes => {
+                self.error("SV_CullPrimitive needs SPV_EXT_mesh_shader");
+                return;
+            }
             BuiltIn::FragDepth => return self.require_mode(ExecutionMode::DepthReplacing),
             _ => return,
         };

@@ -2,14 +2,13 @@
 //!
 //! HLSL's rows are SPIR-V's columns, so a `row_major` matrix is `ColMajor`.
 
-use hilsa_base::Span;
 use hilsa_base::config::MatrixOrder;
 use hilsa_ir::layout::Rule;
 use hilsa_ir::{Field, InlineOperand, InlineType, Scalar, Type, TypeKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Capability, Decoration, Op, StorageClass};
 
-use super::Emitter;
+use super::{Emitter, offsets};
 use crate::words::{Id, Words};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,6 +19,22 @@ pub enum Storage {
     Varying,
     /// In a buffer, where a `bool` is a `uint` too, and everything has an offset.
     Buffer(Rule),
+    /// In a field of a buffer that Vulkan would not let lie where it does if it were declared as usual. Here a vector
+    /// is an array of scalars, which may straddle rows, or else a `row_major` matrix is an array of rows, which has no
+    /// padding at its end.
+    Pieces(Rule),
+}
+
+impl Storage {
+    pub fn rule(self) -> Option<Rule> {
+        if let Storage::Buffer(rule) | Storage::Pieces(rule) = self { Some(rule) } else { None }
+    }
+
+    /// Whether a struct's field of this type is a vector that is declared as an array.
+    pub fn splits_field(self, ty: Type) -> bool {
+        let is_vector = ty.is_numeric() && (ty.rows() > 1) != (ty.lanes() > 1);
+        is_vector && matches!(self, Storage::Pieces(rule) if !rule.packs_rows())
+    }
 }
 
 /// What stands for a matrix, since SPIR-V's own are of floats and at least two by two.
@@ -40,13 +55,13 @@ impl MatrixForm {
     pub fn of(matrix: Type, storage: Storage, order: MatrixOrder) -> MatrixForm {
         let (rows, columns) = (matrix.rows(), matrix.lanes());
         let stored_vectors = if order == MatrixOrder::RowMajor { rows } else { columns };
+        let packs_rows = storage.rule().is_some_and(Rule::packs_rows);
         match storage {
-            _ if matrix.is_native_matrix() => MatrixForm::Native,
-            Storage::Buffer(rule) if rule.packs_rows() && rows.min(columns) == 1 && stored_vectors > 1 => {
-                MatrixForm::Scalars
-            }
+            _ if rows.min(columns) == 1 && stored_vectors > 1 && packs_rows => MatrixForm::Scalars,
             _ if rows.min(columns) == 1 => MatrixForm::Vector,
-            Storage::Buffer(_) if order == MatrixOrder::ColumnMajor => MatrixForm::Columns,
+            Storage::Pieces(_) if packs_rows && order == MatrixOrder::RowMajor => MatrixForm::Rows,
+            _ if matrix.is_native_matrix() => MatrixForm::Native,
+            Storage::Buffer(_) | Storage::Pieces(_) if order == MatrixOrder::ColumnMajor => MatrixForm::Columns,
             _ => MatrixForm::Rows,
         }
     }
@@ -59,6 +74,8 @@ pub struct Cache {
     /// By element, length and stride.
     arrays: FxHashMap<(Id, Option<u32>, Option<u32>), Id>,
     structs: FxHashMap<(Type, Storage), Id>,
+    /// The fields, by struct and index, that are in pieces although their struct is not.
+    in_pieces: FxHashSet<(Type, Rule, u32)>,
 }
 
 /// A struct's member, as SPIR-V sees it.
@@ -66,6 +83,7 @@ pub struct Member<'a> {
     pub field: &'a Field,
     pub ty: Id,
     pub offset: u32,
+    pub storage: Storage,
 }
 
 impl<'a> Emitter<'a> {
@@ -139,10 +157,7 @@ impl<'a> Emitter<'a> {
     /// `order` matters only to a matrix, or an array of them.
     pub fn stored_type(&mut self, ty: Type, storage: Storage, order: MatrixOrder) -> Id {
         let types = &self.context.types;
-        let stride = || match storage {
-            Storage::Buffer(rule) => Some(rule.layout(types, ty, order).stride),
-            _ => None,
-        };
+        let stride = || storage.rule().map(|rule| rule.layout(types, ty, order).stride);
         match types.kind(ty) {
             TypeKind::Void => self.declare_type(Op::TypeVoid, &[]),
             TypeKind::Scalar(Scalar::Bool) | TypeKind::Vector(Scalar::Bool, _) if storage != Storage::Plain => {
@@ -164,8 +179,9 @@ impl<'a> Emitter<'a> {
                     _ => self.array_type(vector, Some(count.into()), stride()),
                 }
             }
-            TypeKind::Array(..) if stride() == Some(0) => {
-                self.error("Vulkan cannot lay out this buffer's array of empty structs")
+            // An array can have neither a length nor a stride of zero. Nothing reads one that holds nothing.
+            TypeKind::Array(_, length) if length == Some(0) || stride() == Some(0) => {
+                self.declare_type(Op::TypeStruct, &[])
             }
             TypeKind::Array(element, length) => {
                 let element = self.stored_type(element, storage, order);
@@ -224,8 +240,7 @@ impl<'a> Emitter<'a> {
         if let Some(&id) = self.types.structs.get(&(ty, storage)) {
             return id;
         }
-        let (name, fields) = self.definition(ty);
-        let id = self.new_struct_type(name, fields, storage);
+        let id = self.new_struct_type(self.definition(ty).0, ty, storage);
         self.types.structs.insert((ty, storage), id);
         id
     }
@@ -236,66 +251,42 @@ impl<'a> Emitter<'a> {
         (definition.bare_name(), &definition.fields)
     }
 
-    pub(super) fn new_struct_type<'f>(&mut self, name: &str, fields: &'f [Field], storage: Storage) -> Id {
-        let offsets = match storage {
-            Storage::Buffer(rule) => rule.offsets(&self.context.types, fields),
-            _ => vec![0; fields.len()],
+    pub(super) fn new_struct_type(&mut self, name: &str, ty: Type, storage: Storage) -> Id {
+        let (types, fields) = (&self.context.types, self.definition(ty).1);
+        let mut places = vec![0; fields.len()];
+        if let Some(rule) = storage.rule() {
+            places = rule.offsets(types, fields);
+            offsets::check(types, rule, fields, &places, self.config.spirv.is_trusting, self.diagnostics);
+            let misfits = offsets::misfits(types, rule, fields, &places);
+            self.types.in_pieces.extend(misfits.into_iter().map(|index| (ty, rule, index)));
+        }
+        let member = |(index, (field, offset)): (u32, (&'a Field, u32))| {
+            let storage = self.field_storage(ty, storage, index);
+            let ty = if storage.splits_field(field.ty) {
+                self.scalar_array(field.ty, storage)
+            } else {
+                self.stored_type(field.ty, storage, field.order)
+            };
+            Member { field, ty, offset, storage }
         };
-        let member = |(field, offset): (&'f Field, u32)| Member {
-            field,
-            ty: self.stored_type(field.ty, storage, field.order),
-            offset,
-        };
-        let members: Vec<Member> = fields.iter().zip(offsets).map(member).collect();
-        if let Storage::Buffer(rule) = storage {
-            self.check_offsets(rule, fields);
-            self.check_padding(rule, &members);
-        }
-        self.struct_of(name, &members, storage)
+        let members: Vec<Member> = (0..).zip(fields.iter().zip(places)).map(member).collect();
+        self.struct_of(name, &members)
     }
 
-    /// No layout of Vulkan's lets a scalar lie at an offset that is not a multiple of its size.
-    fn check_offsets(&mut self, rule: Rule, fields: &[Field]) {
-        for (field, offset) in fields.iter().filter_map(|field| Some((field, field.offset?))) {
-            let alignment = Rule::Scalar.layout(&self.context.types, field.ty, field.order).alignment;
-            if offset % alignment != 0 {
-                let message = format!("the offset of '{}' must be a multiple of {alignment}", field.name);
-                self.diagnostics.error(field.span, message);
-            } else if !self.config.spirv.is_trusting && !rule.vulkan_allows(&self.context.types, field, offset) {
-                let message = format!("only Vulkan's scalar layout lets '{}' lie at offset {offset}", field.name);
-                self.diagnostics.error(field.span, message);
-                self.diagnostics
-                    .note(Span::NONE, "-fvk-use-scalar-layout chooses that layout, and -Vd only skips this check");
-            }
+    /// How a field is stored, in a struct that has been declared.
+    pub fn field_storage(&self, ty: Type, storage: Storage, index: u32) -> Storage {
+        match storage {
+            Storage::Buffer(rule) if self.types.in_pieces.contains(&(ty, rule, index)) => Storage::Pieces(rule),
+            _ => storage,
         }
     }
 
-    /// Direct3D packs a field into the last row of a `row_major` matrix, all of which Vulkan counts as the matrix's.
-    fn check_padding(&mut self, rule: Rule, members: &[Member]) {
-        for (member, next) in members.iter().zip(members.iter().skip(1)).filter(|_| rule.packs_rows()) {
-            let size = rule.layout(&self.context.types, member.field.ty, member.field.order).size;
-            let end = member.offset.saturating_add(size);
-            if (end..end.saturating_add(self.final_padding(rule, member.field))).contains(&next.offset) {
-                self.span = next.field.span;
-                let (name, before) = (&next.field.name, &member.field.name);
-                self.error(format!(
-                    "Vulkan does not let '{name}' share a row with the matrix at the end of '{before}'"
-                ));
-            }
-        }
+    fn scalar_array(&mut self, vector: Type, storage: Storage) -> Id {
+        let scalar = self.stored_type(Type::of(vector.scalar()), storage, MatrixOrder::default());
+        self.array_type(scalar, Some(vector.rows().max(vector.lanes()).into()), Some(vector.scalar().bytes()))
     }
 
-    /// The bytes after a field that Vulkan counts as part of it.
-    fn final_padding(&self, rule: Rule, field: &Field) -> u32 {
-        let types = &self.context.types;
-        let leaf = types.flatten_arrays(field.ty).0;
-        if leaf.is_native_matrix() && field.order == MatrixOrder::RowMajor {
-            return rule.layout(types, leaf, field.order).stride - u32::from(leaf.lanes()) * leaf.scalar().bytes();
-        }
-        types.as_struct(leaf).and_then(|inner| inner.fields.last()).map_or(0, |last| self.final_padding(rule, last))
-    }
-
-    pub(super) fn struct_of(&mut self, name: &str, members: &[Member], storage: Storage) -> Id {
+    pub(super) fn struct_of(&mut self, name: &str, members: &[Member]) -> Id {
         const MAX_MEMBERS: usize = 16_383;
         if let Some(extra) = members.get(MAX_MEMBERS) {
             let message = format!("'{name}' has more fields than SPIR-V's limit of {MAX_MEMBERS}");
@@ -304,7 +295,7 @@ impl<'a> Emitter<'a> {
         let types = &self.context.types;
         let id = self.distinct_type(Op::TypeStruct, &members.iter().map(|member| member.ty).collect::<Words>());
         self.name(id, name);
-        for (index, &Member { field, offset, .. }) in (0..).zip(members) {
+        for (index, &Member { field, offset, storage, .. }) in (0..).zip(members) {
             if !field.name.is_empty() {
                 self.sections.names.add_text(Op::MemberName, &[id, index], &field.name);
             }
@@ -312,9 +303,9 @@ impl<'a> Emitter<'a> {
             if leaf.is_numeric() && leaf.scalar().is_min_precision() {
                 self.decorate_member(id, index, Decoration::RelaxedPrecision, &[]);
             }
-            let Storage::Buffer(rule) = storage else { continue };
+            let Some(rule) = storage.rule() else { continue };
             self.decorate_member(id, index, Decoration::Offset, &[offset]);
-            if leaf.is_native_matrix() {
+            if leaf.is_matrix() && MatrixForm::of(leaf, storage, field.order) == MatrixForm::Native {
                 let stride = rule.layout(types, leaf, field.order).stride;
                 self.decorate_member(id, index, Decoration::MatrixStride, &[stride]);
                 let order =
@@ -327,16 +318,9 @@ impl<'a> Emitter<'a> {
 
     /// Requires `capability` if a 16-bit number lies anywhere in `ty`.
     pub(super) fn require_for_16_bits(&mut self, ty: Type, capability: Capability) {
-        if self.config.native_16bit_types && self.holds_16_bits(ty) {
+        let is_narrow = |leaf: Type| leaf.is_numeric() && leaf.scalar().bytes() == 2;
+        if self.config.native_16bit_types && self.context.types.holds(ty, &is_narrow) {
             self.require(capability);
-        }
-    }
-
-    fn holds_16_bits(&self, ty: Type) -> bool {
-        let leaf = self.context.types.flatten_arrays(ty).0;
-        match self.context.types.as_struct(leaf) {
-            Some(definition) => definition.fields.iter().any(|field| self.holds_16_bits(field.ty)),
-            None => leaf.is_numeric() && leaf.scalar().bytes() == 2,
         }
     }
 }

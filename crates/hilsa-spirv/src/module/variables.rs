@@ -29,15 +29,49 @@ pub struct Cache {
 impl<'a> Emitter<'a> {
     /// A global's variable, which the current function names.
     pub fn variable(&mut self, global: GlobalId) -> Variable {
-        let variable = match self.variables.globals.get(&global) {
-            Some(&variable) => variable,
+        let variable = match self.declared(global) {
+            Some(variable) => variable,
+            None if let Some(first) = self.first_of_built_in(global).filter(|&first| first != global) => {
+                return self.variable(first);
+            }
             None => {
                 let variable = self.declare_global(&self.context.globals[global]);
                 self.variables.globals.insert(global, variable);
                 variable
             }
         };
+        if variable.class == StorageClass::ShaderRecordBufferKHR && !Stages::RAY_TRACING.contains(self.stage) {
+            self.error("only a ray-tracing shader has a shader record");
+        }
         self.named(variable)
+    }
+
+    /// An entry point has one variable for a built-in, however many declarations name it.
+    fn first_of_built_in(&mut self, global: GlobalId) -> Option<GlobalId> {
+        let declaration = &self.context.globals[global];
+        let (variable, siblings) = match &declaration.kind {
+            GlobalKind::Input(variable) => (variable, &self.entry?.inputs),
+            GlobalKind::Output(variable) => (variable, &self.entry?.outputs),
+            _ => return None,
+        };
+        let first = self.find_built_in(siblings, variable.vulkan.builtin_number?)?;
+        if self.context.globals[first].ty != declaration.ty {
+            self.error(format!("'{}' is a built-in that is also declared with another type", declaration.name));
+        }
+        Some(first)
+    }
+
+    pub(super) fn find_built_in(&self, globals: &[GlobalId], number: u32) -> Option<GlobalId> {
+        globals.iter().copied().find(|&global| match &self.context.globals[global].kind {
+            GlobalKind::Input(it) | GlobalKind::Output(it) => it.vulkan.builtin_number == Some(number),
+            _ => false,
+        })
+    }
+
+    /// What a groupshared variable may be depends on the stage, so each entry point has its own.
+    pub(super) fn forget_group_variables(&mut self) {
+        let globals = &self.context.globals;
+        self.variables.globals.retain(|&global, _| !matches!(globals[global].kind, GlobalKind::GroupShared));
     }
 
     pub(super) fn declared(&self, global: GlobalId) -> Option<Variable> {
@@ -93,15 +127,14 @@ impl<'a> Emitter<'a> {
         id
     }
 
-    fn plain_variable(&mut self, class: StorageClass, ty: Type, first: Option<Id>) -> Variable {
+    pub(super) fn plain_variable(&mut self, class: StorageClass, ty: Type, first: Option<Id>) -> Variable {
         let ty = self.ty(ty);
         Variable { id: self.new_variable(class, ty, first), class, storage: Storage::Plain }
     }
 
     fn block_variable(&mut self, class: StorageClass, kind: &str, ty: Type) -> Variable {
         let storage = Storage::Buffer(Rule::of(self.config, ResourceShape::StructuredBuffer));
-        let (name, fields) = self.definition(ty);
-        let block = self.new_struct_type(&format!("type.{kind}.{name}"), fields, storage);
+        let block = self.new_struct_type(&format!("type.{kind}.{}", self.definition(ty).0), ty, storage);
         self.decorate(block, Decoration::Block, &[]);
         Variable { id: self.new_variable(class, block, None), class, storage }
     }
@@ -128,7 +161,13 @@ impl<'a> Emitter<'a> {
             self.variables.outgoing.push((ty, variable));
             location
         });
-        (self.named(self.variables.outgoing[location].1), location as u32)
+        let variable = self.variables.outgoing[location].1;
+        if class == StorageClass::HitAttributeKHR
+            && self.interface.iter().any(|it| it.class == class && *it != variable)
+        {
+            self.error("on Vulkan all the hits that a shader reports must have attributes of one type");
+        }
+        (self.named(variable), location as u32)
     }
 }
 

@@ -1,7 +1,9 @@
 //! Calls: the order in which arguments run, and the copies that `in`, `out` and `inout` ask for.
 //!
 //! A copy is left out wherever the callee could not tell. In return, a function may assume that nothing else changes
-//! what a pointer parameter points to, unless that parameter is `this`.
+//! what a pointer parameter points to, unless that parameter is `this` or one for which no copy would do.
+
+mod linked;
 
 use hilsa_base::ShaderModel;
 use hilsa_ir::{GlobalKind, Op, Root, Type, Value, Values};
@@ -39,7 +41,7 @@ impl Lowerer<'_, '_> {
                 continue;
             }
             let root = self.root(place);
-            let is_shared = root.is_some_and(|root| claimed.contains(&root));
+            let is_shared = root.is_some_and(|root| self.overlaps_any(root, &claimed));
             claimed.extend(root);
             if !self.needs_no_copy(argument, place, call.function, index, is_shared) {
                 copies.push(self.copy_in(argument, place));
@@ -59,6 +61,7 @@ impl Lowerer<'_, '_> {
         self.run_late_arguments(call.arguments, &mut arguments);
         arguments.insert_many(0, this);
         let result = match self.unit.program.functions[call.function].body {
+            Some(_) if self.keeps_call(call.function, &arguments) => self.call_linked(call.function, &arguments),
             Some(_) => self.invoke(call.function, &arguments),
             None => self.call_undefined(call.function, &arguments),
         };
@@ -73,9 +76,18 @@ impl Lowerer<'_, '_> {
 
     /// Finds the place of each argument that does not run late.
     fn locate_arguments(&mut self, arguments: &[Argument]) -> Places {
+        let is_disturbed = self.unit.usages.have_effects(arguments);
         let locate = |argument: &Argument| match *argument {
             Argument::In(value) if self.runs_late(value) => Place::value(Value::ABSENT, value.ty),
             Argument::In(value) if value.ty.as_numeric().is_some() => Place::value(self.value(value), value.ty),
+            Argument::In(value) if is_disturbed && !self.is_stream(value.ty) => {
+                let place = self.place(value);
+                let is_fixed = match place.kind {
+                    PlaceKind::Pointer(pointer) => self.is_read_only(pointer),
+                    _ => matches!(place.kind, PlaceKind::Scattered(..)),
+                };
+                if is_fixed { place } else { Place::value(self.load(&place), place.ty) }
+            }
             Argument::In(place) | Argument::Out { place, .. } | Argument::Reference(place) => self.place(place),
         };
         arguments.iter().map(locate).collect()
@@ -124,7 +136,8 @@ impl Lowerer<'_, '_> {
         let stays_unchanged = match (&argument.kind, self.root(&argument)) {
             (PlaceKind::Scattered(..), _) => true,
             (&PlaceKind::Pointer(pointer), Some(root)) => {
-                self.is_read_only(pointer) || !claimed.contains(&root) && (self.is_private(root) || !has_effects)
+                self.is_read_only(pointer)
+                    || !self.overlaps_any(root, claimed) && (self.is_private(root) || !has_effects)
             }
             _ => false,
         };
@@ -140,12 +153,19 @@ impl Lowerer<'_, '_> {
         match root {
             Root::Local(_) => true,
             Root::Other(pointer) => {
-                let is_this =
-                    matches!(self.this, Some(Place { kind: PlaceKind::Pointer(this), .. }) if this == pointer);
-                !is_this && matches!(self.builder.definition(pointer), Some((Op::Argument(_), _)))
+                !self.references.contains(&pointer)
+                    && matches!(self.builder.definition(pointer), Some((Op::Argument(_), _)))
             }
             Root::Global(_) | Root::Element { .. } => false,
         }
+    }
+
+    /// Whether two names may stand for the same memory: `this` may be any global, and two elements of buffers may be one.
+    fn overlaps_any(&self, root: Root, others: &[Root]) -> bool {
+        others.iter().any(|&other| match (root, other) {
+            (Root::Global(_), Root::Global(_)) => root == other,
+            _ => root == other || !self.is_private(root) && !self.is_private(other),
+        })
     }
 
     /// Whether an `out` or `inout` argument can be passed as it is. It `is_shared` if an earlier one may overlap it.
@@ -206,11 +226,9 @@ impl Lowerer<'_, '_> {
         let builtin = call.callee.builtin;
         let is_wide = |place: &Expr| place.ty.as_numeric().is_some_and(|numeric| numeric.scalar.size() == 8);
         let is_wide_atomic = matches!(call.arguments, &[Argument::Reference(place), ..] if is_wide(place));
-        self.restrict(
-            builtin.name,
-            call.callee.stages,
-            Some(if is_wide_atomic { ShaderModel(6) } else { builtin.model }),
-        );
+        let stages = call.callee.stages;
+        let stages = if self.unit.is_dxil() { stages } else { self.built_in_on_vulkan(builtin.name, stages) };
+        self.restrict(builtin.name, stages, Some(if is_wide_atomic { ShaderModel(6) } else { builtin.model }));
         if let Some(special) = builtin.special() {
             self.special(special, call);
             return self.undefined(result);

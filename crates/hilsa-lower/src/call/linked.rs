@@ -1,0 +1,198 @@
+//! Functions that stay functions: a library's exports and imports, and those that are `[noinline]`.
+//!
+//! They take their arguments as DXC's do. On Vulkan each is a pointer to a copy. On DXIL only `this`, structs, arrays
+//! and what is `out` are, and a struct or array comes back through a pointer that precedes the parameters.
+
+use hilsa_base::Stage;
+use hilsa_ir::{Context, GlobalKind, Linkage, Op, Root, Value, Values};
+use hilsa_sema::tree::{AttributeKind, Function, FunctionId, Variable};
+use hilsa_sema::types::{Modifiers, TypeId};
+
+use crate::Unit;
+use crate::function::Lowerer;
+use crate::library;
+use crate::mangle::mangle;
+use crate::place::{Place, PlaceKind};
+use crate::usage::Access;
+
+/// SPIR-V's limit.
+const MOST_PARAMETERS: usize = 255;
+
+fn signature<'f>(function: &'f Function) -> impl Iterator<Item = TypeId> + use<'f> {
+    function.parameters().iter().map(|parameter| parameter.ty).chain([function.result])
+}
+
+impl Unit<'_> {
+    fn crosses_by_pointer(&self, parameter: &Variable) -> bool {
+        !self.is_dxil() || parameter.modifiers.contains(Modifiers::OUT) || self.program.types.is_aggregate(parameter.ty)
+    }
+
+    fn has_result_pointer(&self, function: &Function) -> bool {
+        self.is_dxil() && self.program.types.is_aggregate(function.result)
+    }
+
+    fn reserve_linked(
+        &mut self,
+        context: &mut Context,
+        source: FunctionId,
+        name: &str,
+        linkage: Linkage,
+    ) -> hilsa_ir::FunctionId {
+        let function = &self.program.functions[source];
+        if signature(function).any(|ty| self.program.types.holds_objects(ty)) {
+            let message = format!("'{name}' is linked between libraries, so it can neither take nor return a resource");
+            self.diagnostics.error(function.span, message);
+        }
+        let id = self.reserve_function(name, linkage, function.span);
+        self.functions[id].mangled_name = Some(mangle(self.program, self.names, source, name));
+        if !self.has_result_pointer(function) {
+            self.functions[id].result = self.types.get(context, function.result);
+        }
+        id
+    }
+
+    /// Wraps the function, which its callers in this library go on inlining.
+    pub fn export(&mut self, context: &mut Context, root: &library::Root) {
+        let id = self.reserve_linked(context, root.function, &root.name, Linkage::Export);
+        self.define(context, id, |lowerer| {
+            lowerer.initialize_statics();
+            lowerer.wrap(root.function, None);
+        });
+    }
+
+    /// Outside a library the validator takes only scalars, and vkd3d-proton takes a pointer nowhere. The tables of what
+    /// a stage's outputs depend on do not follow a value through memory into a callee.
+    fn dxil_can_keep(&self, source: FunctionId) -> bool {
+        let (function, stage) = (&self.program.functions[source], self.config.profile.stage);
+        let is_library = stage == Stage::Library;
+        let can_pass = |ty| match self.program.types.arithmetic(ty).map(|numeric| self.types.numeric(numeric)) {
+            Some(ty) => ty.is_scalar() || ty.is_vector() && is_library,
+            None => ty == TypeId::VOID,
+        };
+        let is_export = function.modifiers.contains(Modifiers::EXPORT) || self.config.export_by_default;
+        !is_export
+            && function.this.is_none()
+            && signature(function).all(can_pass)
+            && !function.parameters().iter().any(|parameter| self.crosses_by_pointer(parameter))
+            && (is_library || stage == Stage::Compute || self.usages.functions[source].variables.is_empty())
+    }
+}
+
+impl Lowerer<'_, '_> {
+    /// Makes the body that takes a linked function's parameters, and hands them to the function itself.
+    fn wrap(&mut self, source: FunctionId, this: Option<TypeId>) {
+        let function = &self.unit.program.functions[source];
+        let mut arguments: Vec<Place> = this.map(|ty| self.pointer_parameter(ty)).into_iter().collect();
+        let result = self.unit.has_result_pointer(function).then(|| self.pointer_parameter(function.result));
+        for (index, parameter) in function.parameters().iter().enumerate() {
+            let place = if self.unit.crosses_by_pointer(parameter) {
+                self.pointer_parameter(parameter.ty)
+            } else {
+                let ty = self.ty(parameter.ty);
+                Place::value(self.parameter(ty), parameter.ty)
+            };
+            let is_out = parameter.modifiers.contains(Modifiers::OUT);
+            arguments.push(if is_out { place } else { self.pass_in(place, source, index, &[]) });
+        }
+        let value = self.invoke(source, &arguments);
+        match result {
+            Some(result) => self.store(&result, value),
+            None => self.builder.ret(if function.result == TypeId::VOID { Value::ABSENT } else { value }),
+        }
+    }
+
+    fn pointer_parameter(&mut self, ty: TypeId) -> Place {
+        let pointee = self.ty(ty);
+        let pointer = self.builder.context.types.pointer(pointee);
+        Place::pointer(self.parameter(pointer), ty)
+    }
+
+    /// Whether the function is `[noinline]`, and copies of these arguments will do for it.
+    pub(super) fn keeps_call(&mut self, source: FunctionId, arguments: &[Place]) -> bool {
+        let (function, types) = (&self.unit.program.functions[source], &self.unit.program.types);
+        if !function.attributes.any(|kind| matches!(kind, AttributeKind::NoInline)) {
+            return false;
+        }
+        let usage = &self.unit.usages.functions[source];
+        let uses = || function.parameters().iter().zip(&usage.locals);
+        // What ignores a resource is a stub, which only a driver that finds the call can replace.
+        if !self.unit.is_dxil() && uses().any(|(parameter, used)| types.holds_objects(parameter.ty) && !used.is_named) {
+            let message = "this call is inlined in spite of [noinline], since SPIR-V cannot pass a resource";
+            self.unit.diagnostics.warning("vk-ignored-features", self.builder.span, message);
+        }
+        let is_output = |place: &Place| {
+            let globals = &self.builder.context.globals;
+            matches!(self.root(place), Some(Root::Global(id)) if matches!(globals[id].kind, GlobalKind::Output(_)))
+                || matches!(place.kind, PlaceKind::Scattered(..)) && self.unit.stages.contains(Stage::Mesh)
+        };
+        let is_undisturbed = |this: &Place| {
+            self.root(this).is_none_or(|root| self.is_private(root)) || usage.this == Access::Read && !usage.has_effects
+        };
+        arguments.len() <= MOST_PARAMETERS
+            && !arguments.iter().any(|argument| types.holds_objects(argument.ty) || is_output(argument))
+            && !types.holds_objects(function.result)
+            && uses().all(|(_, used)| used.access != Access::Reference)
+            && (function.this.is_none() || is_undisturbed(&arguments[0]))
+            && (!self.unit.is_dxil() || self.unit.dxil_can_keep(source))
+    }
+
+    /// Calls a function that has no body, which a library imports.
+    pub(super) fn call_undefined(&mut self, source: FunctionId, arguments: &[Place]) -> Value {
+        if self.unit.config.profile.stage == Stage::Library && self.unit.is_dxil() {
+            return self.call_linked(source, arguments);
+        }
+        let function = &self.unit.program.functions[source];
+        self.error(format!("'{}' is called but never defined", &self.unit.names[function.name]));
+        self.unit.diagnostics.note(function.span, "it is declared here");
+        self.undefined(function.result)
+    }
+
+    /// The callee may write what it is pointed to, and can reach only plain memory: so it gets copies.
+    pub(super) fn call_linked(&mut self, source: FunctionId, arguments: &[Place]) -> Value {
+        let function = &self.unit.program.functions[source];
+        let (this, parameters) = (function.this.map(|_| arguments[0].ty), function.parameters());
+        let (first, writes_this) =
+            (usize::from(this.is_some()), self.unit.usages.functions[source].this != Access::Read);
+        let (mut operands, mut copies) = (Values::new(), Vec::new());
+        for (index, argument) in arguments.iter().enumerate() {
+            let parameter = index.checked_sub(first).map(|index| &parameters[index]);
+            let mut operand = self.load(argument);
+            if parameter.is_none_or(|parameter| self.unit.crosses_by_pointer(parameter)) {
+                operand = self.temporary(operand);
+                if parameter.map_or(writes_this, |parameter| parameter.modifiers.contains(Modifiers::OUT)) {
+                    copies.push((argument, operand));
+                }
+            }
+            operands.push(operand);
+        }
+        let result = self.unit.has_result_pointer(function).then(|| self.new_variable(function.result));
+        if let Some(Place { kind: PlaceKind::Pointer(pointer), .. }) = result {
+            operands.insert(first, pointer);
+        }
+        let known = self.unit.instances.linked.get(&source).copied();
+        let callee = known.unwrap_or_else(|| self.declare_callee(source, this, &operands));
+        let value = self.builder.emit(Op::Call(callee), self.unit.functions[callee].result, &operands);
+        for (argument, copy) in copies {
+            let value = self.builder.load(copy);
+            self.store(argument, value);
+        }
+        result.map_or(value, |result| self.load(&result))
+    }
+
+    fn declare_callee(&mut self, source: FunctionId, this: Option<TypeId>, operands: &[Value]) -> hilsa_ir::FunctionId {
+        let function = &self.unit.program.functions[source];
+        let linkage = if function.body.is_some() { Linkage::Internal } else { Linkage::Import };
+        let id = self.unit.reserve_linked(self.builder.context, source, &self.unit.names[function.name], linkage);
+        self.unit.instances.linked.insert(source, id);
+        self.unit.functions[id].parameters = operands.iter().map(|&operand| self.builder.ty(operand)).collect();
+        if let Some(this) = this {
+            let owner = self.unit.types.get(self.builder.context, this);
+            let owner = self.builder.context.types.as_struct(owner).map_or("", |owner| owner.bare_name());
+            self.unit.functions[id].name.insert_str(0, &format!("{owner}."));
+        }
+        if linkage == Linkage::Internal {
+            self.unit.define(self.builder.context, id, |lowerer| lowerer.wrap(source, this));
+        }
+        id
+    }
+}

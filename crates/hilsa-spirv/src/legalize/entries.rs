@@ -1,0 +1,63 @@
+//! Entry points that Vulkan cannot have.
+
+use hilsa_base::config::Environment;
+use hilsa_base::{Config, Diagnostics, Span};
+use hilsa_ir::interface::EntryPoint;
+use hilsa_ir::{Body, Context, Linkage, Module, Op};
+
+pub fn check_linkage(module: &Module, config: &Config, diagnostics: &mut Diagnostics) {
+    let mut stages = Vec::new();
+    for entry in module.entry_points.iter().filter(|_| config.spirv.entry_name.is_some()) {
+        if stages.contains(&entry.stage) {
+            let message = format!("-fspv-entrypoint-name gives this {} shader the name of another", entry.stage);
+            diagnostics.error(entry.span, message);
+            return;
+        }
+        stages.push(entry.stage);
+    }
+    // A module with exports, or with no entry point, needs the `Linkage` capability, which no Vulkan driver takes.
+    if config.spirv.environment == Environment::Universal1_5 {
+        return;
+    }
+    let advice = "for a module that is linked later, use -fspv-target-env=universal1.5";
+    if let Some(export) = module.functions.values().find(|function| function.linkage == Linkage::Export) {
+        diagnostics.error(export.span, format!("Vulkan cannot load a module that exports functions; {advice}"));
+    } else if module.entry_points.is_empty() {
+        diagnostics.error(Span::NONE, format!("Vulkan cannot load a library with no [shader] entry point; {advice}"));
+    }
+}
+
+pub fn check(context: &Context, entry: &EntryPoint, body: &Body, diagnostics: &mut Diagnostics) {
+    if entry.wave_size.is_some() {
+        let message = "SPIR-V cannot give a wave's size; the pipeline must, with VK_EXT_subgroup_size_control";
+        diagnostics.warning("vk-ignored-features", entry.span, message);
+    }
+    if entry.threads.is_some_and(|threads| threads.into_iter().try_fold(1, u32::checked_mul).is_none()) {
+        diagnostics.error(entry.span, "this group has more threads than Vulkan can count");
+    }
+    if entry.mesh.is_none() && entry.dispatched_payload.is_none() {
+        return;
+    }
+    let mut payload = None;
+    for (id, inst) in body.insts() {
+        match (inst.op, body.operands(id), entry.mesh) {
+            (Op::DispatchMesh, &[.., pointer], _) => {
+                // Any but a whole groupshared variable is copied, to a variable of its type.
+                let own = (context.as_global(pointer), body.ty(context, pointer));
+                if *payload.get_or_insert(own) != own {
+                    diagnostics.error(inst.span, "an amplification shader has one payload, and this is another");
+                }
+            }
+            (Op::SetMeshOutputCounts, &[vertices, primitives], Some(mesh)) => {
+                let counts =
+                    [(vertices, mesh.max_vertices, "vertices"), (primitives, mesh.max_primitives, "primitives")];
+                for (count, most, what) in counts {
+                    if context.as_index(count).is_some_and(|count| count > most) {
+                        diagnostics.error(inst.span, format!("this shader has room for only {most} {what}"));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
