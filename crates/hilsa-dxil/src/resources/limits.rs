@@ -46,7 +46,12 @@ pub(super) fn check(context: &Context, resource: &Resource, stage: Stage, diagno
 pub(super) fn check_offsets(context: &Context, resource: &Resource, diagnostics: &mut Diagnostics) {
     let global = &context.globals[resource.global];
     if matches!(&global.kind, GlobalKind::Resource(binding) if binding.is_block) && global.name != GLOBALS {
-        Rule::Structured.check_overlaps(&context.types, resource.ty.element, Aliases::Allowed, diagnostics);
+        // A structured buffer's sizes leave out the padding of rows, but may add some before wide scalars.
+        let (block, mut in_rows) = (resource.ty.element, Diagnostics::default());
+        Rule::ConstantBuffer.check_overlaps(&context.types, block, Aliases::Allowed, &mut in_rows);
+        if in_rows.check().is_err() {
+            Rule::Structured.check_overlaps(&context.types, block, Aliases::Allowed, diagnostics);
+        }
     }
 }
 

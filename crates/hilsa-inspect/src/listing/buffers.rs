@@ -57,6 +57,9 @@ impl Definition<'_> {
     fn structure(&mut self, record: TypeId, name: &str, indent: usize, offset: u32) -> fmt::Result {
         let Type::Struct(type_name, _) = self.annotations.module.ty(record) else { return Err(fmt::Error) };
         writeln!(self.out, ";{0:indent$}struct {type_name}\n;{0:indent$}{{", "")?;
+        if self.annotations.size(record).is_none() {
+            writeln!(self.out, ";\n;{0:1$}/* empty struct */", "", indent + INDENT)?;
+        }
         for field in self.annotations.fields(record, self.packing) {
             self.field(&field, field.name, indent + INDENT, offset.saturating_add(field.offset))?;
             writeln!(self.out)?;
