@@ -17,11 +17,16 @@ pub fn parse(arguments: &[String]) -> Result<Command, Failure> {
             expanded.push(argument.clone());
             continue;
         };
-        for (line, text) in (1..).zip(job::read(path)?.text().lines()) {
+        for (line, text) in numbered_lines(job::read(path)?.text()) {
             expanded.extend(split(text).map_err(|reason| Failure::refuse(format!("{path}:{line}: {reason}")))?);
         }
     }
     Command::parse(expanded).map_err(Failure::refuse)
+}
+
+/// With any system's line endings.
+pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
 }
 
 /// Splits a line at spaces outside double quotes. A backslash is itself, as in Windows's paths, except that `\"` is a

@@ -41,7 +41,7 @@ pub fn run(file: &str, threads: Option<NonZeroUsize>, mut claims: Claims) -> Res
     let source = job::read(file)?;
     // Lines are read anew for each pass, so that their arguments are never all in memory.
     let entries =
-        || (1..).zip(source.text().lines()).filter_map(|(number, text)| entry(file, number, text).transpose());
+        || arguments::numbered_lines(source.text()).filter_map(|(number, text)| entry(file, number, text).transpose());
     let total = entries().map(|entry| entry.map_or(1, |entry| entry.count)).fold(0, u64::saturating_add);
 
     claims.add(Claim::source(file, None))?;

@@ -67,7 +67,7 @@ fn mistakes_are_explained() {
 
 #[test]
 fn a_response_file_stands_for_its_arguments() {
-    let flags = "# For every build\r\n-T ps_6_0 /E\"shade\"\r\n-D \"GAIN=1 + 2\"\r\n";
+    let flags = "# For every build\r-T ps_6_0 /E\"shade\"\r\n-D \"GAIN=1 + 2\"\r\n";
     let project = Project::new(&[("a b.hlsl", "float4 shade() : SV_Target { return GAIN; }"), ("flags", flags)]);
     project.write("input", b"\"a b.hlsl\"");
     assert_eq!(project.succeed("@flags -Fo - @input"), project.succeed("-Tps_6_0 -Eshade -DGAIN=3 -Fo - @input"));
