@@ -185,8 +185,12 @@ fn shader_root_signature(
     if config.dxil.root_signature_macro.is_some() {
         return defined_root_signature(directives, config, diagnostics).map(Some);
     }
-    let attribute = module.entry_points.first().and_then(|entry| entry.root_signature.as_ref());
-    attribute.map(|written| parse_root_signature(&written.text, written.span, config, diagnostics)).transpose()
+    // A library's container holds none, but each must be well formed.
+    let attributes = module.entry_points.iter().filter_map(|entry| entry.root_signature.as_ref());
+    let parsed: Vec<_> =
+        attributes.map(|written| parse_root_signature(&written.text, written.span, config, diagnostics)).collect();
+    diagnostics.check()?;
+    parsed.into_iter().next().transpose()
 }
 
 fn defined_root_signature(
