@@ -21,6 +21,8 @@ pub struct EntryPoint {
     pub early_depth_stencil: bool,
     /// `[WaveOpsIncludeHelperLanes]`.
     pub wave_ops_include_helper_lanes: bool,
+    /// On Vulkan, whether reachable code calls `GetAttributeAtVertex`, even if nothing comes of it.
+    pub reads_vertices: bool,
     /// The control points or vertices that a hull, domain or geometry shader is given.
     pub input_control_points: u32,
     /// Of a hull or domain shader.
@@ -71,6 +73,7 @@ impl EntryPoint {
             wave_size: None,
             early_depth_stencil: false,
             wave_ops_include_helper_lanes: false,
+            reads_vertices: false,
             input_control_points: 0,
             domain: None,
             hull: None,
