@@ -65,10 +65,7 @@ pub fn run(file: &str, threads: Option<NonZeroUsize>, mut claims: Claims) -> Res
     progress.finish_and_clear();
 
     if headers.has_output.load(Ordering::Relaxed) {
-        let count = held.job_count();
-        return Err(Failure::refuse(format!(
-            "an output is also a header, so the files of {count} jobs are not written"
-        )));
+        return Err(Failure::refuse("an output is also a header, so the jobs that replace text have written nothing"));
     }
     in_order::run(
         threads.min(held.job_count()),
