@@ -124,7 +124,7 @@ struct Checker<'a, 'c> {
 
     // What only the checker needs to know of the program's functions and types.
     signatures: PrimaryMap<FunctionId, Signature<'a>>,
-    records: PrimaryMap<StructId, Record>,
+    records: PrimaryMap<StructId, Record<'a>>,
     enums: PrimaryMap<EnumId, Enumeration<'a>>,
     templates: PrimaryMap<TemplateId, Template<'a>>,
     instances: FxHashMap<(TemplateId, &'a [TemplateArgument]), Entity<'a>>,

@@ -70,7 +70,7 @@ pub enum Entity<'a> {
 }
 
 impl Entity<'_> {
-    fn clashes_with(self, other: Self) -> bool {
+    pub fn clashes_with(self, other: Self) -> bool {
         match (self, other) {
             (Entity::Functions(_), Entity::Functions(_)) | (Entity::Error, _) | (_, Entity::Error) => false,
             (Entity::Global(one), Entity::Global(other)) => one != other,

@@ -6,7 +6,9 @@ use hilsa_syntax::ast::{self, ScalarName, TypeKind};
 
 use super::scope::{Entity, Key};
 use super::{Checked, Checker};
-use crate::types::{Modifiers, NORMALIZATION, ORIENTATION, Qualified, Scalar, Shape, TemplateArgument, Type, TypeId};
+use crate::types::{
+    Modifiers, NORMALIZATION, ORIENTATION, Qualified, Scalar, ScalarClass, Shape, TemplateArgument, Type, TypeId,
+};
 
 fn orientation(order: MatrixOrder) -> Modifiers {
     match order {
@@ -27,7 +29,10 @@ impl<'a> Checker<'a, '_> {
                 self.check_name(&[TemplateArgument::Type(made)], written.span).map(|_| made)?
             }
             TypeKind::Named(path) => {
-                let entity = self.find_path(path, Key::Type)?;
+                let entity = match written.tag {
+                    Some(tag) => self.tagged_type(tag, path)?,
+                    None => self.find_path(path, Key::Type)?,
+                };
                 self.entity_as_type(entity, &path.last)?
             }
             TypeKind::JustDefined => self.just_defined.into(),
@@ -48,6 +53,29 @@ impl<'a> Checker<'a, '_> {
             qualified = self.oriented_as(qualified, order);
         }
         Ok(qualified)
+    }
+
+    /// For the type of a declaration, where it is stored as another.
+    pub(super) fn warn_of_promotion(&mut self, ty: TypeId, written: &ast::Type<'a>) {
+        let Some(scalar) = ty.as_numeric().map(|numeric| numeric.scalar).filter(|scalar| scalar.is_min_precision())
+        else {
+            return;
+        };
+        let stored = match (scalar.class(), self.config.native_16bit_types) {
+            (ScalarClass::Float, true) => Scalar::Float16,
+            (ScalarClass::Float, false) => Scalar::Min16Float,
+            (ScalarClass::Signed, true) => Scalar::Int16,
+            (ScalarClass::Signed, false) => Scalar::Min16Int,
+            (_, true) => Scalar::Uint16,
+            (_, false) => Scalar::Min16Uint,
+        };
+        if stored != scalar && !self.is_dependent_type(written) {
+            self.diagnostics.warning(
+                "conversion",
+                written.span,
+                format!("'{}' is promoted to '{}'", scalar.name(), stored.name()),
+            );
+        }
     }
 
     /// Gives a matrix, or an array of them, the default orientation if it has none.
@@ -133,8 +161,8 @@ impl<'a> Checker<'a, '_> {
 
     fn array_length(&mut self, written: &ast::Expression<'a>) -> Checked<u32> {
         match self.integer_constant(written, "an array's length")? {
-            length @ 1.. => Ok(length.try_into().unwrap_or(u32::MAX)),
-            length => self.fail(written.span, format!("an array's length must be 1 or more, not {length}")),
+            length @ 0.. => Ok(length.try_into().unwrap_or(u32::MAX)),
+            length => self.fail(written.span, format!("an array's length cannot be negative, as {length} is")),
         }
     }
 
@@ -165,6 +193,7 @@ impl<'a> Checker<'a, '_> {
         let is_complete = match self.program.types.get(self.program.types.innermost(ty)) {
             Type::Void => false,
             Type::Struct(id) => self.instantiate_record(id, span)?,
+
             _ => true,
         };
         if is_complete { Ok(()) } else { self.fail(span, format!("the type {} is incomplete", self.show(ty))) }

@@ -56,6 +56,8 @@ pub enum AttributeKind<'a> {
     MaxTessFactor(f32),
     MaxVertexCount(u32),
     Instance(u32),
+    /// Any attribute of a node in a work graph.
+    OfNode,
     NoInline,
     MaybeUnused,
 

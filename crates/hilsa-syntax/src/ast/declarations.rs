@@ -57,7 +57,7 @@ pub struct Annotation<'a> {
 pub enum AnnotationKind<'a> {
     /// As written, with its index.
     Semantic(Identifier),
-    Register(Register),
+    Register(Register<'a>),
     /// `packoffset(c2.y)` is register 2, component 1.
     PackOffset {
         register: u32,
@@ -72,10 +72,12 @@ pub enum AnnotationKind<'a> {
 
 /// `register(ps, t3[1], space2)`.
 #[derive(Clone, Copy, Debug)]
-pub struct Register {
+pub struct Register<'a> {
     pub profile: Option<Identifier>,
-    /// The letter in lower case, and the number with any `[offset]` added. `None` in `register(space1)`.
+    /// The letter in lower case, and the number. `None` in `register(space1)`.
     pub slot: Option<(char, u32)>,
+    /// The `1` of `t3[1]`, which adds to the number.
+    pub offset: Option<&'a Expression<'a>>,
     pub space: Option<u32>,
 }
 

@@ -14,8 +14,17 @@ pub struct Type<'a> {
     pub modifiers: Modifiers,
     /// The `#pragma pack_matrix` in force here.
     pub pack_matrix: Option<MatrixOrder>,
+    /// The keyword in `struct Name` or `enum Name`.
+    pub tag: Option<Tag>,
     /// The type's name, without the modifiers.
     pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    /// Also `class` and `interface`.
+    Struct,
+    Enum,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -4,9 +4,7 @@ use hilsa_base::{Reported, Span, sym};
 use smallvec::SmallVec;
 
 use super::{Parsed, Parser};
-use crate::ast::{
-    Annotation, AnnotationKind, Attribute, BinaryOperator, Expression, ExpressionKind, Identifier, Register,
-};
+use crate::ast::{Annotation, AnnotationKind, Attribute, Identifier, Register};
 use crate::token::Kind;
 
 const PROFILE_PREFIXES: [&str; 6] = ["vs", "ps", "gs", "hs", "ds", "cs"];
@@ -28,7 +26,9 @@ impl<'a> Parser<'a, '_> {
         let mut list = SmallVec::<[Attribute; 4]>::from_slice(earlier);
         while self.token.kind == Kind::OpenBracket {
             self.bracketed(Kind::CloseBracket, |parser| {
-                if parser.token.kind != Kind::OpenBracket {
+                if parser.token.kind == Kind::CloseBracket {
+                    return Ok(());
+                } else if parser.token.kind != Kind::OpenBracket {
                     return parser.attribute(false).map(|attribute| list.push(attribute));
                 }
                 parser.bracketed(Kind::CloseBracket, |parser| {
@@ -82,23 +82,20 @@ impl<'a> Parser<'a, '_> {
         Ok(self.slice(&list))
     }
 
-    fn register(&mut self) -> Parsed<Register> {
-        let mut register = Register { profile: None, slot: None, space: None };
+    fn register(&mut self) -> Parsed<Register<'a>> {
+        let mut register = Register { profile: None, slot: None, offset: None, space: None };
         let mut name = self.identifier()?;
         let text = self.text(name.symbol);
-        if PROFILE_PREFIXES.contains(&text.split_once('_').map_or(text, |(prefix, _)| prefix)) {
+        let (stage, model) = text.split_once('_').unwrap_or((text, "0"));
+        if PROFILE_PREFIXES.contains(&stage) && model.starts_with(|first: char| first.is_ascii_digit()) {
             self.expect(Kind::Comma)?;
             (register.profile, name) = (Some(name), self.identifier()?);
         }
         if !self.text(name.symbol).starts_with("space") {
-            let (letter, mut number) = self.slot(name, "bcistu", "a register such as 't0', 'u1', 'b2' or 's3'")?;
+            register.slot = Some(self.slot(name, "bcistu", "a register such as 't0', 'u1', 'b2' or 's3'")?);
             if self.token.kind == Kind::OpenBracket {
-                let offset = self.bracketed(Kind::CloseBracket, Self::conditional)?;
-                number = register_offset(offset).and_then(|offset| number.checked_add(offset)).ok_or_else(|| {
-                    self.error(offset.span, "a register's offset must be made of integer literals, and not be negative")
-                })?;
+                register.offset = Some(self.bracketed(Kind::CloseBracket, Self::conditional)?);
             }
-            register.slot = Some((letter, number));
             if !self.eat(Kind::Comma) {
                 return Ok(register);
             }
@@ -148,25 +145,5 @@ impl<'a> Parser<'a, '_> {
             self.eat(Kind::Comma);
         }
         Ok(self.slice(&stages))
-    }
-}
-
-/// The value of the `2` in `register(t1[2])`.
-fn register_offset(offset: &Expression) -> Option<u32> {
-    match offset.kind {
-        ExpressionKind::Integer(value, _) => value.try_into().ok(),
-        ExpressionKind::Float(value, _) => Some(value as u32),
-        ExpressionKind::Parenthesized(inner) => register_offset(inner),
-        ExpressionKind::Binary { first, rest } => rest.iter().try_fold(register_offset(first)?, |left, operation| {
-            let right = register_offset(operation.operand)?;
-            match operation.operator {
-                BinaryOperator::Add => left.checked_add(right),
-                BinaryOperator::Subtract => left.checked_sub(right),
-                BinaryOperator::Multiply => left.checked_mul(right),
-                BinaryOperator::Divide => left.checked_div(right),
-                _ => None,
-            }
-        }),
-        _ => None,
     }
 }

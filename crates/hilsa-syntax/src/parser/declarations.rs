@@ -51,21 +51,42 @@ impl<'a> Parser<'a, '_> {
         let is_outer = place == Place::Namespace;
         match self.token.symbol {
             sym::CBUFFER | sym::TBUFFER if is_outer => self.buffer(attributes),
-            sym::NAMESPACE if is_outer => self.namespace(),
-            sym::TECHNIQUE | sym::TECHNIQUE10 | sym::TECHNIQUE11 | sym::TECHNIQUE_CAPITALIZED => {
-                self.ignore_effect(self.token.span, "technique");
-                self.skip_to(Kind::OpenBrace);
-                self.skip_one();
-                Ok(())
+            sym::NAMESPACE if is_outer => {
+                self.reject_attributes(attributes);
+                self.namespace()
+            }
+            sym::TECHNIQUE | sym::TECHNIQUE10 | sym::TECHNIQUE11 | sym::TECHNIQUE_CAPITALIZED if is_outer => {
+                self.technique()
             }
             sym::TEMPLATE => self.template(attributes, place),
-            sym::USING => self.using(attributes),
+            sym::USING => self.using(attributes, place),
             sym::C_STATIC_ASSERT => self.static_assert(),
             _ => {
                 let specifiers = self.specifiers(attributes)?;
                 self.declarators(specifiers, place)
             }
         }
+    }
+
+    pub(super) fn reject_attributes(&mut self, attributes: &[Attribute<'a>]) {
+        if let Some(first) = attributes.first() {
+            self.error(first.name.span, "an attribute cannot stand here");
+        }
+    }
+
+    fn technique(&mut self) -> Parsed<()> {
+        let keyword = self.advance();
+        self.ignore_effect(keyword, "technique");
+        self.optional_identifier();
+        if self.token.kind == Kind::Less {
+            self.skip_effect_annotation();
+        }
+        self.skip_to(Kind::OpenBrace);
+        if self.token.kind != Kind::OpenBrace {
+            return Err(self.expected("'{'"));
+        }
+        self.skip_one();
+        Ok(())
     }
 
     pub(super) fn ignore_effect(&mut self, span: Span, what: &str) {
@@ -118,26 +139,32 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn using(&mut self, attributes: &'a [Attribute<'a>]) -> Parsed<()> {
+    fn using(&mut self, attributes: &'a [Attribute<'a>], place: Place) -> Parsed<()> {
         let keyword = self.advance();
         if self.config.version < HlslVersion::V2021 {
             self.preprocessor.warning("hlsl-extensions", keyword, "'using' is a feature of HLSL 2021");
         }
         if self.eat_keyword(sym::NAMESPACE) {
+            if place == Place::Record {
+                return Err(self.error(keyword, "'using namespace' cannot stand in a struct"));
+            }
             let known = self.path(PathUse::Value)?;
             if let Meaning::Namespace(scope) = known.meaning {
                 self.scopes.import(self.scopes.current, scope);
             }
             self.declarations.push(Declaration::UsingNamespace(self.alloc(known.path)));
-        } else if self.peek().kind == Kind::Equal {
-            let name = self.identifier()?;
-            self.advance();
+        } else if matches!(self.peek().kind, Kind::Equal | Kind::OpenBracket) {
+            let (name, attributes) = (self.identifier()?, self.more_attributes(attributes)?);
+            self.expect(Kind::Equal)?;
             let mut specifiers = self.specifiers(attributes)?;
             specifiers.ty = self.array_bounds(specifiers.ty)?;
             self.add_alias(name, specifiers);
         } else {
             self.eat_keyword(sym::TYPENAME);
             let known = self.path(PathUse::Value)?;
+            if !known.path.is_qualified() {
+                return Err(self.error(known.path.span(), "'using' needs a qualified name, or 'namespace'"));
+            }
             self.declare(known.path.last.name.symbol, known.meaning);
             if !matches!(known.meaning, Meaning::Numeric(_) | Meaning::Builtin(_)) {
                 self.declarations.push(Declaration::Using(self.alloc(known.path)));
@@ -151,6 +178,13 @@ impl<'a> Parser<'a, '_> {
         let assertion = self.parenthesized(|parser| {
             let condition = parser.conditional()?;
             let message = parser.eat(Kind::Comma).then(|| parser.strings());
+            if message.is_none() {
+                parser.preprocessor.warning(
+                    "c++1z-extensions",
+                    span,
+                    "an assertion with no message is a feature of C++17",
+                );
+            }
             Ok(StaticAssert { condition, message, span })
         })?;
         self.declarations.push(Declaration::StaticAssert(self.alloc(assertion)));

@@ -8,10 +8,11 @@ use super::declarations::Place;
 use super::expressions::continues_path;
 use super::paths::{KnownPath, PathUse};
 use super::scopes::{Lookup, Meaning, ScopeKind};
-use super::types::Specifiers;
+use super::types::{FROM_CPP, Specifiers};
 use super::{Parsed, Parser};
 use crate::ast::{
-    Alias, Declaration, Expression, ExpressionKind, Function, Identifier, Modifiers, Path, Record, TypeKind, Variable,
+    Alias, AnnotationKind, Declaration, Expression, ExpressionKind, Function, Identifier, Modifiers, Path, Record,
+    TypeKind, Variable,
 };
 use crate::token::Kind;
 
@@ -28,6 +29,9 @@ impl<'a> Parser<'a, '_> {
         loop {
             self.reject_pointers();
             let name = self.declared_name(place)?;
+            if !specifiers.is_typedef && !name.path.is_qualified() {
+                self.keep_built_in(name.path.last.name, false);
+            }
             let is_function = self.token.kind == Kind::OpenParen || name.path.last.name.symbol == sym::OPERATOR;
             if is_function && !specifiers.is_typedef {
                 if self.scoped(ScopeKind::Block, |parser| parser.function(specifiers, name, place))? {
@@ -43,17 +47,37 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn no_declarators(&mut self, specifiers: Specifiers<'a>, place: Place) {
-        match (specifiers.ty.kind, self.declarations.last().copied()) {
-            (TypeKind::JustDefined, Some(Declaration::Record(record)))
-                if record.name.last.name.symbol == sym::EMPTY =>
-            {
+        let Specifiers { ty, is_typedef, .. } = specifiers;
+        let defined = self.declarations.last().copied().filter(|_| matches!(ty.kind, TypeKind::JustDefined));
+        let warning = match defined {
+            _ if is_typedef => "this 'typedef' has no name".to_owned(),
+            Some(Declaration::Record(record)) if record.name.last.name.symbol == sym::EMPTY => {
+                if place != Place::Record {
+                    self.error(ty.span, "a struct with no name must be a member of another, or have a variable");
+                }
                 self.declarations.pop();
                 let is_anonymous_member = place == Place::Record;
-                self.declarations.push(Declaration::Record(self.alloc(Record { is_anonymous_member, ..*record })));
+                return self
+                    .declarations
+                    .push(Declaration::Record(self.alloc(Record { is_anonymous_member, ..*record })));
             }
-            (TypeKind::JustDefined, _) => {}
-            _ => self.preprocessor.warning("missing-declarations", specifiers.ty.span, "this declares nothing"),
-        }
+            Some(_) if ty.modifiers.contains(Modifiers::INLINE) => {
+                self.error(ty.span, "only a function can be 'inline'");
+                return;
+            }
+            Some(_) if ty.modifiers.intersects(FROM_CPP) => {
+                format!("'{}' is ignored, since no variable follows", (ty.modifiers & FROM_CPP).keyword())
+            }
+            Some(Declaration::Enum(_)) => return self.reject_attributes(specifiers.attributes),
+            Some(_) => return,
+            None if matches!(ty.kind, TypeKind::Named(path) if !path.is_qualified() && self.scopes.is_surely_value(path.last.name.symbol)) =>
+            {
+                self.error(ty.span, "this declaration needs both a type and a name");
+                return;
+            }
+            None => "this declares nothing".to_owned(),
+        };
+        self.preprocessor.warning("missing-declarations", ty.span, warning);
     }
 
     /// Parses the name of a declarator and declares it as a value.
@@ -87,11 +111,20 @@ impl<'a> Parser<'a, '_> {
         let mut variable = self.bare_variable(specifiers, name);
         let outcome = self.variable_suffixes(&mut variable, place);
         if specifiers.is_typedef {
-            let misplaced = variable.annotations.first().map(|annotation| annotation.span);
+            if self.scopes.in_template_head() {
+                self.error(name.span(), "a 'typedef' cannot be a template; write 'using'");
+            }
+            let misplaced = variable
+                .annotations
+                .iter()
+                .find(|it| !matches!(it.kind, AnnotationKind::Register(_)))
+                .map(|it| it.span);
             if let Some(span) = misplaced.or(variable.initializer.or(variable.bit_width).map(|value| value.span)) {
                 self.error(span, "a typedef can have only a name and array bounds");
             }
             self.add_alias(name.last.name, Specifiers { ty: variable.ty, ..specifiers });
+        } else if self.is_operator_name(name.last.name.symbol) {
+            self.error(name.span(), "an operator must be a method");
         } else if specifiers.is_effect {
             self.ignore_effect(specifiers.ty.span, "object");
         } else {
@@ -126,7 +159,9 @@ impl<'a> Parser<'a, '_> {
         }
         if self.eat(Kind::Equal) {
             if place == Place::Record && !variable.ty.modifiers.contains(Modifiers::STATIC) {
-                return Err(self.error(self.previous, "a field cannot have a default value"));
+                self.error(self.previous, "a field cannot have a default value");
+                self.initializer_or_error();
+                return Ok(());
             }
             if !self.eat_keyword(sym::SAMPLER_STATE) {
                 variable.initializer = Some(self.initializer_or_error());
@@ -140,7 +175,7 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn skip_effect_annotation(&mut self) {
+    pub(super) fn skip_effect_annotation(&mut self) {
         let open = self.advance();
         self.ignore_effect(open, "annotation");
         while !self.eat(Kind::Greater) && !matches!(self.token.kind, Kind::CloseBrace | Kind::End) {
@@ -201,11 +236,17 @@ impl<'a> Parser<'a, '_> {
         let is_conversion = symbol == sym::OPERATOR;
         let mut result = specifiers.ty;
         if is_conversion {
+            if !matches!(result.kind, TypeKind::Error) {
+                self.error(result.span, "a conversion takes its result from its name, so no type may come before it");
+            }
             result = self.type_name()?;
             result.modifiers |= specifiers.ty.modifiers;
         }
         if place != Place::Record && !name.path.is_qualified() && self.is_operator_name(symbol) {
             return Err(self.error(name.path.span(), "an operator can be overloaded only by a method"));
+        }
+        if matches!(result.kind, TypeKind::JustDefined) {
+            self.error(result.span, "a type cannot be defined as a function's result; is a ';' missing?");
         }
         let mut function = Function {
             attributes: specifiers.attributes,

@@ -289,12 +289,15 @@ impl<'a> Parser<'a, '_> {
         if text.starts_with('0') {
             number = number.map(|number| number.in_other_base(self.config.version));
         }
-        if matches!(number, Ok(Number::Float(f64::INFINITY, _))) && !text.contains('#') {
-            self.preprocessor.warning(
-                "literal-range",
-                self.token.span,
-                "this number is too large, and becomes infinity",
-            );
+        let has_digits =
+            || text.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b'.').any(|byte| byte > b'0');
+        let loss = match number {
+            Ok(Number::Float(f64::INFINITY, _)) if !text.contains('#') => Some("too large, and becomes infinity"),
+            Ok(Number::Float(0.0, _)) if has_digits() => Some("too small, and becomes zero"),
+            _ => None,
+        };
+        if let Some(loss) = loss {
+            self.preprocessor.warning("literal-range", self.token.span, format!("this number is {loss}"));
         }
         self.literal(number.map(|number| match number {
             Number::Integer(value, suffix) => ExpressionKind::Integer(value, suffix),

@@ -10,6 +10,7 @@ mod paths;
 mod records;
 mod scopes;
 mod statements;
+mod suspicious;
 mod templates;
 mod types;
 
@@ -55,6 +56,8 @@ pub struct Parser<'a, 'c> {
     statements: Vec<Statement<'a>>,
     deferred_bodies: Vec<DeferredBody>,
     open_records: u32,
+    /// The names of the parameters of the templates that are being declared.
+    template_parameters: Vec<Symbol>,
 }
 
 impl<'a, 'c> Parser<'a, 'c> {
@@ -78,6 +81,7 @@ impl<'a, 'c> Parser<'a, 'c> {
             statements: Vec::new(),
             deferred_bodies: Vec::new(),
             open_records: 0,
+            template_parameters: Vec::new(),
         };
         parser.seek(0);
         parser

@@ -30,8 +30,28 @@ pub(super) enum PathUse {
 }
 
 impl<'a> Parser<'a, '_> {
+    #[inline]
     pub(super) fn declare(&mut self, name: Symbol, meaning: Meaning) {
+        self.keep_template_parameter(name);
         self.scopes.declare(name, meaning, self.preprocessor.context.names);
+    }
+
+    /// Reports a declaration, which has just been read, that would hide a template's parameter.
+    #[inline]
+    pub(super) fn keep_template_parameter(&mut self, name: Symbol) {
+        if self.template_parameters.contains(&name) {
+            self.error(self.previous, format!("'{}' is already a parameter of the template", self.text(name)));
+        }
+    }
+
+    /// Reports a global that has the name of a built-in type. Only a value may share it, and only with a plain struct.
+    pub(super) fn keep_built_in(&mut self, name: Identifier, is_type: bool) {
+        if self.scopes.current == GLOBAL && !self.scopes.is_surely_value(name.symbol) {
+            let builtin = self.scopes.global_builtin(name.symbol, self.preprocessor.context.names);
+            if matches!(builtin, Meaning::Numeric(_)) || builtin.is_template() || is_type && builtin.is_type() {
+                self.error(name.span, format!("'{}' is the name of a built-in type", self.text(name.symbol)));
+            }
+        }
     }
 
     pub(super) fn path(&mut self, usage: PathUse) -> Parsed<KnownPath<'a>> {

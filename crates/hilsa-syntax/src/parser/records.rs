@@ -5,11 +5,11 @@ use hilsa_base::{Symbol, sym};
 
 use super::declarations::Place;
 use super::paths::{KnownPath, PathUse};
-use super::scopes::{Lookup, Meaning, ScopeId, ScopeKind};
+use super::scopes::{GLOBAL, Lookup, Meaning, ScopeId, ScopeKind};
 use super::types::Specifiers;
 use super::{Parsed, Parser};
 use crate::ast::{
-    Body, Declaration, Enum, Enumerator, Function, Path, Record, RecordKeyword, Template, Type, TypeKind,
+    Body, Declaration, Enum, Enumerator, Function, Path, Record, RecordKeyword, Tag, Template, Type, TypeKind,
 };
 use crate::token::Kind;
 
@@ -46,11 +46,21 @@ impl<'a> Parser<'a, '_> {
         };
         let is_definition = matches!(self.token.kind, Kind::OpenBrace | Kind::Colon);
         if !is_definition && self.token.kind != Kind::Semicolon {
-            specifiers.members = name.meaning.members();
+            (specifiers.members, specifiers.ty.tag) = (name.meaning.members(), Some(Tag::Struct));
+            let symbol = name.path.last.name.symbol;
+            // Its first mention declares a struct.
+            if !name.path.is_qualified() && self.scopes.is_surely_value(symbol) {
+                self.scopes.declare_in(GLOBAL, symbol, Meaning::Type(None), self.preprocessor.context.names);
+            }
             return Ok(match name.meaning {
                 Meaning::Builtin(builtin) => TypeKind::Builtin(builtin, name.path.last.arguments),
                 _ => TypeKind::Named(self.alloc(name.path)),
             });
+        }
+        if name.path.qualifiers.first().is_some_and(|first| self.template_parameters.contains(&first.name.symbol)) {
+            self.error(name.path.span(), "a template's parameter cannot qualify what is being declared");
+        } else if is_definition && !name.path.is_qualified() && name.path.last.arguments.is_none() {
+            self.keep_built_in(name.path.last.name, true);
         }
         let scope = self.record_scope(name);
         specifiers.members = Some(scope);
@@ -88,6 +98,9 @@ impl<'a> Parser<'a, '_> {
                     parser.advance();
                 }
                 let base = parser.nested(Self::plain_specifiers)?;
+                if !base.ty.modifiers.is_empty() {
+                    parser.error(base.ty.span, format!("a base cannot be '{}'", base.ty.modifiers.keyword()));
+                }
                 if let Some(members) = base.members {
                     parser.scopes.import(scope, members);
                 }
@@ -151,19 +164,28 @@ impl<'a> Parser<'a, '_> {
 
     /// From `enum` on. A definition or forward declaration is added to the declarations.
     #[inline(never)]
-    pub(super) fn enumeration(&mut self) -> Parsed<TypeKind<'a>> {
+    pub(super) fn enumeration(&mut self, specifiers: &mut Specifiers<'a>) -> Parsed<TypeKind<'a>> {
         let keyword = self.advance();
         self.require_version(HlslVersion::V2017, keyword, "enums");
         let scoped = self.eat_keyword(sym::CLASS) || self.eat_keyword(sym::STRUCT);
         let declares = |kind| matches!(kind, Kind::OpenBrace | Kind::Colon | Kind::Semicolon);
         if !declares(self.token.kind) && !declares(self.peek().kind) {
             let path = self.path(PathUse::Type)?.path;
+            if declares(self.token.kind) {
+                return Err(self.error(path.span(), "an enum can be declared only by a plain name"));
+            } else if scoped {
+                self.error(keyword, "a reference to an enum takes 'enum' alone");
+            }
+            specifiers.ty.tag = Some(Tag::Enum);
             return Ok(TypeKind::Named(self.alloc(path)));
         }
         let name = if scoped { self.identifier()? } else { self.optional_identifier() };
         self.declare(name.symbol, Meaning::Type(None));
         let underlying = self.eat(Kind::Colon).then(|| self.nested(Self::type_name)).transpose()?;
         let has_list = self.token.kind == Kind::OpenBrace;
+        if !has_list && !scoped && underlying.is_none() {
+            self.error(name.span, "an enum with no underlying type cannot be declared before it is defined");
+        }
         let enumerators =
             has_list.then(|| self.bracketed(Kind::CloseBrace, |parser| parser.enumerators(scoped))).transpose()?;
         self.declarations.push(Declaration::Enum(self.alloc(Enum { name, scoped, underlying, enumerators })));

@@ -278,6 +278,11 @@ impl Scopes {
         *facts
     }
 
+    /// The built-in type that has this name in the global scope, if there is one.
+    pub fn global_builtin(&mut self, name: Symbol, names: &Names) -> Meaning {
+        Some(self.facts(name, names).builtin()).filter(|builtin| !builtin.is_vulkan()).unwrap_or_default()
+    }
+
     pub fn is_template_somewhere(&mut self, name: Symbol, names: &Names) -> bool {
         self.facts(name, names).is_template_somewhere
     }

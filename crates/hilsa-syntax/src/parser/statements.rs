@@ -1,6 +1,6 @@
 //! Statements.
 
-use hilsa_base::sym;
+use hilsa_base::{Span, sym};
 use smallvec::SmallVec;
 
 use super::declarations::Place;
@@ -75,6 +75,14 @@ impl<'a> Parser<'a, '_> {
                 }
             }
         })
+    }
+
+    fn loop_body(&mut self, keyword: Span) -> Statement<'a> {
+        let (is_empty, body) = (self.is_at_empty_body(), self.controlled());
+        if is_empty {
+            self.warn_of_empty_loop(keyword, body.span);
+        }
+        body
     }
 
     fn statement_kind(&mut self, attributes: &'a [Attribute<'a>]) -> Parsed<StatementKind<'a>> {
@@ -168,8 +176,14 @@ impl<'a> Parser<'a, '_> {
     fn if_chain(&mut self, mut attributes: &'a [Attribute<'a>]) -> Parsed<StatementKind<'a>> {
         let mut arms = SmallVec::<[IfArm; 1]>::new();
         let otherwise = loop {
-            arms.push(IfArm { attributes, condition: self.head(), body: self.controlled() });
+            let (condition, is_empty) = (self.head(), self.is_at_empty_body());
+            let arm = IfArm { attributes, condition, body: self.controlled() };
+            arms.push(arm);
             if !self.eat_keyword(sym::ELSE) {
+                if is_empty {
+                    self.warn_of_empty_body(arm.body.span);
+                }
+                self.warn_of_dangling_else(&arm);
                 break None;
             }
             attributes = self.attributes()?;
@@ -183,7 +197,7 @@ impl<'a> Parser<'a, '_> {
 
     #[inline(never)]
     fn for_loop(&mut self) -> Parsed<StatementKind<'a>> {
-        self.advance();
+        let keyword = self.advance();
         self.expect(Kind::OpenParen)?;
         let start = self.token.span;
         let attributes = self.attributes()?;
@@ -201,13 +215,14 @@ impl<'a> Parser<'a, '_> {
             return Err(self.missing(Kind::Semicolon));
         }
         let step = self.bracketed(Kind::CloseParen, |parser| parser.optional_expression(Kind::CloseParen))?;
-        let body = self.controlled();
+        let body = self.loop_body(keyword);
         Ok(StatementKind::For(self.alloc(ForLoop { initializer, condition, step, body })))
     }
 
     #[inline(never)]
     fn while_loop(&mut self) -> Parsed<StatementKind<'a>> {
-        let (condition, body) = (self.head(), self.controlled());
+        let keyword = self.token.span;
+        let (condition, body) = (self.head(), self.loop_body(keyword));
         Ok(StatementKind::While { condition: self.alloc(condition), body: self.alloc(body) })
     }
 
@@ -225,7 +240,11 @@ impl<'a> Parser<'a, '_> {
 
     #[inline(never)]
     fn switch(&mut self) -> Parsed<StatementKind<'a>> {
-        let (selector, body) = (self.head(), self.controlled());
+        let selector = self.head();
+        if self.is_at_empty_body() {
+            self.warn_of_empty_body(self.token.span);
+        }
+        let body = self.controlled();
         let body = match body.kind {
             StatementKind::Block(statements) => statements,
             _ => self.slice(&[body]),

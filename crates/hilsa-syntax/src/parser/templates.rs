@@ -21,7 +21,7 @@ impl<'a> Parser<'a, '_> {
         } else if self.token.kind != Kind::Less {
             return self.explicit_instantiation(span);
         }
-        self.scoped(ScopeKind::TemplateParameters, |parser| {
+        self.with_template_parameters(|parser| {
             let parameters = parser.angled(Self::template_parameter)?;
             let attributes = parser.more_attributes(attributes)?;
             let start = parser.declarations.len();
@@ -47,6 +47,13 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
+    fn with_template_parameters<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
+        let count = self.template_parameters.len();
+        let outcome = self.scoped(ScopeKind::TemplateParameters, parse);
+        self.template_parameters.truncate(count);
+        outcome
+    }
+
     fn explicit_instantiation(&mut self, keyword: Span) -> Parsed<()> {
         let start = self.declarations.len();
         let outcome = self.nested(|parser| parser.declaration(&[], Place::Namespace));
@@ -70,7 +77,10 @@ impl<'a> Parser<'a, '_> {
 
     fn template_parameter(&mut self) -> Parsed<TemplateParameter<'a>> {
         if self.eat_keyword(sym::TEMPLATE) {
-            self.scoped(ScopeKind::TemplateParameters, |parser| parser.angled(Self::template_parameter))?;
+            let outer = std::mem::take(&mut self.template_parameters);
+            let inner = self.with_template_parameters(|parser| parser.angled(Self::template_parameter));
+            self.template_parameters = outer;
+            inner?;
             if !self.eat_keyword(sym::CLASS) && !self.eat_keyword(sym::TYPENAME) {
                 return Err(self.expected("'class'"));
             }
@@ -96,6 +106,8 @@ impl<'a> Parser<'a, '_> {
             return Err(self.unsupported(self.token.span, "variadic templates"));
         }
         let name = self.optional_identifier();
+        self.keep_template_parameter(name.symbol);
+        self.template_parameters.extend((name.symbol != sym::EMPTY).then_some(name.symbol));
         self.scopes.declare_in(self.scopes.current, name.symbol, meaning, self.preprocessor.context.names);
         Ok(name)
     }

@@ -77,11 +77,19 @@ pub(super) fn is_scalar_keyword(keyword: Symbol) -> bool {
 }
 
 /// The modifiers that come from C++, and so may also follow the type.
-const MAY_FOLLOW_TYPE: Modifiers = Modifiers::CONST
+pub(super) const FROM_CPP: Modifiers = Modifiers::CONST
     .union(Modifiers::VOLATILE)
     .union(Modifiers::STATIC)
     .union(Modifiers::EXTERN)
     .union(Modifiers::INLINE);
+
+/// DXC does not warn of these.
+const MAY_REPEAT: Modifiers = Modifiers::PRECISE
+    .union(Modifiers::UNIFORM)
+    .union(Modifiers::SHARED)
+    .union(Modifiers::GROUPSHARED)
+    .union(Modifiers::GLOBALLYCOHERENT)
+    .union(Modifiers::EXPORT);
 
 const EFFECT_TYPES: [&str; 17] = [
     "texture",
@@ -107,6 +115,10 @@ impl<'a> Parser<'a, '_> {
     /// A type with no name declared, as in a cast.
     pub(super) fn type_name(&mut self) -> Parsed<Type<'a>> {
         let ty = self.plain_specifiers()?.ty;
+        let storage = ty.modifiers & (Modifiers::STATIC | Modifiers::EXTERN | Modifiers::INLINE);
+        if !storage.is_empty() {
+            self.error(ty.span, format!("only a declaration can be '{}'", storage.keyword()));
+        }
         self.reject_pointers();
         self.array_bounds(ty)
     }
@@ -146,7 +158,7 @@ impl<'a> Parser<'a, '_> {
         self.base_type(&mut specifiers)?;
         while self.token.kind == Kind::Keyword {
             if let Some(modifier) = keyword_modifier(self.token.symbol) {
-                if !MAY_FOLLOW_TYPE.contains(modifier) {
+                if !FROM_CPP.contains(modifier) {
                     let message =
                         format!("'{}' is a modifier, and must come before the type", self.text(self.token.symbol));
                     self.error(self.token.span, message);
@@ -170,7 +182,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn type_here(&self, kind: TypeKind<'a>, span: Span) -> Type<'a> {
-        Type { kind, modifiers: Modifiers::empty(), pack_matrix: self.pack_matrix(), span }
+        Type { kind, modifiers: Modifiers::empty(), pack_matrix: self.pack_matrix(), tag: None, span }
     }
 
     fn pack_matrix(&self) -> Option<MatrixOrder> {
@@ -186,12 +198,9 @@ impl<'a> Parser<'a, '_> {
         let repeated = ty.modifiers & modifier;
         if repeated.intersects(Modifiers::IN | Modifiers::OUT) {
             self.error(span, format!("the direction '{}' is given twice", repeated.keyword()));
-        } else if !repeated.is_empty() {
-            self.preprocessor.warning(
-                "duplicate-decl-specifier",
-                span,
-                format!("'{}' is given twice", repeated.keyword()),
-            );
+        } else if !(repeated - MAY_REPEAT).is_empty() {
+            let name = if FROM_CPP.contains(repeated) { "duplicate-decl-specifier" } else { "ignored-attributes" };
+            self.preprocessor.warning(name, span, format!("'{}' is given twice", repeated.keyword()));
         }
         ty.modifiers |= modifier;
     }
@@ -203,7 +212,7 @@ impl<'a> Parser<'a, '_> {
         specifiers.ty.kind = match token.symbol {
             _ if self.token.kind == Kind::Name || self.token.kind == Kind::ColonColon => self.named_type(specifiers)?,
             sym::STRUCT | sym::CLASS | sym::INTERFACE => self.record(specifiers)?,
-            sym::ENUM => self.enumeration()?,
+            sym::ENUM => self.enumeration(specifiers)?,
             sym::VOID => {
                 self.advance();
                 TypeKind::Void
@@ -333,7 +342,7 @@ impl<'a> Parser<'a, '_> {
 fn unsigned(scalar: ScalarName) -> Option<ScalarName> {
     Some(match scalar {
         ScalarName::Int | ScalarName::Uint => ScalarName::Uint,
-        ScalarName::Min12Int | ScalarName::Min16Int | ScalarName::Min16Uint => ScalarName::Min16Uint,
+        ScalarName::Min16Int | ScalarName::Min16Uint => ScalarName::Min16Uint,
         ScalarName::Int16 | ScalarName::Uint16 => ScalarName::Uint16,
         ScalarName::Int64 | ScalarName::Uint64 => ScalarName::Uint64,
         _ => return None,

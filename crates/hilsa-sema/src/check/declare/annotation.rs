@@ -1,11 +1,11 @@
-//! What follows a colon in a declaration: semantics, registers, offsets and payload access.
+//! What follows a colon in a declaration: semantics, offsets and payload access.
 
-use hilsa_base::config::RegisterClass;
 use hilsa_base::{Span, Stage, Stages};
-use hilsa_ir::ResourceShape;
+
 use hilsa_syntax::ast::{self, AnnotationKind};
 
 use super::modifiers::Subject;
+use crate::check::scope::{Entity, Key};
 use crate::check::{Checked, Checker};
 use crate::tree::{Attribute, AttributeKind};
 use crate::types::{Numeric, Shape, TypeId};
@@ -20,12 +20,23 @@ impl<'a> Checker<'a, '_> {
         ty: TypeId,
         attributes: &mut impl Extend<Attribute<'a>>,
     ) {
+        let last_offset = written.iter().rev().find_map(|annotation| match annotation.kind {
+            AnnotationKind::PackOffset { register, component } => Some((register, component)),
+            _ => None,
+        });
         for &ast::Annotation { kind, span } in written {
             let kind = match kind {
                 AnnotationKind::Semantic(_) if subject == Subject::LOCAL => {
                     self.fail(span, "a local variable takes no semantic")
                 }
-                AnnotationKind::Semantic(name) => Ok(AttributeKind::Semantic(name.symbol)),
+                AnnotationKind::Semantic(name) => {
+                    self.warn_of_semantic(name);
+                    Ok(AttributeKind::Semantic(name.symbol))
+                }
+                AnnotationKind::PackOffset { register, component } if last_offset != Some((register, component)) => {
+                    self.diagnostics.warning("packoffset-override", span, "a later 'packoffset' overrides this one");
+                    continue;
+                }
                 AnnotationKind::PackOffset { register, component } => {
                     self.pack_offset(register, component, subject, ty, span)
                 }
@@ -58,85 +69,41 @@ impl<'a> Checker<'a, '_> {
         Ok(AttributeKind::PackOffset(register.saturating_mul(16).saturating_add(component * 4)))
     }
 
-    /// The letters that a declaration's register may have, the usual one first. Empty where any is accepted.
-    fn register_letters(&self, subject: Subject, ty: TypeId) -> &'static str {
-        let element = self.program.types.innermost(ty);
-        let kind = self.program.types.as_resource(element).map(|resource| resource.kind());
-        match kind.map(|kind| (kind.class(), kind.shape)) {
-            None if subject == Subject::CBUFFER => "b",
-            None if subject == Subject::TBUFFER => "t",
-            None if element.as_numeric().is_some() => "cbi",
-            None => "",
-            Some((RegisterClass::UnorderedAccess, _)) => "u",
-            Some((RegisterClass::ConstantBuffer, _)) => "b",
-            Some((RegisterClass::Sampler, _)) => "st",
-            Some((
-                _,
-                ResourceShape::SubpassInput | ResourceShape::SubpassInputMs | ResourceShape::AccelerationStructure,
-            )) => "tusb",
-            Some((_, shape)) if shape.is_typed() && shape != ResourceShape::TypedBuffer => "ts",
-            Some(_) => "t",
-        }
-    }
-
-    /// The registers that apply to this profile, the most fitting first.
-    fn registers(&mut self, written: &[ast::Annotation<'a>], subject: Subject, ty: TypeId) -> Vec<Attribute<'a>> {
-        let mut registers = Vec::<(ast::Register, Span)>::new();
-        for &ast::Annotation { kind, span } in written {
-            let AnnotationKind::Register(register) = kind else { continue };
-            if self.check_register(register, &registers, subject, ty, span).is_ok() {
-                registers.push((register, span));
+    pub(super) fn warn_of_mixed_offsets(&mut self, written: &ast::Buffer<'a>) {
+        let mut placed = written.members.iter().filter_map(|member| match member {
+            ast::Declaration::Variable(variable) => {
+                Some(variable.annotations.iter().any(|it| matches!(it.kind, AnnotationKind::PackOffset { .. })))
             }
+            _ => None,
+        });
+        if placed.next().is_some_and(|first| placed.any(|other| other != first)) {
+            let message = "some members of this buffer have a 'packoffset' and some do not";
+            self.diagnostics.warning("mixed-packoffset", written.name.span, message);
         }
-        let prefix = self.config.profile.stage.profile_prefix().unwrap_or_default();
-        registers.retain(|(register, _)| {
-            register.profile.is_none_or(|profile| self.names[profile.symbol].starts_with(prefix))
-        });
-        registers.sort_by_key(|(register, _)| {
-            let rank = register.slot.and_then(|(letter, _)| self.register_letters(subject, ty).find(letter));
-            (register.slot.is_none(), rank, register.profile.is_none())
-        });
-        let any_space = registers.iter().find_map(|(register, _)| register.space.filter(|_| register.slot.is_none()));
-        let attribute = |(register, span): (ast::Register, Span)| {
-            let kind = match register.slot {
-                Some(('c', number)) => AttributeKind::ConstantRegister(number.saturating_mul(16)),
-                Some(_) if self.program.types.innermost(ty).as_numeric().is_some() => return None,
-                Some((letter, number)) => AttributeKind::Register {
-                    slot: Some((RegisterClass::from_letter(letter)?, number)),
-                    space: register.space.or(any_space),
-                },
-                None => AttributeKind::Register { slot: None, space: register.space },
-            };
-            Some(Attribute { span, kind })
-        };
-        registers.into_iter().filter_map(attribute).collect()
     }
 
-    fn check_register(
+    fn warn_of_semantic(&mut self, name: ast::Identifier) {
+        let variable = match self.find(Key::Value(name.symbol)) {
+            Some(Entity::Global(id)) => self.program.types.arithmetic(self.program.globals[id].variable.ty),
+            _ => None,
+        };
+        if variable.is_some_and(|numeric| numeric.shape == Shape::Scalar && !numeric.scalar.is_float()) {
+            let message = format!("{} is a semantic here, not the variable of that name", self.quote(name.symbol));
+            self.diagnostics.warning("semantic-identifier-collision", name.span, message);
+        } else if &self.names[name.symbol] == "VFACE" {
+            self.diagnostics.warning(
+                "ignored-attributes",
+                name.span,
+                "'VFACE' is a semantic of Direct3D 9; use 'SV_IsFrontFace'",
+            );
+        }
+    }
+
+    pub(super) fn payload_access(
         &mut self,
-        register: ast::Register,
-        earlier: &[(ast::Register, Span)],
+        written: &[ast::Annotation<'a>],
         subject: Subject,
-        ty: TypeId,
-        span: Span,
-    ) -> Checked<()> {
-        if register.profile.is_some() && Subject::BUFFER.contains(subject) {
-            return self.fail(span, "the register of a constant buffer cannot depend on the profile");
-        }
-        let Some((letter, number)) = register.slot else { return Ok(()) };
-        let letters = self.register_letters(subject, ty);
-        if !letters.is_empty() && !letters.contains(letter) {
-            return self.fail(span, format!("this needs a '{}' register, not a '{letter}' one", &letters[..1]));
-        }
-        let clashes = |(other, _): &(ast::Register, Span)| {
-            let same_profile =
-                other.profile.zip(register.profile).is_none_or(|(first, second)| first.symbol == second.symbol);
-            same_profile && other.slot.is_some_and(|slot| slot.0 == letter && slot.1 != number)
-        };
-        if earlier.iter().any(clashes) { self.fail(span, "this contradicts an earlier 'register'") } else { Ok(()) }
-    }
-
-    fn payload_access(&mut self, written: &[ast::Annotation<'a>], subject: Subject) -> Option<Attribute<'a>> {
+    ) -> Option<Attribute<'a>> {
         let (mut read, mut write, mut place) = (None, None, None);
         for &ast::Annotation { kind, span } in written {
             let AnnotationKind::PayloadAccess { writes, stages } = kind else { continue };

@@ -27,8 +27,9 @@ enum Form {
     DecorateId,
     DecorateString,
     Instruction,
-    /// Accepted, and of no effect.
-    Ignored,
+    NodeName,
+    /// Accepted with so many arguments, and of no effect.
+    Ignored(usize, usize),
 }
 
 use Form::*;
@@ -65,7 +66,21 @@ const HLSL: &[(&str, Subject, Form)] = &[
     ("instance", FUNCTION, Number(Kind::Instance)),
     ("noinline", FUNCTION, Bare(Kind::NoInline)),
     ("raypayload", Subject::STRUCT, Bare(Kind::RayPayload)),
-    ("experimental", FUNCTION, Ignored),
+    ("experimental", FUNCTION, Ignored(2, 2)),
+    ("nodelaunch", FUNCTION, Text(&["broadcasting", "coalescing", "thread"], |_| Kind::OfNode)),
+    ("nodeisprogramentry", FUNCTION, Bare(Kind::OfNode)),
+    ("nodeid", FUNCTION.union(Subject::PARAMETER), NodeName),
+    ("nodeshareinputof", FUNCTION, NodeName),
+    ("nodelocalrootargumentstableindex", FUNCTION, Number(|_| Kind::OfNode)),
+    ("nodedispatchgrid", FUNCTION, Numbers(3, 3, |_| Kind::OfNode)),
+    ("nodemaxdispatchgrid", FUNCTION, Numbers(3, 3, |_| Kind::OfNode)),
+    ("nodemaxrecursiondepth", FUNCTION, Number(|_| Kind::OfNode)),
+    ("nodetrackrwinputsharing", ANYWHERE, Ignored(0, 0)),
+    ("nodearraysize", ANYWHERE, Ignored(1, 1)),
+    ("maxrecords", ANYWHERE, Ignored(1, 1)),
+    ("maxrecordssharedwith", ANYWHERE, Ignored(1, 1)),
+    ("allowsparsenodes", ANYWHERE, Ignored(0, 0)),
+    ("unboundedsparsenodes", ANYWHERE, Ignored(0, 0)),
     ("maybe_unused", ANYWHERE, Bare(Kind::MaybeUnused)),
 ];
 
@@ -73,7 +88,7 @@ const VULKAN: &[(&str, Subject, Form)] = &[
     ("binding", BOUND, Numbers(1, 2, |numbers| Kind::Binding { binding: numbers[0], set: numbers.get(1).copied() })),
     ("location", SIGNATURE, Number(Kind::Location)),
     ("index", SIGNATURE, Number(Kind::Index)),
-    ("builtin", SIGNATURE, Text(&[], |text| Kind::BuiltIn(text))),
+    ("builtin", SIGNATURE, Text(BUILT_INS, |text| Kind::BuiltIn(text))),
     ("offset", Subject::FIELD, Number(Kind::Offset)),
     ("counter_binding", GLOBAL, Number(Kind::CounterBinding)),
     ("push_constant", GLOBAL, Bare(Kind::PushConstant)),
@@ -107,6 +122,9 @@ const VULKAN: &[(&str, Subject, Form)] = &[
     ("ext_reference", Subject::PARAMETER, Bare(Kind::ExtReference)),
     ("ext_type_def", FUNCTION, Numbers(2, 2, |numbers| Kind::ExtTypeDef { id: numbers[0], opcode: numbers[1] })),
 ];
+
+const BUILT_INS: &[&str] =
+    &["PointSize", "HelperInvocation", "BaseVertex", "BaseInstance", "DrawIndex", "DeviceIndex", "ViewportMaskNV"];
 
 /// In the order of SPIR-V's numbers.
 #[rustfmt::skip]
@@ -162,7 +180,7 @@ fn wave_size(sizes: &[u32]) -> Kind<'static> {
 fn contradicts(first: Kind, second: Kind) -> bool {
     match (first, second) {
         (Kind::Shader(first), Kind::Shader(second)) => first != second,
-        (Kind::NumThreads(first), Kind::NumThreads(second)) => first != second,
+
         (Kind::WaveSize { min, max, preferred }, Kind::WaveSize { min: least, max: most, preferred: best }) => {
             (min, max, preferred) != (least, most, best)
         }
@@ -220,7 +238,10 @@ impl<'a> Checker<'a, '_> {
     fn attribute(&mut self, written: &ast::Attribute<'a>, subject: Subject, ty: TypeId) -> Checked<Option<Kind<'a>>> {
         let name = written.name;
         let Some((subjects, form)) = self.attribute_row(written) else {
-            self.ignore_attribute(written, "unknown-attributes", "it means nothing here");
+            match self.is_hint(written) {
+                true => self.ignore_attribute(written, "attribute-statement", "it is for statements"),
+                false => self.ignore_attribute(written, "unknown-attributes", "it means nothing here"),
+            }
             return Ok(None);
         };
         if written.namespace.is_some() && !self.is_vulkan() {
@@ -228,9 +249,18 @@ impl<'a> Checker<'a, '_> {
             return Ok(None);
         }
         if !subjects.contains(subject) {
+            if matches!(form, Bare(Kind::NoInline | Kind::RayPayload)) {
+                self.ignore_attribute(
+                    written,
+                    "ignored-attributes",
+                    &format!("it does not apply to a {}", subject.name()),
+                );
+                return Ok(None);
+            }
             return self.fail(name.span, format!("{} does not apply to a {}", self.quote(name.symbol), subject.name()));
         }
         let Some(kind) = self.attribute_kind(form, written)? else { return Ok(None) };
+        self.check_stage_attribute(kind, name.span)?;
         match self.needed_type(kind, ty).filter(|_| ty != TypeId::ERROR && !Subject::BUFFER.contains(subject)) {
             Some(needed) => self.fail(name.span, format!("{} is only for {needed}", self.quote(name.symbol))),
             None => Ok(Some(kind)),
@@ -257,6 +287,13 @@ impl<'a> Checker<'a, '_> {
             Kind::InputAttachmentIndex(_) => {
                 (matches!(shape, Some(ResourceShape::SubpassInput | ResourceShape::SubpassInputMs)), "subpass inputs")
             }
+            Kind::CombinedImageSampler => (
+                shape.is_some_and(|shape| {
+                    shape.is_typed() && shape != ResourceShape::TypedBuffer
+                        || matches!(shape, ResourceShape::Sampler | ResourceShape::ComparisonSampler)
+                }),
+                "textures and samplers",
+            ),
             Kind::ImageFormat(_) => (shape.is_some_and(ResourceShape::is_typed), "textures and typed buffers"),
             _ => return None,
         };
@@ -285,8 +322,21 @@ impl<'a> Checker<'a, '_> {
         Ok(self.slice(&values))
     }
 
-    pub(super) fn number(&mut self, written: &ast::Expression<'a>) -> Checked<u32> {
-        Ok(self.integer_constant(written, "this value")? as u32)
+    /// A constant, with any fraction dropped.
+    pub(super) fn whole_number(&mut self, written: &ast::Expression<'a>) -> Checked<i64> {
+        match self.expression(written)?.kind {
+            ExprKind::Constant(&[Constant::Int(value)]) => Ok(value),
+            ExprKind::Constant(&[Constant::Float(value)]) => Ok(value as i64),
+            _ => self.fail(written.span, "this value must be an integer constant"),
+        }
+    }
+
+    fn number(&mut self, written: &ast::Expression<'a>) -> Checked<u32> {
+        let number = self.integer_constant(written, "this value")?;
+        if number < 0 {
+            self.diagnostics.warning("attribute-type", written.span, "an attribute's argument should not be negative");
+        }
+        Ok(number as u32)
     }
 
     fn choice(&mut self, written: &ast::Expression<'a>, choices: &[&'static str]) -> Checked<usize> {
@@ -297,18 +347,18 @@ impl<'a> Checker<'a, '_> {
 
     fn attribute_kind(&mut self, form: Form, written: &ast::Attribute<'a>) -> Checked<Option<Kind<'a>>> {
         let (least, most) = match form {
-            Ignored => return Ok(None),
-
             Bare(_) => (0, 0),
-            Numbers(least, most, _) => (least, most),
+            Numbers(least, most, _) | Ignored(least, most) => (least, most),
             ClipPlanes => (0, 6),
-            Instruction => (1, 2),
+            Instruction | NodeName => (1, 2),
             Decorate | DecorateId | DecorateString => (1, usize::MAX),
             _ => (1, 1),
         };
         self.argument_count(written, least, most)?;
         let arguments = written.arguments;
         Ok(Some(match (form, arguments) {
+            (Ignored(..), _) => return Ok(None),
+            (NodeName, _) => Kind::OfNode,
             (Bare(kind), _) => kind,
             (Numbers(_, _, make), _) => make(self.each(arguments, Self::number)?),
             (Number(make), [only]) => make(self.number(only)?),
@@ -364,9 +414,7 @@ impl<'a> Checker<'a, '_> {
         {
             part = base;
         }
-        if !matches!(part.kind, ExprKind::Global(_) | ExprKind::Constant(_))
-            || plane.ty != TypeId::vector(Scalar::Float, 4)
-        {
+        if !matches!(part.kind, ExprKind::Global(_)) || plane.ty != TypeId::vector(Scalar::Float, 4) {
             return self.fail(
                 written.span,
                 "a clip plane must be a 'float4' that is a global variable or a fixed part of one",

@@ -63,6 +63,9 @@ impl<'a> Checker<'a, '_> {
             let mut next = 0;
             let members = self.arena.alloc_slice_fill_iter(enumerators.iter().map(|enumerator| {
                 let value = self.enumerator(enumerator, next, id);
+                if enumerator.value.is_none() && value != next && written.underlying.is_some() {
+                    self.error(enumerator.name.span, format!("the value {next} does not fit the enum's type"));
+                }
                 next = value.wrapping_add(1);
                 (enumerator.name.symbol, value)
             }));

@@ -1,12 +1,13 @@
 //! Functions and methods: their signatures, their redeclarations and their bodies.
 
-use hilsa_base::{Reported, Span};
+use hilsa_base::{Reported, Span, sym};
 use hilsa_syntax::ast;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::modifiers::Subject;
 use crate::check::overloads::Overload;
-use crate::check::scope::{Key, Reach, ScopeId, ScopeKind};
+use crate::check::scope::{Entity, Key, Reach, ScopeId, ScopeKind};
 use crate::check::template::TemplateId;
 use crate::check::{Checked, Checker, Node};
 use crate::tree::{AttributeKind, Attributes, Category, ExprKind, Function, FunctionId, Variable};
@@ -92,9 +93,7 @@ impl<'a> Checker<'a, '_> {
         self.check_modifiers(&written.result, Subject::FUNCTION);
         let mut result =
             self.written_type(&written.result).map_or(TypeId::ERROR.into(), |result| self.oriented(result));
-        if result.modifiers.contains(Modifiers::EXPORT) && self.scopes.record(scope).is_some() {
-            self.error(written.result.span, "a method cannot be exported");
-        }
+        self.warn_of_promotion(result.ty, &written.result);
         if matches!(self.program.types.get(result.ty), Type::String | Type::Array(_, None)) {
             self.error(written.result.span, format!("a function cannot return {}", self.show(result.ty)));
             result.ty = TypeId::ERROR;
@@ -174,6 +173,7 @@ impl<'a> Checker<'a, '_> {
         let scope = if self.frame.function.is_some() { self.scopes.namespace(scope) } else { scope };
         let owner = self.scopes.owner(scope);
         let (function, signature) = self.in_scope(scope, |checker| checker.function_head(written));
+        self.check_function_place(written, owner)?;
         let id = match self.earlier_declaration(owner, &function, written) {
             Some(id) => self.redeclare(id, function, signature, written)?,
             None if written.name.is_qualified() => {
@@ -196,10 +196,49 @@ impl<'a> Checker<'a, '_> {
             match written.body {
                 None => {}
                 Some(_) if self.scopes.record(self.frame.scope).is_some() => self.waiting_methods.push(id),
-                Some(_) => self.define(id),
+                Some(_) => {
+                    self.check_stage(id);
+                    self.define(id);
+                }
             }
         }
         Ok(())
+    }
+
+    /// What a declaration may not be where it stands.
+    fn check_function_place(&mut self, written: &'a ast::Function<'a>, owner: ScopeId) -> Checked<()> {
+        let (is_member, modifiers) = (self.scopes.record(owner).is_some(), written.result.modifiers);
+        let here = self.scopes.owner(self.frame.scope);
+        let objection = if written.name.last.arguments.is_some() {
+            "a specialisation must start with 'template<>'"
+        } else if written.is_const && (!is_member || modifiers.contains(Modifiers::STATIC)) {
+            "only a method that is not static can be 'const'"
+        } else if self.frame.function.is_some() && modifiers.intersects(Modifiers::STATIC | Modifiers::INLINE) {
+            "a function that is declared inside another cannot be 'static' or 'inline'"
+        } else if written.name.is_qualified() && !self.scopes.outwards(owner).any(|outer| outer == here) {
+            "a member can be defined only in a namespace around it"
+        } else if written.name.is_qualified() && is_member && written.body.is_none() {
+            "outside its struct, a method needs a body"
+        } else {
+            if is_member {
+                self.check_operator(written);
+            }
+            if written.body.is_none() {
+                self.check_parameter_names(written);
+            }
+            return Ok(());
+        };
+        self.fail(written.name.span(), objection)
+    }
+
+    /// A body does this as it declares them.
+    fn check_parameter_names(&mut self, written: &ast::Function<'a>) {
+        let mut seen = FxHashSet::default();
+        for name in written.parameters.iter().map(|parameter| parameter.name.last.name) {
+            if name.symbol != sym::EMPTY && !seen.insert(name.symbol) {
+                self.redefinition(name, Entity::Error);
+            }
+        }
     }
 
     pub(in crate::check) fn redeclare(
@@ -211,9 +250,19 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<FunctionId> {
         let (earlier, known) = (self.program.functions[id], self.signatures[id]);
         let is_specializable = self.scopes[known.scope].is_instance && !known.is_specialized && earlier.body.is_none();
+        let is_member = self.scopes.record(known.scope).is_some();
         let objection = match known.source {
             _ if earlier.result != function.result => Some("was declared with another result type"),
             Source::Written(..) if written.body.is_some() && !is_specializable => Some("is already defined"),
+            _ if is_member && !written.name.is_qualified() && earlier.template_arguments.is_empty() => {
+                Some("is already declared in this struct")
+            }
+            _ if !is_member
+                && earlier.template_arguments.is_empty()
+                && (function.modifiers - earlier.modifiers).contains(Modifiers::STATIC) =>
+            {
+                Some("was declared without 'static'")
+            }
             _ => None,
         };
         if let Some(objection) = objection {

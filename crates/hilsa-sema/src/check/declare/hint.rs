@@ -3,7 +3,8 @@
 use hilsa_base::config::FlowHint;
 use hilsa_syntax::ast;
 
-use crate::check::{Checked, Checker};
+use crate::check::{Checked, Checker, Node};
+use crate::tree::{ExprKind, StmtKind};
 use crate::types::TypeId;
 
 /// The kinds of statement that take different hints.
@@ -16,7 +17,7 @@ pub enum Hinted {
 }
 
 /// Each hint, and the statements that take it.
-const HINTS: [(&str, FlowHint, &[Hinted]); 8] = [
+static HINTS: [(&str, FlowHint, &[Hinted]); 8] = [
     ("unroll", FlowHint::Unroll(None), &[Hinted::Loop]),
     ("loop", FlowHint::KeepLoop, &[Hinted::Loop]),
     ("fastopt", FlowHint::KeepLoop, &[Hinted::Loop]),
@@ -45,33 +46,57 @@ impl<'a> Checker<'a, '_> {
         chosen
     }
 
+    fn hint_row(&self, written: &ast::Attribute<'a>) -> Option<&'static (&'static str, FlowHint, &'static [Hinted])> {
+        HINTS.iter().find(|row| row.0.eq_ignore_ascii_case(&self.names[written.name.symbol]))
+    }
+
+    pub(super) fn is_hint(&self, written: &ast::Attribute<'a>) -> bool {
+        self.hint_row(written).is_some()
+    }
+
     fn one_hint(&mut self, written: &ast::Attribute<'a>, statement: Hinted) -> Checked<FlowHint> {
-        let span = written.name.span;
-        match HINTS.iter().find(|row| row.0.eq_ignore_ascii_case(&self.names[written.name.symbol])) {
-            Some(&(_, FlowHint::Unroll(_), _)) if statement == Hinted::Loop => {
-                self.argument_count(written, 0, 1)?;
-                let count = written.arguments.first().map(|count| self.expression(count)).transpose()?;
-                if count.is_some_and(|count| count.ty == TypeId::STRING) {
-                    return self.fail(span, "the count of 'unroll' must be an integer, not a string");
-                }
-                if count.is_some_and(|count| self.integer_of(count).is_none()) {
-                    self.ignore_attribute(written, "ignored-attributes", "its count is not an integer constant");
-                    return Ok(FlowHint::None);
-                }
-                return Ok(FlowHint::Unroll(
-                    count
-                        .and_then(|count| self.integer_of(count))
-                        .map(|count| count as u32)
-                        .filter(|&count| count != 0),
-                ));
+        match self.hint_row(written) {
+            Some(&(_, FlowHint::Unroll(_), _)) if statement == Hinted::Loop => return self.unroll_hint(written),
+            Some(&("allow_uav_condition", ..)) if statement == Hinted::Loop && self.is_vulkan() => {
+                self.ignore_attribute(written, "vk-ignored-features", "Vulkan has nothing like it");
             }
             Some(&(_, hint, statements)) if statements.contains(&statement) => return Ok(hint),
-            Some(_) => self.ignore_attribute(written, "ignored-attributes", "it is for another kind of statement"),
+            Some(_) => self.ignore_attribute(written, "attribute-statement", "it is for another kind of statement"),
             None if self.is_declaration_attribute(written) => {
-                return self.fail(span, format!("{} does not apply to a statement", self.quote(written.name.symbol)));
+                let name = written.name;
+                return self.fail(name.span, format!("{} does not apply to a statement", self.quote(name.symbol)));
             }
             None => self.ignore_attribute(written, "unknown-attributes", "it means nothing here"),
         }
         Ok(FlowHint::None)
+    }
+
+    fn unroll_hint(&mut self, written: &ast::Attribute<'a>) -> Checked<FlowHint> {
+        self.argument_count(written, 0, 1)?;
+        let Some(count) = written.arguments.first() else { return Ok(FlowHint::Unroll(None)) };
+        let count = self.expression(count)?;
+        if count.ty == TypeId::STRING {
+            return self.fail(written.name.span, "the count of 'unroll' must be an integer, not a string");
+        }
+        match self.integer_of(self.first_value_of(count)) {
+            Some(count) => Ok(FlowHint::Unroll(Some(count as u32).filter(|&count| count != 0))),
+            None => {
+                self.ignore_attribute(written, "attribute-type", "its count is not an integer constant");
+                Ok(FlowHint::None)
+            }
+        }
+    }
+
+    /// DXC reads a variable in an attribute as its initialiser, whether or not it is `const`.
+    fn first_value_of(&self, value: Node<'a>) -> Node<'a> {
+        let first = match value.kind {
+            ExprKind::Global(id) => self.program.globals[id].initializer,
+            ExprKind::Local(id) => self.statements.iter().rev().find_map(|statement| match statement.kind {
+                StmtKind::Declare(declared, first) if declared == id => first,
+                _ => None,
+            }),
+            _ => None,
+        };
+        first.unwrap_or(value)
     }
 }

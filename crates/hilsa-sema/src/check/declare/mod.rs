@@ -5,9 +5,13 @@ mod attribute;
 mod enumeration;
 mod function;
 mod hint;
+mod member;
 mod modifiers;
 mod record;
+mod register;
+mod stage;
 mod subobject;
+mod using;
 mod variable;
 
 use hilsa_base::{Reported, sym};
@@ -71,50 +75,20 @@ impl<'a> Checker<'a, '_> {
         Ok(())
     }
 
-    fn using_namespace(&mut self, path: &'a ast::Path<'a>) -> Checked<()> {
-        let name = path.last.name;
-        if path.qualifiers.is_empty() {
-            self.uses_vulkan_namespace |= name.symbol == sym::VK && self.is_vulkan();
-            if matches!(name.symbol, sym::HLSL | sym::VK) && self.find(Key::Type(name.symbol)).is_none() {
-                return Ok(());
-            }
-        }
-        let Entity::Namespace(namespace) = self.find_path(path, Key::Type)? else {
-            return self.fail(name.span, format!("{} is not a namespace", self.quote(name.symbol)));
-        };
-        if self.frame.function.is_some() {
-            self.frame.scope = self.scopes.add(self.frame.scope, ScopeKind::Auxiliary, None);
-        }
-        self.scopes.import(self.frame.scope, namespace, Reach::All);
-        Ok(())
-    }
-
-    fn using(&mut self, path: &'a ast::Path<'a>) -> Checked<()> {
-        let (qualifier, name) = (self.qualifier(path)?, path.last.name);
-        let found =
-            [Key::Value(name.symbol), Key::Type(name.symbol)].map(|key| Some((key, self.find_after(qualifier, key)?)));
-        if found.iter().all(Option::is_none) && qualifier != super::lookup::Qualifier::BuiltIn {
-            return Err(self.undeclared(qualifier, Key::Value(name.symbol), name));
-        }
-        for (key, entity) in found.into_iter().flatten() {
-            let merged = self.scopes.merge(Some(entity), self.find_here(key));
-            self.bind_here(key, merged.unwrap_or(entity));
-        }
-        Ok(())
-    }
-
     fn alias(&mut self, written: &'a ast::Alias<'a>) -> Checked<()> {
         self.check_modifiers(&written.ty, Subject::TYPEDEF);
         let mut aliased = self.written_type(&written.ty).unwrap_or(TypeId::ERROR.into());
         aliased.modifiers &=
             ORIENTATION | NORMALIZATION | Modifiers::CONST | Modifiers::PRECISE | Modifiers::GLOBALLYCOHERENT;
+        self.warn_of_promotion(aliased.ty, &written.ty);
         self.attributes(written.attributes, &[], Subject::TYPEDEF, aliased.ty);
         // Reflection and mangled names know an unnamed struct by its first `typedef`.
         if let Some(id) = self.program.types.as_struct(aliased.ty) {
             self.program.types.structs[id].name.get_or_insert(written.name.symbol);
         }
         match self.find_here(Key::Type(written.name.symbol)) {
-            Some(Entity::Type(earlier)) if earlier.ty == aliased.ty => {}
+            Some(Entity::Type(earlier))
+                if earlier.ty == aliased.ty && !(earlier.modifiers ^ aliased.modifiers).contains(Modifiers::CONST) => {}
             _ => self.declare(Key::Type, written.name, Entity::Type(aliased)),
         }
         Ok(())
@@ -136,6 +110,7 @@ impl<'a> Checker<'a, '_> {
         self.declarations(written.members);
         let (_, members) = std::mem::replace(&mut self.buffer, outer).ok_or(Reported)?;
         self.program.buffers[id].members = self.slice(&members);
+        self.warn_of_mixed_offsets(written);
         if self.frame.scope != ScopeId::GLOBAL {
             self.show_globally(&members);
         }

@@ -19,6 +19,8 @@ bitflags::bitflags! {
         const STRUCT = 1 << 6;
         const CBUFFER = 1 << 7;
         const TBUFFER = 1 << 8;
+const METHOD = 1 << 9;
+const STATIC_MEMBER = 1 << 10;
 
         const VARIABLE = Self::GLOBAL.bits() | Self::LOCAL.bits();
         const BUFFER = Self::CBUFFER.bits() | Self::TBUFFER.bits();
@@ -29,7 +31,8 @@ bitflags::bitflags! {
 
 impl Subject {
     pub fn name(self) -> String {
-        let name = self.iter_names().next().map_or_else(String::new, |(name, _)| name.to_ascii_lowercase());
+        let name =
+            self.iter_names().next().map_or_else(String::new, |(name, _)| name.to_ascii_lowercase().replace('_', " "));
         if Subject::VARIABLE.contains(self) { name + " variable" } else { name }
     }
 }
@@ -37,15 +40,19 @@ impl Subject {
 const DIRECTION: Modifiers = Modifiers::IN.union(Modifiers::OUT);
 
 /// Modifiers that only some declarations may have.
-const PLACES: [(Modifiers, Subject); 8] = [
-    (Modifiers::EXTERN, Subject::GLOBAL.union(Subject::FUNCTION)),
-    (Modifiers::STATIC, Subject::VARIABLE.union(Subject::FUNCTION)),
+const PLACES: [(Modifiers, Subject); 9] = [
+    (Modifiers::EXTERN, Subject::GLOBAL),
+    (
+        Modifiers::STATIC,
+        Subject::VARIABLE.union(Subject::FUNCTION).union(Subject::METHOD).union(Subject::STATIC_MEMBER),
+    ),
     (Modifiers::VOLATILE, Subject::LOCAL.union(Subject::TYPEDEF)),
     (Modifiers::SHARED.union(Modifiers::GROUPSHARED), Subject::GLOBAL),
     (Modifiers::UNIFORM, Subject::GLOBAL.union(Subject::PARAMETER)),
     (DIRECTION.union(Modifiers::INPUT_PRIMITIVE).union(Modifiers::MESH), Subject::PARAMETER),
-    (Modifiers::INTERPOLATION, Subject::SIGNATURE),
-    (Modifiers::EXPORT.union(Modifiers::INLINE), Subject::FUNCTION),
+    (Modifiers::INTERPOLATION, Subject::SIGNATURE.union(Subject::STATIC_MEMBER)),
+    (Modifiers::EXPORT, Subject::FUNCTION),
+    (Modifiers::INLINE, Subject::FUNCTION.union(Subject::METHOD)),
 ];
 
 /// No modifier of the first set goes with one of the second.
@@ -57,12 +64,20 @@ const CLASHES: [(Modifiers, Modifiers); 5] = [
     (Modifiers::INPUT_PRIMITIVE, Modifiers::INTERPOLATION),
 ];
 
+/// Each overrides those after it.
+const SAMPLING_POSITIONS: [Modifiers; 3] = [Modifiers::SAMPLE, Modifiers::CENTROID, Modifiers::CENTER];
+
 impl<'a> Checker<'a, '_> {
     pub(super) fn check_modifiers(&mut self, written: &ast::Type<'a>, subject: Subject) {
         let modifiers = written.modifiers;
         if modifiers.is_empty() {
             return;
         }
+        let subject = match subject {
+            Subject::FUNCTION if self.scopes.record(self.frame.scope).is_some() => Subject::METHOD,
+            Subject::GLOBAL if self.scopes.record(self.frame.scope).is_some() => Subject::STATIC_MEMBER,
+            other => other,
+        };
         let mut misplaced =
             PLACES.iter().filter(|row| !row.1.contains(subject)).fold(Modifiers::empty(), |all, row| all | row.0);
         misplaced.set(Modifiers::CONST, subject == Subject::FIELD);
@@ -78,6 +93,18 @@ impl<'a> Checker<'a, '_> {
             .next();
         if let Some(clash) = clash {
             self.clashing_modifiers(modifiers & clash, written.span);
+        }
+        let mut positions = SAMPLING_POSITIONS.into_iter().filter(|&position| modifiers.contains(position));
+        if let (Some(winner), Some(loser)) = (positions.next(), positions.next()) {
+            let message = format!("'{}' overrides '{}'", winner.keyword(), loser.keyword());
+            self.diagnostics.warning("specifier-override", written.span, message);
+        }
+        if subject == Subject::TYPEDEF && modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
+            self.diagnostics.warning(
+                "ignored-attributes",
+                written.span,
+                "'globallycoherent' belongs on a variable, not on a 'typedef'",
+            );
         }
     }
 

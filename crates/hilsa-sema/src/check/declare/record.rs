@@ -1,7 +1,7 @@
 //! Structs, classes and interfaces.
 
-use hilsa_base::{Reported, sym};
-use hilsa_syntax::ast::{self, Declaration, RecordKeyword};
+use hilsa_base::{Reported, Symbol, sym};
+use hilsa_syntax::ast::{self, Declaration, RecordKeyword, Tag};
 
 use super::modifiers::Subject;
 use crate::check::scope::{Entity, Key, Reach, ScopeId, ScopeKind};
@@ -14,13 +14,15 @@ use crate::types::{
 
 /// What the checker knows of a struct besides its [`Struct`].
 #[derive(Clone, Copy)]
-pub struct Record {
+pub struct Record<'a> {
     pub scope: ScopeId,
     pub state: State,
     pub template: Option<TemplateId>,
     /// How narrow the specialisation that defines an instance is.
     pub narrowness: u32,
     is_interface: bool,
+    /// The methods of interfaces that it has yet to define, which make it abstract.
+    pub(super) missing_methods: &'a [Symbol],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,14 +43,27 @@ impl<'a> Checker<'a, '_> {
     pub(in crate::check) fn add_record(&mut self, definition: Struct<'a>, parent: ScopeId) -> (StructId, TypeId) {
         let id = self.program.types.structs.push(Struct { path: self.scopes[parent].path, alignment: 1, ..definition });
         let scope = self.scopes.add(parent, ScopeKind::Record(id), Some(PathSegment::Struct(id)));
-        self.records.push(Record { scope, state: State::Declared, template: None, narrowness: 0, is_interface: false });
+        self.records.push(Record {
+            scope,
+            state: State::Declared,
+            template: None,
+            narrowness: 0,
+            is_interface: false,
+            missing_methods: &[],
+        });
         (id, self.program.types.intern(Type::Struct(id)))
     }
 
     /// The struct that a declaration is of: one that has been declared before, or a new one.
     fn declared_record(&mut self, written: &'a ast::Record<'a>) -> Checked<(StructId, TypeId)> {
         let name = written.name.last.name;
+        if written.name.last.arguments.is_some() {
+            return self.fail(name.span, "a specialisation must start with 'template<>'");
+        }
         let earlier = match written.name.is_qualified() {
+            true if written.members.is_none() => {
+                return self.fail(name.span, "a struct can be declared ahead only by a plain name");
+            }
             true => Some(self.find_path(&written.name, Key::Type)?),
             false => self.find_here(Key::Type(name.symbol)),
         };
@@ -67,6 +82,26 @@ impl<'a> Checker<'a, '_> {
                 self.bind_here(Key::Type(name.symbol), Entity::Type(ty.into()));
                 Ok((id, ty))
             }
+        }
+    }
+
+    /// What `struct Name` or `enum Name` refers to. A struct that has not been declared is declared by this.
+    pub(in crate::check) fn tagged_type(&mut self, tag: Tag, path: &'a ast::Path<'a>) -> Checked<Entity<'a>> {
+        let (name, key) = (path.last.name, Key::Type(path.last.name.symbol));
+        if tag == Tag::Struct && !path.is_qualified() && path.last.arguments.is_none() && self.find(key).is_none() {
+            let namespace = self.scopes.namespace(self.frame.scope);
+            return Ok(self.scopes.own(namespace, key).unwrap_or_else(|| {
+                let (_, ty) = self.add_record(Struct { name: Some(name.symbol), ..Struct::default() }, namespace);
+                self.scopes.bind(namespace, key, Entity::Type(ty.into()));
+                Entity::Type(ty.into())
+            }));
+        }
+        let entity = self.find_path(path, Key::Type)?;
+        let Entity::Type(named) = entity else { return Ok(entity) };
+        match (tag, self.program.types.get(named.ty)) {
+            (Tag::Struct, Type::Struct(_)) | (Tag::Enum, Type::Enum(_)) | (_, Type::Error) => Ok(entity),
+            (Tag::Struct, _) => self.fail(name.span, format!("{} is not a struct", self.quote(name.symbol))),
+            (Tag::Enum, _) => self.fail(name.span, format!("{} is not an enum", self.quote(name.symbol))),
         }
     }
 
@@ -100,30 +135,44 @@ impl<'a> Checker<'a, '_> {
     pub(in crate::check) fn define_record(&mut self, id: StructId, written: &'a ast::Record<'a>) {
         let record = &mut self.records[id];
         (record.state, record.is_interface) = (State::BeingDefined, written.keyword == RecordKeyword::Interface);
-        let mut fields = Vec::new();
+        let (mut fields, is_local) = (Vec::new(), self.frame.function.is_some() && self.records[id].template.is_none());
         self.in_scope(self.records[id].scope, |checker| {
             let attributes = checker.attributes(written.attributes, &[], Subject::STRUCT, TypeId::VOID);
             let definition = &mut checker.program.types.structs[id];
             (definition.attributes, definition.span) = (attributes, written.name.last.name.span);
             definition.is_class = written.keyword == RecordKeyword::Class;
             // A failure has been reported, and the next base or member is checked all the same.
+            let mut bases = Vec::new();
             for base in written.bases {
-                let _ = checker.base(id, base, &mut fields);
+                let base = checker.base(id, base, &bases, &mut fields);
+                bases.extend(base);
             }
             for &member in written.members.unwrap_or_default() {
+                checker.check_member(written, member, is_local);
                 let _ = checker.record_member(id, member, &mut fields);
             }
+            checker.note_missing_methods(id, written, &bases);
         });
         self.finish_record(id, &fields);
     }
 
-    fn base(&mut self, id: StructId, written: &ast::Type<'a>, fields: &mut Vec<Field<'a>>) -> Checked<()> {
+    fn base(
+        &mut self,
+        id: StructId,
+        written: &ast::Type<'a>,
+        earlier: &[StructId],
+        fields: &mut Vec<Field<'a>>,
+    ) -> Checked<StructId> {
         let ty = self.written_type(written)?.ty;
         self.require_complete(ty, written.span)?;
-        let Some(base) = self.program.types.as_struct(ty).map(|base| self.records[base]) else {
+        let types = &self.program.types;
+        let Some(base_id) = types.as_struct(ty).filter(|&base| !types.structs[base].is_built_in) else {
             return self.fail(written.span, format!("a struct cannot inherit from {}", self.show(ty)));
         };
-        if self.records[id].is_interface {
+        let base = self.records[base_id];
+        if earlier.contains(&base_id) {
+            return self.fail(written.span, format!("{} is already a base", self.show(ty)));
+        } else if self.records[id].is_interface {
             return self.fail(written.span, "an interface cannot inherit");
         }
         if !base.is_interface {
@@ -134,16 +183,14 @@ impl<'a> Checker<'a, '_> {
         }
         let reach = if self.is_dependent_type(written) { Reach::Qualified } else { Reach::All };
         self.scopes.import(self.records[id].scope, base.scope, reach);
-        Ok(())
+        Ok(base_id)
     }
 
     fn record_member(&mut self, id: StructId, member: Declaration<'a>, fields: &mut Vec<Field<'a>>) -> Checked<()> {
         match member {
             Declaration::Variable(written) if !written.ty.modifiers.contains(Modifiers::STATIC) => {
                 let mut variable = self.declared_variable(written, Subject::FIELD);
-                if let Some(value) = written.initializer {
-                    self.error(value.span, "a field cannot have an initialiser");
-                }
+
                 if let Type::Array(_, None) = self.program.types.get(variable.ty) {
                     self.error(written.ty.span, "an array in a struct needs a length");
                     variable.ty = TypeId::ERROR;
@@ -155,6 +202,9 @@ impl<'a> Checker<'a, '_> {
             Declaration::Record(written) if written.is_anonymous_member => {
                 self.record(written)?;
                 let inner = self.program.types.as_struct(self.just_defined).ok_or(Reported)?;
+                for field in self.program.types.structs[inner].fields {
+                    self.check_new_member(id, field.variable);
+                }
                 fields.push(unnamed_field(self.just_defined, written.name.span(), false));
                 self.scopes.import(self.records[id].scope, self.records[inner].scope, Reach::All);
             }
@@ -197,13 +247,18 @@ impl<'a> Checker<'a, '_> {
         Ok(BitRange { offset: if used + width <= capacity { used } else { 0 }, width })
     }
 
+    fn check_new_member(&mut self, id: StructId, member: Variable<'a>) {
+        if let Some(symbol) = member.name
+            && let Some(earlier) = self.scopes.own(self.records[id].scope, Key::Value(symbol))
+        {
+            self.redefinition(ast::Identifier { symbol, span: member.span }, earlier);
+        }
+    }
+
     pub(in crate::check) fn add_field(&mut self, id: StructId, fields: &mut Vec<Field<'a>>, field: Field<'a>) {
+        self.check_new_member(id, field.variable);
         if let Some(symbol) = field.variable.name {
-            let (scope, key) = (self.records[id].scope, Key::Value(symbol));
-            if let Some(earlier) = self.scopes.own(scope, key) {
-                self.redefinition(ast::Identifier { symbol, span: field.variable.span }, earlier);
-            }
-            self.scopes.bind(scope, key, Entity::Field(id, fields.len() as u32));
+            self.scopes.bind(self.records[id].scope, Key::Value(symbol), Entity::Field(id, fields.len() as u32));
         }
         fields.push(field);
     }

@@ -35,7 +35,9 @@ impl<'a> Checker<'a, '_> {
         use BuiltinType::*;
         let version = self.config.dxil.root_signature_version;
         Ok(match (ty, items) {
-            (StateObjectConfig, [flags]) => SubobjectKind::StateObjectConfig { flags: self.number(flags)? },
+            (StateObjectConfig, [flags]) => {
+                SubobjectKind::StateObjectConfig { flags: self.whole_number(flags)? as u32 }
+            }
             (GlobalRootSignature, [text]) => SubobjectKind::GlobalRootSignature(
                 root_signature::parse(self.nonempty_string(text)?, text.span, version, &mut self.diagnostics)
                     .ok_or(Reported)?,
@@ -49,13 +51,13 @@ impl<'a> Checker<'a, '_> {
                 exports: self.string_constant(exports)?.to_owned(),
             },
             (RaytracingShaderConfig, [payload, attributes]) => SubobjectKind::RaytracingShaderConfig {
-                max_payload_size: self.number(payload)?,
-                max_attribute_size: self.number(attributes)?,
+                max_payload_size: self.whole_number(payload)? as u32,
+                max_attribute_size: self.whole_number(attributes)? as u32,
             },
             (RaytracingPipelineConfig, [depth]) | (RaytracingPipelineConfig1, [depth, _]) => {
                 SubobjectKind::RaytracingPipelineConfig {
-                    max_recursion_depth: self.number(depth)?,
-                    flags: items.get(1).map(|flags| self.number(flags)).transpose()?,
+                    max_recursion_depth: self.whole_number(depth)? as u32,
+                    flags: items.get(1).map(|flags| self.whole_number(flags)).transpose()?.map(|flags| flags as u32),
                 }
             }
             (TriangleHitGroup, [any_hit, closest_hit]) | (ProceduralPrimitiveHitGroup, [any_hit, closest_hit, _]) => {

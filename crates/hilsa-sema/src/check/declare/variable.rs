@@ -13,7 +13,7 @@ use crate::tree::{
     AttributeKind, Attributes, Category, ExprKind, Global, GlobalId, IfArm, LocalId, StmtKind, Storage, UnaryOp,
     Variable,
 };
-use crate::types::{Modifiers, Object, Qualified, Scalar, Type, TypeId};
+use crate::types::{Modifiers, Object, Qualified, Scalar, Shape, Type, TypeId};
 
 impl<'a> Variable<'a> {
     fn qualified(&self) -> Qualified {
@@ -31,13 +31,20 @@ impl<'a> Checker<'a, '_> {
             Ok(declared) => self.oriented(declared),
             Err(Reported) => Qualified { ty: TypeId::ERROR, modifiers: written.ty.modifiers },
         };
-        if subject != Subject::PARAMETER && self.require_complete(ty, span).is_err() {
+        if subject != Subject::PARAMETER && self.require_complete(ty, span).is_err()
+            || self.require_concrete(ty, span).is_err()
+        {
             ty = TypeId::ERROR;
         }
+        self.warn_of_promotion(ty, &written.ty);
         let is_global_only = matches!(self.program.types.get(ty), Type::String | Type::Object(Object::Subobject(_)));
-        if is_global_only && (subject != Subject::GLOBAL || !self.scopes[self.frame.scope].path.is_empty()) {
+        if is_global_only
+            && (subject != Subject::GLOBAL || self.buffer.is_some() || !self.scopes[self.frame.scope].path.is_empty())
+        {
             self.error(span, format!("{} can only be declared at global scope", self.show(ty)));
             ty = TypeId::ERROR;
+        } else if is_global_only && modifiers.contains(Modifiers::EXTERN) {
+            self.error(span, format!("{} cannot be 'extern'", self.show(ty)));
         }
         if self.is_dependent_type(&written.ty) {
             self.dependent_variables.insert(span);
@@ -215,7 +222,7 @@ impl<'a> Checker<'a, '_> {
             _ => {}
         }
         self.check_global(&variable)?;
-        let storage = self.storage(&variable)?;
+        let storage = self.storage(&variable, written.initializer.is_some())?;
         let may_be_unbounded =
             !matches!(storage, Storage::Static | Storage::GroupShared) && self.program.types.holds_objects(variable.ty);
         let value = if may_be_unbounded && written.initializer.is_none() {
@@ -226,6 +233,10 @@ impl<'a> Checker<'a, '_> {
         if variable.ty == TypeId::ERROR {
             return Err(Reported);
         }
+        if let Ok(Some(value)) = value {
+            self.check_first_value(&variable, storage, value);
+        }
+        self.check_space(written, &variable, storage);
         let initializer = match (storage, value) {
             (Storage::Static, Ok(value)) => value,
             (Storage::Static, Err(reported)) if variable.modifiers.contains(Modifiers::CONST) => return Err(reported),
@@ -238,6 +249,47 @@ impl<'a> Checker<'a, '_> {
         };
         let id = self.add_global(variable, storage, initializer);
         Ok(Entity::Global(self.writable_copy(id)?))
+    }
+
+    fn check_first_value(&mut self, variable: &Variable<'a>, storage: Storage, value: Node<'a>) {
+        if self.scopes.record(self.frame.scope).is_some() {
+            return self.check_value_in_struct(variable, value);
+        }
+        let name = match storage {
+            Storage::Static | Storage::SpecializationConstant | Storage::StageVariable => return,
+            Storage::Uniform | Storage::BufferMember(_) if self.is_vulkan() => "vk-ignored-features",
+            _ if self.is_vulkan() || variable.modifiers.contains(Modifiers::STATIC) => return,
+            _ => "ignored-initializer",
+        };
+        self.diagnostics.warning(name, value.span, "this value is ignored; only a 'static' variable starts with one");
+        if variable.modifiers.contains(Modifiers::EXTERN) {
+            self.diagnostics.warning("extern-initializer", variable.span, "an 'extern' variable has an initialiser");
+        }
+    }
+
+    /// For a static member that is given its value where it is declared.
+    fn check_value_in_struct(&mut self, variable: &Variable<'a>, value: Node<'a>) {
+        let is_float = variable.ty.as_numeric().is_some_and(|it| it.shape == Shape::Scalar && it.scalar.is_float());
+        if !variable.modifiers.contains(Modifiers::CONST) {
+            self.error(value.span, "a static member that is not 'const' gets its value outside the struct");
+        } else if is_float && !self.dependent_variables.contains(&variable.span) {
+            let message = "C++ gives a static member of this type its value outside the struct";
+            self.diagnostics.warning("gnu-static-float-init", variable.span, message);
+        }
+    }
+
+    /// On DXIL, `$Globals` is one buffer in one space.
+    fn check_space(&mut self, written: &ast::Variable<'a>, variable: &Variable<'a>, storage: Storage) {
+        let has_space = |it: &&ast::Annotation| {
+            matches!(it.kind, ast::AnnotationKind::Register(ast::Register { space: Some(_), .. }))
+        };
+        if storage == Storage::Uniform
+            && !self.is_vulkan()
+            && !self.program.types.holds_objects(variable.ty)
+            && let Some(register) = written.annotations.iter().find(has_space)
+        {
+            self.error(register.span, "this variable goes in $Globals, so it cannot have a space of its own");
+        }
     }
 
     fn check_global(&mut self, variable: &Variable<'a>) -> Checked<()> {
@@ -278,7 +330,7 @@ impl<'a> Checker<'a, '_> {
         Ok(self.add_global(Variable { attributes: Attributes::default(), ..variable }, Storage::Static, Some(value)))
     }
 
-    fn storage(&mut self, variable: &Variable<'a>) -> Checked<Storage> {
+    fn storage(&mut self, variable: &Variable<'a>, has_value: bool) -> Checked<Storage> {
         let types = &self.program.types;
         let is_static = variable.modifiers.contains(Modifiers::STATIC);
         let by_default = match &self.buffer {
@@ -317,10 +369,9 @@ impl<'a> Checker<'a, '_> {
             }
             storage = asked;
         }
-        // SPIR-V's storage classes `Input` and `Output`.
-        if storage == Storage::Static
-            && variable.attributes.any(|kind| matches!(kind, AttributeKind::ExtStorageClass(1 | 3)))
-        {
+        // Any of SPIR-V's storage classes but `Private` and `Function` is shared with something outside the shader.
+        let is_outside = |kind| matches!(kind, AttributeKind::ExtStorageClass(class) if !matches!(class, 6 | 7));
+        if storage == Storage::Static && !has_value && variable.attributes.any(is_outside) {
             storage = Storage::StageVariable;
         }
         let binding = variable.attributes.find(|kind| matches!(kind, AttributeKind::Binding { .. }).then_some(()));
@@ -345,7 +396,9 @@ impl<'a> Checker<'a, '_> {
         let mut variable = self.declared_variable(written, Subject::GLOBAL);
         let value = self.in_scope(scope, |checker| checker.first_value(written, &mut variable))?;
         let global = &mut self.program.globals[id];
-        if global.variable.ty != variable.ty || global.initializer.is_some() && value.is_some() {
+        let differs = global.variable.ty != variable.ty
+            || (global.variable.modifiers ^ variable.modifiers).contains(Modifiers::CONST);
+        if differs || global.initializer.is_some() && value.is_some() {
             return Err(self.redefinition(name, Entity::Global(id)));
         }
         global.initializer = global.initializer.or(value);

@@ -119,6 +119,9 @@ impl<'a> Checker<'a, '_> {
             }
             self.diagnostics.warning("c++14-extensions", name.span, "a template of a variable is a feature of C++14");
         }
+        if let Declaration::Record(record) = written.declaration {
+            self.check_fields_of_template(record);
+        }
         match self.scopes.own(owner, key).or(self.scopes.own(owner, Key::Value(name.symbol))) {
             Some(Entity::Template(id)) if written.declaration.is_forward() => {
                 self.check_redeclared_parameters(id, written)

@@ -1,0 +1,121 @@
+//! Which members each kind of struct may have.
+
+use hilsa_base::{Span, Symbol, sym};
+use hilsa_syntax::ast::{self, Declaration, RecordKeyword};
+
+use super::modifiers::Subject;
+use crate::check::scope::Key;
+use crate::check::{Checked, Checker};
+use crate::types::{Modifiers, StructId, TypeId};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Member {
+    Field,
+    StaticVariable,
+    Method,
+    StaticMethod,
+    Struct,
+    Template,
+}
+
+fn classify(member: Declaration) -> Option<(Member, ast::Identifier)> {
+    let is_static = |ty: ast::Type| ty.modifiers.contains(Modifiers::STATIC);
+    Some(match member {
+        Declaration::Variable(it) => {
+            (if is_static(it.ty) { Member::StaticVariable } else { Member::Field }, it.name.last.name)
+        }
+        Declaration::Function(it) => {
+            (if is_static(it.result) { Member::StaticMethod } else { Member::Method }, it.name.last.name)
+        }
+        Declaration::Record(it) if !it.is_anonymous_member => (Member::Struct, it.name.last.name),
+        Declaration::Template(it) => (Member::Template, classify(it.declaration)?.1),
+        _ => return None,
+    })
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn check_member(&mut self, record: &ast::Record<'a>, member: Declaration<'a>, is_local: bool) {
+        let Some((kind, name)) = classify(member) else { return };
+
+        let objection = match kind {
+            Member::Field if record.keyword != RecordKeyword::Interface => return,
+            _ if record.keyword == RecordKeyword::Interface && kind != Member::Method => {
+                "an interface can hold only methods that are not static"
+            }
+            _ if record.is_anonymous_member && kind != Member::Struct => {
+                "a struct with no name and no variable can hold only fields"
+            }
+            Member::StaticVariable | Member::Template if is_local => {
+                "a struct in a function can hold no static variable and no template"
+            }
+            _ if name.symbol == record.name.last.name.symbol && name.symbol != sym::EMPTY => {
+                "only a field can have the name of its struct"
+            }
+            _ => return,
+        };
+        self.error(name.span, objection);
+    }
+
+    /// What is wrong with a template's fields whatever its arguments are.
+    pub(in crate::check) fn check_fields_of_template(&mut self, record: &ast::Record<'a>) {
+        for member in record.members.unwrap_or_default() {
+            if let Declaration::Variable(field) = member
+                && !field.ty.modifiers.contains(Modifiers::STATIC)
+            {
+                self.check_modifiers(&field.ty, Subject::FIELD);
+                self.payload_access(field.annotations, Subject::FIELD);
+            }
+        }
+    }
+
+    pub(super) fn note_missing_methods(&mut self, id: StructId, written: &ast::Record<'a>, bases: &[StructId]) {
+        let inherited = bases.iter().flat_map(|&base| self.records[base].missing_methods).copied();
+        let mut missing: Vec<Symbol> =
+            inherited.filter(|&name| self.scopes.own(self.records[id].scope, Key::Value(name)).is_none()).collect();
+        if written.keyword == RecordKeyword::Interface {
+            missing.extend(written.members.unwrap_or_default().iter().filter_map(|member| match member {
+                Declaration::Function(method @ ast::Function { body: None, .. }) => Some(method.name.last.name.symbol),
+                _ => None,
+            }));
+        }
+        self.records[id].missing_methods = self.slice(&missing);
+    }
+
+    /// Fails if `ty` is an interface, or a struct that does not define all the methods of one.
+    pub(super) fn require_concrete(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        let record = self.program.types.as_struct(self.program.types.innermost(ty));
+        match record.and_then(|id| self.records[id].missing_methods.first()) {
+            Some(&name) => self.fail(
+                span,
+                format!("there are no values of type {}, which does not define {}", self.show(ty), self.quote(name)),
+            ),
+            None => Ok(()),
+        }
+    }
+
+    /// An operator is a method, so its first operand is the object.
+    pub(super) fn check_operator(&mut self, written: &ast::Function<'a>) {
+        let name = written.name.last.name;
+        let is_symbol = |byte: u8| byte.is_ascii_punctuation() && byte != b'_';
+        let Some(symbols) = self.names[name.symbol].strip_prefix("operator").filter(|rest| rest.bytes().all(is_symbol))
+        else {
+            return;
+        };
+        let counts = match symbols {
+            "()" => 0..=usize::MAX,
+            "" | "!" | "~" => 0..=0,
+            "+" | "-" | "*" | "&" => 0..=1,
+            _ => 1..=1,
+        };
+        let objection = if written.result.modifiers.contains(Modifiers::STATIC) {
+            "cannot be static"
+        } else if !counts.contains(&written.parameters.len()) {
+            "has the wrong number of parameters"
+        } else if symbols != "()" && written.parameters.iter().any(|parameter| parameter.initializer.is_some()) {
+            "cannot have default arguments"
+        } else {
+            return;
+        };
+        self.error(name.span, format!("{} {objection}", self.quote(name.symbol)));
+    }
+}
