@@ -271,21 +271,4 @@ impl<'a> Types<'a> {
     pub(crate) fn holds_bit_fields(&self, id: TypeId) -> bool {
         self.as_struct(self.innermost(id)).is_some_and(|id| self.structs[id].holds_bit_fields)
     }
-
-    /// What `sizeof` gives, and the alignment that goes with it: C's layout, with vectors aligned as their scalars.
-    pub fn size_and_alignment(&self, id: TypeId) -> (u64, u64) {
-        match self.get(id) {
-            Type::Array(element, length) => {
-                let (size, alignment) = self.size_and_alignment(element);
-                (size.saturating_mul(length.unwrap_or(0).into()), alignment)
-            }
-            Type::Struct(id) => (self.structs[id].size, self.structs[id].alignment),
-            Type::Object(Object::BufferPointer { .. }) => (8, 8),
-            Type::Object(Object::Spirv(spirv)) => (spirv.size.into(), spirv.alignment.max(1).into()),
-            _ => self.arithmetic(id).map_or((0, 1), |Numeric { scalar, shape }| {
-                let size = if scalar.is_min_precision() { 2 } else { scalar.size().into() };
-                (size * u64::from(shape.components()), size)
-            }),
-        }
-    }
 }

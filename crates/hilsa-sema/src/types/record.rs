@@ -2,8 +2,9 @@
 
 use cranelift_entity::entity_impl;
 use hilsa_base::{Span, Symbol};
+use hilsa_ir::layout::{Layout, Rule};
 
-use super::{Path, Scalar, TemplateArgument};
+use super::{Numeric, Object, Path, Scalar, TemplateArgument, Type, TypeId, Types};
 use crate::tree::{Attributes, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -34,8 +35,8 @@ pub struct Struct<'a> {
     pub(crate) extent: Extent,
     pub(crate) holds_objects: bool,
     pub(crate) holds_bit_fields: bool,
-    pub(crate) size: u64,
-    pub(crate) alignment: u64,
+    /// In a structured buffer, once it is complete.
+    pub(crate) layout: Option<Layout>,
 }
 
 /// How much work it is to walk a type.
@@ -71,4 +72,27 @@ pub struct Enum<'a> {
     pub underlying: Scalar,
     /// `enum class`.
     pub is_scoped: bool,
+}
+
+impl Types<'_> {
+    /// A value's layout in a structured buffer, whose size is what `sizeof` gives.
+    pub(crate) fn layout(&self, id: TypeId, native_16bit_types: bool) -> Layout {
+        match self.get(id) {
+            Type::Array(element, length) => {
+                Rule::Structured.array(self.layout(element, native_16bit_types), length.unwrap_or(0))
+            }
+            Type::Struct(id) => self.structs[id].layout.unwrap_or(Layout::EMPTY),
+            Type::Object(Object::BufferPointer { .. }) => Layout::opaque(8, 8),
+            Type::Object(Object::Spirv(spirv)) => Layout::opaque(spirv.size, spirv.alignment),
+            _ => self.arithmetic(id).map_or(Layout::EMPTY, |Numeric { scalar, shape }| {
+                Rule::Structured.vector(scalar.stored(native_16bit_types).bytes(), shape.components())
+            }),
+        }
+    }
+
+    /// That of a struct with these fields.
+    pub(crate) fn layout_of_fields(&self, fields: &[Field], native_16bit_types: bool) -> Layout {
+        let slots = fields.iter().filter(|field| field.bits.is_none_or(|bits| bits.offset == 0));
+        Rule::Structured.record(slots.map(|field| self.layout(field.variable.ty, native_16bit_types)))
+    }
 }

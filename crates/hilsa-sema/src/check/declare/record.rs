@@ -41,7 +41,7 @@ fn unnamed_field<'a>(ty: TypeId, span: hilsa_base::Span, is_base: bool) -> Field
 
 impl<'a> Checker<'a, '_> {
     pub(in crate::check) fn add_record(&mut self, definition: Struct<'a>, parent: ScopeId) -> (StructId, TypeId) {
-        let id = self.program.types.structs.push(Struct { path: self.scopes[parent].path, alignment: 1, ..definition });
+        let id = self.program.types.structs.push(Struct { path: self.scopes[parent].path, ..definition });
         let scope = self.scopes.add(parent, ScopeKind::Record(id), Some(PathSegment::Struct(id)));
         self.records.push(Record {
             scope,
@@ -275,18 +275,9 @@ impl<'a> Checker<'a, '_> {
             definition.leaf_count = definition.leaf_count.saturating_add(types.leaf_count(ty));
             definition.holds_bit_fields |= field.bits.is_some() || types.holds_bit_fields(ty);
             definition.holds_objects |= types.holds_objects(ty);
-            if field.bits.is_none_or(|bits| bits.offset == 0) {
-                let (size, alignment) = types.size_and_alignment(ty);
-                definition.size = aligned(definition.size, alignment).saturating_add(size);
-                definition.alignment = definition.alignment.max(alignment);
-            }
         }
-        definition.size = aligned(definition.size, definition.alignment);
+        definition.layout = Some(self.program.types.layout_of_fields(fields, self.config.native_16bit_types));
         self.program.types.structs[id] = Struct { fields, ..definition };
         self.records[id].state = State::Complete;
     }
-}
-
-fn aligned(size: u64, alignment: u64) -> u64 {
-    size.checked_next_multiple_of(alignment).unwrap_or(size)
 }

@@ -65,6 +65,7 @@ impl<'a> Checker<'a, '_> {
     fn arguments(&mut self, written: &[&'a ast::Expression<'a>]) -> Checked<SmallVec<[Node<'a>; 8]>> {
         let mut arguments = SmallVec::new();
         for argument in written {
+            self.lint_comma(argument);
             if let Ok(argument) = self.expression(argument) {
                 arguments.push(argument);
             }
@@ -225,6 +226,9 @@ impl<'a> Checker<'a, '_> {
         };
         if let Some(Route::ToBase(base)) = self.route(place.ty, ty, Context::Implicit) {
             place = self.subobject(place, base, place.span)?;
+        }
+        if let Some((given, wanted)) = place.ty.as_numeric().zip(ty.as_numeric()) {
+            self.lint_narrowing(place, given, wanted);
         }
         let copy_in = if copies_in { Some(self.copying(place.ty, ty, place.span)?) } else { None };
         Ok(Argument::Out { place, ty, copy_in, copy_out: self.copying(ty, place.ty, place.span)? })

@@ -21,7 +21,7 @@ use super::lookup::Qualifier;
 use super::scope::{Entity, Key};
 use super::{Checked, Checker, Node};
 use crate::tree::{Category, Constant, Expr, ExprKind, GlobalId, LocalId, Storage, Variable};
-use crate::types::{Modifiers, Numeric, Scalar, Type, TypeId};
+use crate::types::{Modifiers, Numeric, Scalar, Shape, Type, TypeId};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn expression(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
@@ -278,7 +278,9 @@ impl<'a> Checker<'a, '_> {
         if ty.is_literal() || types.holds_objects(ty) || matches!(types.get(ty), Type::String | Type::Array(_, None)) {
             return self.fail(span, format!("{} has no size", self.show(ty)));
         }
-        Ok(self.integer(types.size_and_alignment(ty).0 as i64, TypeId::UINT, span))
+        // DXC counts two bytes for a scalar of minimum precision, but only outside any vector, matrix or struct.
+        let is_scalars = types.innermost(ty).as_numeric().is_some_and(|numeric| numeric.shape == Shape::Scalar);
+        Ok(self.integer(types.layout(ty, self.config.native_16bit_types || is_scalars).size.into(), TypeId::UINT, span))
     }
 
     /// The condition of a statement, as one `bool`.
