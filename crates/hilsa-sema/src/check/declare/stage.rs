@@ -81,7 +81,7 @@ impl<'a> Checker<'a, '_> {
                     self.diagnostics.warning("ignored-attributes", span, message);
                 }
                 (Kind::OfNode, Some(stage)) => {
-                    drop(self.error(span, format!("a {stage} shader cannot have the attributes of a node")))
+                    self.error(span, format!("a {stage} shader cannot have the attributes of a node"));
                 }
                 (Kind::WaveSize { .. }, Some(stage)) if stage != Stage::Compute => {
                     self.error(span, format!("a {stage} shader cannot have the attribute 'WaveSize'"));

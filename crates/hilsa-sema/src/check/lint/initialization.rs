@@ -13,7 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::{Checker, Node};
 use crate::tree::{
-    Argument, Constant, Conversion, ExprKind, Function, FunctionId, IfArm, LocalId, Loop, Stmt, StmtKind, Switch,
+    Argument, AttributeKind, Constant, Conversion, ExprKind, Function, FunctionId, IfArm, LocalId, Loop, Stmt,
+    StmtKind, Switch,
 };
 use crate::types::{Modifiers, Shape, Type, Types};
 
@@ -125,9 +126,10 @@ impl<'a> Walk<'_, 'a> {
 
     fn hand_back(&mut self, span: Span) {
         let Some(state) = self.state.filter(|state| state.suspect & self.outputs != 0) else { return };
-        for index in 0..self.function.parameter_count {
+        for (index, parameter) in self.function.parameters().iter().enumerate() {
             let local = LocalId::from_u32(index as u32);
-            if state.suspect & self.bit(local) != 0 {
+            let may_be_unused = parameter.attributes.any(|kind| matches!(kind, AttributeKind::MaybeUnused));
+            if !(may_be_unused && state.unwritten & self.bit(local) != 0) {
                 self.read(local, span, Kind::Return);
             }
         }
