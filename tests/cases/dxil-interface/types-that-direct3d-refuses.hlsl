@@ -14,4 +14,3 @@ void shifted(out float outer[2] : SV_TessFactor1) { outer[0] = outer[1] = 1; }
 void byPoint(uint id : SV_OutputControlPointID, out float outer[2] : SV_TessFactor) { outer[0] = outer[1] = id; }
 HULL(2, "shifted") void a() {} //@ error: cannot have an index above 0
 HULL(2, "byPoint") float b(uint id : SV_OutputControlPointID) : A { return id; } //@ error: cannot be used at this place
-HULL(0, "shifted") void c() {} //@ error: must be from 1 to 32

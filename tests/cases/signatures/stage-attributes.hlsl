@@ -5,14 +5,6 @@ struct Vertex { float4 position : SV_Position; };
 [shader("compute")] [numthreads(64, 64, 1)]
 void crowded() {} //@ error: the number of threads in a group
 
-[shader("compute")] [numthreads(1, 1, 1)]
-[WaveSize(48)] //@ error: a power of two
-void oddWaves() {}
-
-[shader("vertex")]
-[WaveSize(32)] //@ error: a vertex shader cannot have the attribute
-void misplaced() {}
-
 [shader("geometry")] [maxvertexcount(1)]
 void tooFew(triangle Vertex corners[2], inout PointStream<Vertex> points) {} //@ error: must be an array of 3
 

@@ -151,7 +151,10 @@ impl<'a> Checker<'a, '_> {
         if matches!(self.program.types.get(ty), Type::Void | Type::String | Type::Array(_, None)) {
             return self.fail(element.span, format!("there are no arrays of {}", self.show(ty)));
         }
-        let length = length.map(|length| self.array_length(length)).transpose()?;
+        // To DXC, a range of no resources is an unbounded one.
+        let is_resource = self.program.types.as_resource(ty).is_some();
+        let length =
+            length.map(|length| self.array_length(length)).transpose()?.filter(|&length| length != 0 || !is_resource);
         if let Some(id) = self.program.types.as_struct(ty) {
             self.instantiate_record(id, element.span)?;
         }
