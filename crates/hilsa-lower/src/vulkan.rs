@@ -141,17 +141,17 @@ impl Lowerer<'_, '_> {
             }
             operands.push(operand);
         }
-        let extended = set.is_some_and(|set| !set.is_empty());
-        let (Ok(opcode), Ok(literals), None | Some("" | "GLSL.std.450")) =
-            (opcode.try_into(), literals.try_into(), set)
+        let name = set.filter(|set| !set.is_empty()).map(|set| self.text(set)).unwrap_or_default();
+        let (Ok(opcode), Ok(literals), Ok(set_words)) = (opcode.try_into(), literals.try_into(), name.len().try_into())
         else {
-            let message =
-                "only core and GLSL.std.450 instructions, with literals among their first 16 operands, are supported";
+            let message = "an instruction needs an opcode below 65,536, literals only among its first 16 operands, \
+                and a set whose name is under 1,020 bytes";
             self.unit.diagnostics.error(span, message);
             return Some(self.undefined(function.result));
         };
+        operands.extend(name);
         let ty = self.ty(function.result);
-        Some(self.builder.emit(Op::Spirv(SpirvOp::Inline { opcode, literals, extended }), ty, &operands))
+        Some(self.builder.emit(Op::Spirv(SpirvOp::Inline { opcode, literals, set_words }), ty, &operands))
     }
 
     /// The call, if it is of a `vk::ext_type_def`.
@@ -212,10 +212,14 @@ impl Lowerer<'_, '_> {
         };
         let mut operands: Values = values.map(|value| self.value(value)).collect();
         let op = Op::Spirv(SpirvOp::Print { arguments: operands.len() as u16 });
-        let padded: Vec<u8> = format.bytes().take_while(|&byte| byte != 0).chain([0; 4]).collect();
-        let (words, _) = padded.as_chunks();
-        operands.extend(words.iter().map(|&word| self.builder.context.uint(u32::from_le_bytes(word))));
+        operands.extend(self.text(format));
         self.builder.emit(op, Type::VOID, &operands);
+    }
+
+    /// The words of a string, which ends at its first zero.
+    fn text(&mut self, text: &str) -> Values {
+        let padded: Vec<u8> = text.bytes().take_while(|&byte| byte != 0).chain([0; 4]).collect();
+        padded.as_chunks().0.iter().map(|&word| self.builder.context.uint(u32::from_le_bytes(word))).collect()
     }
 }
 

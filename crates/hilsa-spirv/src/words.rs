@@ -45,6 +45,13 @@ pub fn text_words(text: &str) -> Words {
     whole.iter().copied().map(u32::from_le_bytes).chain([last]).collect()
 }
 
+/// Takes a string from the front of `words`.
+pub fn take_text(words: &mut &[u32]) -> String {
+    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
+    *words = words.get(bytes.len() / 4 + 1..).unwrap_or_default();
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
 #[test]
 fn strings_always_end_with_a_zero() {
     assert_eq!(text_words("main")[..], [0x6e69_616d, 0]);

@@ -8,10 +8,10 @@ pub enum SpirvOp {
     ReadClock,
     /// `(address)`: a pointer to the memory at a `uint64_t` address, which has the given alignment.
     BufferAddress { alignment: u16 },
-    /// `(operands…)`: a `vk::ext_instruction`, of the core set or of GLSL.std.450. `literals` has a bit for each
-    /// operand that is a `vk::ext_literal`, and a `vk::ext_reference` is a pointer.
-    Inline { opcode: u16, literals: u16, extended: bool },
-    /// `(arguments…, words of the format…)`: `printf`. The format is UTF-8, padded with zeros to whole `uint`s.
+    /// `(operands…, words of its set's name…)`: a `vk::ext_instruction`. The core set has no name. `literals` has a bit
+    /// for each operand that is a `vk::ext_literal`, and a `vk::ext_reference` is a pointer.
+    Inline { opcode: u16, literals: u16, set_words: u8 },
+    /// `(arguments…, words of the format…)`: `printf`. Text is UTF-8, padded with zeros to whole `uint`s.
     Print { arguments: u16 },
 
     // Only the legaliser makes the rest.

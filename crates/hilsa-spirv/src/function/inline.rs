@@ -4,15 +4,16 @@ use hilsa_ir::{Type, Value};
 use rspirv::grammar::{GLSL_STD_450_INSTRUCTION_TABLE, INSTRUCTION_TABLE, LogicalOperand, OperandKind};
 use spirv::Op as Sp;
 
-use super::Writer;
+use super::{GLSL_SET, Writer};
 use crate::module::{Emitter, Word};
-use crate::words::{Id, Words};
+use crate::words::{Id, Words, take_text};
 
 impl Writer<'_, '_> {
-    pub(super) fn inline(&mut self, ty: Type, opcode: u32, literals: u16, extended: bool, operands: &[Value]) -> Id {
+    pub(super) fn inline(&mut self, ty: Type, opcode: u32, literals: u16, (operands, set): (&[Value], &[Value])) -> Id {
+        let (extended, set) = (!set.is_empty(), take_text(&mut &self.text(set)[..]));
         let (mut words, mut given) = (Words::new(), Vec::new());
         if extended {
-            words.extend([self.glsl_set(), opcode]);
+            words.extend([self.module.import(&set), opcode]);
         } else if let Some(op) = Sp::from_u32(opcode) {
             self.require_if_subgroup(op);
         }
@@ -26,7 +27,9 @@ impl Writer<'_, '_> {
             }
             given.resize(words.len() - start, word);
         }
-        self.check_inline(ty, opcode, extended, &given);
+        if !extended || set == GLSL_SET {
+            self.check_inline(ty, opcode, extended, &given);
+        }
         let opcode = if extended { Sp::ExtInst as u32 } else { opcode };
         let head = [self.module.ty(ty), self.module.fresh()];
         self.code.add_joined(opcode, if ty == Type::VOID && !extended { &[] } else { &head }, &words);

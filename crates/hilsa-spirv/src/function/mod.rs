@@ -27,6 +27,8 @@ use self::survey::Survey;
 use crate::module::Emitter;
 use crate::words::{Id, Section, Words};
 
+const GLSL_SET: &str = "GLSL.std.450";
+
 /// Writes a function under the given id.
 pub fn emit<'a>(module: &mut Emitter<'a>, function: &'a Function, id: Id) {
     let mut signature: Words = [function.result].iter().chain(&function.parameters).map(|&ty| module.ty(ty)).collect();
@@ -163,9 +165,12 @@ impl<'a> Writer<'_, 'a> {
         let result = result.or_else(|| self.wave(id)).or_else(|| self.stage_operation(id)).or_else(|| self.ray(id));
         result.unwrap_or_else(|| match inst.op {
             Op::Argument(index) => self.arguments[index as usize],
-            Op::Spirv(SpirvOp::Inline { opcode, literals, extended }) => {
-                self.inline(inst.ty, opcode.into(), literals, extended, operands)
-            }
+            Op::Spirv(SpirvOp::Inline { opcode, literals, set_words }) => self.inline(
+                inst.ty,
+                opcode.into(),
+                literals,
+                operands.split_at(operands.len() - usize::from(set_words)),
+            ),
             Op::Call(callee) => {
                 let mut words = self.values(operands);
                 words.insert(0, self.module.callee(callee));
@@ -240,12 +245,13 @@ impl<'a> Writer<'_, 'a> {
         0
     }
 
-    fn glsl_set(&mut self) -> Id {
-        self.module.import("GLSL.std.450")
+    /// The words of a string that is given as operands.
+    fn text(&self, words: &[Value]) -> Words {
+        words.iter().map(|&word| self.context.as_index(word).unwrap_or(0)).collect()
     }
 
     fn glsl(&mut self, op: spirv::GlslStd450Op, ty: Type, operands: &[Id]) -> Id {
-        let mut words = Words::from_slice(&[self.glsl_set(), op as u32]);
+        let mut words = Words::from_slice(&[self.module.import(GLSL_SET), op as u32]);
         words.extend_from_slice(operands);
         self.op(Sp::ExtInst, ty, &words)
     }

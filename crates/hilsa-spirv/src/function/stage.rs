@@ -173,8 +173,7 @@ impl Writer<'_, '_> {
     }
 
     fn print(&mut self, (arguments, format): (&[Value], &[Value])) -> Id {
-        self.module.require_extension(features::NON_SEMANTIC_INFO);
-        let format: Words = format.iter().map(|&word| self.context.as_index(word).unwrap_or(0)).collect();
+        let format = self.text(format);
         let (set, format) = (self.module.import("NonSemantic.DebugPrintf"), self.module.string(&format));
         let mut operands = Words::from_slice(&[set, NonsemanticDebugprintfOp::DebugPrintf as u32, format]);
         operands.extend(self.values(arguments));

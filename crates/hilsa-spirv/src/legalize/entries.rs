@@ -3,7 +3,9 @@
 use hilsa_base::config::Environment;
 use hilsa_base::{Config, Diagnostics, Span};
 use hilsa_ir::interface::EntryPoint;
-use hilsa_ir::{Body, Context, Linkage, Module, Op};
+use hilsa_ir::{Body, Context, GlobalKind, Linkage, Module, Op, Root};
+
+use crate::features::Dialect;
 
 pub fn check_linkage(module: &Module, config: &Config, diagnostics: &mut Diagnostics) {
     let mut stages = Vec::new();
@@ -15,11 +17,11 @@ pub fn check_linkage(module: &Module, config: &Config, diagnostics: &mut Diagnos
         }
         stages.push(entry.stage);
     }
-    // A module with exports, or with no entry point, needs the `Linkage` capability, which no Vulkan driver takes.
-    if config.spirv.environment == Environment::Universal1_5 {
+    // A module with exports, or with no entry point, needs the `Linkage` capability, which Vulkan does not have.
+    if config.spirv.environment == Environment::Universal1_5 || config.spirv.is_trusting {
         return;
     }
-    let advice = "for a module that is linked later, use -fspv-target-env=universal1.5";
+    let advice = "for a module that is linked later, use -fspv-target-env=universal1.5 or -Vd";
     if let Some(export) = module.functions.values().find(|function| function.linkage == Linkage::Export) {
         diagnostics.error(export.span, format!("Vulkan cannot load a module that exports functions; {advice}"));
     } else if module.entry_points.is_empty() {
@@ -27,7 +29,7 @@ pub fn check_linkage(module: &Module, config: &Config, diagnostics: &mut Diagnos
     }
 }
 
-pub fn check(context: &Context, entry: &EntryPoint, body: &Body, diagnostics: &mut Diagnostics) {
+pub fn check(context: &Context, entry: &EntryPoint, body: &Body, dialect: Dialect, diagnostics: &mut Diagnostics) {
     if entry.wave_size.is_some() {
         let message = "SPIR-V cannot give a wave's size; the pipeline must, with VK_EXT_subgroup_size_control";
         diagnostics.warning("vk-ignored-features", entry.span, message);
@@ -42,13 +44,17 @@ pub fn check(context: &Context, entry: &EntryPoint, body: &Body, diagnostics: &m
     for (id, inst) in body.insts() {
         match (inst.op, body.operands(id), entry.mesh) {
             (Op::DispatchMesh, &[.., pointer], _) => {
+                let is_shared = |id| matches!(context.globals[id].kind, GlobalKind::GroupShared);
+                if dialect.nvidia_meshes && !matches!(body.root(context, pointer), Root::Global(id) if is_shared(id)) {
+                    diagnostics.error(inst.span, "a payload that is not groupshared needs SPV_EXT_mesh_shader");
+                }
                 // Any but a whole groupshared variable is copied, to a variable of its type.
                 let own = (context.as_global(pointer), body.ty(context, pointer));
                 if *payload.get_or_insert(own) != own {
                     diagnostics.error(inst.span, "an amplification shader has one payload, and this is another");
                 }
             }
-            (Op::SetMeshOutputCounts, &[vertices, primitives], Some(mesh)) => {
+            (Op::SetMeshOutputCounts, &[vertices, primitives], Some(mesh)) if !dialect.nvidia_meshes => {
                 let counts =
                     [(vertices, mesh.max_vertices, "vertices"), (primitives, mesh.max_primitives, "primitives")];
                 for (count, most, what) in counts {

@@ -32,7 +32,7 @@ pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnost
     declarations::check(context, config, diagnostics);
     for entry in entry_points {
         built_ins::place(context, entry, &functions[entry.function].body, config, &mut relocations, diagnostics);
-        entries::check(context, entry, &functions[entry.function].body, diagnostics);
+        entries::check(context, entry, &functions[entry.function].body, dialect, diagnostics);
         locations::assign(context, entry, config, diagnostics);
         if config.dxil.pack_optimized {
             split::by_location(context, entry, &mut relocations);

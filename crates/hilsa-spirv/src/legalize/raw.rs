@@ -39,43 +39,24 @@ pub fn access(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Op
     })
 }
 
-/// `bytes / size`, if that is plainly whole.
-fn exact_quotient(builder: &mut Builder, bytes: Value, size: u32, depth: u32) -> Option<Value> {
-    let whole = |builder: &mut Builder, constant: Value| {
-        let number = builder.context.as_index(constant).filter(|number| number % size == 0)?;
-        Some(builder.context.int(number.cast_signed() / size.cast_signed()))
-    };
-    let Some((op, operands)) = builder.definition(bytes) else { return whole(builder, bytes) };
-    let depth = depth.checked_sub(1)?;
-    let (a, b) = (*operands.first()?, operands.get(1).copied().unwrap_or_default());
-    let factor = match op {
-        Op::Convert if matches!(builder.ty(a), Type::I32 | Type::U32) => {
-            return exact_quotient(builder, a, size, depth);
-        }
-        Op::Add => {
-            let (a, b) = (exact_quotient(builder, a, size, depth)?, exact_quotient(builder, b, size, depth)?);
-            return Some(builder.add(a, b));
-        }
-        Op::Mul => whole(builder, b)?,
-        Op::Shl => {
-            let power = builder.context.uint(1u32.checked_shl(builder.context.as_index(b)?)?);
-            whole(builder, power)?
-        }
-        _ => return None,
-    };
-    let a = builder.convert(a, Scalar::I32);
-    Some(builder.mul(a, factor))
+/// Whether an address is plainly that of a whole word.
+fn is_aligned(builder: &Builder, bytes: Value, depth: u32) -> bool {
+    let inner = |operand| depth > 0 && is_aligned(builder, operand, depth - 1);
+    match builder.definition(bytes) {
+        None => builder.context.as_index(bytes).is_some_and(|number| number % 4 == 0),
+        Some((Op::Convert, &[x])) => matches!(builder.ty(x), Type::I32 | Type::U32) && inner(x),
+        Some((Op::Add, &[a, b])) => inner(a) && inner(b),
+        Some((Op::Mul, &[_, factor])) => inner(factor),
+        Some((Op::Shl, &[_, count])) => builder.context.as_index(count).is_some_and(|count| count >= 2),
+        Some(_) => false,
+    }
 }
 
-/// A pointer to the integer of type `ty` that holds the byte, or to one that many after it.
+/// A pointer to the integer of type `ty` that holds the byte, or to one that many after it. The address is divided as
+/// a whole, since a product or sum within it may have wrapped.
 fn word(builder: &mut Builder, address: Address, after: u32, ty: Type) -> Value {
-    let size = ty.scalar().bytes();
-    // A term of an address may be negative, but a whole one is unsigned.
-    let terms = Some(address.offset).filter(|&offset| builder.context.as_index(offset).is_none_or(|at| at < 1 << 31));
-    let first = terms.and_then(|offset| exact_quotient(builder, offset, size, SEARCH_DEPTH)).unwrap_or_else(|| {
-        let shift = builder.context.uint(size.ilog2());
-        builder.shr(address.offset, shift)
-    });
+    let shift = builder.context.uint(ty.scalar().bytes().ilog2());
+    let first = builder.shr(address.offset, shift);
     let after = builder.number_like(first, after.into());
     let (index, pointer) = (builder.add(first, after), builder.context.types.pointer(ty));
     builder.emit(Op::Spirv(SpirvOp::Word), pointer, &[address.buffer, index])
@@ -83,7 +64,7 @@ fn word(builder: &mut Builder, address: Address, after: u32, ty: Type) -> Value 
 
 /// The word that holds a 16-bit lane, and the lane's first bit there.
 fn half_word(builder: &mut Builder, address: Address, lane: u32) -> (Value, Value) {
-    if exact_quotient(builder, address.offset, 4, SEARCH_DEPTH).is_some() {
+    if is_aligned(builder, address.offset, SEARCH_DEPTH) {
         return (word(builder, address, lane / 2, Type::U32), builder.context.uint(lane % 2 * 16));
     }
     let [distance, two, three] = [2 * lane, 2, 3].map(|number| builder.context.uint(number));
@@ -137,8 +118,7 @@ fn store(builder: &mut Builder, address: Address, value: Value) {
 /// Another invocation may be storing the other half of a word, so a lone half is stored by atomic operations.
 fn store_halves(builder: &mut Builder, address: Address, value: Value) {
     let lanes = builder.parts(value);
-    let is_aligned = exact_quotient(builder, address.offset, 4, SEARCH_DEPTH).is_some();
-    let paired = if is_aligned { lanes.len() / 2 * 2 } else { 0 };
+    let paired = if is_aligned(builder, address.offset, SEARCH_DEPTH) { lanes.len() / 2 * 2 } else { 0 };
     for (index, pair) in (0..).zip(lanes[..paired].chunks(2)) {
         let pair = builder.vector(pair);
         let (pointer, bits) = (word(builder, address, index, Type::U32), reinterpret(builder, pair, Type::U32));

@@ -10,6 +10,7 @@ use spirv::{GlslStd450Op, Op};
 
 use self::grammar::{Operand, Shape};
 use crate::words::Id;
+use crate::words::take_text;
 
 const HEADER_WORDS: usize = 5;
 /// The column before which results are written.
@@ -37,13 +38,6 @@ fn instructions(mut code: &[u32]) -> Option<Vec<(u32, &[u32])>> {
         instructions.push((first & 0xffff, code.split_off(..(first >> 16) as usize)?.get(1..)?));
     }
     Some(instructions)
-}
-
-/// Takes a string from the front of `words`.
-fn take_text(words: &mut &[u32]) -> String {
-    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
-    *words = words.get(bytes.len() / 4 + 1..).unwrap_or_default();
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 #[derive(Default)]

@@ -8,7 +8,6 @@ use spirv::{NonsemanticShaderDebuginfo100Op as Debug, Op, SourceLanguage};
 
 use super::Emitter;
 use super::debug::pieces;
-use crate::features;
 use crate::words::{Id, Section, text_words};
 
 #[derive(Default)]
@@ -26,7 +25,6 @@ impl<'a> Emitter<'a> {
         if let Some(known) = self.debugger.unit {
             return known;
         }
-        self.require_extension(features::NON_SEMANTIC_INFO);
         let (files, has_text) = (self.sources.files(), self.debug().sources);
         let sources: Vec<_> = files.map(|file| self.source(&file.path, has_text.then_some(&*file.text))).collect();
         let [version, dwarf, language] = [VERSION, DWARF_VERSION, SourceLanguage::HLSL as u32].map(|n| self.uint(n));

@@ -82,7 +82,7 @@ pub struct Emitter<'a> {
     next_id: Id,
     capabilities: Vec<u32>,
     extensions: Vec<&'a str>,
-    imports: Vec<(&'static str, Id)>,
+    imports: Vec<(String, Id)>,
     /// Types and constants, by their opcode and operands.
     declared: FxHashMap<Words, Id>,
     types: types::Cache,
@@ -234,12 +234,15 @@ impl<'a> Emitter<'a> {
     }
 
     /// An extended instruction set.
-    pub fn import(&mut self, name: &'static str) -> Id {
+    pub fn import(&mut self, name: &str) -> Id {
         if let Some(&(_, id)) = self.imports.iter().find(|import| import.0 == name) {
             return id;
         }
         let id = self.fresh();
-        self.imports.push((name, id));
+        self.imports.push((name.to_owned(), id));
+        if name.starts_with("NonSemantic.") {
+            self.require_extension(features::NON_SEMANTIC_INFO);
+        }
         id
     }
 
@@ -284,7 +287,7 @@ impl<'a> Emitter<'a> {
         let mut preamble = Section { words, overflowed: false };
         self.capabilities.iter().for_each(|&capability| preamble.add(Op::Capability, &[capability]));
         self.extensions.iter().for_each(|name| preamble.add_text(Op::Extension, &[], name));
-        self.imports.iter().for_each(|&(name, id)| preamble.add_text(Op::ExtInstImport, &[id], name));
+        self.imports.iter().for_each(|(name, id)| preamble.add_text(Op::ExtInstImport, &[*id], name));
         let has_addresses = self.has_capability(Capability::PhysicalStorageBufferAddresses as u32);
         let addressing =
             if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
