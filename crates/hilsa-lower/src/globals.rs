@@ -80,7 +80,11 @@ impl<'a> Unit<'a> {
                 return Some(PlaceKind::Scattered(self.declare_bound(context, id, home), Values::new()));
             }
             Storage::PushConstant | Storage::ShaderRecord => {
-                ty = self.program.types.as_resource(ty).map_or(ty, |buffer| buffer.element.ty);
+                let buffer = self.program.types.as_resource(ty);
+                if let Some(span) = record_mark(variable.attributes).filter(|_| buffer.is_none()) {
+                    self.diagnostics.error(span, "only a 'cbuffer' or a 'ConstantBuffer' can be a shader record");
+                }
+                ty = buffer.map_or(ty, |buffer| buffer.element.ty);
                 if global.storage == Storage::PushConstant {
                     GlobalKind::PushConstant
                 } else {
@@ -132,10 +136,10 @@ impl<'a> Unit<'a> {
     fn declare_block(&mut self, context: &mut Context, block: Block, homes: &mut [Home]) {
         let kind = ResourceKind::new(block.shape, ResourceAccess::Read);
         let binding = Binding { is_block: true, ..self.binding(context, block.attributes, kind.class()) };
-        let is_record = !self.is_dxil()
-            && block
-                .attributes
-                .any(|kind| matches!(kind, AttributeKind::ShaderRecordExt | AttributeKind::ShaderRecordNv));
+        let is_record = !self.is_dxil() && record_mark(block.attributes).is_some();
+        if let Some(span) = record_mark(block.attributes).filter(|_| is_record && binding.vulkan.is_some()) {
+            self.diagnostics.error(span, "a shader record has no binding");
+        }
         let (global, mut fields) = (context.globals.next_key(), Vec::new());
         for &id in block.members {
             let member = &self.program.globals[id];
@@ -193,6 +197,13 @@ impl<'a> Unit<'a> {
         }
         binding
     }
+}
+
+/// Where the attribute is that makes a buffer a shader record.
+fn record_mark(attributes: Attributes) -> Option<Span> {
+    let mark =
+        attributes.find(|kind| pick!(kind, AttributeKind::ShaderRecordExt | AttributeKind::ShaderRecordNv => ()));
+    mark.map(|((), span)| span)
 }
 
 /// In Vulkan's `$Globals`, the variables with a `register(c…)` come first, and the others follow the last of those.

@@ -116,6 +116,7 @@ pub fn lower(program: &Program, names: &Names, config: &Config, diagnostics: &mu
     for entry in &mut entry_points {
         entry.decorations.extend_from_slice(&unit.requests.decorations);
         entry.inline_modes.clone_from(&unit.requests.modes);
+        entry.reads_vertices = unit.requests.reads_vertices;
     }
     let Unit { functions, restrictions, must_unroll, .. } = unit;
     let subobjects = program.subobjects.clone();

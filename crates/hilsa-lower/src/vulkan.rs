@@ -5,7 +5,7 @@ use hilsa_ir::interface::{InlineMode, SignaturePoint, StageVariable};
 use hilsa_ir::{
     Context, Decoration, Global, GlobalId, GlobalKind, InlineOperand, Op, SpirvOp, Type, TypeKind, Value, Values,
 };
-use hilsa_sema::tree::{Argument, AttributeKind, Attributes, Call, ExprKind, Variable};
+use hilsa_sema::tree::{Argument, AttributeKind, Attributes, BuiltinCall, Call, ExprKind, Variable};
 use rustc_hash::FxHashMap;
 
 use crate::Unit;
@@ -18,6 +18,8 @@ use crate::place::PlaceKind;
 pub struct Requests {
     pub decorations: Vec<Decoration>,
     pub modes: Vec<InlineMode>,
+    /// Whether `GetAttributeAtVertex` is called.
+    pub reads_vertices: bool,
     /// The variable for each `vk::ext_builtin_input` and `vk::ext_builtin_output` number, and whether it is an input.
     builtins: FxHashMap<u32, (GlobalId, bool)>,
 }
@@ -82,19 +84,34 @@ impl Unit<'_> {
 }
 
 impl Lowerer<'_, '_> {
-    /// Reports what DXC does of a built-in on Vulkan alone, and gives the stages that have the built-in there.
-    pub fn built_in_on_vulkan(&mut self, name: &str, stages: Stages) -> Stages {
-        let (stage, span) = (self.unit.config.profile.stage, self.builder.span);
+    /// Reports what Vulkan lacks of a built-in or has only in part, and gives the stages that have it there. As in DXC,
+    /// that holds even if nothing comes of the call.
+    pub fn built_in_on_vulkan(&mut self, call: &BuiltinCall) -> Stages {
+        let (name, stages, config) = (call.callee.builtin.name, call.callee.stages, self.unit.config);
+        let (stage, span) = (config.profile.stage, self.builder.span);
+        let resource = call.object.and_then(|object| self.unit.program.types.as_resource(object.ty));
+        let is_of_buffer = resource.is_some_and(|resource| !resource.kind().shape.is_typed());
+        let has_waves = config.spirv.environment.spirv_minor_version() >= 3;
         let mut emulated = |how| self.unit.diagnostics.warning("vk-emulated-features", span, format!("'{name}' {how}"));
         match name {
             "msad4" => emulated("takes many instructions on Vulkan"),
             "GetSamplePosition" => emulated("knows only the standard patterns of up to 16 samples on Vulkan"),
+            "GetAttributeAtVertex" => self.unit.requests.reads_vertices = true,
             "AllMemoryBarrier" => return Stages::ALL,
-            // Even if nothing comes of the call.
+            "DeviceMemoryBarrierWithGroupSync" if stage == Stage::Hull => return Stages::ALL,
             "Sample" | "SampleBias" | "SampleCmp" | "SubpassLoad"
                 if stage != Stage::Library && !stages.contains(stage) =>
             {
                 self.error(format!("'{name}' is not available in {stage} shaders"));
+            }
+            "GatherCmpGreen" | "GatherCmpBlue" | "GatherCmpAlpha" => {
+                self.error("Vulkan gathers comparisons only of the red channel");
+            }
+            _ if name.starts_with("Load") && is_of_buffer && call.arguments.len() > 1 => {
+                self.error("on Vulkan only a texture or typed buffer has a status");
+            }
+            _ if !has_waves && (name.starts_with("Wave") || name.starts_with("Quad")) => {
+                self.error("wave operations need -fspv-target-env=vulkan1.1 or later");
             }
             _ => {}
         }

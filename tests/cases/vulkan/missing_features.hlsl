@@ -4,5 +4,5 @@ Texture2D textures[];
 
 float4 main(uint index : INDEX) : SV_Target {
   float4 texel = textures[index][uint2(0, 0)]; //@ error: SPV_EXT_descriptor_indexing
-  return WaveActiveSum(texel); //@ error: -fspv-target-env=vulkan1.1
+  return texel;
 }

@@ -226,8 +226,7 @@ impl Lowerer<'_, '_> {
         let builtin = call.callee.builtin;
         let is_wide = |place: &Expr| place.ty.as_numeric().is_some_and(|numeric| numeric.scalar.size() == 8);
         let is_wide_atomic = matches!(call.arguments, &[Argument::Reference(place), ..] if is_wide(place));
-        let stages = call.callee.stages;
-        let stages = if self.unit.is_dxil() { stages } else { self.built_in_on_vulkan(builtin.name, stages) };
+        let stages = if self.unit.is_dxil() { call.callee.stages } else { self.built_in_on_vulkan(call) };
         self.restrict(builtin.name, stages, Some(if is_wide_atomic { ShaderModel(6) } else { builtin.model }));
         if let Some(special) = builtin.special() {
             self.special(special, call);

@@ -41,10 +41,7 @@ impl Writer<'_, '_> {
             (Op::StoreTexel, &[handle, coordinate, texel, sample]) => {
                 self.store_texel(handle, coordinate, texel, sample)
             }
-            (Op::Status, &[read]) => match self.residency.get(&read) {
-                Some(&result) => self.op(Sp::CompositeExtract, inst.ty, &[result, 0]),
-                None => self.module.error("on Vulkan only a texture or typed buffer has a status"),
-            },
+            (Op::Status, &[read]) => self.op(Sp::CompositeExtract, inst.ty, &[*self.residency.get(&read)?, 0]),
             (Op::IsMapped, _) => {
                 self.module.require(Capability::SparseResidency);
                 self.apply(Sp::ImageSparseTexelsResident, inst.ty, operands)
@@ -168,7 +165,6 @@ impl Writer<'_, '_> {
         self.add_offset(&mut options, operands.offset, true);
         let (ops, choice) = match operands.compare.present() {
             None => ([Sp::ImageGather, Sp::ImageSparseGather], self.module.uint(channel.into())),
-            Some(_) if channel != 0 => return self.module.error("Vulkan gathers comparisons only of the red channel"),
             Some(compare) => ([Sp::ImageDrefGather, Sp::ImageSparseDrefGather], self.value(compare)),
         };
         let mut words = self.sampled_place(operands);

@@ -128,6 +128,9 @@ impl Writer<'_, '_> {
             }
         };
         for index in path.indices {
+            if place.storage.rule().is_some() && self.context.types.count(place.ty) == Some(0) {
+                self.module.error("this indexes an array of no elements in a buffer");
+            }
             let id = self.index(index);
             self.enter(&mut place, id, self.context.as_index(index).unwrap_or(0));
         }

@@ -1,7 +1,7 @@
 //! Which stage variables are Vulkan's built-ins. A built-in has one variable of one type, so where a declaration
 //! differs from that, a new variable takes its place in the entry point, and the old one is [relocated](Relocations).
 
-use hilsa_base::{Config, Diagnostics};
+use hilsa_base::{Config, Diagnostics, Stage};
 use hilsa_ir::interface::{EntryPoint, InterpolationKind, SignaturePoint, StageVariable, SystemValue};
 use hilsa_ir::{Body, Context, Global, GlobalId, GlobalKind, InterpolateAt, Op, Scalar, Type};
 use spirv::BuiltIn;
@@ -34,8 +34,13 @@ pub fn place(
     let mut placer = Placer { context, config, relocations, diagnostics };
     placer.place_built_ins(&mut entry.inputs);
     placer.place_built_ins(&mut entry.outputs);
-    if entry.stage == hilsa_base::Stage::Pixel {
-        placer.place_per_vertex(&mut entry.inputs, body);
+    // In a library, the call may be another entry point's.
+    let is_own = || {
+        config.profile.stage != Stage::Library
+            || body.insts().any(|(_, inst)| inst.op == Op::Interpolate(InterpolateAt::Vertex))
+    };
+    if entry.stage == Stage::Pixel && entry.reads_vertices && is_own() {
+        placer.place_per_vertex(&mut entry.inputs);
     }
 }
 
@@ -59,7 +64,10 @@ impl Placer<'_> {
         });
         for (built_in, mut members) in groups.clone() {
             members.sort_by_key(|&member| variable(self.context, member).index);
-            if built_in == BuiltIn::HelperInvocation {
+            if let (BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR, &[_, second, ..]) = (built_in, &members[..]) {
+                let message = "of two SV_Barycentrics inputs, one must be 'noperspective' and the other not";
+                self.diagnostics.error(self.context.globals[second].span, message);
+            } else if built_in == BuiltIn::HelperInvocation {
                 members.into_iter().for_each(|member| self.relocations.add(member, Relocation::HelperLane));
             } else if built_in == BuiltIn::PrimitiveIndicesNV {
                 globals.push(self.place_flat_indices(members[0]));
@@ -200,10 +208,7 @@ impl Placer<'_> {
     }
 
     /// Once `GetAttributeAtVertex` is used, each `nointerpolation` input is an array with a value for each vertex.
-    fn place_per_vertex(&mut self, inputs: &mut [GlobalId], body: &Body) {
-        if !body.insts().any(|(_, inst)| inst.op == Op::Interpolate(InterpolateAt::Vertex)) {
-            return;
-        }
+    fn place_per_vertex(&mut self, inputs: &mut [GlobalId]) {
         for input in inputs {
             let (declared, variable) = (*input, variable(self.context, *input));
             if variable.interpolation.kind == InterpolationKind::Flat && variable.vulkan.builtin_number.is_none() {

@@ -136,7 +136,14 @@ impl<'a> Emitter<'a> {
 
     fn declare_unused_resources(&mut self) {
         for (global, binding, resource) in self.declared_resources() {
-            self.span = self.context.globals[global].span;
+            let declaration = &self.context.globals[global];
+            // As in DXC, what is taken apart has variables only for the parts that are used.
+            if binding.member_of.is_some()
+                || self.flattens_resources && self.context.types.count(declaration.ty).is_some()
+            {
+                continue;
+            }
+            self.span = declaration.span;
             if !(binding.combined_sampler && resource.kind.shape.is_sampler()) {
                 self.descriptor(Source::Global(global));
             }

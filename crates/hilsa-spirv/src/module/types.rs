@@ -179,13 +179,16 @@ impl<'a> Emitter<'a> {
                     _ => self.array_type(vector, Some(count.into()), stride()),
                 }
             }
-            // An array can have neither a length nor a stride of zero. Nothing reads one that holds nothing.
-            TypeKind::Array(_, length) if length == Some(0) || stride() == Some(0) => {
+            // An array can have neither a length nor a stride of zero, and in a buffer such a one must take no room.
+            TypeKind::Array(_, length) if stride().is_some_and(|stride| stride == 0 || length == Some(0)) => {
                 self.declare_type(Op::TypeStruct, &[])
+            }
+            TypeKind::Array(_, Some(0)) if storage == Storage::Varying => {
+                self.error("an array of no elements cannot pass between stages")
             }
             TypeKind::Array(element, length) => {
                 let element = self.stored_type(element, storage, order);
-                self.array_type(element, length, stride())
+                self.array_type(element, length.map(|length| length.max(1)), stride())
             }
             TypeKind::Struct(_) => self.struct_type(ty, storage),
             TypeKind::Pointer(pointee) => {
