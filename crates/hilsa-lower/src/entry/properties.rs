@@ -28,18 +28,17 @@ const INPUT_PRIMITIVES: [(Modifiers, InputPrimitive); 5] = [
 struct Stated {
     partitioning: Option<(Partitioning, Span)>,
     topology: Option<(OutputTopology, Span)>,
-    control_points: Option<(u32, Span)>,
+    control_points: Option<u32>,
     max_tess_factor: Option<(f32, Span)>,
     max_vertex_count: Option<(u32, Span)>,
     instances: Option<(u32, Span)>,
 }
 
-/// An attribute's name and the stages on which it may stand, if it is an error elsewhere. A library ignores most.
+/// An attribute's name and the stages on which it may stand, if it is an error elsewhere. A library ignores it there.
 fn home_of(attribute: AttributeKind) -> Option<(&'static str, Stages)> {
     let only = |stage| Stages::of(&[stage]);
     Some(match attribute {
         AttributeKind::NumThreads(_) => ("numthreads", Stages::GROUPED),
-        AttributeKind::WaveSize { .. } => ("WaveSize", only(Stage::Compute)),
         AttributeKind::EarlyDepthStencil => ("earlydepthstencil", only(Stage::Pixel)),
         AttributeKind::ClipPlanes(_) => ("clipplanes", only(Stage::Vertex)),
         AttributeKind::Domain(_) => ("domain", Stages::of(&[Stage::Hull, Stage::Domain])),
@@ -86,6 +85,7 @@ impl Unit<'_> {
         let patch_function = function.patch_constant_function.filter(|_| entry.stage == Stage::Hull);
         let patch_length = patch_function.and_then(|id| self.patch_length(&self.program.functions[id], Stage::Hull));
         entry.input_control_points = self.patch_length(function, entry.stage).or(patch_length).unwrap_or(0);
+        entry.threads.into_iter().for_each(|threads| self.check_threads(threads, entry.stage, function.span));
         if self.diagnostics.error_count() > errors {
             return;
         }
@@ -106,21 +106,13 @@ impl Unit<'_> {
         for attribute in function.attributes.iter() {
             let span = attribute.span;
             if let Some((name, _)) = home_of(attribute.kind).filter(|(_, stages)| !stages.contains(stage)) {
-                let is_ignored = self.config.profile.stage == Stage::Library && name != "WaveSize";
-                if self.is_dxil() && !is_ignored {
+                if self.is_dxil() && self.config.profile.stage != Stage::Library {
                     self.diagnostics.error(span, format!("a {stage} shader cannot have the attribute '{name}'"));
                 }
                 continue;
             }
             match attribute.kind {
-                AttributeKind::Shader(named) if named != stage && self.is_dxil() => {
-                    self.diagnostics
-                        .error(span, format!("this is compiled as a {stage} shader, not as a {named} shader"));
-                }
-                AttributeKind::NumThreads(threads) => {
-                    self.check_threads(threads, stage, function.span);
-                    entry.threads = Some(threads);
-                }
+                AttributeKind::NumThreads(threads) => entry.threads = Some(threads),
                 AttributeKind::WaveSize { min, max, preferred } => {
                     entry.wave_size = Some(self.wave_size(WaveSize { min, max, preferred }, span));
                 }
@@ -136,7 +128,7 @@ impl Unit<'_> {
                 AttributeKind::Domain(name) => entry.domain = Some(domain(name)),
                 AttributeKind::Partitioning(name) => stated.partitioning = Some((partitioning(name), span)),
                 AttributeKind::OutputTopology(name) => stated.topology = Some((topology(name), span)),
-                AttributeKind::OutputControlPoints(count) => stated.control_points = Some((count, span)),
+                AttributeKind::OutputControlPoints(count) => stated.control_points = Some(count),
                 AttributeKind::MaxTessFactor(factor) => stated.max_tess_factor = Some((factor, span)),
                 AttributeKind::MaxVertexCount(count) => stated.max_vertex_count = Some((count, span)),
                 AttributeKind::Instance(count) => stated.instances = Some((count, span)),
@@ -174,19 +166,11 @@ impl Unit<'_> {
 
     /// A range of one size is that size alone.
     fn wave_size(&mut self, size: WaveSize, span: Span) -> WaveSize {
-        let WaveSize { min, max, preferred } = size;
-        let is_size = |lanes: u32| lanes.is_power_of_two() && (4..=128).contains(&lanes);
+        let WaveSize { min, max, .. } = size;
         let complaint = match self.config.profile.model {
             _ if !self.is_dxil() => return size,
             ShaderModel(..6) => "'WaveSize' needs shader model 6.6 or later",
             ShaderModel(..8) if max.is_some() => "a range of wave sizes needs shader model 6.8 or later",
-            _ if ![Some(min), max, preferred].into_iter().flatten().all(is_size) => {
-                "a wave size must be a power of two from 4 to 128"
-            }
-            _ if max.is_some_and(|max| max < min) => "the least wave size must come first",
-            _ if preferred.is_some_and(|it| it < min || Some(it) > max) => {
-                "the preferred wave size must lie within the range"
-            }
             _ if max == Some(min) => return WaveSize { min, max: None, preferred: None },
             _ => return size,
         };
@@ -221,8 +205,7 @@ impl Unit<'_> {
             self.require(stated.partitioning, entry, "partitioning");
         }
         let topology = self.require(stated.topology, entry, "outputtopology");
-        let control_points = self.require(stated.control_points, entry, "outputcontrolpoints")?;
-        let output_control_points = self.limit(control_points, 1..=MOST_CONTROL_POINTS, "the number of control points");
+        let output_control_points = self.require(stated.control_points, entry, "outputcontrolpoints")?;
         let ((topology, topology_span), is_isoline) = (topology?, entry.domain == Some(Domain::Isoline));
         let suits_domain = match topology {
             OutputTopology::Point => true,
