@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::Unit;
 use crate::scatter::{Leaf, Node, NodeId, Step};
-use crate::types::{as_array, starts_slot};
+use crate::types::{as_array, slot_type, starts_slot};
 
 /// The most elements of an array that become resources of their own.
 const MOST_SEPARATE_ELEMENTS: u32 = 256;
@@ -112,7 +112,7 @@ impl Unit<'_> {
         }
         let fields = self.types.fields(ty);
         let data_field = |field: &hilsa_sema::types::Field| -> Option<Field> {
-            let ty = self.data_type(context, field.variable.ty).filter(|_| starts_slot(field))?;
+            let ty = self.data_type(context, slot_type(field)).filter(|_| starts_slot(field))?;
             Some(self.types.struct_field(&field.variable, ty))
         };
 

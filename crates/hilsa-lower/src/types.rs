@@ -3,8 +3,8 @@
 use hilsa_base::config::MatrixOrder;
 use hilsa_base::{Config, Names};
 use hilsa_ir::{
-    Context, Field, InlineOperand, InlineType, InlineTypeId, Normalization, ResourceShape, ResourceType, Scalar,
-    Spelling, Struct, Type, TypeKind,
+    Context, Field, InlineOperand, InlineType, InlineTypeId, Normalization, ResourceShape, ResourceType, Spelling,
+    Struct, Type, TypeKind,
 };
 use hilsa_sema::builtins::texel_type;
 use hilsa_sema::tree::{AttributeKind, Program, Variable};
@@ -38,28 +38,6 @@ pub struct TypeMap<'a> {
     records: FxHashMap<StructId, Record>,
     others: FxHashMap<TypeId, Type>,
     numbered: FxHashMap<u32, InlineTypeId>,
-}
-
-fn scalar(scalar: source::Scalar, native_16bit: bool) -> Scalar {
-    use source::Scalar::*;
-    match scalar {
-        Bool => Scalar::Bool,
-        Min12Int | Min16Int if native_16bit => Scalar::I16,
-        Min16Uint if native_16bit => Scalar::U16,
-        Min10Float | Min16Float if native_16bit => Scalar::F16,
-        Min12Int | Min16Int => Scalar::MinI16,
-        Min16Uint => Scalar::MinU16,
-        Int16 => Scalar::I16,
-        Uint16 => Scalar::U16,
-        LiteralInt | Int => Scalar::I32,
-        Uint | Int8x4Packed | Uint8x4Packed => Scalar::U32,
-        Int64 => Scalar::I64,
-        Uint64 => Scalar::U64,
-        Min10Float | Min16Float => Scalar::MinF16,
-        Float16 => Scalar::F16,
-        LiteralFloat | Half | Float => Scalar::F32,
-        Double => Scalar::F64,
-    }
 }
 
 /// Whether a field begins one of the IR's, rather than sharing the integer of the bit-field before it.
@@ -97,7 +75,7 @@ impl<'a> TypeMap<'a> {
     }
 
     pub fn numeric(&self, numeric: Numeric) -> Type {
-        let scalar = scalar(numeric.scalar, self.native_16bit);
+        let scalar = numeric.scalar.stored(self.native_16bit);
         match numeric.shape {
             Shape::Matrix { rows, columns } => Type::matrix(scalar, rows, columns),
             shape => Type::vector(scalar, shape.components()),
@@ -124,7 +102,7 @@ impl<'a> TypeMap<'a> {
         match self.source.get(id) {
             source::Type::Void => Type::VOID,
             source::Type::Struct(record) => self.record(context, id, record).ty,
-            source::Type::Enum(id) => Type::of(scalar(self.source.enums[id].underlying, self.native_16bit)),
+            source::Type::Enum(id) => Type::of(self.source.enums[id].underlying.stored(self.native_16bit)),
             source::Type::Object(Object::Resource(resource)) => self.resource(context, resource),
             source::Type::Object(Object::RayQuery { flags }) => context.types.intern(TypeKind::RayQuery(flags)),
             source::Type::Object(Object::BufferPointer { .. }) => Type::U64,

@@ -35,6 +35,9 @@ fn check_resource(types: &Types, config: &Config, global: &Global, binding: &Bin
         _ if binding.combined_sampler && !can_be_combined => {
             "only a sampler, or a texture that can be sampled, can be a vk::combinedImageSampler".to_owned()
         }
+        ResourceShape::SubpassInput | ResourceShape::SubpassInputMs if format != ImageFormat::Unknown => {
+            "a subpass input has its attachment's format, and cannot name one".to_owned()
+        }
         _ if !shape.is_typed() || !resource.element.is_numeric() => return,
         _ if resource.element.scalar() == Scalar::F16 => {
             "Vulkan has no textures or typed buffers of 16-bit floats".to_owned()

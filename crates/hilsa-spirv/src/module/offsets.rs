@@ -63,7 +63,7 @@ pub fn misfits(types: &Types, rule: Rule, fields: &[Field], offsets: &[u32]) -> 
             by_offset(offsets).windows(2).filter(shares_row).map(|pair| pair[0]).collect()
         }
         Rule::RelaxedStd430 => {
-            let straddles = |&index: &usize| straddles(types, rule, &fields[index], offsets[index] % ROW);
+            let straddles = |&index: &usize| straddles(types, rule, &fields[index], 1u16.rotate_left(offsets[index]));
             (0..fields.len()).filter(straddles).collect()
         }
         _ => Vec::new(),
@@ -81,25 +81,19 @@ fn final_padding(types: &Types, rule: Rule, ty: Type, order: MatrixOrder) -> u32
     last.map_or(0, |last| final_padding(types, rule, last.ty, last.order))
 }
 
-/// Whether a vector in some struct within a field crosses rows, though it does not where that struct starts one.
-fn straddles(types: &Types, rule: Rule, field: &Field, start: u32) -> bool {
-    let mut starts = vec![start];
+/// Whether a vector in some struct within a field crosses rows. `starts` has a bit for each byte of a row at which the
+/// field may start.
+fn straddles(types: &Types, rule: Rule, field: &Field, mut starts: u16) -> bool {
     let mut ty = field.ty;
     while let TypeKind::Array(element, length) = types.kind(ty) {
-        let stride = rule.layout(types, ty, field.order).stride % ROW;
-        let elements =
-            |&first: &u32| (0..length.unwrap_or(1).min(ROW)).map(move |index| (first + index * stride) % ROW);
-        starts = starts.iter().flat_map(elements).collect();
-        starts.sort_unstable();
-        starts.dedup();
+        let (first, stride) = (starts, rule.layout(types, ty, field.order).stride % ROW);
+        starts = (0..length.unwrap_or(1).min(ROW)).fold(0, |all, index| all | first.rotate_left(index * stride));
         ty = element;
     }
-    let Some(definition) = types.as_struct(ty) else { return false };
-    let offsets = rule.offsets(types, &definition.fields);
-    starts.into_iter().filter(|&start| start != 0).any(|start| {
-        definition.fields.iter().zip(&offsets).any(|(inner, offset)| {
-            let at = (start + offset % ROW) % ROW;
-            rule.layout(types, inner.ty, inner.order).straddles_rows(at) || straddles(types, rule, inner, at)
-        })
+    // A struct that starts a row has been checked by itself.
+    let Some(definition) = types.as_struct(ty).filter(|_| starts > 1) else { return false };
+    definition.fields.iter().zip(rule.offsets(types, &definition.fields)).any(|(inner, offset)| {
+        let (layout, starts) = (rule.layout(types, inner.ty, inner.order), starts.rotate_left(offset));
+        (0..ROW).any(|at| starts >> at & 1 != 0 && layout.straddles_rows(at)) || straddles(types, rule, inner, starts)
     })
 }

@@ -19,6 +19,8 @@ pub struct Variable {
 #[derive(Default)]
 pub struct Cache {
     globals: FxHashMap<GlobalId, Variable>,
+    /// Those of them that are groupshared, and that the present entry point has declared.
+    group: Vec<GlobalId>,
     /// The specialisation constants that have been declared.
     pub specialized: Vec<GlobalId>,
     pub built_in_inputs: FxHashMap<(BuiltIn, Type, Stage), Variable>,
@@ -36,14 +38,20 @@ impl<'a> Emitter<'a> {
             }
             None => {
                 let variable = self.declare_global(&self.context.globals[global]);
-                self.variables.globals.insert(global, variable);
-                variable
+                self.remember(global, variable)
             }
         };
         if variable.class == StorageClass::ShaderRecordBufferKHR && !Stages::RAY_TRACING.contains(self.stage) {
             self.error("only a ray-tracing shader has a shader record");
         }
         self.named(variable)
+    }
+
+    fn remember(&mut self, global: GlobalId, variable: Variable) -> Variable {
+        let is_shared = matches!(self.context.globals[global].kind, GlobalKind::GroupShared);
+        self.variables.group.extend(is_shared.then_some(global));
+        self.variables.globals.insert(global, variable);
+        variable
     }
 
     /// An entry point has one variable for a built-in, however many declarations name it.
@@ -70,8 +78,9 @@ impl<'a> Emitter<'a> {
 
     /// What a groupshared variable may be depends on the stage, so each entry point has its own.
     pub(super) fn forget_group_variables(&mut self) {
-        let globals = &self.context.globals;
-        self.variables.globals.retain(|&global, _| !matches!(globals[global].kind, GlobalKind::GroupShared));
+        for global in self.variables.group.drain(..) {
+            self.variables.globals.remove(&global);
+        }
     }
 
     pub(super) fn declared(&self, global: GlobalId) -> Option<Variable> {
@@ -145,7 +154,7 @@ impl<'a> Emitter<'a> {
             let Global { name, ty, .. } = &self.context.globals[global];
             let variable = self.plain_variable(StorageClass::TaskPayloadWorkgroupEXT, *ty, None);
             self.name(variable.id, name);
-            self.variables.globals.insert(global, variable);
+            self.remember(global, variable);
         }
     }
 
