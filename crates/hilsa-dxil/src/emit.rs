@@ -102,6 +102,8 @@ impl<'m> Shader<'m> {
         diagnostics.check()?;
         if config.dxil.validator < Validator::V1_8 {
             shader.requirements = Requirements::for_older_validator(&shader, code);
+            rules::check_needs(&shader, code, diagnostics);
+            diagnostics.check()?;
         }
         if let Some((entry, signatures)) = shader.sole_entry_point() {
             shader.dependence = Dependence::new(module, entry, signatures);

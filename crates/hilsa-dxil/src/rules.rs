@@ -17,14 +17,9 @@ const GEOMETRY_SCALARS: u32 = 1024;
 
 pub fn check(shader: &Shader, code: &llvm::Module, diagnostics: &mut Diagnostics) {
     group_memory(shader, code, diagnostics);
-    for (id, _) in shader.module.functions.iter().filter(|(_, function)| function.linkage == Linkage::Export) {
-        needs_are_met(shader, code, id, Stage::Library, diagnostics);
-    }
+    check_needs(shader, code, diagnostics);
     for (entry, signatures) in shader.module.entry_points.iter().zip(&shader.interface.signatures.entries) {
         let body = &shader.module.functions[entry.function].body;
-        for function in entry.functions() {
-            needs_are_met(shader, code, function, entry.stage, diagnostics);
-        }
         let mut rules = Rules { shader, entry, signatures, body, diagnostics };
         rules.system_values_are_written();
         rules.derivatives();
@@ -38,10 +33,19 @@ pub fn check(shader: &Shader, code: &llvm::Module, diagnostics: &mut Diagnostics
     }
 }
 
+pub fn check_needs(shader: &Shader, code: &llvm::Module, diagnostics: &mut Diagnostics) {
+    let exports = shader.module.functions.iter().filter(|(_, function)| function.linkage == Linkage::Export);
+    let entries = shader.module.entry_points.iter().flat_map(|entry| entry.functions().map(|id| (id, entry.stage)));
+    for (id, stage) in exports.map(|(id, _)| (id, Stage::Library)).chain(entries) {
+        needs_are_met(shader, code, id, stage, diagnostics);
+    }
+}
+
 /// Holds a function, with all that it calls, to its stage and to the shader model. Built-ins are checked by name before
 /// this, so it finds what only their operands rule out. A function that is linked later has a library's stage.
 fn needs_are_met(shader: &Shader, code: &llvm::Module, id: FunctionId, stage: Stage, diagnostics: &mut Diagnostics) {
     let (needs, model) = (shader.requirements.functions[id], shader.config.profile.model);
+    let validator = shader.config.dxil.validator;
     let has_group = stage == Stage::Library || Stages::GROUPED.contains(stage);
     let lacks_group = |needs: Needs| needs.flags.contains(Flags::NEEDS_GROUP) && !has_group;
     let lacks_stage = |needs: Needs| needs.stages & 1 << stage as u16 == 0;
@@ -53,13 +57,15 @@ fn needs_are_met(shader: &Shader, code: &llvm::Module, id: FunctionId, stage: St
         Stage::Library if lacks_stage(needs) => {
             (&lacks_stage, "only an entry point can do this, and this is part of an exported function".to_owned())
         }
-        _ if lacks_stage(needs) => (&lacks_stage, format!("a {stage} shader cannot do this")),
+        _ if lacks_stage(needs) => {
+            (&lacks_stage, format!("validator 1.{} does not let a {stage} shader do this", validator as u32))
+        }
         _ if lacks_model(needs) => {
             (&lacks_model, format!("this needs shader model {} or later", ShaderModel(needs.model)))
         }
         _ => return,
     };
-    let span = blame(code, shader.functions[id], test).filter(|&span| span != Span::NONE);
+    let span = blame(code, shader.functions[id], validator, test).filter(|&span| span != Span::NONE);
     diagnostics.error(span.unwrap_or(shader.module.functions[id].span), message);
 }
 
@@ -168,6 +174,11 @@ impl Rules<'_> {
     }
 
     fn geometry(&mut self) {
+        let later = self.signatures.output.elements.iter().find(|element| element.stream > 0);
+        if let Some(element) = later.filter(|_| self.shader.config.profile.stage == Stage::Library) {
+            let span = self.shader.module.context.globals[element.global].span;
+            self.diagnostics.error(span, "in a library, only a geometry shader's first stream can have outputs");
+        }
         let vertices = self.entry.geometry.map_or(0, |geometry| geometry.max_vertex_count);
         self.limit(
             "the vertices may take",

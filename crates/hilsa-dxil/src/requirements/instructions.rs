@@ -100,8 +100,13 @@ pub(super) fn scan(module: &llvm::Module, function: Option<Value>, validator: Va
 }
 
 /// The place of the instruction with which a function's own needs come to pass a test.
-pub fn blame(module: &llvm::Module, function: Option<Value>, test: impl Fn(Needs) -> bool) -> Option<Span> {
-    let mut scan = Scan::new(module, function, Validator::V1_8)?;
+pub fn blame(
+    module: &llvm::Module,
+    function: Option<Value>,
+    validator: Validator,
+    test: impl Fn(Needs) -> bool,
+) -> Option<Span> {
+    let mut scan = Scan::new(module, function, validator)?;
     scan.body.instructions().iter().find_map(|instruction| {
         scan.instruction(instruction);
         scan.needs.model = scan.needs.model.max(scan.needs.flags.least_model());

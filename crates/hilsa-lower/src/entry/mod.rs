@@ -129,8 +129,8 @@ impl Wrapper<'_, '_, '_> {
 
     /// The index of the control point that this invocation of a hull shader makes.
     fn control_point(&mut self) -> Value {
-        let wanted = Some(SystemValue::OutputControlPointId);
-        let declared = self.find_variable(|variable, _| variable.system_value == wanted);
+        let wanted = (SignaturePoint::HullIn, Some(SystemValue::OutputControlPointId));
+        let declared = self.find_variable(|variable, _| (variable.point, variable.system_value) == wanted);
         let global = declared.unwrap_or_else(|| {
             if !self.lowerer.unit.is_dxil() {
                 self.error(self.entry.span, "on Vulkan, a hull shader must take SV_OutputControlPointID");
@@ -140,8 +140,10 @@ impl Wrapper<'_, '_, '_> {
         });
         let builder = &mut self.lowerer.builder;
         let address = builder.context.address(global);
-        let declared = builder.load(address);
-        let first = builder.extract(declared, 0);
+        let mut first = builder.load(address);
+        while builder.context.types.count(builder.ty(first)).is_some_and(|count| count > 0) {
+            first = builder.extract(first, 0);
+        }
         builder.convert(first, hilsa_ir::Scalar::U32)
     }
 
