@@ -29,5 +29,6 @@ void main(uint3 id : SV_DispatchThreadID) {
   switch (i > 1) { case 0: break; }                 //@ warning: on a 'bool'
   switch ((Mode)i) { case Off: case On: break; }    //@ warning: no case for 'Auto'
   switch ((Mode)i) { case Off: default: break; }
+  switch ((int)(Mode)i) { case 0: break; }
   switch (3) { case 1: break; }                     //@ warning: is always 3
 }

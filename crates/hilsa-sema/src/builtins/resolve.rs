@@ -358,6 +358,16 @@ impl<'a> Attempt<'_, 'a> {
     fn settle_scalar<'s>(&mut self, choosers: impl Iterator<Item = (usize, &'s Slot)> + Clone) -> Result<(), Failure> {
         let (Some(scalar), Some((first, slot))) = (self.scalar, choosers.clone().next()) else { return Ok(()) };
         let family = self.row.family;
+        // An argument does not become a `double` to suit the others.
+        let is_foreign = |&(index, _): &(usize, &Slot)| {
+            let given = self.site.arguments[index].ty;
+            family == Family::OnlyDouble
+                && !given.is_literal()
+                && given.as_numeric().is_none_or(|given| !family.contains(given.scalar))
+        };
+        if let Some((index, slot)) = choosers.clone().find(is_foreign) {
+            return Err(Failure::Argument(index, slot.name, family.description().to_owned()));
+        }
         let preferences: &[Scalar] = match scalar {
             Scalar::LiteralInt => {
                 self.integer_preferences(choosers.flat_map(|(index, _)| self.site.arguments[index].literal_ends))

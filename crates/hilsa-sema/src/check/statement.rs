@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 
 use super::declare::Hinted;
 use super::{Checked, Checker, Node};
-use crate::tree::{Case, Conversion, ExprKind, IfArm, Loop, Stmt, StmtKind, Switch};
-use crate::types::{Numeric, Qualified, Scalar, Type, TypeId};
+use crate::tree::{Case, ExprKind, IfArm, Loop, Stmt, StmtKind, Switch};
+use crate::types::{Numeric, Qualified, Scalar, Shape, TypeId};
 
 /// What is known of control at the statement being checked.
 #[derive(Clone, Copy, Default)]
@@ -21,6 +21,13 @@ pub struct Flow {
     continues: Option<bool>,
     /// How many assignments and increments the current expression has so far.
     pub writes: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Selector<'a> {
+    value: Node<'a>,
+    /// Its type as it is written, which may be an enum.
+    given: TypeId,
 }
 
 /// A `case` with its value, or `default`, and the statement that it stands before.
@@ -54,8 +61,18 @@ impl<'a> Checker<'a, '_> {
         result
     }
 
-    fn body(&mut self, written: &'a ast::Statement<'a>) -> &'a [Stmt<'a>] {
-        self.collect(|checker| checker.in_block(|checker| checker.statement(written)))
+    /// What a statement controls. It cannot declare again what the statement's head has, from `head` on.
+    fn body(&mut self, written: &'a ast::Statement<'a>, head: usize) -> &'a [Stmt<'a>] {
+        let statements = match written.kind {
+            StatementKind::Block(statements) if written.attributes.is_empty() => statements,
+            _ => std::slice::from_ref(written),
+        };
+        self.collect(|checker| {
+            checker.in_block(|checker| {
+                checker.frame.block_start = head;
+                statements.iter().for_each(|statement| checker.statement(statement));
+            })
+        })
     }
 
     pub(super) fn statement(&mut self, written: &'a ast::Statement<'a>) {
@@ -176,16 +193,17 @@ impl<'a> Checker<'a, '_> {
         let mut all_leave = true;
         for arm in written {
             let hint = self.hint(arm.attributes, Hinted::If);
+            self.frame.block_start = self.scopes.local_count();
             let condition = self.test(&arm.condition);
             let known = condition.ok().and_then(|condition| self.truth_of(condition));
             let before = self.frame.flow.is_unreachable;
             self.frame.flow.is_unreachable |= known == Some(false);
-            let body = self.body(&arm.body);
+            let body = self.body(&arm.body, self.frame.block_start);
             all_leave &= self.frame.flow.is_unreachable;
             self.frame.flow.is_unreachable = before || known == Some(true);
             arms.extend(condition.map(|condition| IfArm { hint, condition, body }));
         }
-        let otherwise = otherwise.map_or(&[][..], |otherwise| self.body(otherwise));
+        let otherwise = otherwise.map_or(&[][..], |otherwise| self.body(otherwise, self.frame.block_start));
         self.frame.flow.is_unreachable &= all_leave;
         Ok(StmtKind::If(self.slice(&arms), otherwise))
     }
@@ -207,7 +225,8 @@ impl<'a> Checker<'a, '_> {
         };
         let outer = self.frame.flow;
         self.frame.flow = Flow { breaks: Some(false), continues: Some(false), ..outer };
-        let body = self.body(body);
+        let has_own_block = self.is_2021() || !matches!(written.kind, StatementKind::For(_));
+        let body = self.body(body, if has_own_block { self.frame.block_start } else { self.scopes.local_count() });
         let inner = std::mem::replace(&mut self.frame.flow, outer);
         let mut is_tested = !outer.is_unreachable;
         if let Some(last_test) = last_test {
@@ -227,19 +246,20 @@ impl<'a> Checker<'a, '_> {
         let first_local = self.locals.len();
         self.statement(written);
         self.frame.block_start = block_start;
-        self.loop_variables.extend(first_local..self.locals.len());
+        if !self.is_2021() {
+            self.loop_variables.extend(first_local..self.locals.len());
+        }
     }
 
-    fn selector(&mut self, written: &'a ast::Condition<'a>) -> Checked<Node<'a>> {
+    fn selector(&mut self, written: &'a ast::Condition<'a>) -> Checked<Selector<'a>> {
         let value = self.tested_value(written)?;
         let value = self.concrete(value);
-        match self.program.types.arithmetic(value.ty) {
-            Some(Numeric { scalar, shape }) if shape.components() == 1 && !scalar.is_float() => {
-                Ok(self.coerce(value, TypeId::scalar(scalar.combine(Scalar::Int))))
-            }
-            Some(Numeric { shape, .. }) if shape.components() == 1 => Ok(self.coerce(value, TypeId::INT)),
-            _ => self.fail(value.span, format!("a 'switch' takes one integer, not {}", self.show(value.ty))),
-        }
+        let scalar = match self.program.types.arithmetic(value.ty) {
+            Some(Numeric { scalar, shape: Shape::Scalar }) if scalar.is_float() => Scalar::Int,
+            Some(Numeric { scalar, shape: Shape::Scalar }) => scalar.combine(Scalar::Int),
+            _ => return self.fail(value.span, format!("a 'switch' takes one integer, not {}", self.show(value.ty))),
+        };
+        Ok(Selector { value: self.coerce(value, TypeId::scalar(scalar)), given: value.ty })
     }
 
     fn switch(
@@ -260,54 +280,55 @@ impl<'a> Checker<'a, '_> {
             || selector.map_or(true, |selector| self.is_enum_or_constant(selector, &labels));
         let is_left = !inner.is_unreachable || inner.breaks == Some(true) || !covers_all;
         self.frame.flow = Flow { is_unreachable: outer.is_unreachable || !is_left, breaks: outer.breaks, ..inner };
-        self.lint_switch(selector?, cases);
-        Ok(StmtKind::Switch(self.arena.alloc(Switch { hint, selector: selector?, cases })))
+        let Selector { value: selector, given } = selector?;
+        self.lint_switch(selector, given, cases);
+        Ok(StmtKind::Switch(self.arena.alloc(Switch { hint, selector, cases })))
     }
 
     /// Whether a `switch` with no `default` is taken to run one of its cases all the same.
-    fn is_enum_or_constant(&self, selector: Node<'a>, labels: &[Label]) -> bool {
-        match selector.kind {
-            ExprKind::Convert(Conversion::Elements, value) => matches!(self.program.types.get(value.ty), Type::Enum(_)),
-            _ => labels.iter().any(|label| label.value == self.integer_of(selector)),
+    fn is_enum_or_constant(&self, selector: Selector<'a>, labels: &[Label]) -> bool {
+        match self.integer_of(selector.value) {
+            None => self.is_enum(selector.given),
+            known => labels.iter().any(|label| label.value == known),
         }
     }
 
     fn switch_body(
         &mut self,
         body: &'a [ast::Statement<'a>],
-        selector: Checked<Node<'a>>,
+        selector: Checked<Selector<'a>>,
         is_dead: bool,
         labels: &mut Vec<Label>,
     ) {
-        self.in_block(|checker| {
-            for statement in body {
-                let value = match statement.kind {
-                    StatementKind::Case(value) => checker.case_value(value, selector).map(Some),
-                    StatementKind::Default => Ok(None),
-                    StatementKind::Block(inner) => {
-                        checker.switch_body(inner, selector, is_dead, labels);
-                        continue;
-                    }
-                    _ => {
-                        checker.statement(statement);
-                        continue;
-                    }
-                };
-                let known = selector.ok().and_then(|selector| checker.integer_of(selector));
-                let is_passed_over = known.is_some() && matches!(value, Ok(Some(_))) && value != Ok(known);
-                checker.frame.flow.is_unreachable &= is_dead || is_passed_over;
-                labels.extend(value.map(|value| Label {
-                    value,
-                    position: checker.statements.len(),
-                    span: statement.span,
-                }));
-            }
-        });
+        for statement in body {
+            let value = match statement.kind {
+                StatementKind::Case(value) => self.case_value(value, selector).map(Some),
+                StatementKind::Default => Ok(None),
+                StatementKind::Block(inner) => {
+                    self.in_block(|checker| checker.switch_body(inner, selector, is_dead, labels));
+                    continue;
+                }
+                _ => {
+                    self.statement(statement);
+                    continue;
+                }
+            };
+            let known = selector.ok().and_then(|selector| self.integer_of(selector.value));
+            let is_passed_over = known.is_some() && matches!(value, Ok(Some(_))) && value != Ok(known);
+            self.frame.flow.is_unreachable &= is_dead || is_passed_over;
+            labels.extend(value.map(|value| Label { value, position: self.statements.len(), span: statement.span }));
+        }
     }
 
-    fn case_value(&mut self, written: &ast::Expression<'a>, selector: Checked<Node<'a>>) -> Checked<i64> {
-        let value = self.integer_constant(written, "the value of a 'case'")?;
-        let value = self.coerce(self.integer(value, TypeId::scalar(Scalar::Int64), written.span), selector?.ty);
+    fn case_value(&mut self, written: &ast::Expression<'a>, selector: Checked<Selector<'a>>) -> Checked<i64> {
+        let (value, selector) = (self.expression(written)?, selector?);
+        if self.integer_of(value).is_none() {
+            return self.fail(written.span, "the value of a 'case' must be an integer constant");
+        }
+        if selector.given != value.ty && (self.is_enum(selector.given) || self.is_scoped_enum(value.ty)) {
+            return Err(self.no_conversion(value.ty, selector.given, written.span));
+        }
+        let value = self.coerce(value, selector.value.ty);
         self.integer_of(value).ok_or(Reported)
     }
 

@@ -18,6 +18,8 @@ pub enum Bounds {
     Strict,
     /// Only a warning, where DXC lets it pass.
     Lenient,
+    /// The same, except for a row of a matrix.
+    LenientForArrays,
     /// Nothing: an array of one at the end of a struct stands for whatever follows.
     Open,
 }
@@ -83,10 +85,16 @@ impl<'a> Checker<'a, '_> {
         self.find_after(qualifier, key).ok_or_else(|| self.undeclared(qualifier, key, path.last.name))
     }
 
-    /// A value of which only a part is wanted.
     pub(super) fn member_base(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
+        self.whole(written, Bounds::Lenient)
+    }
+
+    /// A value of which only a part is wanted.
+    fn whole(&mut self, written: &ast::Expression<'a>, bounds: Bounds) -> Checked<Node<'a>> {
         match written.kind {
-            ExpressionKind::Index { base, index } => self.index(base, index, Bounds::Lenient, written.span),
+            ExpressionKind::Index { base, index } => {
+                self.deeper(written.span, |checker| checker.index(base, index, bounds, written.span))
+            }
             _ => self.expression(written),
         }
     }
@@ -148,7 +156,7 @@ impl<'a> Checker<'a, '_> {
         if let Some(element) = self.element_at_level(base, index, span) {
             return element;
         }
-        let (base, index) = (self.member_base(base), self.expression(index));
+        let (base, index) = (self.whole(base, Bounds::LenientForArrays), self.expression(index));
         self.subscript(base?, index?, bounds, span)
     }
 
@@ -169,7 +177,7 @@ impl<'a> Checker<'a, '_> {
         let mut check = || {
             let (owner, level, index) = (self.expression(owner)?, self.expression(level)?, self.expression(index)?);
             if self.program.types.as_resource(owner.ty).is_some() && self.contents_type(owner.ty).is_none() {
-                let level = self.convert(level, TypeId::UINT)?;
+                let level = self.whole_index(level, TypeId::UINT)?;
                 return self.resource_element(owner, kind, index, Some(level), span);
             }
             let field = self.member(owner, member)?;
@@ -201,6 +209,10 @@ impl<'a> Checker<'a, '_> {
         let mut category = base.category;
         let (element, length) = match self.program.types.get(base.ty) {
             Type::Array(element, length) => {
+                if index.ty.as_numeric().is_some_and(|numeric| numeric.shape != Shape::Scalar) {
+                    return self
+                        .fail(index.span, format!("an array's index must be a scalar, not {}", self.show(index.ty)));
+                }
                 if length == Some(1) && matches!(base.kind, ExprKind::Field { .. }) {
                     bounds = Bounds::Open;
                 } else if self.config.version == HlslVersion::V2016 {
@@ -212,6 +224,9 @@ impl<'a> Checker<'a, '_> {
                 (TypeId::scalar(scalar), Some(length.into()))
             }
             Type::Numeric(Numeric { scalar, shape: Shape::Matrix { rows, columns } }) => {
+                if bounds == Bounds::LenientForArrays {
+                    bounds = Bounds::Strict;
+                }
                 (TypeId::vector(scalar, columns), Some(rows.into()))
             }
             Type::Object(Object::InputPatch(point, _) | Object::OutputPatch(point, _)) => {
@@ -222,7 +237,7 @@ impl<'a> Checker<'a, '_> {
                 return self.resource_element(base, SubscriptKind::Plain, index, None, span);
             }
             Type::Object(Object::Heap { samplers }) => {
-                let index = self.convert(index, TypeId::UINT)?;
+                let index = self.whole_index(index, TypeId::UINT)?;
                 let ty = self.program.types.intern(Type::Object(Object::HeapElement));
                 return Ok(self.value(
                     ExprKind::HeapElement { index, sampler_heap: samplers, globally_coherent: false },
@@ -243,10 +258,10 @@ impl<'a> Checker<'a, '_> {
         Ok(folded.unwrap_or_else(|| self.node(ExprKind::Index { base, index }, element, category, span)))
     }
 
-    /// An index converts as an argument does, but is never truncated.
+    /// An index converts as an argument does, but is neither truncated nor spread.
     fn whole_index(&mut self, index: Node<'a>, ty: TypeId) -> Checked<Node<'a>> {
         if index.ty.as_numeric().is_some()
-            && self.program.types.leaf_count(index.ty) > self.program.types.leaf_count(ty)
+            && self.program.types.leaf_count(index.ty) != self.program.types.leaf_count(ty)
         {
             return self.fail(index.span, format!("this index must be {}, not {}", self.show(ty), self.show(index.ty)));
         }
@@ -256,6 +271,7 @@ impl<'a> Checker<'a, '_> {
     /// An index as an integer scalar. A constant must be below `length` wherever it can run.
     fn position(&mut self, index: Node<'a>, length: Option<u32>, bounds: Bounds) -> Checked<Node<'a>> {
         let index = match self.program.types.arithmetic(index.ty) {
+            Some(_) if self.is_scoped_enum(index.ty) => self.convert(index, TypeId::UINT)?,
             Some(Numeric { scalar, shape }) if scalar.is_integer() && shape.components() == 1 => {
                 let index = self.coerce(index, TypeId::scalar(scalar));
                 self.concrete(index)
@@ -269,8 +285,8 @@ impl<'a> Checker<'a, '_> {
                 match bounds {
                     _ if self.frame.flow.is_unreachable => {}
                     Bounds::Open if position > 0 => return Ok(index),
-                    Bounds::Open | Bounds::Lenient => self.diagnostics.warning("array-bounds", index.span, message),
                     Bounds::Strict => return self.fail(index.span, message),
+                    _ => self.warn("array-bounds", index.span, message),
                 }
                 Ok(self.integer(0, index.ty, index.span))
             }

@@ -68,6 +68,7 @@ impl<'a> Checker<'a, '_> {
                 self.objects_convert(from, to, context).then_some(Route::Direct(Conversion::Object))
             }
             (_, Type::Enum(_)) if !is_cast => None,
+            (Type::Numeric(Numeric { shape, .. }), Type::Enum(_)) if shape != Shape::Scalar => None,
             (Type::Enum(id), _) if !is_cast && types.enums[id].is_scoped => None,
             _ => self.route(types.arithmetic(from)?.into(), types.arithmetic(to)?.into(), context),
         }
@@ -178,7 +179,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     #[cold]
-    pub(super) fn no_conversion(&mut self, from: TypeId, to: TypeId, span: Span) -> Reported {
+    pub(in crate::check) fn no_conversion(&mut self, from: TypeId, to: TypeId, span: Span) -> Reported {
         if let Some(large) = [to, from].into_iter().find(|&ty| !self.can_be_filled(ty)) {
             return self.too_large_to_fill(large, span);
         }

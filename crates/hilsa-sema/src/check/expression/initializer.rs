@@ -46,13 +46,17 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Checked<Node<'a>> {
         match (self.program.types.get(ty), arguments) {
-            (Type::Numeric(_) | Type::Array(..), [_, ..]) => {}
+            (Type::Numeric(_), [_, ..]) => {}
+            (Type::Array(..), _) => return self.fail(span, "an array has no constructor; use a list in braces"),
             (_, []) => {
                 return self
                     .fail(span, format!("{} cannot be constructed from nothing; cast a zero to it", self.show(ty)));
             }
             (_, [only]) => {
                 let operand = self.expression(only)?;
+                if self.program.types.as_struct(ty).is_some() {
+                    self.require_count(&[self.opened(operand)], ty, span)?;
+                }
                 return self.cast(operand, ty.into(), span);
             }
             _ => return self.fail(span, format!("{} has no constructor; use a list in braces", self.show(ty))),
@@ -83,6 +87,17 @@ impl<'a> Checker<'a, '_> {
         operands.iter().fold(0, |total, operand| total.saturating_add(self.program.types.leaf_count(operand.ty)))
     }
 
+    /// The number of leaves in `ty`, which the operands must have between them.
+    fn require_count(&mut self, operands: &[Node<'a>], ty: TypeId, span: Span) -> Checked<u64> {
+        self.require_complete(ty, span)?;
+        let (given, needed) = (self.total_leaves(operands), self.program.types.leaf_count(ty));
+        if given == needed {
+            return Ok(needed);
+        }
+        let (plural, verb) = (if needed == 1 { "" } else { "s" }, if given == 1 { "is" } else { "are" });
+        self.fail(span, format!("{} has {needed} element{plural}, but {given} {verb} given", self.show(ty)))
+    }
+
     fn construct(&mut self, operands: &mut [Node<'a>], ty: TypeId, span: Span) -> Checked<Node<'a>> {
         if ty == TypeId::ERROR {
             return Err(Reported);
@@ -103,23 +118,20 @@ impl<'a> Checker<'a, '_> {
         if !self.program.types.holds_objects(ty) {
             operands.iter_mut().for_each(|operand| *operand = self.opened(operand));
         }
-        let (given, needed) = (self.total_leaves(operands), self.program.types.leaf_count(ty));
-        if given != needed {
-            return self.fail(
-                span,
-                format!(
-                    "{} has {needed} element{}, but {given} {} given",
-                    self.show(ty),
-                    if needed == 1 { "" } else { "s" },
-                    if given == 1 { "is" } else { "are" }
-                ),
-            );
-        }
+        let needed = self.require_count(operands, ty, span)?;
         if operands.len() < (needed / 16) as usize {
             if !self.can_be_filled(ty) {
                 return Err(self.too_large_to_fill(ty, span));
             }
             self.fill(ty, span)?;
+        }
+        let element = self.program.types.innermost(ty);
+        if self.is_enum(element)
+            && let Some(other) = operands
+                .iter()
+                .find(|operand| self.program.types.arithmetic(operand.ty).is_some() && operand.ty != element)
+        {
+            return Err(self.no_conversion(other.ty, element, other.span));
         }
         if let Some(folded) = self.folded_construct(operands, ty, span) {
             return Ok(folded);

@@ -25,13 +25,7 @@ use crate::types::{Modifiers, Numeric, Scalar, Shape, Type, TypeId};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn expression(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
-        if self.usage.expression_depth >= EXPRESSION_DEPTH {
-            return Err(self.too_deep(written.span));
-        }
-        self.account(1, written.span)?;
-        self.usage.expression_depth += 1;
-        let result = self.expression_of_any_kind(written);
-        self.usage.expression_depth -= 1;
+        let result = self.deeper(written.span, |checker| checker.expression_of_any_kind(written));
         if self.usage.expression_depth == 0
             && let Ok(expr) = result
         {
@@ -40,6 +34,18 @@ impl<'a> Checker<'a, '_> {
                 self.lint_sequencing(expr);
             }
         }
+        result
+    }
+
+    #[inline(always)]
+    fn deeper(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Checked<Node<'a>>) -> Checked<Node<'a>> {
+        if self.usage.expression_depth >= EXPRESSION_DEPTH {
+            return Err(self.too_deep(span));
+        }
+        self.account(1, span)?;
+        self.usage.expression_depth += 1;
+        let result = check(self);
+        self.usage.expression_depth -= 1;
         result
     }
 
@@ -175,6 +181,14 @@ impl<'a> Checker<'a, '_> {
     /// The value of a constant that is one integer, `bool` or enum.
     pub(super) fn integer_of(&self, expr: Node<'a>) -> Option<i64> {
         if let ExprKind::Constant([only]) = expr.kind { only.as_int() } else { None }
+    }
+
+    pub(super) fn is_enum(&self, ty: TypeId) -> bool {
+        matches!(self.program.types.get(ty), Type::Enum(_))
+    }
+
+    pub(super) fn is_scoped_enum(&self, ty: TypeId) -> bool {
+        matches!(self.program.types.get(ty), Type::Enum(id) if self.program.types.enums[id].is_scoped)
     }
 
     pub(super) fn truth_of(&self, condition: Node<'a>) -> Option<bool> {

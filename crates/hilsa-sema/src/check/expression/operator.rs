@@ -52,12 +52,26 @@ impl<'a> Checker<'a, '_> {
     /// The type of an operand that must be a scalar, vector, matrix or enum.
     #[inline]
     fn operand_type(&mut self, operand: Node<'a>, spelling: &str, span: Span) -> Checked<Numeric> {
-        self.program.types.arithmetic(operand.ty).ok_or_else(|| self.unfit_operand(operand.ty, spelling, span))
+        operand.ty.as_numeric().map_or_else(|| self.enum_operand(operand.ty, spelling, span), Ok)
     }
 
-    #[cold]
-    fn unfit_operand(&mut self, ty: TypeId, spelling: &str, span: Span) -> Reported {
-        self.error(span, format!("'{spelling}' takes scalars, vectors and matrices, not {}", self.show(ty)))
+    /// A scoped enum can only be tested for equality, except where its own enumerators are being defined.
+    fn enum_operand(&mut self, ty: TypeId, spelling: &str, span: Span) -> Checked<Numeric> {
+        let is_closed = self.is_scoped_enum(ty) && self.frame.function.is_some() && !matches!(spelling, "==" | "!=");
+        let numeric = self.program.types.arithmetic(ty).filter(|_| !is_closed);
+        numeric.ok_or_else(|| {
+            self.error(span, format!("'{spelling}' takes scalars, vectors and matrices, not {}", self.show(ty)))
+        })
+    }
+
+    /// Two enums do not mix, nor does a scoped one with a number.
+    fn require_mixable(&mut self, [left, right]: [TypeId; 2], span: Span) -> Checked<()> {
+        let is_scoped = |ty| self.is_scoped_enum(ty) && self.frame.function.is_some();
+        if left != right && (self.is_enum(left) && self.is_enum(right) || is_scoped(left) || is_scoped(right)) {
+            return self
+                .fail(span, format!("{} and {} cannot be mixed without a cast", self.show(left), self.show(right)));
+        }
+        Ok(())
     }
 
     pub(super) fn unary(
@@ -195,17 +209,8 @@ impl<'a> Checker<'a, '_> {
         if is_logical(operator) && self.is_2021() {
             return self.short_circuit(operator, left, right, at);
         }
-        let is_scoped =
-            |ty| matches!(self.program.types.get(ty), Type::Enum(id) if self.program.types.enums[id].is_scoped);
-        if left.ty != right.ty
-            && (is_scoped(left.ty) || is_scoped(right.ty))
-            && !op.is_shift()
-            && self.frame.function.is_some()
-        {
-            return self.fail(
-                at,
-                format!("{} and {} cannot be mixed without a cast", self.show(left.ty), self.show(right.ty)),
-            );
+        if left.ty.as_numeric().and(right.ty.as_numeric()).is_none() && !is_logical(operator) {
+            self.require_mixable([left.ty, right.ty], at)?;
         }
         let scalar = self.computation_scalar(operator, left_type, right_type, at)?;
         let Some(shape) = left_type.shape.combine(right_type.shape) else {
@@ -310,6 +315,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn assignment(&mut self, written: &ast::Assignment<'a>) -> Checked<Node<'a>> {
         let (target, value) = (self.expression(written.target), self.expression(written.value));
         let (target, value, at) = (target?, value?, written.operator_span);
+        self.refuse_scalar_cast(written.target, target, at)?;
         let place = self.writable(target, at)?;
         let span = place.span.to(value.span);
         let Some(operator) = written.operator else {
@@ -327,6 +333,9 @@ impl<'a> Checker<'a, '_> {
         let held = self.operand_type(place, operator.spelling(), at)?;
         let given = self.operand_type(value, operator.spelling(), at)?;
         let scalar = self.computation_scalar(operator, held, given, at)?;
+        if self.is_enum(place.ty) && value.ty != place.ty {
+            return Err(self.no_conversion(value.ty, place.ty, at));
+        }
         if held.scalar == Scalar::Bool && !is_bitwise(op) {
             return self.fail(at, format!("'{}=' cannot update a 'bool'", operator.spelling()));
         }
@@ -352,6 +361,7 @@ impl<'a> Checker<'a, '_> {
         if self.is_2021() && chooser != Shape::Scalar {
             return self.fail(span, "in HLSL 2021 the condition of '?:' is a scalar; use 'select(condition, a, b)'");
         }
+        self.require_mixable([first.ty, second.ty], span)?;
         let ty = self.choice_type(chooser, first, second, span)?;
         let shape = ty.as_numeric().filter(|_| chooser.components() > 1).map_or(Shape::Scalar, |numeric| numeric.shape);
         let condition = self.coerce(condition, TypeId::numeric(Scalar::Bool, shape));

@@ -1,6 +1,7 @@
 //! Which expressions can be written to, and what is known of the variables that they lie in.
 
 use hilsa_base::Span;
+use hilsa_syntax::ast;
 
 use crate::check::{Checked, Checker, Node};
 use crate::tree::{Category, Conversion, ExprKind, Swizzle};
@@ -48,6 +49,21 @@ impl<'a> Checker<'a, '_> {
         let components = (0..part.shape.components()).try_fold(Swizzle::default(), Swizzle::push)?;
         (whole.scalar == part.scalar && part.shape == Shape::with_length(part.shape.components()))
             .then_some(ExprKind::Swizzle { base, components })
+    }
+
+    /// A cast that changes nothing names its operand, but DXC assigns through none of a scalar.
+    pub(super) fn refuse_scalar_cast(
+        &mut self,
+        written: &ast::Expression<'a>,
+        target: Node<'a>,
+        span: Span,
+    ) -> Checked<()> {
+        let is_scalar = || target.ty.as_numeric().is_some_and(|numeric| numeric.shape == Shape::Scalar);
+        if matches!(written.kind, ast::ExpressionKind::Cast { .. }) && target.category == Category::Place && is_scalar()
+        {
+            return self.fail(span, "this cannot be assigned to: it is a cast");
+        }
+        Ok(())
     }
 
     pub(super) fn writable(&mut self, target: Node<'a>, span: Span) -> Checked<Node<'a>> {

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use crate::check::{Checker, Node};
-use crate::tree::{Case, Conversion, ExprKind};
+use crate::tree::Case;
 use crate::types::{Type, TypeId};
 
 impl<'a> Checker<'a, '_> {
-    pub(in crate::check) fn lint_switch(&mut self, selector: Node<'a>, cases: &[Case<'a>]) {
+    pub(in crate::check) fn lint_switch(&mut self, selector: Node<'a>, given: TypeId, cases: &[Case<'a>]) {
         let values = || cases.iter().flat_map(|case| case.values).copied();
         let has_default = cases.iter().any(|case| case.is_default);
         if let Some(known) =
@@ -15,19 +15,19 @@ impl<'a> Checker<'a, '_> {
         {
             return self.warn("switch", selector.span, format!("this is always {known}, and no case has that value"));
         }
-        let ExprKind::Convert(Conversion::Elements, given) = selector.kind else { return };
-        match self.program.types.get(given.ty) {
-            _ if given.ty == TypeId::BOOL => {
-                self.warn("switch-bool", given.span, "this 'switch' is on a 'bool'; use 'if'")
+
+        match self.program.types.get(given) {
+            _ if given == TypeId::BOOL => {
+                self.warn("switch-bool", selector.span, "this 'switch' is on a 'bool'; use 'if'")
             }
-            Type::Enum(id) => {
+            Type::Enum(id) if self.integer_of(selector).is_none() => {
                 let (members, labelled) = (self.enumerators(id), values().collect::<FxHashSet<_>>());
                 let named: FxHashSet<_> = members.iter().map(|&(_, value)| value).collect();
                 if let Some(stray) = values().find(|value| !named.contains(value)) {
-                    self.warn("switch", given.span, format!("the case {stray} is no value of {}", self.show(given.ty)));
+                    self.warn("switch", selector.span, format!("the case {stray} is no value of {}", self.show(given)));
                 }
                 if let Some(&(name, _)) = members.iter().find(|(_, value)| !has_default && !labelled.contains(value)) {
-                    self.warn("switch", given.span, format!("this 'switch' has no case for {}", self.quote(name)));
+                    self.warn("switch", selector.span, format!("this 'switch' has no case for {}", self.quote(name)));
                 }
             }
             _ => {}
