@@ -66,6 +66,7 @@ impl<'m> Mangler<'m> {
                     inner.text += if matches!(self.types.get(argument.ty), Type::Array(..)) { "$$B" } else { "" };
                     inner.ty(argument.ty);
                 }
+                TemplateArgument::Template(template) => inner.text.extend(["U", template.text(self.names), "@@"]),
                 TemplateArgument::Value(value) => {
                     inner.text += if value < 0 { "$0?" } else { "$0" };
                     inner.number(value.unsigned_abs());

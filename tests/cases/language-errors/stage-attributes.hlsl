@@ -16,3 +16,6 @@ struct [raypayload] Payload { //@ error: not every field
   Inner inner;
 };
 [shader("miss")] void miss(inout Payload payload) {}
+
+struct Material { Texture2D colour : register(t2); }; //@ error: a field cannot have a register
+Material material;

@@ -137,13 +137,7 @@ impl<'a> Checker<'a, '_> {
                 self.next_type(arguments, None)?.ty,
                 self.next_argument(arguments, None, Self::value_argument)?,
             ),
-            BuiltinType::Literal => {
-                let inner = self.next_type(arguments, None)?.ty;
-                let Some(Object::IntegralConstant(ty, value)) = self.program.types.as_object(inner) else {
-                    return Err(self.unfit_element(arguments, inner, "a 'vk::integral_constant'"));
-                };
-                Object::Literal(ty, value)
-            }
+            BuiltinType::Literal => Object::Literal(self.next_type(arguments, None)?.ty),
             BuiltinType::ExtResultId => Object::ExtResultId(self.next_type(arguments, None)?.ty),
             BuiltinType::ExtType => Object::ExtType(self.next_number(arguments, None)?),
             _ => Object::Subobject(name),
@@ -204,13 +198,32 @@ impl<'a> Checker<'a, '_> {
         let mut operands = SmallVec::<[SpirvOperand; 4]>::new();
         while arguments.rest.len() != 0 {
             let ty = self.next_type(arguments, None)?.ty;
+            if let Some(Object::Spirv(inner)) = self.program.types.as_object(self.program.types.innermost(ty)) {
+                self.check_spirv_operands(inner, arguments.span)?;
+            }
             operands.push(match self.program.types.as_object(ty) {
                 Some(Object::IntegralConstant(ty, value)) => SpirvOperand::Constant(ty, value),
-                Some(Object::Literal(ty, value)) => SpirvOperand::Literal(ty, value),
+                Some(Object::Literal(inner))
+                    if let Some(Object::IntegralConstant(ty, value)) = self.program.types.as_object(inner) =>
+                {
+                    SpirvOperand::Literal(ty, value)
+                }
                 _ => SpirvOperand::Type(ty),
             });
         }
         Ok(SpirvType { operands: self.slice(&operands), ..spirv })
+    }
+
+    /// Like the body of a template, a SPIR-V type's operands need to be right only once the type is used.
+    pub(super) fn check_spirv_operands(&mut self, spirv: SpirvType<'a>, span: Span) -> Checked<()> {
+        for operand in spirv.operands {
+            if let &SpirvOperand::Type(ty) = operand
+                && let Some(Object::Literal(inner)) = self.program.types.as_object(ty)
+            {
+                return self.fail(span, format!("'Literal' holds a 'vk::integral_constant', not {}", self.show(inner)));
+            }
+        }
+        Ok(())
     }
 
     fn built_in_struct(&mut self, name: Symbol, members: &[(Symbol, TypeId)]) -> TypeId {

@@ -34,7 +34,7 @@ impl<'a> Checker<'a, '_> {
                 self.check_calls(start, &mut visits, parsing);
             }
         }
-        self.check_payload_structs(&|id| visits[id] != Visit::NotYet);
+        self.check_used_structs(&|id| visits[id] != Visit::NotYet);
         self.lint_program(&|id| visits[id] != Visit::NotYet);
     }
 

@@ -17,6 +17,7 @@ mod ray_entry;
 mod scope;
 mod statement;
 mod template;
+mod used_structs;
 mod written_type;
 
 use bumpalo::Bump;

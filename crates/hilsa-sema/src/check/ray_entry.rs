@@ -1,12 +1,10 @@
 //! The parameters and the result that each ray-tracing stage must have.
 
-use std::collections::BTreeSet;
-
 use hilsa_base::{Stage, Stages};
 
 use super::Checker;
-use crate::tree::{AttributeKind, FunctionId};
-use crate::types::{Modifiers, Struct, StructId, TypeId};
+use crate::tree::FunctionId;
+use crate::types::{Modifiers, TypeId};
 
 impl Checker<'_, '_> {
     pub(super) fn check_ray_entry(&mut self, id: FunctionId) {
@@ -43,50 +41,6 @@ impl Checker<'_, '_> {
                 self.error(parameter.span, message);
             }
         }
-    }
-
-    /// Every field of a `[raypayload]` struct that is in use must say who reads and writes it.
-    pub(super) fn check_payload_structs(&mut self, is_reached: &dyn Fn(FunctionId) -> bool) {
-        if self.is_vulkan() || !self.program.types.structs.keys().any(|id| self.is_payload(id)) {
-            return;
-        }
-        let reached = self.program.functions.iter().filter(|&(id, _)| is_reached(id));
-        let structs = reached
-            .flat_map(|(_, function)| function.locals)
-            .filter_map(|local| self.program.types.as_struct(local.ty));
-        let payloads: BTreeSet<StructId> = structs.filter(|&id| self.is_payload(id)).collect();
-        if self.config.payload_qualifiers {
-            payloads.into_iter().for_each(|id| self.check_payload_fields(id));
-        } else if let Some(&id) = payloads.first() {
-            let message =
-                "payload qualifiers are ignored; they need lib_6_7, or lib_6_6 with -enable-payload-qualifiers";
-            self.diagnostics.warning("payload-access-qualifier", self.program.types.structs[id].span, message);
-        }
-    }
-
-    fn check_payload_fields(&mut self, id: StructId) {
-        let Struct { fields, span, .. } = self.program.types.structs[id];
-        let mut is_lacking = false;
-        for field in fields.iter().filter(|field| !field.is_base).map(|field| field.variable) {
-            let is_qualified = field.attributes.any(|kind| matches!(kind, AttributeKind::PayloadAccess { .. }));
-            let is_payload = self.program.types.as_struct(field.ty).is_some_and(|id| self.is_payload(id));
-            if is_qualified && is_payload {
-                self.error(
-                    field.span,
-                    "this field is a payload itself, so its own fields say who reads and writes them",
-                );
-            } else if !is_qualified && !is_payload {
-                self.error(field.span, "a payload's field needs 'read(…)' and 'write(…)'");
-                is_lacking = true;
-            }
-        }
-        if is_lacking {
-            self.error(span, "not every field of this payload has access qualifiers");
-        }
-    }
-
-    fn is_payload(&self, id: StructId) -> bool {
-        self.program.types.structs[id].attributes.any(|kind| matches!(kind, AttributeKind::RayPayload))
     }
 
     fn lacks_qualifiers(&self, payload: TypeId) -> bool {

@@ -14,7 +14,7 @@ use super::Node;
 use super::overloads::Overloads;
 use super::template::TemplateId;
 use crate::tree::{GlobalId, LocalId};
-use crate::types::{Path, PathSegment, Qualified, StructId};
+use crate::types::{BuiltinType, Path, PathSegment, Qualified, StructId};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct ScopeId(u32);
@@ -62,6 +62,8 @@ pub enum Entity<'a> {
     Type(Qualified),
     /// Of a struct, an alias or a variable.
     Template(TemplateId),
+    /// As the argument for a template's template parameter.
+    BuiltinTemplate(BuiltinType),
     Namespace(ScopeId),
     /// `using` directives give the name more than one meaning.
     Ambiguous,

@@ -7,7 +7,8 @@ use hilsa_syntax::ast::{self, ScalarName, TypeKind};
 use super::scope::{Entity, Key};
 use super::{Checked, Checker};
 use crate::types::{
-    Modifiers, NORMALIZATION, ORIENTATION, Qualified, Scalar, ScalarClass, Shape, TemplateArgument, Type, TypeId,
+    Modifiers, NORMALIZATION, ORIENTATION, Object, Qualified, Scalar, ScalarClass, Shape, TemplateArgument, Type,
+    TypeId,
 };
 
 fn orientation(order: MatrixOrder) -> Modifiers {
@@ -174,6 +175,7 @@ impl<'a> Checker<'a, '_> {
         let name = segment.name;
         let entity = match entity {
             Entity::Template(template) => self.template_instance(template, segment)?,
+            Entity::BuiltinTemplate(builtin) => return self.builtin_type(builtin, segment.arguments, name.span),
             Entity::Type(_) if segment.arguments.is_some() => {
                 return self.fail(name.span, format!("{} is not a template", self.quote(name.symbol)));
             }
@@ -196,7 +198,7 @@ impl<'a> Checker<'a, '_> {
         let is_complete = match self.program.types.get(self.program.types.innermost(ty)) {
             Type::Void => false,
             Type::Struct(id) => self.instantiate_record(id, span)?,
-
+            Type::Object(Object::Spirv(spirv)) => return self.check_spirv_operands(spirv, span),
             _ => true,
         };
         if is_complete { Ok(()) } else { self.fail(span, format!("the type {} is incomplete", self.show(ty))) }

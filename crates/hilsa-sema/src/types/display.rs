@@ -64,6 +64,7 @@ impl TypeDisplay<'_> {
             match argument {
                 TemplateArgument::Type(argument) => write!(f, "{}", self.of(argument.ty))?,
                 TemplateArgument::Value(value) => write!(f, "{value}")?,
+                TemplateArgument::Template(template) => f.write_str(template.text(self.names))?,
             }
         }
         f.write_str(if arguments.is_empty() { "" } else { ">" })
@@ -77,7 +78,7 @@ impl TypeDisplay<'_> {
             Object::Stream(name, vertex) => template(name, vertex.ty),
             Object::BufferPointer { pointee, .. } => template(BuiltinType::BufferPointer, pointee.ty),
             Object::ExtResultId(ty) => template(BuiltinType::ExtResultId, ty),
-            Object::Literal(ty, _) => template(BuiltinType::Literal, ty),
+            Object::Literal(ty) => template(BuiltinType::Literal, ty),
             Object::InputPatch(point, count) => write!(f, "InputPatch<{}, {count}>", self.of(point.ty)),
             Object::OutputPatch(point, count) => write!(f, "OutputPatch<{}, {count}>", self.of(point.ty)),
             Object::RayQuery { flags } => write!(f, "RayQuery<{flags}>"),

@@ -6,8 +6,8 @@ mod object;
 mod record;
 
 use cranelift_entity::PrimaryMap;
-use hilsa_base::Symbol;
 use hilsa_base::config::MatrixOrder;
+use hilsa_base::{Names, Symbol};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -131,6 +131,24 @@ impl From<TypeId> for Qualified {
 pub enum TemplateArgument {
     Type(Qualified),
     Value(i64),
+    Template(TemplateName),
+}
+
+/// A template that is itself an argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TemplateName {
+    /// With the checker's number for it.
+    Declared(Symbol, u32),
+    Builtin(BuiltinType),
+}
+
+impl TemplateName {
+    pub fn text(self, names: &Names) -> &str {
+        match self {
+            TemplateName::Declared(name, _) => &names[name],
+            TemplateName::Builtin(builtin) => builtin.name(),
+        }
+    }
 }
 
 /// What a declaration lies in, outermost first.
@@ -158,6 +176,11 @@ impl<'a> Types<'a> {
             Type::Numeric(numeric) => numeric.into(),
             _ => TypeId(FIRST_INTERNED + self.interned.insert_full(ty).0 as u32),
         }
+    }
+
+    /// The id of an object type that has been interned.
+    pub(crate) fn find_object(&self, object: Object<'a>) -> Option<TypeId> {
+        Some(TypeId(FIRST_INTERNED + self.interned.get_index_of(&Type::Object(object))? as u32))
     }
 
     #[inline]

@@ -21,8 +21,8 @@ pub enum Object<'a> {
     Spirv(SpirvType<'a>),
     /// `vk::integral_constant<T, value>`.
     IntegralConstant(TypeId, i64),
-    /// `vk::Literal<T>`, where `T` is an integral constant.
-    Literal(TypeId, i64),
+    /// `vk::Literal<T>`, where `T` should be an integral constant.
+    Literal(TypeId),
     /// `vk::ext_result_id<T>`.
     ExtResultId(TypeId),
     /// `vk::ext_type<id>`.
@@ -45,7 +45,7 @@ impl Object<'_> {
             | Object::Stream(_, held)
             | Object::InputPatch(held, _)
             | Object::OutputPatch(held, _) => Some(held.ty),
-            Object::ExtResultId(held) | Object::Literal(held, _) => Some(held),
+            Object::ExtResultId(held) | Object::Literal(held) => Some(held),
             _ => None,
         }
     }

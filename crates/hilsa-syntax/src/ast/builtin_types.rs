@@ -117,6 +117,12 @@ macro_rules! builtin_types {
     (@name $variant:ident $spelling:literal) => { $spelling };
 }
 
+impl BuiltinType {
+    pub fn is_template(self) -> bool {
+        self.group() != BuiltinGroup::Plain
+    }
+}
+
 /// What the parser must know of a built-in type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BuiltinGroup {

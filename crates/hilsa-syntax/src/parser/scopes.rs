@@ -39,7 +39,7 @@ impl Meaning {
 
     pub fn is_template(self) -> bool {
         match self {
-            Meaning::Builtin(builtin) => builtin.group() != BuiltinGroup::Plain,
+            Meaning::Builtin(builtin) => builtin.is_template(),
             _ => matches!(self, Meaning::ValueTemplate | Meaning::TypeTemplate(_)),
         }
     }

@@ -322,19 +322,25 @@ impl<'a> Checker<'a, '_> {
         Ok(self.slice(&values))
     }
 
-    /// A constant, with any fraction dropped.
     pub(super) fn whole_number(&mut self, written: &ast::Expression<'a>) -> Checked<i64> {
-        match self.expression(written)?.kind {
+        let value = self.expression(written)?;
+        self.truncated(value)
+    }
+
+    /// A constant, with any fraction dropped.
+    fn truncated(&mut self, value: Node<'a>) -> Checked<i64> {
+        match value.kind {
             ExprKind::Constant(&[Constant::Int(value)]) => Ok(value),
             ExprKind::Constant(&[Constant::Float(value)]) => Ok(value as i64),
-            _ => self.fail(written.span, "this value must be an integer constant"),
+            _ => self.fail(value.span, "this value must be an integer constant"),
         }
     }
 
     fn number(&mut self, written: &ast::Expression<'a>) -> Checked<u32> {
-        let number = self.integer_constant(written, "this value")?;
-        if number < 0 {
-            self.diagnostics.warning("attribute-type", written.span, "an attribute's argument should not be negative");
+        let value = self.expression(written)?;
+        let number = self.truncated(value)?;
+        if number < 0 || self.integer_of(value).is_none() {
+            self.diagnostics.warning("attribute-type", written.span, "this should be an integer that is not negative");
         }
         Ok(number as u32)
     }

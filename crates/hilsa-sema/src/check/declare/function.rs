@@ -353,7 +353,7 @@ impl<'a> Checker<'a, '_> {
             self.node(ExprKind::This, ty, category, function.span)
         });
         for &(mut parameter) in function.parameters() {
-            if self.require_complete(parameter.ty, parameter.span) == Err(Reported) {
+            if self.require_concrete(parameter.ty, parameter.span) == Err(Reported) {
                 parameter.ty = TypeId::ERROR;
             }
             self.add_local(parameter);

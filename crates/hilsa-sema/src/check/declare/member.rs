@@ -3,6 +3,7 @@
 use hilsa_base::{Span, Symbol, sym};
 use hilsa_syntax::ast::{self, Declaration, RecordKeyword};
 
+use super::State;
 use super::modifiers::Subject;
 use crate::check::scope::Key;
 use crate::check::{Checked, Checker};
@@ -81,8 +82,19 @@ impl<'a> Checker<'a, '_> {
         self.records[id].missing_methods = self.slice(&missing);
     }
 
-    /// Fails if `ty` is an interface, or a struct that does not define all the methods of one.
+    pub(super) fn is_being_defined(&self, ty: TypeId) -> bool {
+        self.program
+            .types
+            .as_struct(self.program.types.innermost(ty))
+            .is_some_and(|id| self.records[id].state == State::BeingDefined)
+    }
+
+    /// Fails if `ty` is incomplete, or an interface, or a struct that does not define all the methods of one.
     pub(super) fn require_concrete(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        if ty.as_numeric().is_some() {
+            return Ok(());
+        }
+        self.require_complete(ty, span)?;
         let record = self.program.types.as_struct(self.program.types.innermost(ty));
         match record.and_then(|id| self.records[id].missing_methods.first()) {
             Some(&name) => self.fail(

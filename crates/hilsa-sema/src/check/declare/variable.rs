@@ -31,9 +31,11 @@ impl<'a> Checker<'a, '_> {
             Ok(declared) => self.oriented(declared),
             Err(Reported) => Qualified { ty: TypeId::ERROR, modifiers: written.ty.modifiers },
         };
-        if subject != Subject::PARAMETER && self.require_complete(ty, span).is_err()
-            || self.require_concrete(ty, span).is_err()
-        {
+        // A parameter waits for its function's body, and a static member for its definition.
+        let is_member = subject == Subject::GLOBAL && self.scopes.record(self.frame.scope).is_some();
+        let may_wait =
+            subject == Subject::PARAMETER || is_member && written.initializer.is_none() && self.is_being_defined(ty);
+        if !may_wait && self.require_concrete(ty, span).is_err() {
             ty = TypeId::ERROR;
         }
         self.warn_of_promotion(ty, &written.ty);

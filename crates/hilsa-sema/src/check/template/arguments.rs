@@ -1,6 +1,5 @@
 //! Template arguments, and binding them to parameters.
 
-use cranelift_entity::EntityRef;
 use hilsa_base::{Reported, Span};
 use hilsa_syntax::ast::{self, TemplateParameterKind, TypeKind};
 use smallvec::SmallVec;
@@ -8,7 +7,7 @@ use smallvec::SmallVec;
 use super::TemplateId;
 use crate::check::scope::{Entity, Key, ScopeId, ScopeKind};
 use crate::check::{Checked, Checker};
-use crate::types::{Modifiers, Qualified, Scalar, TemplateArgument, TypeId};
+use crate::types::{Modifiers, Qualified, Scalar, TemplateArgument, TemplateName, TypeId};
 
 impl<'a> Checker<'a, '_> {
     pub(in crate::check) fn type_argument(&mut self, written: &ast::TemplateArgument<'a>) -> Checked<Qualified> {
@@ -47,15 +46,10 @@ impl<'a> Checker<'a, '_> {
         written.iter().map(argument).collect()
     }
 
-    /// A template that is itself an argument is passed as the value of its id.
     pub(super) fn template_argument(&mut self, written: &ast::TemplateArgument<'a>) -> Checked<TemplateArgument> {
         match written {
-            ast::TemplateArgument::Type(ast::Type { kind: TypeKind::Named(path), .. })
-                if path.last.arguments.is_none()
-                    && let Entity::Template(id) = self.find_path(path, Key::Type)?
-                    && self.enclosing_instance(id).is_none() =>
-            {
-                Ok(TemplateArgument::Value(id.index() as i64))
+            ast::TemplateArgument::Type(ty) if let Some(name) = self.template_named_by(ty)? => {
+                Ok(TemplateArgument::Template(name))
             }
             ast::TemplateArgument::Type(ty) => {
                 let Qualified { ty, modifiers } = self.written_type(ty)?;
@@ -63,6 +57,24 @@ impl<'a> Checker<'a, '_> {
             }
             ast::TemplateArgument::Value(_) => self.value_argument(written).map(TemplateArgument::Value),
         }
+    }
+
+    /// The template, if `written` is only the name of one.
+    fn template_named_by(&mut self, written: &ast::Type<'a>) -> Checked<Option<TemplateName>> {
+        Ok(match written.kind {
+            _ if !written.modifiers.is_empty() || written.tag.is_some() => None,
+            TypeKind::Builtin(builtin, None) if builtin.is_template() => Some(TemplateName::Builtin(builtin)),
+            TypeKind::Named(path) if path.last.arguments.is_none() => match self.find_path(path, Key::Type)? {
+                Entity::Template(id) if self.enclosing_instance(id).is_none() => Some(self.template_name(id)),
+                Entity::BuiltinTemplate(builtin) => Some(TemplateName::Builtin(builtin)),
+                _ => None,
+            },
+            _ => None,
+        })
+    }
+
+    pub(super) fn template_name(&self, id: TemplateId) -> TemplateName {
+        TemplateName::Declared(self.templates[id].name.symbol, id.as_u32())
     }
 
     /// A scope in which the parameters of a template stand for `given`, and then for defaults; and that full list.
@@ -134,10 +146,17 @@ impl<'a> Checker<'a, '_> {
             (TemplateParameterKind::Type { .. }, TemplateArgument::Type(ty)) => {
                 self.bind_here(Key::Type(name), Entity::Type(ty))
             }
-            (TemplateParameterKind::Template { .. }, TemplateArgument::Value(id))
-                if (id as usize) < self.templates.len() =>
-            {
-                self.bind_here(Key::Type(name), Entity::Template(TemplateId::new(id as usize)));
+            // `Texture2D` alone is also a type.
+            (TemplateParameterKind::Type { .. }, TemplateArgument::Template(TemplateName::Builtin(builtin))) => {
+                let ty = self.builtin_type(builtin, None, span)?;
+                return self.bind_parameter(parameter, TemplateArgument::Type(ty), span);
+            }
+            (TemplateParameterKind::Template { .. }, TemplateArgument::Template(template)) => {
+                let entity = match template {
+                    TemplateName::Declared(_, id) => Entity::Template(TemplateId::from_u32(id)),
+                    TemplateName::Builtin(builtin) => Entity::BuiltinTemplate(builtin),
+                };
+                self.bind_here(Key::Type(name), entity);
             }
             (TemplateParameterKind::Value { ty: written, .. }, TemplateArgument::Value(value)) => {
                 let ty = self.value_parameter_type(&written)?;

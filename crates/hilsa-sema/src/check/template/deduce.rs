@@ -3,7 +3,6 @@
 //! Matching only fills in parameters and notices conflicts. Whether the whole fits is settled afterwards, by
 //! substituting what was deduced.
 
-use cranelift_entity::EntityRef;
 use hilsa_base::Symbol;
 use hilsa_syntax::ast::{self, ExpressionKind, TypeKind};
 use smallvec::{SmallVec, smallvec};
@@ -12,7 +11,10 @@ use super::TemplateId;
 use super::specialization::Partial;
 use crate::check::Checker;
 use crate::check::scope::{Entity, Key, ScopeId};
-use crate::types::{BuiltinType, Modifiers, Numeric, Object, Qualified, Shape, TemplateArgument, Type, TypeId};
+use crate::types::{
+    BuiltinType, Modifiers, Numeric, Object, Qualified, Resource, Shape, SpirvOperand, SpirvType, TemplateArgument,
+    TemplateName, Type, TypeId,
+};
 
 /// The parameters of a template, as the variables of a pattern.
 #[derive(Clone, Copy)]
@@ -136,13 +138,22 @@ pub struct Deduction<'a> {
     /// The arguments that were given outright, which nothing conflicts with.
     explicit: usize,
     pub has_conflict: bool,
+    /// The alias whose parameters these are.
+    alias: Option<TemplateId>,
 }
 
 impl<'a> Deduction<'a> {
     pub fn new(parameters: &'a [ast::TemplateParameter<'a>], scope: ScopeId, explicit: &[TemplateArgument]) -> Self {
         let mut slots: SmallVec<_> = explicit.iter().copied().map(Some).collect();
         slots.resize(parameters.len().max(explicit.len()), None);
-        Deduction { pattern: Pattern(parameters), scope, slots, explicit: explicit.len(), has_conflict: false }
+        Deduction {
+            pattern: Pattern(parameters),
+            scope,
+            slots,
+            explicit: explicit.len(),
+            has_conflict: false,
+            alias: None,
+        }
     }
 
     fn assign(&mut self, position: usize, argument: TemplateArgument) {
@@ -168,7 +179,7 @@ impl<'a> Checker<'a, '_> {
             (Part::Parameter(position), ..) => deduction.assign(position, actual),
             (Part::Compound(parts), ast::TemplateArgument::Type(written), TemplateArgument::Type(actual)) => {
                 let actual_parts = self
-                    .alias_arguments(deduction.scope, written, actual.ty)
+                    .alias_arguments(deduction, written, actual.ty)
                     .unwrap_or_else(|| self.parts_of(deduction, written, actual.ty).into_iter().map(Some).collect());
                 for (written, actual) in parts.iter().zip(actual_parts) {
                     actual.into_iter().for_each(|actual| self.deduce(deduction, written, actual));
@@ -182,6 +193,13 @@ impl<'a> Checker<'a, '_> {
     fn parts_of(&self, deduction: &mut Deduction<'a>, written: &ast::Type<'a>, actual: TypeId) -> Parts {
         let ty = |ty: TypeId| TemplateArgument::Type(ty.into());
         let value = |value: u32| TemplateArgument::Value(value.into());
+        if let TypeKind::Named(path) = written.kind
+            && let Some(position) = deduction.pattern.position(path.last.name.symbol)
+            && let Some(builtin) = self.builtin_template_of(actual)
+        {
+            deduction.assign(position, TemplateArgument::Template(TemplateName::Builtin(builtin)));
+            return self.parts_of(deduction, &ast::Type { kind: TypeKind::Builtin(builtin, None), ..*written }, actual);
+        }
         match (written.kind, self.program.types.get(actual)) {
             (TypeKind::Array { .. }, Type::Array(element, length)) => {
                 [ty(element)].into_iter().chain(length.map(value)).collect()
@@ -195,7 +213,7 @@ impl<'a> Checker<'a, '_> {
                 }
                 _ => Parts::new(),
             },
-            (TypeKind::Builtin(..), Type::Object(object)) => match object {
+            (TypeKind::Builtin(name, _), Type::Object(object)) => match object {
                 Object::Resource(resource) if resource.element.ty == TypeId::VOID => {
                     smallvec![value(resource.parameter)]
                 }
@@ -209,13 +227,17 @@ impl<'a> Checker<'a, '_> {
                     smallvec![ty(pointee.ty), value(alignment.unwrap_or(0))]
                 }
                 Object::IntegralConstant(of, constant) => smallvec![ty(of), TemplateArgument::Value(constant)],
+                Object::Literal(inner) => smallvec![ty(inner)],
+                Object::Spirv(spirv) => self.spirv_arguments(spirv, name == BuiltinType::SpirvType),
                 _ => Parts::new(),
             },
 
             (TypeKind::Named(path), Type::Struct(id)) => {
                 let (name, definition) = (path.last.name.symbol, &self.program.types.structs[id]);
                 match (deduction.pattern.position(name), self.records[id].template, definition.fields.first()) {
-                    (Some(position), Some(template), _) => deduction.assign(position, value(template.index() as u32)),
+                    (Some(position), Some(template), _) => {
+                        deduction.assign(position, TemplateArgument::Template(self.template_name(template)))
+                    }
                     _ if definition.name == Some(name) => {}
                     (.., Some(base)) if base.is_base => return self.parts_of(deduction, written, base.variable.ty),
                     _ => return Parts::new(),
@@ -226,22 +248,57 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// If `written` names the template of an alias, those of its arguments that `actual` tells.
-    fn alias_arguments(&self, scope: ScopeId, written: &ast::Type<'a>, actual: TypeId) -> Option<Slots> {
-        let TypeKind::Named(path) = written.kind else { return None };
-        let horizon = self.scopes[scope].horizon;
-        let mut found = Entity::Namespace(if path.global { ScopeId::GLOBAL } else { scope });
-        for (position, segment) in path.qualifiers.iter().chain([&path.last]).enumerate() {
-            let (Entity::Namespace(scope), key) = (found, Key::Type(segment.name.symbol)) else { return None };
-            found = if position == 0 { self.scopes.find(scope, key) } else { self.scopes.member(scope, key, horizon) }?;
+    fn builtin_template_of(&self, ty: TypeId) -> Option<BuiltinType> {
+        match self.program.types.get(ty) {
+            Type::Numeric(Numeric { shape: Shape::Vector(_), .. }) => Some(BuiltinType::Vector),
+            Type::Numeric(Numeric { shape: Shape::Matrix { .. }, .. }) => Some(BuiltinType::Matrix),
+            Type::Object(Object::Resource(Resource { name, .. }) | Object::Stream(name, _)) => Some(name),
+            Type::Object(Object::InputPatch(..)) => Some(BuiltinType::InputPatch),
+            Type::Object(Object::OutputPatch(..)) => Some(BuiltinType::OutputPatch),
+            _ => None,
         }
-        let Entity::Template(id) = found else { return None };
+    }
+
+    fn spirv_arguments(&self, spirv: SpirvType<'a>, has_size: bool) -> Parts {
+        let types = &self.program.types;
+        let constant = |ty, value| types.find_object(Object::IntegralConstant(ty, value));
+        let operands = spirv.operands.iter().map_while(|&operand| match operand {
+            SpirvOperand::Type(ty) => Some(ty),
+            SpirvOperand::Constant(ty, value) => constant(ty, value),
+            SpirvOperand::Literal(ty, value) => types.find_object(Object::Literal(constant(ty, value)?)),
+        });
+        let numbers = [spirv.opcode, spirv.size, spirv.alignment].into_iter().take(if has_size { 3 } else { 1 });
+        let numbers = numbers.map(|number| TemplateArgument::Value(number.into()));
+        numbers.chain(operands.map(|ty| TemplateArgument::Type(ty.into()))).collect()
+    }
+
+    /// What a path names, if that can be told without instantiating anything.
+    fn settled_entity(&self, scope: ScopeId, path: &ast::Path<'a>) -> Option<Entity<'a>> {
+        let mut owner = path.global.then_some(ScopeId::GLOBAL);
+        let find = |owner: Option<ScopeId>, segment: &ast::Segment| match (owner, Key::Type(segment.name.symbol)) {
+            (Some(owner), key) => self.scopes.member(owner, key, self.scopes[scope].horizon),
+            (None, key) => self.scopes.find(scope, key),
+        };
+        for segment in path.qualifiers {
+            owner = Some(match find(owner, segment)? {
+                Entity::Namespace(namespace) => namespace,
+                Entity::Type(named) => self.records[self.program.types.as_struct(named.ty)?].scope,
+                _ => return None,
+            });
+        }
+        find(owner, &path.last)
+    }
+
+    /// If `written` names the template of an alias, those of its arguments that `actual` tells.
+    fn alias_arguments(&self, deduction: &Deduction<'a>, written: &ast::Type<'a>, actual: TypeId) -> Option<Slots> {
+        let TypeKind::Named(path) = written.kind else { return None };
+        let Entity::Template(id) = self.settled_entity(deduction.scope, path)? else { return None };
         let template = &self.templates[id];
         let ast::Declaration::Alias(alias) = template.written.declaration else { return None };
-        let names_itself =
-            matches!(alias.ty.kind, TypeKind::Named(aliased) if aliased.last.name.symbol == alias.name.symbol);
         let mut inner = Deduction::new(template.written.parameters, template.scope, &[]);
-        if !names_itself {
+        inner.alias = Some(id);
+        // An alias can name only earlier ones, but in a struct a lookup finds later members too.
+        if deduction.alias.is_none_or(|outer| id.as_u32() < outer.as_u32()) {
             self.deduce(&mut inner, &ast::TemplateArgument::Type(alias.ty), TemplateArgument::Type(actual.into()));
         }
         Some(inner.slots)

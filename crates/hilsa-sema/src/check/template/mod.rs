@@ -128,13 +128,17 @@ impl<'a> Checker<'a, '_> {
             }
             Some(Entity::Template(id)) if self.is_open_to_definition(id, written) => {
                 self.check_redeclared_parameters(id, written)?;
-                self.define_template(id, owner, written);
+                if let Declaration::Record(_) = written.declaration {
+                    self.define_template(id, owner, written);
+                }
                 Ok(())
             }
             Some(earlier) => Err(self.redefinition(name, earlier)),
             None => {
+                // An alias is not declared until its end, so its name may still mean an outer template within it.
+                let before = matches!(written.declaration, Declaration::Alias(_)).then(|| self.scopes.freeze(owner));
                 self.scopes.bind(owner, key, Entity::Template(self.templates.next_key()));
-                self.add_template(name, owner, written);
+                self.add_template(name, before.unwrap_or(owner), written);
                 self.check_defaults_come_last(written)
             }
         }

@@ -65,8 +65,10 @@ impl<'a> Checker<'a, '_> {
         for argument in arguments {
             let varies = Mentions(&|key| pattern.position(key.symbol()).is_some()).argument(argument);
             let value = (!varies).then(|| self.template_argument(argument)).transpose()?;
-            // A negative number changes when it becomes an unsigned parameter's value.
-            fixed.push(value.filter(|value| !matches!(value, TemplateArgument::Value(..0))));
+            // These may yet change to suit their parameters: to an unsigned number, or to a type.
+            fixed.push(
+                value.filter(|value| !matches!(value, TemplateArgument::Value(..0) | TemplateArgument::Template(_))),
+            );
         }
         if !written.declaration.is_forward() {
             let (scope, fixed) = (self.scopes.freeze(self.frame.scope), self.slice(&fixed));
