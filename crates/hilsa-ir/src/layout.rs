@@ -233,8 +233,8 @@ impl Rule {
             let layout = self.layout(types, field.ty, field.order);
             let offset = field.offset.unwrap_or_else(|| match types.kind(field.ty) {
                 _ if field.starts_row && self == Rule::ConstantBuffer => align(next, ROW),
-                // Only its numbers need to fit in the row.
-                TypeKind::Matrix(scalar, rows, columns) if layout.is_vector => {
+                // DXC finds room for any other matrix as if it were one vector, even if it then takes several rows.
+                TypeKind::Matrix(scalar, rows, columns) if self == Rule::ConstantBuffer => {
                     self.first_fit(next, self.vector(scalar.bytes(), rows * columns))
                 }
                 _ => self.first_fit(next, layout),
