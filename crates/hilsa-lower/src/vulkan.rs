@@ -1,4 +1,4 @@
-//! Calls that only Vulkan has: inline SPIR-V, execution modes and `printf`.
+//! What only Vulkan has (inline SPIR-V, execution modes and `printf`), and the built-ins that differ there.
 
 use hilsa_base::{Stage, Stages};
 use hilsa_ir::interface::{InlineMode, SignaturePoint, StageVariable};

@@ -125,13 +125,14 @@ impl Lowerer<'_, '_> {
             matches!(self.root(place), Some(Root::Global(id)) if matches!(globals[id].kind, GlobalKind::Output(_)))
                 || matches!(place.kind, PlaceKind::Scattered(..)) && self.unit.stages.contains(Stage::Mesh)
         };
+        let is_reference = |it: &Variable| it.attributes.any(|kind| matches!(kind, AttributeKind::ExtReference));
         let is_undisturbed = |this: &Place| {
             self.root(this).is_none_or(|root| self.is_private(root)) || usage.this == Access::Read && !usage.has_effects
         };
         arguments.len() <= MOST_PARAMETERS
             && !arguments.iter().any(|argument| types.holds_objects(argument.ty) || is_output(argument))
             && !types.holds_objects(function.result)
-            && uses().all(|(_, used)| used.access != Access::Reference)
+            && uses().all(|(parameter, used)| used.access != Access::Reference && !is_reference(parameter))
             && (function.this.is_none() || is_undisturbed(&arguments[0]))
             && (!self.unit.is_dxil() || self.unit.dxil_can_keep(source))
     }

@@ -7,6 +7,8 @@
 //!                                   y = result
 //! ```
 //!
+//! An import stays a call, and so does a `[noinline]` function that can stand alone, whose statics then stay global.
+//!
 //! Callees are copied straight into the function that stays, so the cost is that of the output however deep the calls
 //! go, and an arm that constant arguments rule out is never copied. The builder dissolves a block with one exit.
 
