@@ -93,7 +93,11 @@ impl Scalar {
 
     /// A value as this type, unless devices may disagree: out of range, not finite, or subnormal.
     pub fn convert(self, value: Value) -> Option<Value> {
+        // A device may go to `half` by way of `float`, which can make a tie of what was none.
+        let single = value.float() as f32;
+        let becomes_tie = f64::from(single) != value.float() && single.to_bits() & 0x1fff == 0x1000;
         let (rounded, smallest) = match (self.class, value, self.bits) {
+            (Class::Float, _, 16) if becomes_tie => return None,
             (Class::Bool, ..) => return Some(Value::Integer((value.float() != 0.0).into())),
             (Class::Float, _, 16) => (f16::from_f64(value.float()).to_f64(), f16::MIN_POSITIVE.to_f64()),
             (Class::Float, _, 32) => ((value.float() as f32).into(), f32::MIN_POSITIVE.into()),

@@ -242,6 +242,9 @@ impl<'a> Checker<'a, '_> {
 
     /// Before HLSL 2021 a `for` declares its variables in the block around it, where they may hide that block's own.
     fn for_initializer(&mut self, written: &'a ast::Statement<'a>) {
+        if let StatementKind::Declarations(declarations) = written.kind {
+            self.lint_loop_variables(declarations);
+        }
         let block_start = std::mem::replace(&mut self.frame.block_start, self.scopes.local_count());
         let first_local = self.locals.len();
         self.statement(written);

@@ -13,10 +13,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::{Checker, Node};
 use crate::tree::{
-    Argument, AttributeKind, Constant, Conversion, ExprKind, Function, FunctionId, IfArm, LocalId, Loop, Stmt,
-    StmtKind, Switch,
+    Argument, AttributeKind, Category, Constant, Conversion, ExprKind, Function, FunctionId, IfArm, LocalId, Loop,
+    Stmt, StmtKind, Switch, Variable,
 };
-use crate::types::{Modifiers, Shape, Type, Types};
+use crate::types::{Modifiers, Numeric, Scalar, Shape, Type, Types};
 
 /// A bit for each variable that is followed. Those of a function that find no bit left are not.
 type Set = u128;
@@ -150,7 +150,7 @@ impl<'a> Walk<'_, 'a> {
                     base
                 }
                 ExprKind::Field { base, .. } | ExprKind::Swizzle { base, .. } => base,
-                ExprKind::Convert(_, base) if place.category != crate::tree::Category::Value => base,
+                ExprKind::Convert(_, base) if place.category != Category::Value => base,
                 _ => {
                     self.operation(place);
                     return None;
@@ -190,7 +190,9 @@ impl<'a> Walk<'_, 'a> {
                 call.object.into_iter().for_each(|object| self.value(object));
                 self.arguments(call.arguments, true);
             }
-            ExprKind::Binary(op, ..) | ExprKind::Update { op, .. } if !op.is_comparison() => {
+            ExprKind::Binary(..) | ExprKind::Update { .. }
+                if expr.ty.as_numeric().is_some_and(|it| it.scalar != Scalar::Bool) =>
+            {
                 let (first, mut has_sound_operand) = (self.findings.len(), false);
                 expr.for_each_operand(|operand| {
                     let count = self.findings.len();
@@ -373,12 +375,9 @@ impl<'a> Walk<'_, 'a> {
     }
 }
 
-fn is_scalar_output(parameter: &crate::tree::Variable, types: &Types) -> bool {
+fn is_scalar_output(parameter: &Variable, types: &Types) -> bool {
     parameter.modifiers & (Modifiers::IN | Modifiers::OUT) == Modifiers::OUT
-        && matches!(
-            types.get(parameter.ty),
-            Type::Enum(_) | Type::Numeric(crate::types::Numeric { shape: Shape::Scalar, .. })
-        )
+        && matches!(types.get(parameter.ty), Type::Enum(_) | Type::Numeric(Numeric { shape: Shape::Scalar, .. }))
 }
 
 impl Checker<'_, '_> {

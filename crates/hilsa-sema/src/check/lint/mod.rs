@@ -15,6 +15,7 @@ use hilsa_base::Span;
 use hilsa_syntax::ast::{self, ExpressionKind};
 
 use super::Checker;
+use super::scope::Key;
 use crate::tree::FunctionId;
 use crate::types::Modifiers;
 
@@ -52,6 +53,19 @@ impl Checker<'_, '_> {
                 if function.modifiers.contains(Modifiers::STATIC) { "undefined-internal" } else { "undefined-inline" };
             let message = format!("{} is called, and can only be defined here, but is not", self.quote(function.name));
             self.diagnostics.warning(name, function.span, message);
+        }
+    }
+
+    /// What a `for` is about to declare. Only before HLSL 2021 can its block have other variables.
+    pub(super) fn lint_loop_variables(&mut self, declarations: &[ast::Declaration]) {
+        for declaration in declarations {
+            if let ast::Declaration::Variable(variable) = declaration
+                && let name = variable.name.last.name
+                && self.find_here(Key::Value(name.symbol)).is_some()
+            {
+                let message = format!("this hides an earlier {} for the rest of the block", self.quote(name.symbol));
+                self.warn("for-redefinition", name.span, message);
+            }
         }
     }
 
