@@ -16,7 +16,7 @@ void main(uint3 id : SV_DispatchThreadID) {
   (void)i;
   work();
   i && work();
-  WaveActiveSum(i);
+  Out.IncrementCounter();
   IGNORE(i);
   Out[0] = sizeof(i++);  //@ warning: does not run its operand
 
