@@ -59,7 +59,6 @@ const ROWS: &[Row] = &[
     on("bitfield-constant-conversion").within("constant-conversion"),
     on("bitwise-op-parentheses").within("parentheses").except_in(Exemption::Macros),
     on("builtin-macro-redefined"),
-    on("c++11-extensions"),
     on("c++14-extensions"),
     on("c++1z-extensions"),
     on("comma-in-init"),
@@ -68,6 +67,7 @@ const ROWS: &[Row] = &[
     on("constant-conversion").within("conversion"),
     on("conversion"),
     on("dangling-else").within("parentheses"),
+    on("deprecated-declarations").within("deprecated"),
     on("duplicate-decl-specifier"),
     on("dx9-deprecation"),
     on("effects-syntax"),
@@ -129,6 +129,7 @@ const ROWS: &[Row] = &[
     // Only groups.
     off("all"),
     off("attributes"),
+    off("deprecated"),
     off("extra"),
     off("most").within("all"),
     off("pragmas"),
@@ -172,6 +173,14 @@ mod tests {
     fn groups_nest() {
         assert!(covers("conversion", "bitfield-constant-conversion") && covers("all", "unused-comparison"));
         assert!(!covers("constant-conversion", "conversion") && !covers("all", "divergent-index"));
+    }
+
+    #[test]
+    fn each_name_is_documented() {
+        let page = include_str!("../../../docs/warnings.md");
+        for Row { name, .. } in ROWS {
+            assert!(page.contains(&format!("`{name}`")) || page.contains(&format!("`-W{name}`")), "{name}");
+        }
     }
 
     #[test]

@@ -15,18 +15,19 @@ void ignores(inout uint x) {}
 
 [numthreads(1, 1, 1)]
 void main(uint n : SV_GroupIndex) {
-  uint sum, count, scale, previous, first, dead, spare;
+  uint sum, count, scale, previous, first, most, dead, spare;
   for (uint i = 0; i < n; i++) {
     sum += Out[i];                   //@ warning: 'sum' is uninitialized
     if (Out[i]) count++;             //@ warning: 'count' is uninitialized
     if (i > 0) Out[i] = previous + n;
     previous = Out[i];
+    most = i == 0 ? n : max(most, Out[i]);
     if (i == 0) { first = n; continue; }
     Out[i] += first;
   }
   uint itself = itself + n;          //@ warning: 'itself' is uninitialized
   uint unseen = dead + n;
   ignores(spare);
-  Out[0] = sum + count + itself;
+  Out[0] = sum + count + itself + most + (false ? dead : n);
   Out[1] = n * scale;                //@ warning: 'scale' is uninitialized
 }

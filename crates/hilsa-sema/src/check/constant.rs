@@ -71,6 +71,9 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn converted_leaf(&self, leaf: Constant, from: Scalar, to: Scalar) -> Constant {
+        if from == to {
+            return leaf;
+        }
         self.evaluate(Op::Convert, from, to, &[leaf]).expect("every scalar converts to every other")
     }
 

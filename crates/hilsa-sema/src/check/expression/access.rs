@@ -116,7 +116,10 @@ impl<'a> Checker<'a, '_> {
                 Ok(self.integer(length.into(), TypeId::UINT, name.span))
             }
             Type::Array(_, Some(length)) if &self.names[name.symbol] == "Length" => match self.config.version {
-                HlslVersion::V2016 => Ok(self.integer(length.into(), TypeId::UINT, name.span)),
+                HlslVersion::V2016 => {
+                    self.warn("deprecated-declarations", name.span, "an array's 'Length' is gone after HLSL 2016");
+                    Ok(self.integer(length.into(), TypeId::UINT, name.span))
+                }
                 _ => self.fail(name.span, "an array has a 'Length' only in HLSL 2016"),
             },
             _ => self.fail(name.span, format!("{} has no field named {}", self.show(base.ty), self.quote(name.symbol))),

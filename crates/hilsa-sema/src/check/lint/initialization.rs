@@ -181,6 +181,16 @@ impl<'a> Walk<'_, 'a> {
                 self.value(value);
                 self.written_place(place);
             }
+            ExprKind::Conditional(&[condition, first, second]) | ExprKind::Select(&[condition, first, second]) => {
+                self.value(condition);
+                let was_guarded = std::mem::replace(&mut self.is_guarded, true);
+                for (side, _) in
+                    [(first, true), (second, false)].into_iter().filter(|side| truth(condition) != Some(!side.1))
+                {
+                    self.value(side);
+                }
+                self.is_guarded = was_guarded;
+            }
             ExprKind::Convert(Conversion::Discard, operand) => drop(self.place(operand)),
             ExprKind::Call(call) => {
                 call.this.into_iter().for_each(|object| self.written_place(object));
@@ -337,7 +347,8 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    /// The body is walked once, as its first turn. Later turns may have what any part of it writes.
+    /// The body is walked once, as its first turn. Later turns may have what any part of it writes, and the first turn's
+    /// result may be thrown away, unless a variable is computed from itself.
     fn any_loop(&mut self, repeated: &Loop<'a>) {
         let (outer_breaks, outer_continues) = (self.breaks.take(), self.continues.take());
         let (first_finding, was_guarded) = (self.findings.len(), std::mem::take(&mut self.is_guarded));
@@ -355,7 +366,8 @@ impl<'a> Walk<'_, 'a> {
         self.detours += 1;
         self.is_in_loop = was_in_loop;
         for finding in self.findings.split_off(first_finding) {
-            if !finding.is_guarded || self.bit(finding.local) & carried == 0 {
+            let feeds_itself = !finding.is_guarded && finding.sink == Some(finding.local);
+            if feeds_itself || self.bit(finding.local) & carried == 0 {
                 self.findings.push(Finding { is_guarded: finding.is_guarded || was_guarded, ..finding });
             }
         }
