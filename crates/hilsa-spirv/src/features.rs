@@ -1,5 +1,6 @@
 //! What the target environment and `-fspv-extension` offer, and the extension behind each capability.
 
+use hilsa_base::Config;
 use hilsa_base::config::SpirvConfig;
 use hilsa_ir::{Context, GlobalKind};
 use spirv::Capability;
@@ -96,16 +97,20 @@ pub struct Dialect {
     pub demotes: bool,
     pub nvidia_meshes: bool,
     pub nvidia_rays: bool,
+    /// Whether an output that is never given a value is left out, as DXC does when it both packs and optimises.
+    pub trims_outputs: bool,
 }
 
 impl Dialect {
-    pub fn of(config: &SpirvConfig) -> Dialect {
+    pub fn of(config: &Config) -> Dialect {
+        let (trims_outputs, config) = (config.dxil.pack_optimized && config.optimize, &config.spirv);
         let version = config.environment.spirv_minor_version();
         Dialect {
             version,
             demotes: version >= DEMOTE.1 || DEMOTE.is_requested(config),
             nvidia_meshes: !(EXT_MESH.is_requested(config) || config.extensions.is_empty() && version >= 4),
             nvidia_rays: NV_RAY_TRACING.is_requested(config),
+            trims_outputs,
         }
     }
 }

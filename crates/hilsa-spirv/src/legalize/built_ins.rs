@@ -197,7 +197,7 @@ impl Placer<'_> {
                 Err("a vk::index needs a vk::location beside it".to_owned())
             }
             None if variable.point == SignaturePoint::MeshIndicesOut => Ok(Some(match ty.lanes() {
-                _ if Dialect::of(&self.config.spirv).nvidia_meshes => BuiltIn::PrimitiveIndicesNV,
+                _ if Dialect::of(self.config).nvidia_meshes => BuiltIn::PrimitiveIndicesNV,
                 1 => BuiltIn::PrimitivePointIndicesEXT,
                 2 => BuiltIn::PrimitiveLineIndicesEXT,
                 _ => BuiltIn::PrimitiveTriangleIndicesEXT,

@@ -27,8 +27,7 @@ use crate::features::{Dialect, flattens_resources};
 pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnostics) {
     entries::check_linkage(module, config, diagnostics);
     let Module { context, functions, entry_points, .. } = module;
-    let (dialect, mut relocations, mut meshes) =
-        (Dialect::of(&config.spirv), Relocations::default(), FxHashMap::default());
+    let (dialect, mut relocations, mut meshes) = (Dialect::of(config), Relocations::default(), FxHashMap::default());
     declarations::check(context, config, diagnostics);
     for entry in entry_points {
         built_ins::place(context, entry, &functions[entry.function].body, config, &mut relocations, diagnostics);
@@ -98,6 +97,9 @@ impl Pass<'_> {
             return Some(value);
         }
         match (op, operands) {
+            (Op::Store, &[_, value]) if self.dialect.trims_outputs && builder.context.is_undefined(value) => {
+                Some(Value::ABSENT)
+            }
             (Op::Load | Op::Store | Op::Atomic(_) | Op::CompareExchange, _) => {
                 self.relocations.access(builder, op, operands).or_else(|| raw::access(builder, op, ty, operands))
             }

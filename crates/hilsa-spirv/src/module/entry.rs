@@ -70,7 +70,8 @@ impl<'a> Emitter<'a> {
         };
         let keeps_vertices = entry.input_control_points != 0 && body.ids().any(chooses_vertex);
         let inputs = entry.inputs.iter().filter(|&&input| keeps_all || keeps_vertices && is_arrayed(input));
-        for &global in inputs.chain(&entry.outputs) {
+        let keeps_outputs = keeps_all || !self.dialect.trims_outputs;
+        for &global in inputs.chain(entry.outputs.iter().filter(|_| keeps_outputs)) {
             self.span = context.globals[global].span;
             self.variable(global);
         }

@@ -101,7 +101,7 @@ impl<'a> Emitter<'a> {
         Emitter {
             context,
             config,
-            dialect: Dialect::of(&config.spirv),
+            dialect: Dialect::of(config),
             flattens_resources: features::flattens_resources(context, &config.spirv),
             span: Span::NONE,
             stage: Stage::Library,
