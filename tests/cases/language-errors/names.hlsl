@@ -27,4 +27,8 @@ template <typename T> void hides(int T) {} //@ error: already a parameter of the
 template <typename T> struct Fixed { const T field; }; //@ error: a field cannot be 'const'
 template <typename T> typedef T Same; //@ error: a 'typedef' cannot be a template
 
+void narrow(out float x) { x = 1; }
+void passes(float4 wide) { narrow(wide); } //@ error: cannot write to 'float4'
+static int letters = 'ab'; //@ error: holds one character
+
 [numthreads(1, 1, 1)] void main() {}

@@ -11,3 +11,4 @@ GlobalRootSignature h = {"UAV(u0, flags = DATA_STATIC | DATA_VOLATILE)"};      /
 GlobalRootSignature i = {"StaticSampler(s0, mipLODBias = 16)"}; //@ error: mipLODBias
 GlobalRootSignature j = {"RootFlags(LOCAL_ROOT_SIGNATURE)"};    //@ error: only a LocalRootSignature
 GlobalRootSignature k = {"SRV(t0, offset = 1)"};                //@ error: 'offset' does not belong
+GlobalRootSignature empty = {"DescriptorTable(visibility = SHADER_VISIBILITY_ALL)"}; //@ error: at least one range

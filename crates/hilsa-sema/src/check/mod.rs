@@ -58,7 +58,7 @@ impl<'a, 'c> Check<'a, 'c> {
             locals: Vec::new(),
             statements: Vec::new(),
             callees: Vec::new(),
-            loop_variables: Vec::new(),
+
             signatures: PrimaryMap::new(),
             records: PrimaryMap::new(),
             enums: PrimaryMap::new(),
@@ -120,8 +120,6 @@ struct Checker<'a, 'c> {
     locals: Vec<Variable<'a>>,
     statements: Vec<Stmt<'a>>,
     callees: Vec<FunctionId>,
-    /// The positions in `locals` of what `for` statements have declared, in order.
-    loop_variables: Vec<usize>,
 
     // What only the checker needs to know of the program's functions and types.
     signatures: PrimaryMap<FunctionId, Signature<'a>>,

@@ -246,12 +246,8 @@ impl<'a> Checker<'a, '_> {
             self.lint_loop_variables(declarations);
         }
         let block_start = std::mem::replace(&mut self.frame.block_start, self.scopes.local_count());
-        let first_local = self.locals.len();
         self.statement(written);
         self.frame.block_start = block_start;
-        if !self.is_2021() {
-            self.loop_variables.extend(first_local..self.locals.len());
-        }
     }
 
     fn selector(&mut self, written: &'a ast::Condition<'a>) -> Checked<Selector<'a>> {

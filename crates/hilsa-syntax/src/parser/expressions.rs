@@ -258,7 +258,9 @@ impl<'a> Parser<'a, '_> {
             Kind::Name | Kind::ColonColon => self.named_value()?,
             Kind::String => ExpressionKind::String(self.strings()),
             Kind::Character => {
-                let value = literal::character(self.text(symbol));
+                let value = literal::character(self.text(symbol)).and_then(|value| {
+                    u8::try_from(value).map(u64::from).map_err(|_| "a character literal holds one character".to_owned())
+                });
                 self.literal(value.map(|value| ExpressionKind::Integer(value, IntegerSuffix::None)))
             }
             Kind::Star | Kind::Ampersand => return Err(self.unsupported(start, "pointers")),

@@ -156,7 +156,7 @@ impl Parser<'_, '_> {
     /// Methods, built-in functions and unknown names are judged by what follows.
     pub(super) fn are_template_arguments(&mut self, lookup: Lookup, meaning: Meaning) -> bool {
         let open = self.position;
-        if meaning.is_template() {
+        if meaning.is_template() || self.at(open + 1).kind == Kind::Greater {
             return true;
         } else if self.is_type_at(open + 1) {
             return self.after_angles(open).is_some();

@@ -68,6 +68,9 @@ fn read(text: &str, span: Span, version: RootSignatureVersion) -> Outcome<RootSi
 
 fn parameter(clause: &mut Clause, version: RootSignatureVersion) -> Outcome<ParameterKind> {
     if clause.is("DescriptorTable") {
+        if clause.children.is_empty() {
+            return Err("a table needs at least one range".to_owned());
+        }
         let ranges = clause.children.drain(..).map(|clause| range(clause, version));
         return Ok(ParameterKind::Table(ranges.collect::<Outcome<_>>()?));
     }

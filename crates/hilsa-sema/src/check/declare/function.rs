@@ -328,7 +328,7 @@ impl<'a> Checker<'a, '_> {
         let Source::Written(&ast::Function { body: Some(body), .. }, scope) = self.signatures[id].source else {
             return;
         };
-        let (first_callee, first_loop_variable) = (self.callees.len(), self.loop_variables.len());
+        let first_callee = self.callees.len();
         self.in_scope(scope, |checker| {
             checker.enter(id);
             let statements =
@@ -341,7 +341,6 @@ impl<'a> Checker<'a, '_> {
             (function.body, function.locals, function.callees) = (Some(statements), locals, callees);
         });
         self.callees.truncate(first_callee);
-        self.loop_variables.truncate(first_loop_variable);
     }
 
     fn enter(&mut self, id: FunctionId) {

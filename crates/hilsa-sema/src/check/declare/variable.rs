@@ -97,11 +97,8 @@ impl<'a> Checker<'a, '_> {
         let id = LocalId::new(self.locals.len() - self.frame.first_local);
         self.locals.push(variable);
         let Some(symbol) = variable.name else { return id };
-        match self.find_here(Key::Value(symbol)) {
-            Some(Entity::Local(earlier))
-                if self.loop_variables.contains(&(self.frame.first_local + earlier.index())) => {}
-            Some(earlier) => drop(self.redefinition(ast::Identifier { symbol, span: variable.span }, earlier)),
-            None => {}
+        if let Some(earlier) = self.find_here(Key::Value(symbol)) {
+            self.redefinition(ast::Identifier { symbol, span: variable.span }, earlier);
         }
         self.bind_here(Key::Value(symbol), Entity::Local(id));
         id

@@ -197,6 +197,7 @@ impl<'a> Checker<'a, '_> {
             arguments.push(if parameter.attributes.any(|kind| matches!(kind, AttributeKind::ExtReference)) {
                 Argument::Reference(self.concrete(value))
             } else if parameter.modifiers.contains(Modifiers::OUT) && !self.takes_without_copying_back(id, value) {
+                self.check_written_shape(value, parameter.ty)?;
                 self.out_argument(value, parameter.ty, parameter.modifiers.contains(Modifiers::IN))?
             } else {
                 Argument::In(self.convert_to(value, declared)?)
@@ -219,6 +220,17 @@ impl<'a> Checker<'a, '_> {
         self.node(ExprKind::Sequence(self.slice(&[object, member])), member.ty, member.category, member.span)
     }
 
+    /// What a function of the user's writes to must have as many components as the parameter, or only one.
+    fn check_written_shape(&mut self, argument: Node<'a>, ty: TypeId) -> Checked<()> {
+        match argument.ty.as_numeric().zip(ty.as_numeric()) {
+            Some((given, wanted)) if ![1, wanted.shape.components()].contains(&given.shape.components()) => self.fail(
+                argument.span,
+                format!("a parameter of type {} cannot write to {}", self.show(ty), self.show(argument.ty)),
+            ),
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn out_argument(&mut self, argument: Node<'a>, ty: TypeId, copies_in: bool) -> Checked<Argument<'a>> {
         let Some(mut place) = self.as_writable(argument) else {
             return self
@@ -229,6 +241,9 @@ impl<'a> Checker<'a, '_> {
         }
         if let Some((given, wanted)) = place.ty.as_numeric().zip(ty.as_numeric()) {
             self.lint_narrowing(place, given, wanted);
+            if given.shape.components() < wanted.shape.components() {
+                self.lint_narrowing(place, wanted, given);
+            }
         }
         let copy_in = if copies_in { Some(self.copying(place.ty, ty, place.span)?) } else { None };
         Ok(Argument::Out { place, ty, copy_in, copy_out: self.copying(ty, place.ty, place.span)? })
