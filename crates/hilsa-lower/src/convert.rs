@@ -1,11 +1,12 @@
 //! Conversions and constructors, which take values apart into their leaves and put others together from them.
 
 use hilsa_ir::{Type, TypeKind, Value, Values};
-use hilsa_sema::tree::{Constant, Conversion, Expr};
+use hilsa_sema::tree::{Constant, Conversion, Expr, Swizzle};
 use hilsa_sema::types::TypeId;
 use smallvec::SmallVec;
 
 use crate::function::Lowerer;
+use crate::place::Place;
 use crate::types::{as_array, starts_slot};
 
 type Leaves = SmallVec<[Value; 16]>;
@@ -53,6 +54,38 @@ impl Lowerer<'_, '_> {
                 let leaves = self.leaves(value, from, self.unit.program.types.leaf_count(to) as usize);
                 self.assemble(to, &mut leaves.into_iter())
             }
+        }
+    }
+
+    /// Stores a value through a cast, and leaves the rest of the cast's operand alone.
+    pub fn store_leading(&mut self, whole: &Place, value: Value, ty: TypeId) {
+        let leaves = self.leaves(value, ty, usize::MAX);
+        self.store_leaves(whole.clone(), &leaves);
+    }
+
+    /// Fills the first leaves of a place.
+    fn store_leaves(&mut self, place: Place, mut leaves: &[Value]) {
+        let types = &self.unit.program.types;
+        if types.leaf_count(place.ty) == leaves.len() as u64 {
+            let value = self.assemble(place.ty, &mut leaves.iter().copied());
+            return self.store(&place, value);
+        }
+        for index in 0.. {
+            let part = match (leaves, place.ty.as_numeric(), as_array(types, place.ty)) {
+                ([], ..) => return,
+                (_, Some(numeric), _) => {
+                    let lane = Swizzle::default().push(index as u8).expect("an empty swizzle has room");
+                    self.swizzle(place.clone(), lane, TypeId::scalar(numeric.scalar))
+                }
+                (.., Some((element, _))) => {
+                    let index = self.builder.context.uint(index);
+                    self.part(place.clone(), index, element)
+                }
+                _ => self.field(place.clone(), index),
+            };
+            let (own, later) = leaves.split_at(leaves.len().min(types.leaf_count(part.ty) as usize));
+            self.store_leaves(part, own);
+            leaves = later;
         }
     }
 

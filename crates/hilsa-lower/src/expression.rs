@@ -53,6 +53,9 @@ impl Lowerer<'_, '_> {
             {
                 Place { ty: expr.ty, ..self.place(operand) }
             }
+            ExprKind::Convert(_, operand) if expr.category == Category::Place => {
+                Place::new(PlaceKind::Leading(Box::new(self.place(operand))), expr.ty)
+            }
             // An array of resources keeps its length where a parameter leaves that open.
             ExprKind::Convert(Conversion::Object, operand) if self.unit.program.types.is_aggregate(expr.ty) => {
                 self.place(operand)

@@ -3,7 +3,7 @@
 use hilsa_base::Stage;
 use hilsa_ir::interface::SignaturePoint::{self, MeshIndicesOut, MeshPrimitiveOut, MeshVertexOut};
 use hilsa_ir::{GlobalKind, Op, Root, Scalar, Type, TypeKind, Value, Values};
-use hilsa_sema::tree::Swizzle;
+use hilsa_sema::tree::{Conversion, Swizzle};
 use hilsa_sema::types::{BitRange, TypeId};
 
 use crate::function::Lowerer;
@@ -36,6 +36,8 @@ pub enum PlaceKind {
     Swizzle(Box<Place>, Swizzle),
     /// A bit-field of an integer.
     Bits(Box<Place>, BitRange),
+    /// The first leaves of something, seen through a cast.
+    Leading(Box<Place>),
 }
 
 impl Place {
@@ -167,7 +169,10 @@ impl Lowerer<'_, '_> {
     pub fn root(&self, place: &Place) -> Option<Root> {
         match &place.kind {
             PlaceKind::Pointer(pointer) => Some(self.builder.body().root(self.builder.context, *pointer)),
-            PlaceKind::Part(base, _) | PlaceKind::Swizzle(base, _) | PlaceKind::Bits(base, _) => self.root(base),
+            PlaceKind::Part(base, _)
+            | PlaceKind::Swizzle(base, _)
+            | PlaceKind::Bits(base, _)
+            | PlaceKind::Leading(base) => self.root(base),
             _ => None,
         }
     }
@@ -203,6 +208,10 @@ impl Lowerer<'_, '_> {
             PlaceKind::Swizzle(ref base, lanes) => {
                 let whole = self.load(base);
                 self.pick(whole, lanes)
+            }
+            PlaceKind::Leading(ref base) => {
+                let whole = self.load(base);
+                self.convert(Conversion::Flatten, whole, base.ty, place.ty)
             }
             PlaceKind::Bits(ref base, bits) => {
                 let (word, ty) = (self.load(base), self.ty(place.ty));
@@ -249,6 +258,7 @@ impl Lowerer<'_, '_> {
                 let whole = self.builder.construct(self.builder.ty(whole), &parts);
                 self.store_marked(base, whole);
             }
+            PlaceKind::Leading(ref base) => self.store_leading(base, value, place.ty),
             PlaceKind::Swizzle(ref base, lanes) => self.store_lanes(base, lanes.as_slice(), value),
             PlaceKind::Bits(ref base, bits) => {
                 let word = self.load(base);

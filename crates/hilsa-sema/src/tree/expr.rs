@@ -114,6 +114,7 @@ pub enum ExprKind<'a> {
         globally_coherent: bool,
     },
 
+    /// As a `Category::Place`, the first leaves of its operand, which have the types of its own.
     Convert(Conversion, &'a Expr<'a>),
     /// A constructor or an initialiser list: the operands' leaves in order, each converted to the leaf that it fills.
     Construct(&'a [&'a Expr<'a>]),
@@ -160,6 +161,11 @@ impl Swizzle {
         *self.indices.get_mut(usize::from(self.length))? = index;
         self.length += 1;
         Some(self)
+    }
+
+    pub fn repeats(&self) -> bool {
+        let picked = self.as_slice();
+        (1..picked.len()).any(|index| picked[..index].contains(&picked[index]))
     }
 
     pub fn as_slice(&self) -> &[u8] {

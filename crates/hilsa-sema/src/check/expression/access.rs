@@ -143,9 +143,12 @@ impl<'a> Checker<'a, '_> {
                 self.arena.alloc_slice_fill_iter(picked.iter().map(|&index| leaves[usize::from(index)]));
             return Ok(self.value(ExprKind::Constant(leaves), ty, span));
         }
-        let repeats = (1..picked.len()).any(|index| picked[..index].contains(&picked[index]));
-        let category =
-            if repeats && base.category == Category::Place { Category::ReadOnlyPlace } else { base.category };
+
+        let category = if components.repeats() && base.category == Category::Place {
+            Category::ReadOnlyPlace
+        } else {
+            base.category
+        };
         Ok(self.node(ExprKind::Swizzle { base, components }, ty, category, span))
     }
 

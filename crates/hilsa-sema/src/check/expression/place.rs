@@ -5,7 +5,7 @@ use hilsa_syntax::ast;
 
 use crate::check::{Checked, Checker, Node};
 use crate::tree::{Category, Conversion, ExprKind, Swizzle};
-use crate::types::{BitRange, Modifiers, Numeric, Qualified, Shape, TypeId};
+use crate::types::{BitRange, Modifiers, Numeric, Qualified, Shape, Type, TypeId};
 
 /// Whether naming a place again gives the same place, and has no effect.
 fn is_stable(expr: Node) -> bool {
@@ -17,38 +17,76 @@ fn is_stable(expr: Node) -> bool {
     }
 }
 
+fn columns_of(ty: TypeId) -> Option<u8> {
+    Some(ty.as_numeric()?.shape.dimensions().1)
+}
+
 impl<'a> Checker<'a, '_> {
     /// The place that `target` names, if it can be written. As in C++, `++a` and `a = b` name `a`; and a cast that
-    /// only truncates names part of its operand.
+    /// only truncates or regroups names part of its operand.
     pub(super) fn as_writable(&self, target: Node<'a>) -> Option<Node<'a>> {
         let kind = match target.kind {
-            _ if target.category == Category::Place => return Some(target),
+            _ if target.category != Category::Value => return Some(target).filter(|it| it.category == Category::Place),
             ExprKind::Assign { place, .. } | ExprKind::Update { place, gives_old_value: false, .. } => {
                 let place = if let ExprKind::Sequence(&[.., last]) = place.kind { last } else { place };
                 is_stable(place).then(|| ExprKind::Sequence(self.slice(&[target, place])))?
             }
-            ExprKind::Convert(Conversion::Flatten, base) => {
-                self.leading_components(self.as_writable(base)?, target.ty)?
+            ExprKind::Convert(Conversion::Flatten | Conversion::Splat, base) => {
+                self.leading_leaves(self.as_writable(base)?, target.ty)?
             }
-            ExprKind::Index {
-                base: &crate::tree::Expr { kind: ExprKind::Convert(Conversion::Submatrix, base), .. },
-                index,
-            } => {
-                let Numeric { scalar, shape } = base.ty.as_numeric()?;
-                let row = ExprKind::Index { base: self.as_writable(base)?, index };
-                let row = self.node(row, TypeId::vector(scalar, shape.dimensions().1), Category::Place, target.span);
-                self.leading_components(row, target.ty)?
-            }
+            ExprKind::Field { base, index } => ExprKind::Field { base: self.as_writable(base)?, index },
+            ExprKind::Index { base, index } => self.writable_element(base, index, target)?,
+            ExprKind::Swizzle { base, components } if !components.repeats() => match base.kind {
+                ExprKind::Convert(Conversion::Submatrix, whole) => {
+                    let (kept, columns) = (columns_of(base.ty)?, columns_of(whole.ty)?);
+                    let mut lanes = components.as_slice().iter().map(|lane| lane / kept * columns + lane % kept);
+                    let components = lanes.try_fold(Swizzle::default(), Swizzle::push)?;
+                    ExprKind::Swizzle { base: self.uncast(base, whole)?, components }
+                }
+                _ => ExprKind::Swizzle { base: self.as_writable(base)?, components },
+            },
             _ => return None,
         };
         Some(self.node(kind, target.ty, Category::Place, target.span))
     }
 
-    fn leading_components(&self, base: Node<'a>, ty: TypeId) -> Option<ExprKind<'a>> {
-        let (whole, part) = (base.ty.as_numeric()?, ty.as_numeric()?);
-        let components = (0..part.shape.components()).try_fold(Swizzle::default(), Swizzle::push)?;
-        (whole.scalar == part.scalar && part.shape == Shape::with_length(part.shape.components()))
-            .then_some(ExprKind::Swizzle { base, components })
+    /// The operand of a cast as a place, if the cast leaves the type of its elements alone.
+    fn uncast(&self, cast: Node<'a>, whole: Node<'a>) -> Option<Node<'a>> {
+        self.as_writable(whole).filter(|_| self.begins_with(whole.ty, cast.ty))
+    }
+
+    /// Whether the first leaves of `whole` have the types of those of `part`.
+    fn begins_with(&self, whole: TypeId, part: TypeId) -> bool {
+        let is_plain = |ty| self.can_be_filled(ty) && !self.program.types.holds_bit_fields(ty);
+        is_plain(whole) && is_plain(part) && self.leaf_types(&[whole]).starts_with(&self.leaf_types(&[part]))
+    }
+
+    /// Goes straight to the operand of a cast where it can, so that a variable index touches no other element.
+    fn writable_element(&self, base: Node<'a>, index: Node<'a>, element: Node<'a>) -> Option<ExprKind<'a>> {
+        match base.kind {
+            ExprKind::Convert(Conversion::Submatrix, whole) => {
+                let row = TypeId::vector(whole.ty.as_numeric()?.scalar, columns_of(whole.ty)?);
+                let kind = ExprKind::Index { base: self.uncast(base, whole)?, index };
+                self.leading_leaves(self.node(kind, row, Category::Place, element.span), element.ty)
+            }
+            ExprKind::Convert(Conversion::Flatten, whole) if matches!(self.program.types.get(whole.ty), Type::Array(held, _) if held == element.ty) => {
+                Some(ExprKind::Index { base: self.as_writable(whole)?, index })
+            }
+            _ => Some(ExprKind::Index { base: self.as_writable(base)?, index }),
+        }
+    }
+
+    fn leading_leaves(&self, base: Node<'a>, ty: TypeId) -> Option<ExprKind<'a>> {
+        match (base.ty.as_numeric(), ty.as_numeric()) {
+            (Some(Numeric { scalar, shape: Shape::Vector(length) }), Some(part)) => {
+                let count = part.shape.components();
+                let components = (0..count).try_fold(Swizzle::default(), Swizzle::push)?;
+                (scalar == part.scalar && count <= length && part.shape == Shape::with_length(count))
+                    .then_some(ExprKind::Swizzle { base, components })
+            }
+            (Some(_), Some(_)) => None,
+            _ => self.begins_with(base.ty, ty).then_some(ExprKind::Convert(Conversion::Flatten, base)),
+        }
     }
 
     /// A cast that changes nothing names its operand, but DXC assigns through none of a scalar.
