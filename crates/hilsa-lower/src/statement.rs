@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 use hilsa_base::config::FlowHint;
-use hilsa_base::{Stage, Stages};
+use hilsa_base::{Span, Stage, Stages};
 use hilsa_ir::{Op, RegionId, Type, Value, Values};
 use hilsa_sema::tree::{Case, Expr, IfArm, LocalId, Loop, Stmt, StmtKind, Switch};
 
@@ -160,6 +160,10 @@ impl Lowerer<'_, '_> {
 
     fn repeat(&mut self, repeated: &Loop) {
         let is_unrolled = self.unit.is_dxil() && matches!(repeated.hint, FlowHint::Unroll(_));
+        if is_unrolled && matches!(repeated.hint, FlowHint::Unroll(Some(count)) if count.cast_signed() < 0) {
+            let inside = self.start_of_body(repeated);
+            self.unit.diagnostics.error(inside, "the loop around this cannot be unrolled a negative number of times");
+        }
         let test_statements = is_unrolled.then(|| unroll::test_statements(repeated)).flatten();
         let turns_left = test_statements.and_then(|_| self.bind_to_unroll(repeated));
         let (test, rest) = repeated.body.split_at(test_statements.unwrap_or(0));
@@ -188,12 +192,16 @@ impl Lowerer<'_, '_> {
     /// Gives a variable that counts the turns left, if the attribute has a count.
     fn bind_to_unroll(&mut self, repeated: &Loop) -> Option<Value> {
         let FlowHint::Unroll(Some(count @ 1..)) = repeated.hint else {
-            let span = self.builder.span;
-            self.unit.must_unroll.insert(span, repeated.body.first().map_or(span, |first| first.span));
+            self.unit.must_unroll.insert(self.builder.span, self.start_of_body(repeated));
             return None;
         };
         let count = self.builder.context.uint(count);
         Some(self.temporary(count))
+    }
+
+    /// Where DXC reports a loop that it cannot unroll.
+    fn start_of_body(&self, repeated: &Loop) -> Span {
+        repeated.body.first().map_or(self.builder.span, |first| first.span)
     }
 
     fn count_down(&mut self, turns_left: Value, region: RegionId) {

@@ -232,6 +232,10 @@ fn pick(builder: &mut Builder, whole: Value, index: Value) -> Value {
         _ if ty.is_vector() => builder.emit(Op::ExtractAt, Type::of(ty.scalar()), &[whole, index]),
         _ => {
             let parts = builder.parts(whole);
+            // These are resources. If the choice is refused, DXC too names the place where they came together.
+            if let Some(last) = parts.last().and_then(|part| part.as_inst()).filter(|_| !ty.is_numeric()) {
+                builder.span = builder.body()[last].span;
+            }
             builder.choose(index, &parts)
         }
     }

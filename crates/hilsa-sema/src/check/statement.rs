@@ -210,9 +210,6 @@ impl<'a> Checker<'a, '_> {
 
     fn any_loop(&mut self, written: &'a ast::Statement<'a>) -> Checked<StmtKind<'a>> {
         let hint = self.hint(written.attributes, Hinted::Loop);
-        if matches!(hint, FlowHint::Unroll(Some(count)) if (count as i32) < 0) {
-            self.error(written.span, "a loop cannot be unrolled a negative number of times");
-        }
         let (mut condition, step, body, last_test) = match written.kind {
             StatementKind::While { condition, body } => (Some(self.test(condition)), None, body, None),
             StatementKind::DoWhile { body, condition } => (None, None, body, Some(condition)),

@@ -21,7 +21,8 @@ impl Walker<'_> {
             Op::QuadReadLaneAt => all.min(PerQuad.max(self.found.of(operands[1]))),
             Op::QuadAny | Op::QuadAll | Op::QueryLod(_) | Op::Derivative(_, Granularity::Coarse) => all.min(PerQuad),
             Op::RayValue(RayValue::DispatchDimensions) => Uniform,
-            Op::Atomic(_)
+            Op::NonUniform
+            | Op::Atomic(_)
             | Op::CompareExchange
             | Op::UpdateCounter(_)
             | Op::Interpolate(_)

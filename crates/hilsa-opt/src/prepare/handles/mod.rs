@@ -16,7 +16,7 @@ use hilsa_base::config::Target;
 use hilsa_ir::{Body, Context, FloatMode, InstId, Op, Root, Type, TypeKind, Types, Value};
 use rustc_hash::FxHashSet;
 
-use self::origins::{Choices, MOST_ORIGINS, Origin, options};
+use self::origins::{Choice, Choices, MOST_ORIGINS, Origin, options};
 use crate::analysis::{Flow, Uniformity, Variation};
 use crate::pieces;
 use crate::rewrite::rewrite;
@@ -72,15 +72,15 @@ pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostic
             return None;
         }
     };
-    let has_several = choices.0.values().any(|choice| choice.origins.len() > 1);
-    if has_several {
+    let is_unsettled = choices.0.values().any(Choice::is_unsettled);
+    if is_unsettled {
         report(context, body, &flow, &choices, uses::refused(context, body, &flow, &choices, target), diagnostics);
         diagnostics.check().ok()?;
     }
     Some(rewrite(context, body, FloatMode::Exact, |copier, builder, id| {
         let inst = &body[id];
-        let used = if has_several && uses::is_use(inst.op) { body.operands(id) } else { &[] };
-        let chosen = used.iter().filter_map(|&operand| choices.among_several(builder.context, body, operand));
+        let used = if is_unsettled && uses::is_use(inst.op) { body.operands(id) } else { &[] };
+        let chosen = used.iter().filter_map(|&operand| choices.unsettled(builder.context, body, operand));
         match chosen.map(|junction| choices.0[&junction].is_non_uniform).max() {
             Some(is_non_uniform) => {
                 copier.locate(builder, id);
@@ -105,17 +105,20 @@ fn report(
     pending.reverse();
     while let Some((user, junction)) = pending.pop() {
         if seen.insert(junction) {
-            faults.push((body[place_of_choice(body, junction)].span, body[user].span));
-            let earlier =
-                options(body, flow, junction).filter_map(|id| choices.among_several(context, body, id.into()));
+            faults.push((body[place_of_choice(body, junction)].span, junction, user));
+            let earlier = options(body, flow, junction).filter_map(|id| choices.unsettled(context, body, id.into()));
             pending.extend(earlier.map(|earlier| (user, earlier)));
         }
     }
     faults.sort_unstable();
     faults.dedup_by_key(|fault| fault.0);
-    for (choice, user) in faults {
-        diagnostics.error(choice, "this chooses one of several resources, which only an index into one array can do");
-        diagnostics.note(user, "the resource is used here");
+    for (span, junction, user) in faults {
+        let message = match choices.0[&junction].origins.len() {
+            1 => "a resource variable is left without a resource on some path through this",
+            _ => "this makes a choice of one of several resources, which only an index into one array can do",
+        };
+        diagnostics.error(span, message);
+        diagnostics.note(body[user].span, "the resource is used here");
     }
 }
 

@@ -80,6 +80,8 @@ pub(super) struct Choice {
     pub origins: SmallVec<[Origin; 1]>,
     /// Whether lanes may come out of it with different resources.
     pub is_non_uniform: bool,
+    /// Whether some path brings no resource at all.
+    pub may_be_unset: bool,
 }
 
 /// For each junction of handles.
@@ -108,7 +110,7 @@ impl Choices {
         let mut choices = FxHashMap::<InstId, Choice>::default();
         while let Some((junction, origin)) = pending.pop() {
             let is_non_uniform = uniformity.of(junction.into()) > Variation::Uniform;
-            let new = || Choice { is_non_uniform, origins: SmallVec::new() };
+            let new = || Choice { is_non_uniform, may_be_unset: false, origins: SmallVec::new() };
             let origins = &mut choices.entry(junction).or_insert_with(new).origins;
             if origins.contains(&origin) {
                 continue;
@@ -120,16 +122,24 @@ impl Choices {
             origins.push(origin);
             pending.extend(users.get(&junction).into_iter().flatten().map(|&user| (user, origin)));
         }
-        junctions
-            .iter()
-            .find(|junction| !choices.contains_key(junction))
-            .map_or(Ok(Choices(choices)), |&unset| Err(unset))
+        if let Some(&unset) = junctions.iter().find(|junction| !choices.contains_key(junction)) {
+            return Err(unset);
+        }
+        let takes_undefined = |&junction: &InstId| flow.incoming(body, junction).any(Value::is_constant);
+        let mut pending: Vec<_> = junctions.iter().copied().filter(takes_undefined).collect();
+        while let Some(junction) = pending.pop() {
+            let choice = choices.get_mut(&junction).expect("every junction has an origin");
+            if !std::mem::replace(&mut choice.may_be_unset, true) {
+                pending.extend(users.get(&junction).into_iter().flatten());
+            }
+        }
+        Ok(Choices(choices))
     }
 
-    /// The junction that `value` is, or points into, if it has several origins.
-    pub fn among_several(&self, context: &Context, body: &Body, value: Value) -> Option<InstId> {
+    /// The junction that `value` is, or points into, if it does not always hold the same resource or array.
+    pub fn unsettled(&self, context: &Context, body: &Body, value: Value) -> Option<InstId> {
         let junction = handle_of(context, body, value).as_inst()?;
-        self.0.get(&junction).is_some_and(|choice| choice.origins.len() > 1).then_some(junction)
+        self.0.get(&junction).is_some_and(Choice::is_unsettled).then_some(junction)
     }
 }
 
@@ -145,6 +155,10 @@ pub(super) fn handle_of(context: &Context, body: &Body, value: Value) -> Value {
 }
 
 impl Choice {
+    pub fn is_unsettled(&self) -> bool {
+        self.origins.len() > 1 || self.may_be_unset
+    }
+
     /// The position of a handle's origin, and then the indices for each origin. Those of the other origins are zero.
     fn numbers(&self, builder: &mut Builder, copier: &Copier, handle: Value) -> Values {
         if let Some((Op::Select, &[condition, first, second])) = builder.definition(handle) {

@@ -26,7 +26,7 @@ pub(super) fn is_use(op: Op) -> bool {
 
 /// Each use that is an error, with the junction that it uses.
 ///
-/// DXC refuses a choice on DXIL, unless a descriptor heap is among the resources, or it can tell from a later branch which
+/// On DXIL, DXC refuses a choice or a resource that may be unset, unless a descriptor heap is among the resources, or it can tell from a later branch which
 /// is meant. So here a later branch on anything that made the choice is enough.
 pub(super) fn refused(
     context: &Context,
@@ -35,7 +35,8 @@ pub(super) fn refused(
     choices: &Choices,
     target: Target,
 ) -> Vec<(InstId, InstId)> {
-    let chosen = |id: InstId| body.operands(id).iter().filter_map(|&used| choices.among_several(context, body, used));
+    let chosen = |id: InstId| body.operands(id).iter().filter_map(|&used| choices.unsettled(context, body, used));
+    let has_several = |junction: InstId| choices.0[&junction].origins.len() > 1;
     let mut latest_branch = FxHashMap::default();
     let mut refused = Vec::new();
     for (id, inst) in body.insts() {
@@ -45,7 +46,8 @@ pub(super) fn refused(
             }
             Op::Status => {
                 let read = body.operands(id)[0].as_inst();
-                refused.extend(read.into_iter().flat_map(chosen).map(|junction| (id, junction)));
+                let read_from = read.into_iter().flat_map(chosen);
+                refused.extend(read_from.filter(|&junction| has_several(junction)).map(|junction| (id, junction)));
             }
             op if is_use(op) => {
                 let can_branch = (inst.ty == Type::VOID || inst.ty.is_numeric()) && op != Op::Return;
@@ -56,7 +58,11 @@ pub(super) fn refused(
                         || choices.0[&junction].origins.iter().any(is_heap)
                         || relatives(body, flow, junction).iter().any(is_tested)
                 };
-                refused.extend(chosen(id).filter(|&used| !can_branch || !is_allowed(used)).map(|used| (id, used)));
+                refused.extend(
+                    chosen(id)
+                        .filter(|&used| !can_branch && has_several(used) || !is_allowed(used))
+                        .map(|used| (id, used)),
+                );
             }
             _ => {}
         }
