@@ -5,8 +5,8 @@
 //!
 //! A scalar `out` parameter is reported wherever DXC reports it: where no path has written it, or where some branch
 //! leads without fail to a use and past every write. DXC is silent about locals until its validator meets an undefined
-//! operand. So a local is reported only if no path has written it, and only if its value bears on what a shader does.
-//! Vulkan has no such rule, and builds may hold harmless reads, so there it must also spoil a sound value.
+//! operand of arithmetic, and builds may hold harmless reads. So a local is reported only if no path has written it,
+//! and it spoils a sound value that bears on what a shader does.
 
 use hilsa_base::{Span, Stack};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -424,7 +424,7 @@ impl Checker<'_, '_> {
         for Finding { local, span, kind, sink, .. } in walk.findings {
             let variable = &function.locals[local.as_u32() as usize];
             let is_output = (local.as_u32() as usize) < function.parameter_count;
-            let is_harmful = observed.contains(&sink) && (kind == Kind::Mixing || !self.is_vulkan());
+            let is_harmful = observed.contains(&sink) && kind == Kind::Mixing;
             if !(is_output || is_harmful) || !reported.insert(local) {
                 continue;
             }
