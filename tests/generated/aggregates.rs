@@ -4,63 +4,17 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 
-use super::layout::{Field, Leaf, Rule, Struct, Type};
+use super::layout::{Field, Leaf, Rule, SCHEMES, Scheme, Struct, Type};
 use super::scalar::{Class, NATIVE, Scalar, Shape, Value};
 use super::{Recipe, join, pick, recipe};
 use crate::case::Target;
-
-/// A choice of flags, with the rules that it gives constant buffers and structured buffers.
-#[derive(Clone, Copy)]
-struct Scheme {
-    name: &'static str,
-    target: Target,
-    flag: &'static str,
-    constant: Rule,
-    structured: Rule,
-    seeds: u64,
-}
-
-const SCHEMES: [Scheme; 4] = [
-    Scheme {
-        name: "direct3d",
-        target: Target::Dxil,
-        flag: "",
-        constant: Rule::Rows,
-        structured: Rule::Packed,
-        seeds: 12,
-    },
-    Scheme {
-        name: "dx-layout",
-        target: Target::Spirv,
-        flag: "-fvk-use-dx-layout",
-        constant: Rule::Rows,
-        structured: Rule::Packed,
-        seeds: 4,
-    },
-    Scheme {
-        name: "gl-layout",
-        target: Target::Spirv,
-        flag: "-fvk-use-gl-layout",
-        constant: Rule::Std140,
-        structured: Rule::Std430,
-        seeds: 4,
-    },
-    Scheme {
-        name: "scalar-layout",
-        target: Target::Spirv,
-        flag: "-fvk-use-scalar-layout",
-        constant: Rule::Scalar,
-        structured: Rule::Scalar,
-        seeds: 4,
-    },
-];
 
 /// The number of scalars in a struct that is tested.
 const SIZES: std::ops::RangeInclusive<usize> = 16..=36;
 
 pub fn recipes() -> impl Iterator<Item = Recipe> {
     SCHEMES.into_iter().zip(0..).flat_map(|(scheme, index)| {
-        (0..scheme.seeds).map(move |seed| Recipe {
+        (0..if scheme.target == Target::Dxil { 12 } else { 4 }).map(move |seed| Recipe {
             only: Some(scheme.target),
             ..recipe(format!("aggregates/{}-{seed}", scheme.name), move || write(scheme, index * 1000 + seed))
         })
@@ -74,14 +28,9 @@ struct Shaper {
 }
 
 impl Shaper {
-    /// Under Direct3D's rule for constants, Vulkan has no room for what shares a row with such a matrix.
-    fn avoids_short_rows(&self) -> bool {
-        self.scheme.target == Target::Spirv && self.scheme.constant == Rule::Rows
-    }
-
     fn record(&mut self, depth: u32) -> Type {
         let fields = (0..self.random.u32(2..=5))
-            .map(|_| Field { ty: self.member(depth), is_row_major: self.random.bool() && !self.avoids_short_rows() })
+            .map(|_| Field { ty: self.member(depth), is_row_major: self.random.bool() })
             .collect();
         let definition = Rc::new(Struct { name: format!("S{}", self.definitions.len()), fields });
         self.definitions.push(definition.clone());
@@ -92,7 +41,7 @@ impl Shaper {
         let scalar = pick(&mut self.random, &NATIVE);
         // On Vulkan, a matrix has an order only if it holds floats and has two rows and two columns.
         let is_dxil = self.scheme.target == Target::Dxil;
-        let has_matrices = is_dxil || (scalar.class == Class::Float && (scalar.bits > 16 || !self.avoids_short_rows()));
+        let has_matrices = is_dxil || scalar.class == Class::Float;
         let sides = if is_dxil { &[1, 2, 3, 4][..] } else { &[2, 3, 4] };
         match self.random.u32(..10) {
             0 | 1 if depth > 0 => Type::Array(Rc::new(self.member(depth - 1)), pick(&mut self.random, &[1, 2, 3])),
@@ -119,15 +68,15 @@ fn value(scalar: Scalar, leaf: usize, copy: usize) -> Value {
 }
 
 /// The comments that say what one copy of a struct is in memory, such as `in t0 float: 1.5`.
-fn contents(head: &str, ty: &Type, rule: Rule, copy: usize) -> String {
-    let layout = ty.layout(rule, false);
+fn contents(head: &str, ty: &Type, rule: Rule, target: Target, copy: usize) -> String {
+    let layout = ty.layout(rule, target);
     let mut leaves: Vec<(usize, &Leaf)> = layout.leaves.iter().enumerate().collect();
     leaves.sort_by_key(|(_, leaf)| leaf.offset);
     let gap = |from: usize, to: usize| {
         if to > from { format!("//@ {head} uint16: _*{}\n", (to - from) / 2) } else { String::new() }
     };
     let (mut text, mut end) = (String::new(), 0);
-    for (index, Leaf { path, scalar, offset }) in leaves {
+    for (index, Leaf { path, scalar, offset, .. }) in leaves {
         text += &gap(end, *offset);
         text += &format!(
             "/* copy {copy}{path} at {offset} */ //@ {head} {}: {}\n",
@@ -144,7 +93,7 @@ fn write(scheme: Scheme, seed: u64) -> String {
     let ty = loop {
         shaper.definitions.clear();
         let ty = shaper.record(2);
-        if SIZES.contains(&ty.leaves().len()) {
+        if SIZES.contains(&ty.size()) {
             break ty;
         }
     };
@@ -202,6 +151,6 @@ void main(uint zero : SV_GroupIndex) {{
         join(literals, ", "),
         by_leaf("Out[2]", "Constants"),
         by_leaf("Out[zero + 3]", "Structured[0]"),
-        join(buffers.map(|(head, rule, copy)| contents(head, &ty, rule, copy)), ""),
+        join(buffers.map(|(head, rule, copy)| contents(head, &ty, rule, scheme.target, copy)), ""),
     )
 }

@@ -14,15 +14,15 @@ pub struct Number {
 }
 
 /// The result may have bits beyond its width.
-pub type Rule = fn([Number; 3]) -> Lane;
+pub type Rule = fn([Number; 4]) -> Lane;
 
 pub const SATURATE: Rule = |[a, ..]| float(a.f.clamp(0.0, 1.0));
-pub const INTEGER_MAD: Rule = |[a, b, c]| Some(a.u.wrapping_mul(b.u).wrapping_add(c.u));
+pub const INTEGER_MAD: Rule = |[a, b, c, _]| Some(a.u.wrapping_mul(b.u).wrapping_add(c.u));
 
 impl Number {
     /// Each operand comes with its bits, as `width` is the result's.
     pub fn apply(rule: Rule, width: u32, operands: impl Iterator<Item = (Lane, u32)>) -> Lane {
-        let mut numbers = [Number::default(); 3];
+        let mut numbers = [Number::default(); 4];
         for (number, (lane, bits)) in numbers.iter_mut().zip(operands) {
             let u = lane?;
             *number = Number { u, s: (u << (64 - bits)) as i64 >> (64 - bits), f: f32::from_bits(u as u32), bits };
@@ -45,37 +45,40 @@ fn truth(holds: bool) -> Lane {
 
 pub fn core(op: Op) -> Option<Rule> {
     Some(match op {
-        Op::IAdd => |[a, b, _]| Some(a.u.wrapping_add(b.u)),
-        Op::ISub => |[a, b, _]| Some(a.u.wrapping_sub(b.u)),
-        Op::IMul => |[a, b, _]| Some(a.u.wrapping_mul(b.u)),
-        Op::UDiv => |[a, b, _]| a.u.checked_div(b.u),
-        Op::UMod => |[a, b, _]| a.u.checked_rem(b.u),
-        Op::SDiv => |[a, b, _]| signed(a.s.checked_div(b.s)?),
-        Op::SRem => |[a, b, _]| signed(a.s.checked_rem(b.s)?),
+        Op::IAdd => |[a, b, ..]| Some(a.u.wrapping_add(b.u)),
+        Op::ISub => |[a, b, ..]| Some(a.u.wrapping_sub(b.u)),
+        Op::IMul => |[a, b, ..]| Some(a.u.wrapping_mul(b.u)),
+        Op::UDiv => |[a, b, ..]| a.u.checked_div(b.u),
+        Op::UMod => |[a, b, ..]| a.u.checked_rem(b.u),
+        Op::SDiv => |[a, b, ..]| signed(a.s.checked_div(b.s)?),
+        Op::SRem => |[a, b, ..]| signed(a.s.checked_rem(b.s)?),
         Op::SNegate => |[a, ..]| Some(a.u.wrapping_neg()),
-        Op::BitwiseAnd | Op::LogicalAnd => |[a, b, _]| Some(a.u & b.u),
-        Op::BitwiseOr | Op::LogicalOr => |[a, b, _]| Some(a.u | b.u),
-        Op::BitwiseXor => |[a, b, _]| Some(a.u ^ b.u),
+        Op::BitwiseAnd | Op::LogicalAnd => |[a, b, ..]| Some(a.u & b.u),
+        Op::BitwiseOr | Op::LogicalOr => |[a, b, ..]| Some(a.u | b.u),
+        Op::BitwiseXor => |[a, b, ..]| Some(a.u ^ b.u),
         Op::Not | Op::LogicalNot => |[a, ..]| Some(!a.u),
-        Op::ShiftLeftLogical => |[a, b, _]| (b.u < a.bits.into()).then(|| a.u << b.u),
-        Op::ShiftRightLogical => |[a, b, _]| (b.u < a.bits.into()).then(|| a.u >> b.u),
-        Op::ShiftRightArithmetic => |[a, b, _]| (b.u < a.bits.into()).then(|| (a.s >> b.u) as u64),
-        Op::IEqual | Op::LogicalEqual => |[a, b, _]| truth(a.u == b.u),
-        Op::INotEqual | Op::LogicalNotEqual => |[a, b, _]| truth(a.u != b.u),
-        Op::ULessThan => |[a, b, _]| truth(a.u < b.u),
-        Op::ULessThanEqual => |[a, b, _]| truth(a.u <= b.u),
-        Op::UGreaterThan => |[a, b, _]| truth(a.u > b.u),
-        Op::UGreaterThanEqual => |[a, b, _]| truth(a.u >= b.u),
-        Op::SLessThan => |[a, b, _]| truth(a.s < b.s),
-        Op::SLessThanEqual => |[a, b, _]| truth(a.s <= b.s),
-        Op::FOrdEqual => |[a, b, _]| truth(a.f == b.f),
-        Op::FUnordNotEqual => |[a, b, _]| truth(a.f != b.f),
-        Op::FOrdLessThan => |[a, b, _]| truth(a.f < b.f),
-        Op::FOrdLessThanEqual => |[a, b, _]| truth(a.f <= b.f),
-        Op::FAdd => |[a, b, _]| float(a.f + b.f),
-        Op::FSub => |[a, b, _]| float(a.f - b.f),
-        Op::FMul | Op::VectorTimesScalar | Op::MatrixTimesScalar => |[a, b, _]| float(a.f * b.f),
-        Op::FDiv => |[a, b, _]| float(a.f / b.f),
+        Op::ShiftLeftLogical => |[a, b, ..]| (b.u < a.bits.into()).then(|| a.u << b.u),
+        Op::ShiftRightLogical => |[a, b, ..]| (b.u < a.bits.into()).then(|| a.u >> b.u),
+        Op::ShiftRightArithmetic => |[a, b, ..]| (b.u < a.bits.into()).then(|| (a.s >> b.u) as u64),
+        Op::BitFieldUExtract => |[a, b, c, _]| Some(a.u >> b.u & ((1 << c.u) - 1)),
+        Op::BitFieldSExtract => |[a, b, c, _]| signed(a.s << (64 - b.u - c.u) >> (64 - c.u)),
+        Op::BitFieldInsert => |[a, b, c, d]| Some(a.u ^ (a.u ^ b.u << c.u) & ((1 << d.u) - 1) << c.u),
+        Op::IEqual | Op::LogicalEqual => |[a, b, ..]| truth(a.u == b.u),
+        Op::INotEqual | Op::LogicalNotEqual => |[a, b, ..]| truth(a.u != b.u),
+        Op::ULessThan => |[a, b, ..]| truth(a.u < b.u),
+        Op::ULessThanEqual => |[a, b, ..]| truth(a.u <= b.u),
+        Op::UGreaterThan => |[a, b, ..]| truth(a.u > b.u),
+        Op::UGreaterThanEqual => |[a, b, ..]| truth(a.u >= b.u),
+        Op::SLessThan => |[a, b, ..]| truth(a.s < b.s),
+        Op::SLessThanEqual => |[a, b, ..]| truth(a.s <= b.s),
+        Op::FOrdEqual => |[a, b, ..]| truth(a.f == b.f),
+        Op::FUnordNotEqual => |[a, b, ..]| truth(a.f != b.f),
+        Op::FOrdLessThan => |[a, b, ..]| truth(a.f < b.f),
+        Op::FOrdLessThanEqual => |[a, b, ..]| truth(a.f <= b.f),
+        Op::FAdd => |[a, b, ..]| float(a.f + b.f),
+        Op::FSub => |[a, b, ..]| float(a.f - b.f),
+        Op::FMul | Op::VectorTimesScalar | Op::MatrixTimesScalar => |[a, b, ..]| float(a.f * b.f),
+        Op::FDiv => |[a, b, ..]| float(a.f / b.f),
         Op::FNegate => |[a, ..]| float(-a.f),
         Op::UConvert | Op::Bitcast => |[a, ..]| Some(a.u),
         Op::SConvert => |[a, ..]| signed(a.s),
@@ -89,22 +92,22 @@ pub fn core(op: Op) -> Option<Rule> {
 
 pub fn extended(op: Glsl) -> Option<Rule> {
     Some(match op {
-        Glsl::UMin => |[a, b, _]| Some(a.u.min(b.u)),
-        Glsl::UMax => |[a, b, _]| Some(a.u.max(b.u)),
-        Glsl::SMin => |[a, b, _]| signed(a.s.min(b.s)),
-        Glsl::SMax => |[a, b, _]| signed(a.s.max(b.s)),
+        Glsl::UMin => |[a, b, ..]| Some(a.u.min(b.u)),
+        Glsl::UMax => |[a, b, ..]| Some(a.u.max(b.u)),
+        Glsl::SMin => |[a, b, ..]| signed(a.s.min(b.s)),
+        Glsl::SMax => |[a, b, ..]| signed(a.s.max(b.s)),
         Glsl::SAbs => |[a, ..]| signed(a.s.wrapping_abs()),
-        Glsl::FMin | Glsl::NMin => |[a, b, _]| float(a.f.min(b.f)),
-        Glsl::FMax | Glsl::NMax => |[a, b, _]| float(a.f.max(b.f)),
-        Glsl::FClamp | Glsl::NClamp => |[a, b, c]| float((b.f <= c.f).then(|| a.f.clamp(b.f, c.f))?),
+        Glsl::FMin | Glsl::NMin => |[a, b, ..]| float(a.f.min(b.f)),
+        Glsl::FMax | Glsl::NMax => |[a, b, ..]| float(a.f.max(b.f)),
+        Glsl::FClamp | Glsl::NClamp => |[a, b, c, _]| float((b.f <= c.f).then(|| a.f.clamp(b.f, c.f))?),
         Glsl::FAbs => |[a, ..]| float(a.f.abs()),
         Glsl::Floor => |[a, ..]| float(a.f.floor()),
         Glsl::Ceil => |[a, ..]| float(a.f.ceil()),
         Glsl::Trunc => |[a, ..]| float(a.f.trunc()),
         Glsl::Fract => |[a, ..]| float(a.f - a.f.floor()),
-        Glsl::Step => |[a, b, _]| float((b.f >= a.f).into()),
-        Glsl::Fma => |[a, b, c]| float(a.f.mul_add(b.f, c.f)),
-        Glsl::FMix => |[a, b, c]| float(a.f * (1.0 - c.f) + b.f * c.f),
+        Glsl::Step => |[a, b, ..]| float((b.f >= a.f).into()),
+        Glsl::Fma => |[a, b, c, _]| float(a.f.mul_add(b.f, c.f)),
+        Glsl::FMix => |[a, b, c, _]| float(a.f * (1.0 - c.f) + b.f * c.f),
         _ => return None,
     })
 }

@@ -1,4 +1,4 @@
-//! Runs one thread of a compute shader, with no code of the compiler's.
+//! Runs one thread group of a compute shader, as one wave, with no code of the compiler's.
 //!
 //! A driver takes a hundred times as long to compile a seeded program as this takes to run it. This is also stricter:
 //! it tracks undefined values, and fails if one decides a branch or reaches a buffer, or if an index is out of range.
@@ -7,6 +7,7 @@
 mod arithmetic;
 pub mod dxil;
 pub mod spirv;
+pub mod wave;
 
 use crate::Checked;
 

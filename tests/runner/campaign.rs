@@ -3,7 +3,9 @@
 
 use std::fs;
 use std::ops::Range;
-use std::process::Command;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use libtest_mimic::{Completion, Failed, Trial};
@@ -13,7 +15,8 @@ use crate::generated::programs;
 use crate::generated_trials::saved;
 use crate::{Checked, execute, interpreter, tools, warm};
 
-const DRIVER_SHARE: u64 = 200;
+/// Odd, so that programs of several lanes get their turn.
+const DRIVER_SHARE: u64 = 501;
 /// Shrinking one program costs as much as testing a hundred, so a run shrinks only the first few that fail.
 const MOST_SHRUNK: u32 = 3;
 
@@ -22,7 +25,13 @@ const MOST_SHRUNK: u32 = 3;
 struct Variant {
     target: Target,
     level: &'static str,
-    uses_driver: bool,
+    seed: u64,
+}
+
+impl Variant {
+    fn arguments(self, case: &Case) -> Vec<&str> {
+        case.configurations[0].split(' ').chain(self.target.flag()).chain([self.level, "-w"]).collect()
+    }
 }
 
 /// The seeds that a variable of the environment asks for, as `A..B`.
@@ -41,12 +50,30 @@ pub fn trials(seeds: Range<u64>) -> Vec<Trial> {
     seeds.map(|seed| Trial::ignorable_test(format!("programs/{seed}"), move || test(seed))).collect()
 }
 
+/// Compiles the jobs of a batch in one process, and says whether that crashed.
+pub fn crashes_on(jobs: &str, folder: &Path) -> Checked<bool> {
+    let file = folder.join("jobs");
+    fs::write(&file, jobs)?;
+    let status = compiler()?.args(["-j", "1", "--batch"]).arg(file).stderr(Stdio::null()).status()?;
+    Ok(!matches!(status.code(), Some(0 | 1)))
+}
+
 fn test(seed: u64) -> Checked<Completion> {
-    let (text, uses_driver) = (programs::write(seed), seed.is_multiple_of(DRIVER_SHARE));
-    let variants = ["-O3", "-Od"].map(|level| Target::BOTH.map(|target| Variant { target, level, uses_driver }));
+    let (folder, mut jobs, mut builds) = (tempfile::tempdir()?, String::new(), Vec::new());
+    for (target, text) in Target::BOTH.into_iter().zip(programs::write(seed)) {
+        let (source, case) =
+            (folder.path().join(target.name()), Rc::new(Case::parse("program.hlsl", text.as_bytes())?));
+        fs::write(&source, text)?;
+        for level in ["-O3", "-Od"] {
+            let (variant, object) = (Variant { target, level, seed }, source.with_extension(level));
+            jobs += &format!("{} -Fo {} {}\n", variant.arguments(&case).join(" "), object.display(), source.display());
+            builds.push((variant, case.clone(), object));
+        }
+    }
+    crashes_on(&jobs, folder.path())?;
     let mut completion = Completion::Completed;
-    for &variant in variants.as_flattened() {
-        let checked = check(&text, variant).map_err(|fault| report(seed, variant, fault))?;
+    for (variant, case, object) in builds {
+        let checked = check_object(&case, variant, &object).map_err(|fault| report(variant, fault))?;
         if !matches!(checked, Completion::Completed) {
             completion = checked;
         }
@@ -54,17 +81,18 @@ fn test(seed: u64) -> Checked<Completion> {
     Ok(completion)
 }
 
-fn report(seed: u64, variant: Variant, mut fault: Failed) -> Failed {
+fn report(variant @ Variant { target, level, seed }: Variant, fault: Failed) -> Failed {
     static FAILURES: AtomicU32 = AtomicU32::new(0);
-    let mut text = programs::write(seed);
+    let mut text = programs::write(seed)[target as usize].clone();
+    // A batch has kept the compiler's own message to itself.
+    let mut fault = check(&text, variant).err().unwrap_or(fault);
     if FAILURES.fetch_add(1, Ordering::Relaxed) < MOST_SHRUNK {
-        text = programs::shrink(seed, |text| {
+        text = programs::shrink(seed, target, |text| {
             let alike = check(text, variant).err().filter(|other| are_alike(&fault, other));
             alike.map(|other| fault = other).is_some()
         });
     }
-    let fault = format!("at {}: {}", variant.level, fault.message().unwrap_or(""));
-    saved(&format!("programs/{seed}"), variant.target, &text, &fault)
+    saved(&format!("programs/{seed}"), target, &text, &format!("at {level}: {}", fault.message().unwrap_or("")))
 }
 
 /// Keeps shrinking from drifting to a fault of another kind: each kind's message has its own first word.
@@ -73,21 +101,26 @@ fn are_alike(first: &Failed, second: &Failed) -> bool {
     first == second
 }
 
-/// A valid output that gives the right values, but that the translator fails on, is counted as ignored.
-fn check(text: &str, Variant { target, level, uses_driver }: Variant) -> Checked<Completion> {
+fn check(text: &str, variant: Variant) -> Checked<Completion> {
     let (case, folder) = (Case::parse("program.hlsl", text.as_bytes())?, tempfile::tempdir()?);
     let [source, object] = [&case.path, "object"].map(|name| folder.path().join(name));
     fs::write(&source, text)?;
-    let arguments: Vec<_> = case.configurations[0].split(' ').chain(target.flag()).chain([level]).collect();
-    tools::run(compiler()?.args(&arguments).arg("-Fo").args([&object, &source]))?;
-    let bytes = fs::read(&object)?;
-    execute::check_with(&case, |bound| match target {
-        Target::Dxil => interpreter::dxil::run(&warm::list_dxil(&object)?, bound),
+    tools::run(compiler()?.args(variant.arguments(&case)).arg("-Fo").args([&object, &source]))?;
+    check_object(&case, variant, &object)
+}
+
+/// A valid output that gives the right values, but that the translator fails on, is counted as ignored.
+fn check_object(case: &Case, variant @ Variant { target, seed, .. }: Variant, object: &Path) -> Checked<Completion> {
+    let (bytes, arguments) = (fs::read(object)?, variant.arguments(case));
+    execute::check_with(case, |bound| match target {
+        Target::Dxil => interpreter::dxil::run(&warm::list_dxil(object)?, bound),
         Target::Spirv => {
-            warm::validate(target, &object, &arguments).and_then(|()| interpreter::spirv::run(&bytes, bound))
+            warm::validate(target, object, &arguments).and_then(|()| interpreter::spirv::run(&bytes, bound))
         }
     })?;
-    if uses_driver && let Err(fault) = execute::check(&case, target, &bytes) {
+    if seed.is_multiple_of(DRIVER_SHARE)
+        && let Err(fault) = execute::check(case, target, &bytes)
+    {
         if target == Target::Dxil && !execute::is_translatable(&bytes)? {
             return Ok(Completion::ignored_with("the translator makes no valid SPIR-V of it"));
         }

@@ -14,7 +14,12 @@ const FOLDER: &str = "target/generated";
 const QUICK_SEEDS: Range<u64> = 0..16;
 
 pub fn all() -> Vec<Trial> {
-    let programs = QUICK_SEEDS.map(|seed| generated::recipe(format!("programs/{seed}"), move || programs::write(seed)));
+    let programs = QUICK_SEEDS.flat_map(|seed| {
+        Target::BOTH.map(|target| {
+            let write = move || programs::write(seed)[target as usize].clone();
+            Recipe { only: Some(target), ..generated::recipe(format!("programs/{seed}"), write) }
+        })
+    });
     let mut trials = Vec::new();
     for Recipe { name, only, write } in generated::matrices().chain(programs) {
         for target in Target::BOTH.into_iter().filter(|&target| only.is_none_or(|only| only == target)) {

@@ -5,7 +5,7 @@ use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 use std::path::Path;
-use std::process::{Command, ExitCode, Stdio};
+use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
 
 use hilsa::Severity;
@@ -89,10 +89,7 @@ fn test(seeds: Range<u64>, originals: &[Shader], tally: &Mutex<Tally>) -> Checke
         fs::write(path.with_extension("hlsl"), &shader.source)?;
         jobs += &format!("{} -w -Fo {path} {path}.hlsl\n", shader.arguments().join(" "), path = path.display());
     }
-    fs::write(folder.path().join("jobs"), jobs)?;
-    let mut batch = campaign::compiler()?;
-    batch.args(["-j", "1", "--batch"]).arg(folder.path().join("jobs")).stderr(Stdio::null());
-    let has_crashed = !matches!(batch.status()?.code(), Some(0 | 1));
+    let has_crashed = campaign::crashes_on(&jobs, folder.path())?;
     for (seed, shader) in mutants {
         let path = folder.path().join(seed.to_string());
         let fault = match fs::read(&path) {
@@ -131,8 +128,8 @@ fn check(shader: &Shader) -> Checked {
     let folder = tempfile::tempdir()?;
     let [source, object] = ["mutant.hlsl", "object"].map(|name| folder.path().join(name));
     fs::write(&source, &shader.source)?;
-    let mut command: Command = campaign::compiler()?;
-    let output = command.args(shader.arguments()).args(["-w", "-Fo"]).args([&object, &source]).output()?;
+    let output =
+        campaign::compiler()?.args(shader.arguments()).args(["-w", "-Fo"]).args([&object, &source]).output()?;
     match output.status.code() {
         Some(0) => validate(shader, &object),
         Some(1) => Ok(()),

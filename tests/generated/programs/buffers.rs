@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use super::places::{Access, Variable, store};
-use super::statements::{Statement, effect};
-use super::{Generator, Memory, Node, Values, mentions};
+use super::places::{Access, Place, Variable, store};
+use super::statements::{Statement, effect, written};
+use super::types::CONSTANT_STRUCTS;
+use super::{Generator, Node, Values, mentions};
 use crate::generated::join;
-use crate::generated::layout::{Rule, Type};
+use crate::generated::layout::{Layout, Rule, Scheme, Type, widened};
 use crate::generated::scalar::{FLOAT, INT, Scalar, Shape, UINT};
 
 /// The words in each buffer of them.
@@ -24,10 +25,12 @@ const TBUFFER: &str =
     "#ifdef __spirv__\ntbuffer Table : @ { int4 $[2]; }\n#else\nStructuredBuffer<int4> $ : @;\n#endif";
 
 impl Generator {
-    /// `constants` is a struct that a constant buffer can hold.
-    pub(super) fn buffers(&mut self, constants: Type) -> Vec<Buffer> {
-        use Access::{Hidden, Read, ReadElements, WriteElements};
-        let [input, data, logged] = [(); 3].map(|()| self.pick(&self.structs.clone()));
+    pub(super) fn buffers(&mut self) -> Vec<Buffer> {
+        use Access::{Hidden, Read, ReadElements};
+        let structs = self.structs.clone();
+        let [input, data, logged, records] = [(); 4].map(|()| self.pick(&structs));
+        let [constants, scene] = [(); 2].map(|()| self.pick(&structs[..CONSTANT_STRUCTS]));
+        let writable = if self.lanes == 1 { Access::WriteElements } else { ReadElements };
         let (word, ints, floats) =
             (self.word(), Type::Numeric(INT, Shape::Vector(4)), Type::Numeric(FLOAT, Shape::Vector(4)));
         // `$` is the name, `@` the register and `%` the element.
@@ -35,11 +38,13 @@ impl Generator {
             ("cbuffer Block : @ { % $[2]; }", "Constants", "b0", ints.clone(), Some(2), Read),
             ("StructuredBuffer<%> $ : @;", "In", "t1", input, Some(2), ReadElements),
             ("Buffer<%> $ : @;", "Texels", "t2", floats.clone(), Some(3), ReadElements),
-            ("RWStructuredBuffer<%> $ : @;", "Data", "u3", data, Some(2), WriteElements),
+            ("RWStructuredBuffer<%> $ : @;", "Data", "u3", data, Some(2), writable),
             ("RWByteAddressBuffer $ : @;", "Raw", "u4", word.clone(), Some(WORDS), Hidden),
             ("ConstantBuffer<%> $ : @;", "Settings", "b6", constants, None, Read),
             ("ByteAddressBuffer $ : @;", "Bytes", "t7", word.clone(), Some(WORDS), Hidden),
-            ("RWBuffer<%> $ : @;", "Colors", "u8", floats, Some(2), WriteElements),
+            ("RWBuffer<%> $ : @;", "Colors", "u8", floats, Some(2), writable),
+            ("RWByteAddressBuffer $ : @;", "Records", "u12", records, Some(2), Hidden),
+            ("cbuffer Frame : @ { % $[2]; }", "Scene", "b13", scene, Some(2), Read),
             (TBUFFER, "Rows", "t9", ints, Some(2), ReadElements),
             ("[[vk::counter_binding(26)]] AppendStructuredBuffer<%> $ : @;", "Log", "u10", logged, None, Hidden),
             (
@@ -64,7 +69,7 @@ impl Generator {
     }
 
     /// Declares the buffers that `code` uses, with what they hold before it runs and after.
-    pub(super) fn declare_buffers(&self, buffers: &[Buffer], code: &str, after: &Memory) -> String {
+    pub(super) fn declare_buffers(&self, buffers: &[Buffer], scheme: Scheme, code: &str, after: &[i128]) -> String {
         let mut text = String::new();
         for Buffer { declaration, register, variable } in
             buffers.iter().filter(|buffer| mentions(code, &buffer.variable.name))
@@ -90,9 +95,15 @@ impl Generator {
                 }
                 _ => {}
             }
-            text += &contents("in", register, &ty, before);
+            let rule = match variable.name.as_str() {
+                "Records" => Rule::Packed,
+                _ if register.starts_with('b') => scheme.constant,
+                _ => scheme.structured,
+            };
+            let layout = ty.layout(rule, scheme.target);
+            text += &contents("in", register, &layout, before);
             if register.starts_with('u') {
-                text += &contents("out", register, &ty, left);
+                text += &contents("out", register, &layout, left);
             }
         }
         text
@@ -100,10 +111,6 @@ impl Generator {
 
     fn word(&self) -> Type {
         Type::Numeric(UINT, Shape::Scalar)
-    }
-
-    fn global_named(&self, name: &str) -> &Variable {
-        self.variables.iter().find(|variable| variable.name == name).expect("it has been declared")
     }
 
     fn address(&self, name: &str) -> usize {
@@ -115,14 +122,44 @@ impl Generator {
         let name = self.pick(&["Raw", "Raw", "Bytes"]);
         let (word, start) = (self.index(WORDS + 1 - shape.size(), depth), self.address(name));
         let suffix = if scalar == UINT { width(shape) } else { format!("<{}>", shape.type_name(scalar)) };
-        Node::new(format!("{name}.Load{suffix}({} * 4)", word.text), move |memory| {
+        // The product loses the high bits.
+        let high = if self.one_in(8) {
+            format!("({} << 30) + ", self.numeric(UINT, Shape::Scalar, 0).text)
+        } else {
+            String::new()
+        };
+        Node::new(format!("{name}.Load{suffix}(({high}{}) * 4)", word.text), move |memory| {
             let address = start + word.run(memory);
             memory[address..][..shape.size()].iter().map(|&word| scalar.wrap(word)).collect()
         })
     }
 
+    /// A number below `bound` that no compiler can know.
+    pub(super) fn loaded(&mut self, bound: usize) -> Node<usize> {
+        let word = self.raw_load(UINT, Shape::Scalar, 0);
+        Node::new(format!("{} % {bound}", word.text), move |memory| word.run(memory)[0] as usize % bound)
+    }
+
+    /// A struct in a raw buffer, with the text that loads it.
+    pub(super) fn record(&mut self, depth: u32) -> Place {
+        let (records, index) = (self.global_named("Records").place(), self.index(2, depth));
+        let ty = records.ty.innermost().clone();
+        let text = format!("Records.Load<{name}>({} * sizeof({name}))", index.text, name = ty.declare(""));
+        let mut place = records.element(index, ty);
+        place.node.text = text;
+        place
+    }
+
+    fn record_store(&mut self) -> Statement {
+        let target = self.record(1);
+        let value = self.expression(&target.ty, 1);
+        let call = target.node.text.replacen("Load", "Store", 1);
+        written(format!("{}, {})", &call[..call.len() - 1], value.text), target, value)
+    }
+
     pub(super) fn buffer_statement(&mut self) -> Statement {
-        match self.below(8) {
+        match self.below(9) {
+            8 => self.record_store(),
             0..=2 => self.raw_store(),
             3..=5 => self.atomic(),
             6 => self.append(),
@@ -195,13 +232,15 @@ fn width(shape: Shape) -> String {
     if shape == Shape::Scalar { String::new() } else { shape.size().to_string() }
 }
 
-/// The `in` or `out` comments of a buffer that holds a `ty`.
-fn contents(direction: &str, register: &str, ty: &Type, values: &[i128]) -> String {
-    let rule = if register.starts_with('b') { Rule::Rows } else { Rule::Packed };
-    let mut words = Vec::new();
-    for (leaf, &value) in ty.layout(rule, false).leaves.iter().zip(values) {
-        words.resize(words.len().max(leaf.offset / 4 + 1), (UINT, 0));
-        words[leaf.offset / 4] = (leaf.scalar, value);
+/// The `in` or `out` comments of a buffer. Its padding is zero.
+fn contents(direction: &str, register: &str, layout: &Layout, values: &[i128]) -> String {
+    let mut words = vec![(UINT, 0); layout.stride() / 4];
+    for (leaf, &value) in layout.leaves.iter().zip(values) {
+        let word = &mut words[leaf.offset / 4];
+        *word = match leaf.scalar {
+            scalar if scalar == widened(scalar) => (scalar, value),
+            bit_field => (UINT, word.1 | (value & ((1 << bit_field.bits) - 1)) << leaf.shift),
+        };
     }
     let comment = |run: &[(Scalar, i128)]| {
         format!("//@ {direction} {register} {}: {}", run[0].0.directive(), join(run.iter().map(|word| word.1), " "))

@@ -2,7 +2,7 @@
 
 use super::{FLOAT_LIMIT, Generator, Node, SCALARS, Values, words};
 use crate::generated::join;
-use crate::generated::layout::Type;
+use crate::generated::layout::{Type, widened};
 use crate::generated::operation_table::matrix_product;
 use crate::generated::scalar::{BOOL, Class, FLOAT, INT, Scalar, Shape, UINT, Value};
 
@@ -39,6 +39,14 @@ const INTEGER_FORMS: [Form; 14] = [
     ("abs(A)", |_, [a, ..]| a.abs()),
     ("mad(A, B, C)", |_, [a, b, c]| a.wrapping_mul(b).wrapping_add(c)),
     ("select(A < B, B, C)", |_, [a, b, c]| if a < b { b } else { c }),
+];
+
+const LITERAL_OPERATORS: [Form; 5] = [
+    ("/", |_, [a, b, _]| a / b),
+    ("%", |_, [a, b, _]| a % b),
+    (">>", |_, [a, b, _]| a >> b),
+    ("*", |_, [a, b, _]| a * b),
+    ("+", |_, [a, b, _]| a + b),
 ];
 
 /// These cannot leave the range of their operands.
@@ -95,7 +103,7 @@ pub fn list(ty: &Type, values: &[i128]) -> String {
 }
 
 pub fn zero(ty: &Type) -> Node<Values> {
-    let size = ty.leaves().len();
+    let size = ty.size();
     Node::new(format!("(({})0)", ty.declare("")), move |_| vec![0; size])
 }
 
@@ -120,11 +128,21 @@ impl Generator {
     pub(super) fn expression(&mut self, ty: &Type, depth: u32) -> Node<Values> {
         match *ty {
             Type::Numeric(scalar, shape) => self.numeric(scalar, shape, depth),
+            Type::Bits(scalar) => self.narrowed(scalar, depth),
+            Type::Struct(_) if *ty == *self.global_named("Records").ty.innermost() && self.one_in(2) => {
+                self.record(depth).read()
+            }
             _ => self
                 .prunable(|this| this.place_of(ty, false, depth))
                 .flatten()
                 .map_or_else(|| zero(ty), |place| place.read()),
         }
+    }
+
+    /// A scalar, as a variable of its type holds it even if that is a bit-field.
+    pub(super) fn narrowed(&mut self, scalar: Scalar, depth: u32) -> Node<Values> {
+        let value = self.numeric(widened(scalar), Shape::Scalar, depth);
+        map(value.text.clone(), value, move |values| vec![scalar.wrap(values[0])])
     }
 
     pub(super) fn condition(&mut self, depth: u32) -> Node<bool> {
@@ -135,8 +153,12 @@ impl Generator {
     pub(super) fn numeric(&mut self, scalar: Scalar, shape: Shape, depth: u32) -> Node<Values> {
         let made = self.prunable(|this| match this.below(12) {
             _ if depth == 0 => this.operand(scalar, shape, 0),
+            0..=4 if this.lanes > 1 && shape == Shape::Scalar && matches!(scalar, BOOL | UINT) => {
+                this.divergent(scalar)
+            }
             0..=2 if scalar != BOOL => this.operand(scalar, shape, depth),
             3 => this.conversion(scalar, shape, depth - 1),
+            4 if shape == Shape::Scalar && this.one_in(3) => cast(this.literal_choice(depth - 1), scalar, shape),
             4 => this.choice(scalar, shape, depth - 1),
             5 if shape != Shape::Scalar => this.construction(scalar, shape, depth - 1),
             6 if scalar != BOOL && scalar.bits == 32 => this.product(scalar, shape, depth - 1),
@@ -165,6 +187,12 @@ impl Generator {
     fn operand(&mut self, scalar: Scalar, shape: Shape, depth: u32) -> Node<Values> {
         if matches!(scalar, INT | UINT) && !matches!(shape, Shape::Matrix(..)) && self.one_in(8) {
             return self.raw_load(scalar, shape, depth);
+        }
+        if matches!(scalar, INT | UINT) && shape == Shape::Scalar && !self.bit_fields.is_empty() && self.one_in(8) {
+            let ty = self.pick(&self.bit_fields.clone());
+            if let Some(place) = self.place_of(&ty, false, depth) {
+                return cast(place.read(), scalar, shape);
+            }
         }
         if !self.one_in(5)
             && let Some(place) = self.place_of(&Type::Numeric(scalar, shape), false, depth)
@@ -234,6 +262,18 @@ impl Generator {
             (self.condition(depth), self.numeric(scalar, shape, depth), self.numeric(scalar, shape, depth));
         let text = format!("({} ? {} : {})", test.text, yes.text, no.text);
         Node::new(text, move |memory| if test.run(memory) { yes.run(memory) } else { no.run(memory) })
+    }
+
+    /// Numbers with no suffix stay signed integers around a `?:`, whatever type their use has.
+    fn literal_choice(&mut self, depth: u32) -> Node<Values> {
+        let (test, [yes, no]) = (self.condition(depth), [(); 2].map(|()| self.random.i128(-20..20)));
+        let text = format!("({} ? {yes} : {no})", test.text);
+        let choice = Node::new(text, move |memory| vec![if test.run(memory) { yes } else { no }]);
+        (0..1 + self.below(2)).fold(choice, |left, _| {
+            let ((operator, meaning), right) = (self.pick(&LITERAL_OPERATORS), self.random.i128(1..5));
+            let text = format!("({} {operator} {right})", left.text);
+            map(text, left, move |values| vec![meaning(INT, [values[0], right, 0])])
+        })
     }
 
     fn construction(&mut self, scalar: Scalar, shape: Shape, depth: u32) -> Node<Values> {

@@ -4,6 +4,8 @@
 //! memory. Nothing recurses, so every variable has one address. Every scalar is held as an integer: floats only ever
 //! hold whole numbers, small enough that no order of evaluation rounds them.
 //!
+//! Some programs have several lanes. Those write no memory that lanes share, and have wave operations instead.
+//!
 //! To shrink a program, it is made again from its seed with chosen nodes pruned: a statement vanishes, and an
 //! expression becomes zero.
 
@@ -12,19 +14,54 @@ mod expressions;
 mod functions;
 mod places;
 mod statements;
+mod types;
+mod waves;
 
 use std::collections::BTreeSet;
+use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
 use fastrand::Rng;
-use functions::Function;
+use functions::{Code, Function};
 use places::{Access, Variable};
 
-use super::layout::{Field, Struct, Type};
+use super::layout::{SCHEMES, Scheme, Type};
 use super::scalar::{BOOL, Class, FLOAT, INT, INT64, Scalar, Shape, UINT, UINT64};
 use super::{join, pick};
+use crate::case::Target;
+use crate::interpreter::wave::Wave;
 
-type Memory = Vec<i128>;
+/// What one lane sees.
+#[derive(Clone, Default)]
+struct Memory {
+    scalars: Vec<i128>,
+    wave: Wave,
+}
+
+impl Memory {
+    /// Runs code in a turn of a loop, or for the call at a site.
+    fn within<T>(&mut self, step: usize, run: impl FnOnce(&mut Memory) -> T) -> T {
+        self.wave.path.push(step);
+        let result = run(self);
+        self.wave.path.pop();
+        result
+    }
+}
+
+impl Deref for Memory {
+    type Target = Vec<i128>;
+
+    fn deref(&self) -> &Vec<i128> {
+        &self.scalars
+    }
+}
+
+impl DerefMut for Memory {
+    fn deref_mut(&mut self) -> &mut Vec<i128> {
+        &mut self.scalars
+    }
+}
+
 /// The scalars of a value, in the order of an initialiser list.
 type Values = Vec<i128>;
 
@@ -46,15 +83,19 @@ impl<T> Node<T> {
 
 /// No float in a variable is larger.
 const FLOAT_LIMIT: i128 = 256;
-/// The scalars of aggregates, which lie side by side in a buffer.
-const WORDS: [Scalar; 4] = [BOOL, INT, UINT, FLOAT];
+/// In a program that has more than one.
+const LANES: usize = 4;
 const SCALARS: [Scalar; 12] = [BOOL, INT, INT, INT, UINT, UINT, UINT, FLOAT, FLOAT, FLOAT, INT64, UINT64];
 
 struct Generator {
     random: Rng,
     /// As it is when the program starts.
     memory: Memory,
+    lanes: usize,
+    /// How many calls and wave operations have been made.
+    sites: usize,
     structs: Vec<Type>,
+    bit_fields: Vec<Type>,
     /// Those in scope.
     variables: Vec<Variable>,
     functions: Vec<Rc<Function>>,
@@ -69,15 +110,16 @@ struct Generator {
     live: Vec<usize>,
 }
 
-pub fn write(seed: u64) -> String {
+/// The test for each of [`Target::BOTH`]. They differ in how their buffers are laid out.
+pub fn write(seed: u64) -> [String; 2] {
     Generator::new(seed, BTreeSet::new()).program()
 }
 
 /// The smallest program found, among those that pruning makes of `seed`'s, for which `fails` still holds.
-pub fn shrink(seed: u64, mut fails: impl FnMut(&str) -> bool) -> String {
+pub fn shrink(seed: u64, target: Target, mut fails: impl FnMut(&str) -> bool) -> String {
     let make = |pruned: &BTreeSet<usize>| {
         let mut generator = Generator::new(seed, pruned.clone());
-        (generator.program(), generator.live)
+        (std::mem::take(&mut generator.program()[target as usize]), generator.live)
     };
     let (mut pruned, mut next) = (BTreeSet::new(), 0);
     let (mut text, mut live) = make(&pruned);
@@ -109,7 +151,10 @@ impl Generator {
         Generator {
             random: Rng::with_seed(seed),
             pruned,
-            memory: Vec::new(),
+            memory: Memory::default(),
+            lanes: if seed % 4 == 3 { LANES } else { 1 },
+            sites: 0,
+            bit_fields: Vec::new(),
             structs: Vec::new(),
             variables: Vec::new(),
             functions: Vec::new(),
@@ -145,32 +190,9 @@ impl Generator {
         Some(made)
     }
 
-    fn shape(&mut self) -> Shape {
-        match self.below(10) {
-            0..=4 => Shape::Scalar,
-            5..=8 => Shape::Vector(2 + self.below(3)),
-            _ => Shape::Matrix(2 + self.below(2), 2 + self.below(2)),
-        }
-    }
-
-    fn numeric_type(&mut self) -> Type {
-        Type::Numeric(self.pick(&SCALARS), self.shape())
-    }
-
-    /// A type that a buffer can hold.
-    fn storable_type(&mut self) -> Type {
-        match self.below(8) {
-            0 | 1 if !self.structs.is_empty() => self.pick(&self.structs.clone()),
-            2 | 3 => match self.storable_type() {
-                element if element.leaves().len() <= 6 => Type::Array(Rc::new(element), 2 + self.below(3)),
-                large => large,
-            },
-            _ => Type::Numeric(self.pick(&WORDS), self.shape()),
-        }
-    }
-
-    fn any_type(&mut self) -> Type {
-        if self.one_in(3) { self.storable_type() } else { self.numeric_type() }
+    fn site(&mut self) -> usize {
+        self.sites += 1;
+        self.sites
     }
 
     fn scalar_value(&mut self, scalar: Scalar) -> i128 {
@@ -182,31 +204,6 @@ impl Generator {
             _ => self.random.i8(-2..9).into(),
         };
         scalar.wrap(value)
-    }
-
-    /// Vulkan gives a matrix an order only if it holds floats, and in a constant buffer has room only for some.
-    fn field(&mut self, is_constant: bool) -> Field {
-        loop {
-            let ty = self.storable_type();
-            let is_row_major = match *ty.innermost() {
-                Type::Numeric(FLOAT, Shape::Matrix(..)) => !is_constant && self.one_in(2),
-                Type::Numeric(_, Shape::Matrix(..)) | Type::Struct(_) if is_constant => continue,
-                _ => true,
-            };
-            return Field { ty, is_row_major };
-        }
-    }
-
-    fn define_struct(&mut self, is_constant: bool) -> String {
-        let definition = loop {
-            let fields = (0..2 + self.below(3)).map(|_| self.field(is_constant)).collect();
-            let definition = Rc::new(Struct { name: format!("S{}", self.structs.len()), fields });
-            if Type::Struct(definition.clone()).leaves().len() <= 20 {
-                break definition;
-            }
-        };
-        self.structs.push(Type::Struct(definition.clone()));
-        definition.definition()
     }
 
     /// Declares a variable, with random contents from the start.
@@ -221,11 +218,13 @@ impl Generator {
     /// Declares a static or groupshared variable. Gives its declaration, and the statement that must come first.
     fn global(&mut self, index: usize) -> (String, String, Variable) {
         let (name, ty, is_shared) = match index {
-            0 => ("tallies".to_owned(), Type::Array(Rc::new(Type::Numeric(UINT, Shape::Scalar)), 4), true),
-            1 => ("g1".to_owned(), self.storable_type(), true),
+            0 => ("tallies".to_owned(), Type::Array(Rc::new(Type::Numeric(UINT, Shape::Scalar)), 4), self.lanes == 1),
+            1 => ("g1".to_owned(), self.storable_type(), self.lanes == 1),
+            2 => ("objects".to_owned(), Type::Array(Rc::new(self.class()), 2), false),
+            3 => ("g3".to_owned(), self.class(), false),
             _ => (format!("g{index}"), self.any_type(), false),
         };
-        let is_constant = !is_shared && self.one_in(4);
+        let is_constant = index > 3 && self.one_in(4);
         let variable = self.filled(&name, ty.clone(), if is_constant { Access::Read } else { Access::Write });
         let list = expressions::list(&ty, &self.memory[variable.addresses()]);
         if is_shared {
@@ -239,45 +238,67 @@ impl Generator {
         )
     }
 
-    fn program(&mut self) -> String {
-        let structs = join([true, false, false].map(|is_constant| self.define_struct(is_constant)), "");
+    fn program(&mut self) -> [String; 2] {
+        let structs = self.define_structs();
         self.check = self.declare("check", Type::Numeric(UINT, Shape::Scalar), Access::Hidden).addresses().start;
-        let buffers = self.buffers(self.structs[0].clone());
-        let globals: Vec<_> = (0..5).map(|index| self.global(index)).collect();
+        let buffers = self.buffers();
+        let vulkan = self.pick(&SCHEMES[1..]);
+        let version = self.pick(&["1.0", "1.1", "1.3"][usize::from(self.lanes > 1)..]);
+        let globals: Vec<_> = (0..7).map(|index| self.global(index)).collect();
         let helpers = self.below(4);
-        let (functions, run) = self.define_functions(helpers);
-        let mut memory = self.memory.clone();
-        run.run(&mut memory);
+        let Code { methods, definitions, body } = self.define_functions(helpers);
+        let lanes = Wave::run(self.lanes, |wave| {
+            let mut memory = Memory { scalars: self.memory.to_vec(), wave: std::mem::take(wave) };
+            body.run(&mut memory);
+            *wave = memory.wave;
+            Ok(memory.scalars)
+        });
+        let lanes = lanes.expect("the lanes of a program agree");
 
-        let mut text = format!("// Seeded program\n//@ args: -T cs_6_0 -fvk-use-dx-layout\n{structs}");
-        text += &self.declare_buffers(&buffers, &functions, &memory);
-        let (mut start, mut end, mut count) = (String::new(), String::new(), 0);
-        for (declaration, first, variable) in globals.iter().filter(|global| mentions(&functions, &global.2.name)) {
-            text += declaration;
+        let (mut declarations, mut start, mut results) =
+            (String::new(), String::new(), vec![("check".into(), self.check)]);
+        for (declaration, first, variable) in globals.iter().filter(|global| mentions(&definitions, &global.2.name)) {
+            declarations += declaration;
             start += first;
-            for (address, leaf) in
-                variable.addresses().zip(variable.ty.leaves()).filter(|_| variable.access == Access::Write)
-            {
-                count += 1;
-                end += &format!(
-                    "  Out[{count}] = int({}{}); //@ out u5 int: {}\n",
-                    variable.name, leaf.path, memory[address] as i32
-                );
-            }
+            let paths = variable.ty.leaves().into_iter().map(|leaf| format!("{}{}", variable.name, leaf.path));
+            results.extend(paths.zip(variable.addresses()).filter(|_| variable.access == Access::Write));
         }
-        format!(
-            "{text}RWStructuredBuffer<int> Out : register(u5);\nstatic uint check = 0;\n\n\
-             void observe(int value) {{ check = check * 31 + value; }}\n\n{functions}\
-             [numthreads(1, 1, 1)]\nvoid main() {{\n{start}  run();\n  Out[0] = check; //@ out u5 uint: {}\n{end}}}\n",
-            memory[self.check]
-        )
+        let (parameter, lane) = if self.lanes > 1 { ("uint thread : SV_GroupIndex", "thread") } else { ("", "0") };
+        let result = |(index, (path, address)): (usize, &(String, usize))| {
+            let values = join(lanes.iter().map(|memory| memory[*address] as i32), " ");
+            format!("  Out[lane + {}] = int({path}); //@ out u5 int: {values}\n", index * self.lanes)
+        };
+        let code = format!(
+            "{declarations}{OBSERVERS}{definitions}[numthreads({}, 1, 1)]\nvoid main({parameter}) {{\n  \
+             lane = {lane};\n{start}  run();\n{}}}\n",
+            self.lanes,
+            join(results.iter().enumerate().map(result), "")
+        );
+        [SCHEMES[0], vulkan].map(|scheme @ Scheme { target, flag, .. }| {
+            format!(
+                "// Seeded program\n//@ only: {}\n//@ args: -T cs_6_0 -fspv-target-env=vulkan{version} {flag}\n{structs}{}{}{code}",
+                target.name(),
+                self.class_definition(&methods),
+                self.declare_buffers(&buffers, scheme, &definitions, &lanes[0])
+            )
+        })
     }
 }
+
+const OBSERVERS: &str = "RWStructuredBuffer<int> Out : register(u5);
+static uint lane, check = 0;
+
+void observe(int value) { check = check * 31 + value; }
+uint noted(uint index) { observe(index); return index; }
+
+";
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character: char| !character.is_ascii_alphanumeric())
 }
 
 fn mentions(text: &str, name: &str) -> bool {
-    words(text).any(|word| word == name)
+    let is_in_word = |character: char| character.is_ascii_alphanumeric();
+    text.match_indices(name)
+        .any(|(at, _)| !text[..at].ends_with(is_in_word) && !text[at + name.len()..].starts_with(is_in_word))
 }

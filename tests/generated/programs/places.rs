@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::{Generator, Node, Values};
-use crate::generated::layout::Type;
+use crate::generated::layout::{Field, Type};
 use crate::generated::scalar::{Scalar, Shape, UINT};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
     Read,
     Write,
+    /// `this`, whose first scalar holds the address of the object.
+    Reference,
     /// A buffer, which is no value itself.
     ReadElements,
     WriteElements,
@@ -27,19 +29,24 @@ pub struct Variable {
 
 impl Variable {
     pub fn addresses(&self) -> Range<usize> {
-        self.address..self.address + self.ty.leaves().len()
+        self.address..self.address + self.ty.size()
     }
 
     pub fn place(&self) -> Place {
-        let addresses = self.addresses();
-        let node = Node::new(self.name.clone(), move |_| addresses.clone().collect());
-        Place { ty: self.ty.clone(), root: self.name.clone(), node }
+        let (addresses, is_reference) = (self.addresses(), self.access == Access::Reference);
+        let node = Node::new(self.name.clone(), move |memory| {
+            let start = if is_reference { memory[addresses.start] as usize } else { addresses.start };
+            (start..start + addresses.len()).collect()
+        });
+        let may_be_this =
+            is_reference || self.ty.innermost().declare("") == "Class" && !self.name.starts_with(['v', 'p']);
+        Place { ty: self.ty.clone(), root: if may_be_this { "this" } else { &self.name }.to_owned(), node }
     }
 }
 
 pub struct Place {
     pub ty: Type,
-    /// The variable that it is part of.
+    /// The variable that it is part of. Those that `this` may refer to count as one.
     pub root: String,
     /// Gives the address of each scalar.
     pub node: Node<Vec<usize>>,
@@ -50,6 +57,19 @@ impl Place {
         Node::new(self.node.text.clone(), move |memory| {
             self.node.run(memory).into_iter().map(|at| memory[at]).collect()
         })
+    }
+
+    pub fn element(self, index: Node<usize>, ty: Type) -> Place {
+        let size = ty.size();
+        let node = Node::new(format!("{}[{}]", self.node.text, index.text), move |memory| {
+            self.node.run(memory)[index.run(memory) * size..][..size].to_vec()
+        });
+        Place { ty, root: self.root, node }
+    }
+
+    fn field(self, fields: &[Field], index: usize) -> Place {
+        let (start, ty) = (fields[..index].iter().map(|field| field.ty.size()).sum(), &fields[index].ty);
+        self.select(&format!(".f{index}"), ty.clone(), (start..start + ty.size()).collect())
     }
 
     fn select(self, suffix: &str, ty: Type, scalars: Vec<usize>) -> Place {
@@ -88,6 +108,10 @@ impl Generator {
         variable
     }
 
+    pub(super) fn global_named(&self, name: &str) -> &Variable {
+        self.variables.iter().find(|variable| variable.name == name).expect("it has been declared")
+    }
+
     /// Declares a variable whose name is new.
     pub(super) fn local(&mut self, prefix: char, ty: Type, access: Access) -> Variable {
         self.declare(&format!("{prefix}{}", self.memory.len()), ty, access)
@@ -95,17 +119,18 @@ impl Generator {
 
     /// A place of the given type, if there is one. The latest variables are the likeliest.
     pub(super) fn place_of(&mut self, wanted: &Type, is_written: bool, depth: u32) -> Option<Place> {
-        let suits = |variable: &&Variable| match (variable.access, &variable.ty) {
+        let suits = |variable: &Variable| match (variable.access, &variable.ty) {
             (Access::Hidden, _) => false,
             (Access::Read | Access::ReadElements, _) if is_written => false,
             (Access::ReadElements | Access::WriteElements, Type::Array(element, _)) => contains(element, wanted),
             (_, ty) => contains(ty, wanted),
         };
-        let candidates: Vec<_> = self.variables.iter().filter(suits).cloned().collect();
+        let candidates: Vec<_> = (0..self.variables.len()).filter(|&index| suits(&self.variables[index])).collect();
         if candidates.is_empty() {
             return None;
         }
-        let mut place = candidates[self.below(candidates.len()).max(self.below(candidates.len()))].place();
+        let chosen = candidates[self.below(candidates.len()).max(self.below(candidates.len()))];
+        let mut place = self.variables[chosen].place();
         while place.ty != *wanted {
             place = self.part(place, wanted, depth);
         }
@@ -123,11 +148,23 @@ impl Generator {
     /// Any place that can be written.
     pub(super) fn target(&mut self) -> Place {
         loop {
-            let ty = if self.one_in(3) { self.pick(&self.variables.clone()).ty } else { self.any_type() };
+            let ty = match self.below(9) {
+                0 if !self.bit_fields.is_empty() => self.pick(&self.bit_fields.clone()),
+                1..=3 => {
+                    let index = self.below(self.variables.len());
+                    self.variables[index].ty.clone()
+                }
+                _ => self.any_type(),
+            };
             if let Some(place) = self.place_of(&ty, true, 2) {
                 return place;
             }
         }
+    }
+
+    pub(super) fn field_of(&mut self, place: Place) -> Place {
+        let Type::Struct(definition) = place.ty.clone() else { unreachable!("only a struct has fields") };
+        place.field(&definition.fields, self.below(definition.fields.len()))
     }
 
     /// One step from a place towards a part of type `wanted`.
@@ -137,16 +174,12 @@ impl Generator {
             (Type::Struct(definition), _) => {
                 let fields = &definition.fields;
                 let suitable: Vec<_> = (0..fields.len()).filter(|&index| contains(&fields[index].ty, wanted)).collect();
-                let index = self.pick(&suitable);
-                let start = fields[..index].iter().map(|field| field.ty.leaves().len()).sum();
-                let ty = fields[index].ty.clone();
-                let scalars = (start..start + ty.leaves().len()).collect();
-                place.select(&format!(".f{index}"), ty, scalars)
+                place.field(fields, self.pick(&suitable))
             }
             (Type::Numeric(scalar, shape), &Type::Numeric(_, part)) => {
                 self.components(place, scalar, shape, part, depth)
             }
-            (Type::Numeric(..), _) => unreachable!("a number holds only numbers"),
+            (Type::Numeric(..) | Type::Bits(_), _) => unreachable!("a number holds only numbers"),
         }
     }
 
@@ -175,11 +208,7 @@ impl Generator {
     }
 
     pub(super) fn element(&mut self, place: Place, ty: Type, length: usize, depth: u32) -> Place {
-        let (index, size) = (self.index(length, depth), ty.leaves().len());
-        let node = Node::new(format!("{}[{}]", place.node.text, index.text), move |memory| {
-            place.node.run(memory)[index.run(memory) * size..][..size].to_vec()
-        });
-        Place { ty, root: place.root, node }
+        place.element(self.index(length, depth), ty)
     }
 
     /// A constant or computed number below `bound`.

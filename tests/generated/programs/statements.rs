@@ -7,8 +7,8 @@ use super::functions::Function;
 use super::places::{Access, Place, Variable, store};
 use super::{Generator, Memory, Node, Values, mentions};
 use crate::generated::join;
-use crate::generated::layout::Type;
-use crate::generated::scalar::{INT, Shape, UINT};
+use crate::generated::layout::{Type, widened};
+use crate::generated::scalar::{FLOAT, INT, Shape, UINT};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Flow {
@@ -28,8 +28,8 @@ const MOST_ITERATIONS: usize = 4;
 pub struct Surroundings {
     result: Option<Variable>,
     depth: u32,
-    can_break: bool,
-    can_continue: bool,
+    pub can_break: bool,
+    pub can_continue: bool,
     /// How often the current block may run in one call.
     repeats: usize,
     pub weight: usize,
@@ -52,7 +52,7 @@ pub fn effect(text: String, run: impl Fn(&mut Memory) + 'static) -> Statement {
     })
 }
 
-fn written(text: String, target: Place, value: Node<Values>) -> Statement {
+pub fn written(text: String, target: Place, value: Node<Values>) -> Statement {
     effect(text, move |memory| {
         let (values, addresses) = (value.run(memory), target.node.run(memory));
         store(memory, addresses, values);
@@ -70,7 +70,7 @@ fn sequence(statements: Vec<Statement>) -> Statement {
 }
 
 impl Generator {
-    fn block(&mut self, around: &mut Surroundings) -> Statement {
+    pub(super) fn block(&mut self, around: &mut Surroundings) -> Statement {
         around.depth += 1;
         let count = 1 + self.below(3);
         let block = self.block_after(Vec::new(), count, around, false);
@@ -116,9 +116,12 @@ impl Generator {
                 ty => this.observation(variable.place().read(), ty),
             }));
         }
+        if self.lanes > 1 && self.one_in(2) {
+            statements.extend(self.prunable(Self::wave_statement));
+        }
         if returns {
             statements.push(self.return_statement(around));
-        } else if around.depth > 0 && self.one_in(4) {
+        } else if around.depth > 0 && self.one_in(if self.lanes > 1 { 2 } else { 4 }) {
             statements.extend(self.prunable(|this| this.jump(around)));
         }
         self.variables.truncate(outer);
@@ -138,11 +141,21 @@ impl Generator {
         };
         let variable = self.local('v', ty, Access::Write);
         let text = format!("{} = {}", variable.ty.declare(&variable.name), value.text);
-        (variable.name.clone(), written(text, variable.place(), value))
+        if !self.one_in(10) {
+            return (variable.name.clone(), written(text, variable.place(), value));
+        }
+        // A static is initialised when control first passes it.
+        let first = written(format!("static {text}"), variable.place(), value);
+        let has_passed = self.memory.len();
+        self.memory.push(0);
+        let once = Node::new(first.text.clone(), move |memory| {
+            if std::mem::replace(&mut memory[has_passed], 1) == 0 { first.run(memory) } else { Flow::Next }
+        });
+        (variable.name, once)
     }
 
     fn initializer_list(&mut self, ty: &Type) -> Node<Values> {
-        let parts: Vec<_> = ty.leaves().iter().map(|leaf| self.numeric(leaf.scalar, Shape::Scalar, 0)).collect();
+        let parts: Vec<_> = ty.leaves().iter().map(|leaf| self.narrowed(leaf.scalar, 0)).collect();
         let text = format!("{{{}}}", join(parts.iter().map(|part| &part.text), ", "));
         Node::new(text, move |memory| parts.iter().flat_map(|part| part.run(memory)).collect())
     }
@@ -189,18 +202,22 @@ impl Generator {
 
     fn statement(&mut self, around: &mut Surroundings) -> Statement {
         let can_nest = around.depth < MOST_DEPTH && around.weight + around.repeats * MOST_ITERATIONS * 2 < MOST_WEIGHT;
-        match self.below(17) {
+        match self.below(18) {
             0..=2 if can_nest => self.branch(around),
             3..=5 if can_nest => self.counted_loop(around),
+            6 if can_nest && self.lanes > 1 && self.one_in(2) => self.waterfall(around),
             6 if can_nest => self.switch(around),
             7 | 8 if around.depth > 0 => {
                 let (test, jump) = (self.condition(2), self.jump(around));
                 let text = format!("if ({}) {}", test.text, jump.text);
                 Node::new(text, move |memory| if test.run(memory) { jump.run(memory) } else { Flow::Next })
             }
+            9..=11 if self.lanes > 1 => self.wave_statement(),
+            12..=14 if self.lanes > 1 && can_nest => self.branch(around),
             9 | 10 => self.buffer_statement(),
             11 | 12 => self.small_branch(),
             13 => self.copy_and_change(),
+            17 if self.one_in(2) => self.precise_rounding(),
             _ => self.update(),
         }
     }
@@ -251,12 +268,45 @@ impl Generator {
         Node::new(indented(&block.text) + "\n", move |memory| block.run(memory))
     }
 
+    /// Assigns to the object of a method, and then looks into a parameter, whose argument may have been the object.
+    pub(super) fn change_and_observe(&mut self, this: &Variable, parameter: &Variable) -> Statement {
+        let target = self.field_of(this.place());
+        let value = self.expression(&target.ty, 1);
+        sequence(vec![assignment(target, value), self.observation(parameter.place().read(), &parameter.ty)])
+    }
+
+    /// Rounds by adding a large number and taking it away. `precise` must keep the two steps apart, whether it lies
+    /// between them or reaches both through the variable that is assigned.
+    fn precise_rounding(&mut self) -> Statement {
+        const LARGE: &str = "12582912.0f";
+        let operand = self.numeric(FLOAT, Shape::Scalar, 1);
+        let target = self.place_of(&Type::Numeric(FLOAT, Shape::Scalar), true, 0);
+        // Buffers have capitals.
+        let Some(target) = target.filter(|place| place.root.starts_with(char::is_lowercase)) else {
+            return self.update();
+        };
+        let (sum, place) = (format!("{} * 0.25f + {LARGE}", operand.text), &target.node.text);
+        let text = if self.one_in(2) {
+            format!("precise float sum = {sum}; {place} = sum - {LARGE}; observe(int({place}));")
+        } else {
+            format!("{place} = {sum} - {LARGE}; precise float whole = {place}; observe(int(whole));")
+        };
+        let observe = self.observer();
+        effect(format!("{{ {text} }}"), move |memory| {
+            let rounded = (operand.run(memory)[0] as f64 / 4.0).round_ties_even() as i128;
+            let address = target.node.run(memory)[0];
+            memory[address] = rounded;
+            observe(memory, rounded);
+        })
+    }
+
     /// An assignment, plain or compound.
     fn update(&mut self) -> Statement {
         let target = self.target();
-        let value = self.expression(&target.ty, 3);
         match target.ty {
-            Type::Numeric(scalar, _) if scalar.is_integer() && self.one_in(2) => {
+            Type::Numeric(scalar, _) | Type::Bits(scalar) if scalar.is_integer() && self.one_in(2) => {
+                let shape = if let Type::Numeric(_, shape) = target.ty { shape } else { Shape::Scalar };
+                let value = self.numeric(widened(scalar), shape, 3);
                 let (form, meaning) = self.pick(&INTEGER_OPERATORS);
                 let operator = form.trim_matches(['(', 'A', ' ', 'B', ')']);
                 let (text, steps) = match self.below(6) {
@@ -266,11 +316,14 @@ impl Generator {
                 effect(text, move |memory| {
                     for (value, address) in value.run(memory).into_iter().zip(target.node.run(memory)) {
                         memory[address] =
-                            scalar.wrap(meaning(scalar, [memory[address], if steps { 1 } else { value }, 0]));
+                            scalar.wrap(meaning(widened(scalar), [memory[address], if steps { 1 } else { value }, 0]));
                     }
                 })
             }
-            _ => assignment(target, value),
+            _ => {
+                let value = self.expression(&target.ty, 3);
+                assignment(target, value)
+            }
         }
     }
 
@@ -307,9 +360,14 @@ impl Generator {
     }
 
     fn counted_loop(&mut self, around: &mut Surroundings) -> Statement {
-        let (kind, is_unrolled) = (self.below(4), self.one_in(4));
-        let bound = self.index(MOST_ITERATIONS, if is_unrolled { 0 } else { 2 });
-        let hint = if is_unrolled { "[unroll] " } else { self.pick(&["", "", "[loop] "]) };
+        let kind = self.below(4);
+        let (hint, bound) = match self.below(12) {
+            0..=2 => ("[unroll] ", self.index(MOST_ITERATIONS, 0)),
+            3 => ("[unroll(4)] ", self.index(MOST_ITERATIONS, 2)),
+            // A `for` loop whose test reads a buffer runs its real count, whatever the attribute says.
+            4 if kind < 2 => (self.pick(&["[unroll(1)] ", "[unroll(2)] ", "[unroll] "]), self.loaded(MOST_ITERATIONS)),
+            _ => (self.pick(&["", "", "[loop] "]), self.index(MOST_ITERATIONS, 2)),
+        };
         let counter = self.local('i', Type::Numeric(if kind == 0 { INT } else { UINT }, Shape::Scalar), Access::Read);
         let outer = (around.can_break, around.can_continue, around.repeats);
         (around.can_break, around.can_continue, around.repeats) = (true, true, around.repeats * MOST_ITERATIONS);
@@ -332,7 +390,7 @@ impl Generator {
                     break;
                 }
                 memory[address] = iteration as i128 + step_first;
-                match body.run(memory) {
+                match memory.within(iteration, |memory| body.run(memory)) {
                     Flow::Break => break,
                     Flow::Return => return Flow::Return,
                     Flow::Next | Flow::Continue => {}
@@ -351,7 +409,8 @@ impl Generator {
         let mut cases: Vec<(Vec<usize>, Statement, bool)> = Vec::new();
         for _ in 0..2 + self.below(2) {
             let taken = (0..self.pick(&[1, 1, 2])).map(|_| labels.swap_remove(self.below(labels.len()))).collect();
-            cases.push((taken, self.block(around), !self.one_in(3)));
+            // Whether lanes meet in a case that some fall into is up to the driver.
+            cases.push((taken, self.block(around), !self.one_in(3) || self.lanes > 1));
         }
         around.can_break = could_break;
         let label = |&label: &usize| if label == VALUES { "default:".to_owned() } else { format!("case {label}:") };

@@ -35,6 +35,7 @@ pub struct Listing<'t> {
     names: HashMap<&'t str, usize>,
     /// By register, the bytes in an element of each typed or structured buffer.
     pub strides: HashMap<u32, u64>,
+    pub threads: usize,
 }
 
 /// A pointer holds the number of its variable above this many bits of index.
@@ -48,6 +49,8 @@ impl<'t> Listing<'t> {
         for line in text.lines() {
             if let Some(label) = line.strip_prefix("; <label>:") {
                 listing.blocks.insert(label.split(' ').next().unwrap_or(label).parse()?, listing.code.len());
+            } else if let Some(counts) = line.strip_prefix("; NumThreads=(") {
+                listing.threads = counts.split(',').next().unwrap_or(counts).parse()?;
             } else if let Some((name, rest)) = line.split_once(" = ").filter(|_| line.starts_with('@')) {
                 let Instruction { operands, length, .. } = listing.instruction(rest)?;
                 let lane = |&(operand, _)| if let Operand::Constant(lane) = operand { lane } else { None };

@@ -1,11 +1,14 @@
 //! Runs DXIL of shader model 6.0. A handle is its register, and a counter is bound sixteen further on.
 
 mod listing;
+mod loops;
 
 use spirv::{GlslStd450Op as Glsl, Op};
 
 use self::listing::{INDEX_BITS, Instruction, Listing, Operand};
+use self::loops::Loops;
 use super::arithmetic::{self, Number, Rule};
+use super::wave::{Reduction, Wave};
 use super::{Bound, Lane, MOST_STEPS, Words, copy_in, copy_out};
 use crate::Checked;
 
@@ -18,42 +21,22 @@ struct Machine<'t> {
     listing: &'t Listing<'t>,
     values: Vec<Value>,
     variables: Vec<Vec<Lane>>,
-    bindings: Vec<u32>,
-    buffers: Vec<Words>,
+    bindings: &'t [u32],
+    buffers: &'t mut [Words],
+    wave: &'t mut Wave,
 }
 
 /// `text` is Microsoft's disassembly.
 pub fn run(text: &str, buffers: &mut [Bound]) -> Checked {
     let listing = &Listing::read(text)?;
-    let mut machine = Machine {
-        listing,
-        values: vec![[None; 4]; listing.code.len() + listing.blocks.len() + 1],
-        variables: listing.globals.clone(),
-        bindings: buffers.iter().map(|buffer| buffer.0).collect(),
-        buffers: copy_in(buffers),
-    };
-    let (mut at, mut block) = (0, 0);
-    for _ in 0..MOST_STEPS {
-        let instruction = &listing.code[at];
-        let lanes: Vec<_> = instruction.operands.iter().map(|operand| machine.value(operand.0)[0]).collect();
-        let target = match (instruction.words[0], &lanes[..]) {
-            ("ret", _) => return copy_out(machine.buffers, buffers),
-            ("br", [_]) => 0,
-            ("br", &[test, _, _]) => 2 - defined(test)? as usize,
-            ("switch", &[selector, _, ref cases @ ..]) => {
-                let selector = Some(defined(selector)?);
-                cases.iter().step_by(2).position(|&case| case == selector).map_or(1, |case| 3 + 2 * case)
-            }
-            _ => {
-                machine.values[instruction.result] = machine.execute(instruction, &lanes)?;
-                at += 1;
-                continue;
-            }
-        };
-        let Operand::Local(target) = instruction.operands[target].0 else { unreachable!("the module is valid") };
-        at = machine.enter(target, std::mem::replace(&mut block, target));
-    }
-    Err("the shader does not end".into())
+    let (bindings, mut contents) = (&Vec::from_iter(buffers.iter().map(|buffer| buffer.0)), copy_in(buffers));
+    let loops = Loops::of(listing);
+    Wave::run(listing.threads, |wave| {
+        let values = vec![[None; 4]; listing.code.len() + listing.blocks.len() + 1];
+        Machine { listing, values, variables: listing.globals.clone(), bindings, buffers: &mut contents, wave }
+            .run(&loops)
+    })?;
+    copy_out(contents, buffers)
 }
 
 fn defined(lane: Lane) -> Checked<u64> {
@@ -61,6 +44,33 @@ fn defined(lane: Lane) -> Checked<u64> {
 }
 
 impl Machine<'_> {
+    fn run(&mut self, loops: &Loops) -> Checked {
+        let (mut at, mut block, mut lanes) = (0, 0, Vec::new());
+        for _ in 0..MOST_STEPS {
+            let instruction = &self.listing.code[at];
+            lanes.clear();
+            lanes.extend(instruction.operands.iter().map(|operand| self.value(operand.0)[0]));
+            let target = match (instruction.words[0], &lanes[..]) {
+                ("ret", _) => return Ok(()),
+                ("br", [_]) => 0,
+                ("br", &[test, _, _]) => 2 - defined(test)? as usize,
+                ("switch", &[selector, _, ref cases @ ..]) => {
+                    let selector = Some(defined(selector)?);
+                    cases.iter().step_by(2).position(|&case| case == selector).map_or(1, |case| 3 + 2 * case)
+                }
+                _ => {
+                    self.values[instruction.result] = self.execute(instruction, &lanes)?;
+                    at += 1;
+                    continue;
+                }
+            };
+            let Operand::Local(target) = instruction.operands[target].0 else { unreachable!("the module is valid") };
+            loops.enter(target, &mut self.wave.path);
+            at = self.enter(target, std::mem::replace(&mut block, target));
+        }
+        Err("the shader does not end".into())
+    }
+
     fn value(&self, operand: Operand) -> Value {
         match operand {
             Operand::Local(number) => self.values[number],
@@ -141,6 +151,17 @@ impl Machine<'_> {
                 *word = updated(kind, before, value)?.map(|bits| bits as u32);
                 before
             }
+            // FlattenedThreadIdInGroup
+            (96, _) => Some(self.wave.lane as u64),
+            // WaveReadLaneFirst
+            (118, &[value]) => self.wave.reduce(instruction.result, Reduction::First, value),
+            // WaveActiveOp and WaveAllBitCount
+            (119, &[value, Some(0), _]) | (135, &[value]) => {
+                self.wave.reduce(instruction.result, Reduction::Sum, value)
+            }
+            (119, &[value, Some(3), Some(1)]) => self.wave.reduce(instruction.result, Reduction::Max, value),
+            // WavePrefixOp
+            (121, &[value, Some(0), _]) => self.wave.reduce(instruction.result, Reduction::PrefixSum, value),
             // Dot2, Dot3 and Dot4
             (54..=56, both) => arithmetic::product(&both[..both.len() / 2], &both[both.len() / 2..], both.len() / 2)[0],
             (opcode, _) => {

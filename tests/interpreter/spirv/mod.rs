@@ -3,11 +3,12 @@
 mod memory;
 mod types;
 
-use spirv::{Decoration, GlslStd450Op as Glsl, Op};
+use spirv::{BuiltIn, Decoration, ExecutionMode, GlslStd450Op as Glsl, GroupOperation, Op};
 
 use self::memory::{Memory, Pointer};
 use self::types::{Type, Types};
 use super::arithmetic::{self, Number, core, extended, product};
+use super::wave::{Reduction, Wave};
 use super::{Bound, Lane, MOST_STEPS};
 use crate::Checked;
 
@@ -15,6 +16,8 @@ type Id = u32;
 type Instruction<'m> = (Op, &'m [u32]);
 
 const HEADER_WORDS: usize = 5;
+const REDUCE: u32 = GroupOperation::Reduce as u32;
+const SCAN: u32 = GroupOperation::ExclusiveScan as u32;
 
 #[derive(Clone, Default)]
 struct Value {
@@ -32,6 +35,9 @@ struct Machine<'m> {
     values: Vec<Value>,
     memory: Memory,
     steps: u32,
+    wave: Wave,
+    /// The variable that holds the index of the thread.
+    thread: Option<Pointer>,
 }
 
 pub fn run(object: &[u8], buffers: &mut [Bound]) -> Checked {
@@ -47,14 +53,29 @@ pub fn run(object: &[u8], buffers: &mut [Bound]) -> Checked {
         code.push((op, operands));
     }
     let (types, values, memory) = (Types::new(bound), vec![Value::default(); bound], Memory::new(buffers));
-    let mut machine = Machine { code: &code, types, positions, values, memory, steps: 0 };
+    let mut machine =
+        Machine { code: &code, types, positions, values, memory, steps: 0, wave: Wave::default(), thread: None };
     for &(op, operands) in code.iter().take_while(|(op, _)| *op != Op::Function) {
         if !machine.types.declare(op, operands, &machine.values)? {
             machine.execute(op, operands)?;
         }
     }
     let entry = code.iter().find(|(op, _)| *op == Op::EntryPoint).ok_or("there is no entry point")?;
-    machine.call(entry.1[1], &[])?;
+    let threads = code.iter().find_map(|instruction| match *instruction {
+        (Op::ExecutionMode, &[_, mode, x, _, _]) if mode == ExecutionMode::LocalSize as u32 => Some(x as usize),
+        _ => None,
+    });
+    let variables = machine.memory.areas[buffers.len()..].to_vec();
+    Wave::run(threads.ok_or("there is no count of threads")?, |wave| {
+        machine.memory.areas.splice(buffers.len().., variables.clone());
+        if let Some(thread) = machine.thread {
+            machine.memory.store(&machine.types, thread, &[Some(wave.lane as u64)])?;
+        }
+        (machine.wave, machine.steps) = (std::mem::take(wave), 0);
+        machine.call(entry.1[1], &[])?;
+        *wave = std::mem::take(&mut machine.wave);
+        Ok(())
+    })?;
     super::copy_out(machine.memory.areas, buffers)
 }
 
@@ -90,11 +111,24 @@ impl Machine<'_> {
                     self.values[id as usize] = self.value(*argument).clone();
                     continue;
                 }
+                // The wave's path has the merge block and the turn of each loop.
+                (Op::LoopMerge, &[merge, ..]) => {
+                    match &mut self.wave.path[..] {
+                        [.., innermost, turn] if *innermost == merge as usize => *turn += 1,
+                        _ => self.wave.path.extend([merge as usize, 0]),
+                    }
+                    continue;
+                }
                 (op, operands) => {
                     self.execute(op, operands)?;
                     continue;
                 }
             };
+            if let [ref outer @ .., merge, _] = self.wave.path[..]
+                && merge == target as usize
+            {
+                self.wave.path.truncate(outer.len());
+            }
             at = self.enter(target, std::mem::replace(&mut block, target));
         }
     }
@@ -120,7 +154,7 @@ impl Machine<'_> {
         use Op::*;
         match (op, operands) {
             (Capability | Extension | ExtInstImport | MemoryModel | EntryPoint | ExecutionMode | Source, _) => {}
-            (Name | MemberName | SelectionMerge | LoopMerge, _) => {}
+            (Name | MemberName | SelectionMerge, _) => {}
             (Store, &[pointer, value, ..]) => {
                 self.memory.store(&self.types, self.value(pointer).pointer, &self.values[value as usize].lanes)?
             }
@@ -131,7 +165,7 @@ impl Machine<'_> {
             (_, &[ty, id, ref operands @ ..]) => {
                 self.values[id as usize] = match self.pointer(op, ty, id, operands)? {
                     Some(pointer) => Value { ty, lanes: Vec::new(), pointer },
-                    None => Value { ty, lanes: self.numbers(op, ty, operands)?, pointer: Pointer::default() },
+                    None => Value { ty, lanes: self.numbers(op, ty, id, operands)?, pointer: Pointer::default() },
                 }
             }
             _ => return Err(format!("cannot run Op{op:?}").into()),
@@ -150,6 +184,9 @@ impl Machine<'_> {
                 if let &[first] = first {
                     self.memory.store(&self.types, pointer, &self.values[first as usize].lanes)?;
                 }
+                if self.types.decoration(id, None, Decoration::BuiltIn) == Some(BuiltIn::LocalInvocationIndex as u32) {
+                    self.thread = Some(pointer);
+                }
                 pointer
             }
             (Op::AccessChain | Op::InBoundsAccessChain, _, &[base, ref indices @ ..]) => indices
@@ -161,14 +198,14 @@ impl Machine<'_> {
         }))
     }
 
-    fn numbers(&mut self, op: Op, ty: Id, operands: &[u32]) -> Checked<Vec<Lane>> {
+    fn numbers(&mut self, op: Op, ty: Id, id: Id, operands: &[u32]) -> Checked<Vec<Lane>> {
         let size = self.types.size(ty);
         Ok(match (op, operands) {
             (Op::Undef, _) => vec![None; size],
             (Op::ConstantNull | Op::ConstantFalse, _) => vec![Some(0); size],
             (Op::ConstantTrue, _) => vec![Some(1)],
             (Op::Constant, words) => vec![Some(words.iter().rfold(0, |bits, &word| bits << 32 | u64::from(word)))],
-            (Op::ConstantComposite | Op::CompositeConstruct | Op::CopyObject, parts) => {
+            (Op::ConstantComposite | Op::CompositeConstruct | Op::CopyObject | Op::CopyLogical, parts) => {
                 parts.iter().flat_map(|&part| self.lanes(part)).copied().collect()
             }
             (Op::CompositeExtract, &[whole, ref path @ ..]) => {
@@ -190,7 +227,24 @@ impl Machine<'_> {
                 let pick = |(lane, &test): (usize, &Lane)| self.lanes([no, yes][test? as usize])[lane];
                 self.lanes(tests).iter().cycle().take(size).enumerate().map(pick).collect()
             }
-            (Op::FunctionCall, &[function, ref arguments @ ..]) => self.call(function, arguments)?.lanes,
+            (Op::FunctionCall, &[function, ref arguments @ ..]) => {
+                let depth = self.wave.path.len();
+                self.wave.path.extend([id as usize, 0]);
+                let result = self.call(function, arguments)?;
+                self.wave.path.truncate(depth);
+                result.lanes
+            }
+            (Op::GroupNonUniformBroadcastFirst, &[_, value]) => vec![self.reduce(id, Reduction::First, value)],
+            (Op::GroupNonUniformIAdd, &[_, REDUCE, value]) => vec![self.reduce(id, Reduction::Sum, value)],
+            (Op::GroupNonUniformIAdd, &[_, SCAN, value]) => vec![self.reduce(id, Reduction::PrefixSum, value)],
+            (Op::GroupNonUniformUMax, &[_, REDUCE, value]) => vec![self.reduce(id, Reduction::Max, value)],
+            (Op::GroupNonUniformBallot, &[_, vote]) => {
+                let bit = self.lanes(vote)[0].map(|vote| vote << self.wave.lane);
+                vec![self.wave.reduce(id as usize, Reduction::Sum, bit), Some(0), Some(0), Some(0)]
+            }
+            (Op::GroupNonUniformBallotBitCount, &[_, REDUCE, ballot]) => {
+                vec![self.lanes(ballot)[0].map(|bits| bits.count_ones().into())]
+            }
             (Op::Load, &[pointer, ..]) => self.memory.load(&self.types, self.value(pointer).pointer)?,
             (Op::ImageFetch | Op::ImageRead, &[image, index, ..]) => {
                 self.memory.load(&self.types, self.value(image).pointer.texel(ty, self.defined(index)?))?
@@ -204,6 +258,10 @@ impl Machine<'_> {
             }
             _ => self.compute(op, ty, operands)?,
         })
+    }
+
+    fn reduce(&mut self, site: Id, reduction: Reduction, operand: Id) -> Lane {
+        self.wave.reduce(site as usize, reduction, self.lanes(operand)[0])
     }
 
     fn compute(&self, op: Op, ty: Id, operands: &[u32]) -> Checked<Vec<Lane>> {
