@@ -52,7 +52,7 @@ impl Body {
     }
 
     /// The bits that may be set in some lane of `value`.
-    pub(crate) fn possible_bits(&self, context: &Context, value: Value) -> u64 {
+    pub fn possible_bits(&self, context: &Context, value: Value) -> u64 {
         self.possible_bits_within(context, value, DEPTH)
     }
 

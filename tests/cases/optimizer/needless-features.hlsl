@@ -1,8 +1,8 @@
 // What folds away needs no 64-bit hardware and no binding.
 //@ in t0 uint: 4000000000 3
 //@ out u1 uint: 3410065408 1333333333 2 2
-//@ ir 0: int64|load @Unused
-//@ dxil 0: fptoui
+//@ ir 0: int64
+//@ dxil 0: fptoui|; Unused
 StructuredBuffer<uint> In : register(t0);
 RWStructuredBuffer<uint> Out : register(u1);
 StructuredBuffer<uint> Unused : register(t2);

@@ -125,19 +125,11 @@ fn with_splat(builder: &mut Builder, op: Op, ty: Type, x: Value, constant: Value
         (Op::Rem, _) => with(builder, Op::And, bits - 1),
         (Op::And, _) => match builder.body().possible_bits(builder.context, x) {
             possible if possible & bits == 0 => Some(number(builder, 0)),
-            possible if possible & !bits == 0 => Some(x),
-            _ => without_masked_side(builder, x, bits).map(|rest| builder.and(rest, constant)),
+            possible => (possible & !bits == 0).then_some(x),
         },
         (Op::Shl | Op::Shr, _) if !scalar.is_min_precision() => shift(builder, op, ty, x, bits),
         _ => None,
     }
-}
-
-/// One side of an `or` or `xor`, if the other sets none of the bits of `mask`.
-fn without_masked_side(builder: &Builder, x: Value, mask: u64) -> Option<Value> {
-    let (Op::Or | Op::Xor, &[a, b]) = builder.definition(x)? else { return None };
-    let is_masked = |side| builder.body().possible_bits(builder.context, side) & mask == 0;
-    [(a, b), (b, a)].into_iter().find(|&(side, _)| is_masked(side)).map(|(_, rest)| rest)
 }
 
 fn shift(builder: &mut Builder, op: Op, ty: Type, x: Value, count: u64) -> Option<Value> {

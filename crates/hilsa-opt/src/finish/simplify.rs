@@ -28,7 +28,7 @@ pub(super) fn run(context: &mut Context, body: &Body, target: Target) -> Body {
             return;
         }
         if target == Target::Dxil
-            && let Some(value) = keep_low_half(copier, builder, id)
+            && let Some(value) = keep_low_half(copier, builder, id).or_else(|| drop_masked_side(copier, builder, id))
         {
             return copier.replace(id, value);
         }
@@ -56,6 +56,18 @@ fn keep_low_half(copier: &Copier, builder: &mut Builder, id: InstId) -> Option<V
     let raised = builder.shl(word, count);
     let low = builder.shr(raised, count);
     Some(builder.convert(low, to))
+}
+
+/// `(a | b) & mask` with no `a`, if that sets none of the mask's bits. DXC does this on DXIL alone, and the resources
+/// that it frees decide the implicit registers of the others.
+fn drop_masked_side(copier: &Copier, builder: &mut Builder, id: InstId) -> Option<Value> {
+    let (Op::And, &[both, mask]) = copier.source.definition(id.into())? else { return None };
+    let bits = builder.context.as_bits(mask)?;
+    let (Op::Or | Op::Xor, &[a, b]) = builder.definition(copier.value(both))? else { return None };
+    let is_masked = |side| builder.body().possible_bits(builder.context, side) & bits == 0;
+    let (_, rest) = [(a, b), (b, a)].into_iter().find(|&(side, _)| is_masked(side))?;
+    copier.locate(builder, id);
+    Some(builder.and(rest, mask))
 }
 
 /// Makes conditions and selectors stand for constants where a branch has settled them.

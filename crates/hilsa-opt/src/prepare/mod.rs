@@ -1,6 +1,6 @@
 //! The passes that every compile runs, since a back end can take nothing less. Afterwards:
 //!
-//! - Calls are inlined, bar those that DXIL keeps, `[unroll]` is done, and `precise` is a flag on instructions.
+//! - Calls are inlined, bar imports and `[noinline]` ones, `[unroll]` is done, and `precise` is a flag on instructions.
 //! - Loads, stores, selects and region results are of scalars, vectors and native matrices. On DXIL, any matrix
 //!   is read from a buffer or written to one whole.
 //! - A variable remains only if it is indexed dynamically, when it holds no struct, or if its pointer is passed on.
