@@ -90,6 +90,7 @@ const ROWS: &[Row] = &[
     on("misplaced-attributes"),
     on("missing-declarations"),
     on("mixed-packoffset"),
+    on("overloaded-patch-function"),
     on("packoffset-override"),
     on("parameter-usage"),
     on("parentheses").within("all"),

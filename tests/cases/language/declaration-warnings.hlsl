@@ -10,6 +10,7 @@ static const int WIDTH = 3;
 struct Fields {
   int bits : WIDTH; //@ warning: is a semantic here
   sample centroid float position; //@ warning: 'sample' overrides 'centroid'
+  globallycoherent RWBuffer<float> shared_; //@ warning: not on a field
 };
 static struct Alone { int x; }; //@ warning: no variable follows
 static const float tiny = 1e-50f; //@ warning: becomes zero

@@ -37,7 +37,7 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    /// Those of a type, of its bases and of its template arguments. DXC declares vectors, matrices and objects globally.
+    /// Those of a type, its bases and its template arguments. DXC declares vectors, matrices and objects globally.
     fn add_associated_namespaces(&self, ty: TypeId, namespaces: &mut SmallVec<[ScopeId; 4]>) {
         let types = &self.program.types;
         let home = match types.get(types.innermost(ty)) {

@@ -90,7 +90,12 @@ impl<'a> Checker<'a, '_> {
             AttributeKind::PatchConstantFunction(name) if is_hull => Some(name),
             _ => None,
         })?;
-        let found = self.definitions(name).into_iter().max_by_key(|&id| self.writes_tessellation_factors(id));
+        let overloads = self.definitions(name);
+        if overloads.iter().filter(|&&id| self.writes_tessellation_factors(id)).count() > 1 && !self.is_vulkan() {
+            let message = format!("several functions named '{name}' write tessellation factors; the last is used");
+            self.diagnostics.warning("overloaded-patch-function", span, message);
+        }
+        let found = overloads.into_iter().max_by_key(|&id| self.writes_tessellation_factors(id));
         match found {
             None => drop(self.error(span, format!("the patch-constant function '{name}' is not defined"))),
             Some(patch) => {

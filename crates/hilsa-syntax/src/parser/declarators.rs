@@ -49,6 +49,7 @@ impl<'a> Parser<'a, '_> {
     fn no_declarators(&mut self, specifiers: Specifiers<'a>, place: Place) {
         let Specifiers { ty, is_typedef, .. } = specifiers;
         let defined = self.declarations.last().copied().filter(|_| matches!(ty.kind, TypeKind::JustDefined));
+        let is_value = |path: &Path| !path.is_qualified() && self.scopes.is_surely_value(path.last.name.symbol);
         let warning = match defined {
             _ if is_typedef => "this 'typedef' has no name".to_owned(),
             Some(Declaration::Record(record)) if record.name.last.name.symbol == sym::EMPTY => {
@@ -70,8 +71,7 @@ impl<'a> Parser<'a, '_> {
             }
             Some(Declaration::Enum(_)) => return self.reject_attributes(specifiers.attributes),
             Some(_) => return,
-            None if matches!(ty.kind, TypeKind::Named(path) if !path.is_qualified() && self.scopes.is_surely_value(path.last.name.symbol)) =>
-            {
+            None if matches!(ty.kind, TypeKind::Named(path) if is_value(path)) => {
                 self.error(ty.span, "this declaration needs both a type and a name");
                 return;
             }

@@ -1,6 +1,6 @@
 //! Attributes in brackets, on declarations and on statements.
 
-use hilsa_base::{Stage, sym};
+use hilsa_base::{Span, Stage, sym};
 use hilsa_ir::{ResourceAccess, ResourceShape};
 use hilsa_syntax::ast;
 use smallvec::SmallVec;
@@ -17,7 +17,7 @@ enum Form {
     Number(fn(u32) -> Kind<'static>),
     /// From the first count to the second.
     Numbers(usize, usize, fn(&[u32]) -> Kind<'static>),
-    /// One of the listed strings, whatever its case; or any string, if none is listed.
+    /// One of the listed strings; or any string, if none is listed.
     Text(&'static [&'static str], for<'a> fn(&'a str) -> Kind<'a>),
     Shader,
     MaxTessFactor,
@@ -345,10 +345,9 @@ impl<'a> Checker<'a, '_> {
         Ok(number as u32)
     }
 
-    fn choice(&mut self, written: &ast::Expression<'a>, choices: &[&'static str]) -> Checked<usize> {
-        let text = self.string_constant(written)?;
-        let found = choices.iter().position(|choice| choice.eq_ignore_ascii_case(text));
-        found.ok_or_else(|| self.error(written.span, format!("\"{text}\" is not one of: {}", choices.join(", "))))
+    fn choice(&mut self, text: &str, choices: &[&'static str], span: Span) -> Checked<usize> {
+        let found = choices.iter().position(|&choice| choice == text);
+        found.ok_or_else(|| self.error(span, format!("\"{text}\" is not one of: {}", choices.join(", "))))
     }
 
     fn attribute_kind(&mut self, form: Form, written: &ast::Attribute<'a>) -> Checked<Option<Kind<'a>>> {
@@ -369,8 +368,14 @@ impl<'a> Checker<'a, '_> {
             (Numbers(_, _, make), _) => make(self.each(arguments, Self::number)?),
             (Number(make), [only]) => make(self.number(only)?),
             (Text([], make), [only]) => make(self.string_constant(only)?),
-            (Text(choices, make), [only]) => make(choices[self.choice(only, choices)?]),
-            (ImageFormat, [only]) => Kind::ImageFormat(self.choice(only, IMAGE_FORMATS)? as u32),
+            (Text(choices, make), [only]) => {
+                let text = self.string_constant(only)?;
+                make(choices[self.choice(text, choices, only.span)?])
+            }
+            (ImageFormat, [only]) => {
+                let name = self.string_constant(only)?.to_ascii_lowercase();
+                Kind::ImageFormat(self.choice(&name, IMAGE_FORMATS, only.span)? as u32)
+            }
             (Shader, [only]) => Kind::Shader(self.stage(only)?),
             (MaxTessFactor, [only]) => Kind::MaxTessFactor(self.float_constant(only)?),
             (Decorate, [first, rest @ ..]) => Kind::ExtDecorate(self.number(first)?, self.each(rest, Self::number)?),

@@ -4,6 +4,7 @@ mod annotation;
 mod attribute;
 mod enumeration;
 mod function;
+mod global;
 mod hint;
 mod member;
 mod modifiers;

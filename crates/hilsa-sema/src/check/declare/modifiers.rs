@@ -99,11 +99,11 @@ impl<'a> Checker<'a, '_> {
             let message = format!("'{}' overrides '{}'", winner.keyword(), loser.keyword());
             self.diagnostics.warning("specifier-override", written.span, message);
         }
-        if subject == Subject::TYPEDEF && modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
+        if (Subject::TYPEDEF | Subject::FIELD).contains(subject) && modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
             self.diagnostics.warning(
                 "ignored-attributes",
                 written.span,
-                "'globallycoherent' belongs on a variable, not on a 'typedef'",
+                format!("'globallycoherent' belongs on a variable, not on a {}", subject.name()),
             );
         }
     }

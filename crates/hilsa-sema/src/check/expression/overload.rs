@@ -159,8 +159,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// The functions that share the best rank. Of many, it first tries those that take some arguments as they are: if one
-    /// scores less than any mismatch of those arguments would, none of the rest can win.
+    /// The functions that share the best rank. Of many, it first tries those that take some arguments as they are: if
+    /// one scores less than any mismatch of those arguments would, none of the rest can win.
     fn best_overloads(&mut self, overloads: &'a Overloads<'a>, site: CallSite<'_, 'a>) -> Best {
         if self.is_crowded(overloads) {
             for bound in [Cost::Respelling.score(), Cost::Truncation.score()] {

@@ -1,6 +1,6 @@
 //! Which of a template's types and values depend on its parameters.
 //!
-//! An instance is checked with the parameters already bound, so what C++ settles at the definition is told from the text.
+//! An instance is checked with the parameters already bound, so dependence is told from the text.
 
 use hilsa_syntax::ast::{self, ExpressionKind, TypeKind};
 

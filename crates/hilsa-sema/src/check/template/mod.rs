@@ -1,6 +1,6 @@
 //! Templates. Each is kept as it was written, and checked anew for every list of arguments, in a scope that binds
-//! its parameters and sees namespaces as they were at the definition. A struct is instantiated when its members are needed,
-//! and a function's body once something calls it.
+//! its parameters and sees namespaces as they were at the definition. A struct is instantiated when its members are
+//! needed, and a function's body once something calls it.
 
 mod arguments;
 mod deduce;

@@ -90,6 +90,10 @@ impl<'a> Checker<'a, '_> {
                 let record = self.record_instance(id, arguments, span)?;
                 if matches!(self.records[record].state, State::Declared | State::Specialized) {
                     self.records[record].state = State::Specialized;
+                    if written.name.is_qualified() {
+                        let parent = self.member_scope(&written.name)?;
+                        self.scopes.reparent(self.records[record].scope, parent);
+                    }
                     if written.members.is_some() {
                         self.define_record_and_methods(record, written);
                     }
