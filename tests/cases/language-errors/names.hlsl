@@ -31,4 +31,6 @@ void narrow(out float x) { x = 1; }
 void passes(float4 wide) { narrow(wide); } //@ error: cannot write to 'float4'
 static int letters = 'ab'; //@ error: holds one character
 
+typedef RayQuery<0> NoQueries[0]; //@ error: cannot have a length of zero
+
 [numthreads(1, 1, 1)] void main() {}

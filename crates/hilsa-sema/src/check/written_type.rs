@@ -159,6 +159,9 @@ impl<'a> Checker<'a, '_> {
         if let Some(id) = self.program.types.as_struct(ty) {
             self.instantiate_record(id, element.span)?;
         }
+        if length == Some(0) && self.program.types.holds_objects(ty) {
+            return self.fail(element.span, format!("an array of {} cannot have a length of zero", self.show(ty)));
+        }
         self.check_size(ty, length.unwrap_or(1), Default::default(), element.span)?;
         Ok(Qualified { ty: self.program.types.intern(Type::Array(ty, length)), modifiers })
     }
