@@ -6,7 +6,7 @@ use hilsa_ir::{Barrier, BarrierFlags, BarrierMemory, BarrierSemantics, Builder, 
 use super::emit::Call;
 use super::resolve::ArgumentType;
 use super::row::Action::{Checked, Whole};
-use super::row::{Builtin, plain};
+use super::row::{Builtin, Precondition, plain};
 use super::signature::*;
 
 const fn barrier(name: &'static str, mode: Barrier) -> Builtin {
@@ -26,14 +26,16 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     barrier("AllMemoryBarrierWithGroupSync", BOTH_MEMORIES.union(Barrier::SYNC_GROUP)),
     plain("Barrier", returns(VOID, &[input("memory", UINT), SEMANTICS]), Checked(scoped_barrier))
         .since(8)
-        .within_what(barrier_stages),
+        .within_what(barrier_stages)
+        .provided(KNOWN_FLAGS),
     plain(
         "Barrier",
         returns(VOID, &[input("resource", Pattern::Object(ObjectPattern::UnorderedAccessView)), SEMANTICS]),
         Checked(scoped_barrier),
     )
     .since(8)
-    .within_what(barrier_stages),
+    .within_what(barrier_stages)
+    .provided(KNOWN_FLAGS),
 ];
 
 fn barrier_stages(arguments: &[ArgumentType]) -> Stages {
@@ -45,13 +47,19 @@ fn barrier_stages(arguments: &[ArgumentType]) -> Stages {
     .stages()
 }
 
+fn check_flags([memory, semantics]: [Option<u32>; 2]) -> Result<(), &'static str> {
+    if BarrierMemory::from_bits(memory.unwrap_or(0)).is_none() {
+        return Err("expects memory flags such as UAV_MEMORY, GROUP_SHARED_MEMORY or ALL_MEMORY");
+    }
+    BarrierSemantics::from_bits(semantics.unwrap_or(0))
+        .map(drop)
+        .ok_or("expects semantics made of GROUP_SYNC, GROUP_SCOPE and DEVICE_SCOPE")
+}
+
+const KNOWN_FLAGS: Precondition =
+    |_, _, arguments| check_flags([0, 1].map(|index| arguments[index].constant.map(|flags| flags as u32)));
+
 fn scoped_barrier(builder: &mut Builder, call: &Call) -> Result<Value, String> {
-    let strays = |flags, known: u32| builder.context.as_index(flags).is_some_and(|bits| bits & !known != 0);
-    if strays(call[0], BarrierMemory::all().bits()) {
-        return Err("expects memory flags such as UAV_MEMORY, GROUP_SHARED_MEMORY or ALL_MEMORY".to_owned());
-    }
-    if strays(call[1], BarrierSemantics::all().bits()) {
-        return Err("expects semantics made of GROUP_SYNC, GROUP_SCOPE and DEVICE_SCOPE".to_owned());
-    }
+    check_flags([0, 1].map(|index| builder.context.as_index(call[index])))?;
     Ok(builder.emit(Op::ScopedBarrier, Type::VOID, &[call[0], call[1]]))
 }

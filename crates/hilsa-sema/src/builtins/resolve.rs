@@ -212,6 +212,9 @@ impl<'a> Attempt<'_, 'a> {
         let parameters = self.resolver.arena.alloc_slice_fill_iter(slots.map(parameter));
         let result = self.instantiate(signature.result, None, template);
         self.check_16_bit_types(parameters, result)?;
+        if let Some(holds) = self.row.precondition {
+            holds(self.resolver.config, self.element(Element::Texel), self.site.arguments).map_err(Failure::Call)?;
+        }
         let filled = assignment.iter().fold(0, |filled, slot| filled | 1 << slot);
         let modifiers = template.map(|template| template.modifiers);
         let order = modifiers.filter(|modifiers| modifiers.intersects(ORIENTATION)).map(matrix_order);

@@ -7,7 +7,7 @@ use hilsa_ir::{Builder, Op, ResourceKind, Value};
 use super::emit::Call;
 use super::resolve::ArgumentType;
 use super::signature::{Family, Signature};
-use crate::types::Object;
+use crate::types::{Object, Scalar};
 
 #[derive(Debug)]
 pub struct Builtin {
@@ -20,7 +20,11 @@ pub struct Builtin {
     pub(super) family: Family,
     pub(super) scope: Scope,
     pub(super) action: Action,
+    pub(super) precondition: Option<Precondition>,
 }
+
+/// What a signature cannot say. It holds of every call, even one that no shader reaches. The scalar is the texels'.
+pub(super) type Precondition = fn(&Config, Scalar, &[ArgumentType]) -> Result<(), &'static str>;
 
 /// The objects that have a method.
 #[derive(Clone, Copy, Debug)]
@@ -81,7 +85,16 @@ pub enum Special {
 
 pub(super) const fn function(name: &'static str, family: Family, signature: Signature, action: Action) -> Builtin {
     let scope = Scope::Stages(Stages::ALL);
-    Builtin { name, model: ShaderModel(0), receiver: Receiver::None, signature, family, scope, action }
+    Builtin {
+        name,
+        model: ShaderModel(0),
+        receiver: Receiver::None,
+        signature,
+        family,
+        scope,
+        action,
+        precondition: None,
+    }
 }
 
 /// A function whose signature has no `T`.
@@ -114,6 +127,10 @@ impl Builtin {
 
     pub(super) const fn only(self, stage: Stage) -> Builtin {
         self.within(Stages::of(&[stage]))
+    }
+
+    pub(super) const fn provided(self, precondition: Precondition) -> Builtin {
+        Builtin { precondition: Some(precondition), ..self }
     }
 
     pub(super) const fn with_derivatives(self) -> Builtin {

@@ -1,16 +1,15 @@
 //! The methods of textures, typed buffers and subpass inputs.
 
-use hilsa_base::config::Target;
 use hilsa_base::{ShaderModel, Stage};
 use hilsa_ir::ResourceShape::{self, SubpassInput, SubpassInputMs, Texture3D, TypedBuffer};
 use hilsa_ir::{Builder, Lod, Op, TextureOperands, Type, Value};
 
 use super::emit::{Call, resource_of};
-use super::row::Action::{self, Checked, Expand, Whole};
+use super::row::Action::{self, Expand, Whole};
 use super::row::{Builtin, Resources, method};
 use super::signature::*;
 use super::texels::{fetch, from_texel, stored};
-use crate::types::Scalar::{Float, Int, Uint};
+use crate::types::Scalar::{self, Float, Int, Uint};
 
 const fn is_texture(shape: ResourceShape) -> bool {
     shape.is_typed() && !shape.is_feedback() && !matches!(shape, TypedBuffer | SubpassInput | SubpassInputMs)
@@ -96,21 +95,29 @@ const COMPARE_APART: Signature =
     returns(FOUR, &[COMPARER, AT, REFERENCE, OFFSETS[0], OFFSETS[1], OFFSETS[2], OFFSETS[3], STATUS]);
 const LOD: Signature = returns(FLOAT, &[ANY_SAMPLER, input("location", measured(Float, Measure::Dimensions))]);
 
-const IMPLICIT: Action = Checked(|b, call| sample(b, call, Lod::Implicit));
-const BIASED: Action = Checked(|b, call| sample(b, call, Lod::Bias));
-const AT_GIVEN_LEVEL: Action = Checked(|b, call| sample(b, call, Lod::Level));
-const BY_GRADIENT: Action = Checked(|b, call| sample(b, call, Lod::Gradient));
+const IMPLICIT: Action = Expand(|b, call| sample(b, call, Lod::Implicit));
+const BIASED: Action = Expand(|b, call| sample(b, call, Lod::Bias));
+const AT_GIVEN_LEVEL: Action = Expand(|b, call| sample(b, call, Lod::Level));
+const BY_GRADIENT: Action = Expand(|b, call| sample(b, call, Lod::Gradient));
 const RED: Action = Expand(|b, call| gather(b, call, Op::Gather(0)));
 const GREEN: Action = Expand(|b, call| gather(b, call, Op::Gather(1)));
 const BLUE: Action = Expand(|b, call| gather(b, call, Op::Gather(2)));
 const ALPHA: Action = Expand(|b, call| gather(b, call, Op::Gather(3)));
 
 const fn sampling(name: &'static str, slots: &'static [Slot], action: Action) -> Builtin {
-    method(&SAMPLED, name, returns(TEXEL, slots), action)
+    method(&SAMPLED, name, returns(TEXEL, slots), action).provided(|config, texel, _| match texel {
+        Scalar::Double | Scalar::Bool => Err("cannot filter texels of this type"),
+        _ if !texel.is_float() && config.profile.model < ShaderModel(7) => {
+            Err("needs shader model 6.7 for texels of integers")
+        }
+        _ => Ok(()),
+    })
 }
 
 const fn comparing(name: &'static str, slots: &'static [Slot], action: Action) -> Builtin {
-    method(&COMPARED, name, returns(FLOAT, slots), action)
+    method(&COMPARED, name, returns(FLOAT, slots), action).provided(|_, texel, _| {
+        if texel.is_float() && texel != Scalar::Double { Ok(()) } else { Err("cannot compare texels of this type") }
+    })
 }
 
 const fn feedback(name: &'static str, slots: &'static [Slot], action: Action) -> Builtin {
@@ -208,22 +215,15 @@ fn finish(builder: &mut Builder, call: &Call, texel: Value) -> Value {
     from_texel(builder, texel, call.result)
 }
 
-fn sample(builder: &mut Builder, call: &Call, lod: Lod) -> Result<Value, String> {
+fn sample(builder: &mut Builder, call: &Call, lod: Lod) -> Value {
     let mut operands = operands(call);
     if lod == Lod::Level && operands.level == Value::ABSENT {
         operands.level = builder.context.number(Type::F32, 0.0);
     }
     let texel = resource_of(builder, call.object).element;
     let compares = operands.compare != Value::ABSENT;
-    if call.config.target == Target::Dxil && (!texel.scalar().is_float() || compares && texel.scalar().bytes() == 8) {
-        if compares {
-            return Err(format!("cannot compare texels of '{texel:?}'"));
-        } else if call.config.profile.model < ShaderModel(7) {
-            return Err(format!("needs shader model 6.7 for texels of '{texel:?}'"));
-        }
-    }
     let sampled = builder.emit(Op::Sample(lod), if compares { Type::F32 } else { texel }, &operands.to_array());
-    Ok(finish(builder, call, sampled))
+    finish(builder, call, sampled)
 }
 
 fn load(builder: &mut Builder, call: &Call) -> Value {
