@@ -38,4 +38,6 @@ void main() {
   Out[3] = m._m22;                          //@ out u1 uint: 9
   (uint)r = 5;
   Out[4] = r.list[0] + r.list[1];           //@ out u1 uint: 13
+  ((uint3x1)m)[one] = 6;
+  Out[5] = m._m10 + m._m11;                 //@ out u1 uint: 10
 }

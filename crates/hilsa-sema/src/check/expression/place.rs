@@ -81,7 +81,7 @@ impl<'a> Checker<'a, '_> {
             (Some(Numeric { scalar, shape: Shape::Vector(length) }), Some(part)) => {
                 let count = part.shape.components();
                 let components = (0..count).try_fold(Swizzle::default(), Swizzle::push)?;
-                (scalar == part.scalar && count <= length && part.shape == Shape::with_length(count))
+                (scalar == part.scalar && count <= length && !ty.is_matrix())
                     .then_some(ExprKind::Swizzle { base, components })
             }
             (Some(_), Some(_)) => None,
