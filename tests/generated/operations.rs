@@ -273,7 +273,9 @@ impl Writer {
         for (number, check) in self.checks(&operations).iter().filter(|check| check.is_of_scalars()).enumerate() {
             let samples = (0..TRIALS * 32).map(|_| [(); 3].map(|()| self.random_value()));
             let defined: Vec<_> = samples.filter(|sample| check.expected(sample).is_some()).take(TRIALS).collect();
-            if defined.is_empty() {
+            // Where a remainder leaps depends on the width, which at minimum precision is the device's choice.
+            let is_remainder = check.is_approximate() && ["A % B", "fmod(A, B)"].contains(&&*check.operation.text);
+            if defined.is_empty() || is_remainder && narrowest(ty) != ty {
                 continue;
             }
             let samples = defined.iter().cycle().take(TRIALS);

@@ -38,6 +38,8 @@ pub struct Restriction {
 pub struct Context {
     pub types: Types,
     pub globals: PrimaryMap<GlobalId, Global>,
+    /// Whether the target computes minimum precision in 16 bits, as constants must then be.
+    pub folds_in_16_bits: bool,
     pub(crate) constants: IndexSet<(Type, Constant), FxBuildHasher>,
     /// The `uint`s that most indices are, once they have been made.
     pub(crate) indices: [Value; 32],
@@ -50,7 +52,13 @@ impl Default for Context {
             [(Type::VOID, Constant::Undefined), (Type::BOOL, Constant::Bits(0)), (Type::BOOL, Constant::Bits(1))];
         let mut constants = IndexSet::with_capacity_and_hasher(56, FxBuildHasher);
         constants.extend(first);
-        Context { types: Types::default(), globals: PrimaryMap::new(), constants, indices: [Value::ABSENT; _] }
+        Context {
+            types: Types::default(),
+            globals: PrimaryMap::new(),
+            folds_in_16_bits: false,
+            constants,
+            indices: [Value::ABSENT; _],
+        }
     }
 }
 

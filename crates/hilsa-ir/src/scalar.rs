@@ -2,7 +2,7 @@
 
 use half::f16;
 
-/// The minimum-precision types are 32 bits wide in memory and in constants; DXIL computes them in 16.
+/// The minimum-precision types are 32 bits wide in memory and in constants; DXIL computes and folds them in 16.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
     Bool,
@@ -91,6 +91,16 @@ impl Scalar {
             Scalar::MinI16 => Scalar::I32,
             Scalar::MinU16 => Scalar::U32,
             Scalar::MinF16 => Scalar::F32,
+            other => other,
+        }
+    }
+
+    /// The type that a minimum-precision value is computed in, where that is 16 bits.
+    pub const fn least_precision(self) -> Scalar {
+        match self {
+            Scalar::MinI16 => Scalar::I16,
+            Scalar::MinU16 => Scalar::U16,
+            Scalar::MinF16 => Scalar::F16,
             other => other,
         }
     }

@@ -85,6 +85,7 @@ pub fn lower(program: &Program, names: &Names, config: &Config, diagnostics: &mu
         return Module::default();
     }
     let mut context = Context::default();
+    context.folds_in_16_bits = config.target == Target::Dxil;
     let mut unit = Unit {
         program,
         names,

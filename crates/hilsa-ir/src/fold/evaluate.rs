@@ -15,10 +15,19 @@ pub(super) fn lanes(builder: &mut Builder, op: Op, ty: Type, operands: &[Value])
         for (bits, &operand) in bits.iter_mut().zip(operands) {
             *bits = builder.constant_lane(operand, lane).1;
         }
-        let result = op.evaluate(from, ty.scalar(), bits)?;
+        let is_narrowed =
+            builder.context.folds_in_16_bits && (from.is_min_precision() || ty.scalar().is_min_precision());
+        let result =
+            if is_narrowed { in_16_bits(op, from, ty.scalar(), bits) } else { op.evaluate(from, ty.scalar(), bits) }?;
         lanes.push(builder.context.bits(Type::of(ty.scalar()), result));
     }
     Some(builder.construct(ty, &lanes))
+}
+
+fn in_16_bits(op: Op, from: Scalar, to: Scalar, bits: [u64; 3]) -> Option<u64> {
+    let (narrow_from, narrow_to) = (from.least_precision(), to.least_precision());
+    let operands = bits.map(|bits| convert(from, narrow_from, bits) & narrow_from.mask());
+    Some(convert(narrow_to, to, op.evaluate(narrow_from, narrow_to, operands)?))
 }
 
 /// An operation on constants that is not lane-wise and has no expansion.

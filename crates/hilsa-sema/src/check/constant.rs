@@ -58,14 +58,14 @@ impl Constant {
 }
 
 impl Checker<'_, '_> {
-    pub(super) fn stored(&self, scalar: Scalar) -> ir::Scalar {
-        scalar.stored(self.config.native_16bit_types)
+    fn computed_in(&self, scalar: Scalar) -> ir::Scalar {
+        scalar.stored(self.config.native_16bit_types || !self.is_vulkan())
     }
 
     /// `op` on at most three operands of type `from`.
     #[inline]
     pub(super) fn evaluate(&self, op: Op, from: Scalar, to: Scalar, operands: &[Constant]) -> Option<Constant> {
-        let (from, to) = (self.stored(from), self.stored(to));
+        let (from, to) = (self.computed_in(from), self.computed_in(to));
         let bits = std::array::from_fn(|index| operands.get(index).map_or(0, |operand| operand.bits(from)));
         Some(Constant::from_bits(op.evaluate(from, to, bits)?, to))
     }
@@ -81,13 +81,10 @@ impl Checker<'_, '_> {
         self.evaluate(if op == UnaryOp::Negate { Op::Neg } else { Op::Not }, scalar, scalar, &[leaf])
     }
 
-    /// `None` where the target decides: an integer division by zero, or a long shift at minimum precision.
+    /// `None` for an integer division by zero, which is no constant expression.
     pub(super) fn binary_leaf(&self, op: BinaryOp, mut operands: [Constant; 2], scalar: Scalar) -> Option<Constant> {
         match (op, operands[1]) {
             (BinaryOp::Divide | BinaryOp::Remainder, Constant::Int(0)) => return None,
-            (_, Constant::Int(count)) if op.is_shift() && count & 16 != 0 && self.stored(scalar).is_min_precision() => {
-                return None;
-            }
             (BinaryOp::Greater | BinaryOp::GreaterEqual, _) => operands.reverse(),
             _ => {}
         }
