@@ -213,24 +213,11 @@ impl Lowerer<'_, '_> {
         if scalar == Scalar::Bool && matches!(op, Less | LessEqual | Greater | GreaterEqual) {
             [left, right] = [left, right].map(|operand| self.builder.convert(operand, Scalar::U32));
         }
-        let builder = &mut self.builder;
-        match op {
-            Add => builder.add(left, right),
-            Subtract => builder.sub(left, right),
-            Multiply => builder.mul(left, right),
-            Divide => builder.div(left, right),
-            Remainder => builder.rem(left, right),
-            ShiftLeft => builder.shl(left, right),
-            ShiftRight => builder.shr(left, right),
-            And => builder.and(left, right),
-            Or => builder.or(left, right),
-            Xor => builder.xor(left, right),
-            Less => builder.lt(left, right),
-            LessEqual => builder.le(left, right),
-            Greater => builder.lt(right, left),
-            GreaterEqual => builder.le(right, left),
-            Equal => builder.eq(left, right),
-            NotEqual => builder.ne(left, right),
+        let (operation, operands) = op.applied_to([left, right]);
+        if op.is_comparison() {
+            self.builder.test(operation, &operands)
+        } else {
+            self.builder.apply(operation, &operands)
         }
     }
 

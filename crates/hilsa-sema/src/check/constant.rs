@@ -82,32 +82,11 @@ impl Checker<'_, '_> {
     }
 
     /// `None` for an integer division by zero, which is no constant expression.
-    pub(super) fn binary_leaf(&self, op: BinaryOp, mut operands: [Constant; 2], scalar: Scalar) -> Option<Constant> {
-        match (op, operands[1]) {
-            (BinaryOp::Divide | BinaryOp::Remainder, Constant::Int(0)) => return None,
-            (BinaryOp::Greater | BinaryOp::GreaterEqual, _) => operands.reverse(),
-            _ => {}
+    pub(super) fn binary_leaf(&self, op: BinaryOp, operands: [Constant; 2], scalar: Scalar) -> Option<Constant> {
+        if matches!((op, operands[1]), (BinaryOp::Divide | BinaryOp::Remainder, Constant::Int(0))) {
+            return None;
         }
-        self.evaluate(operation(op), scalar, if op.is_comparison() { Scalar::Bool } else { scalar }, &operands)
-    }
-}
-
-/// The IR has no "greater", which is "less" with the operands swapped.
-fn operation(op: BinaryOp) -> Op {
-    match op {
-        BinaryOp::Add => Op::Add,
-        BinaryOp::Subtract => Op::Sub,
-        BinaryOp::Multiply => Op::Mul,
-        BinaryOp::Divide => Op::Div,
-        BinaryOp::Remainder => Op::Rem,
-        BinaryOp::ShiftLeft => Op::Shl,
-        BinaryOp::ShiftRight => Op::Shr,
-        BinaryOp::And => Op::And,
-        BinaryOp::Or => Op::Or,
-        BinaryOp::Xor => Op::Xor,
-        BinaryOp::Less | BinaryOp::Greater => Op::Lt,
-        BinaryOp::LessEqual | BinaryOp::GreaterEqual => Op::Le,
-        BinaryOp::Equal => Op::Eq,
-        BinaryOp::NotEqual => Op::Ne,
+        let (operation, operands) = op.applied_to(operands);
+        self.evaluate(operation, scalar, if op.is_comparison() { Scalar::Bool } else { scalar }, &operands)
     }
 }

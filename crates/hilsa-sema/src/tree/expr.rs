@@ -1,6 +1,7 @@
 //! Expressions. Every operand already has exactly the type that its parent asks for.
 
 use hilsa_base::Span;
+use hilsa_ir::Op;
 use smallvec::{SmallVec, smallvec};
 
 use super::{FunctionId, GlobalId, LocalId};
@@ -225,6 +226,27 @@ impl BinaryOp {
     pub fn is_comparison(self) -> bool {
         use BinaryOp::*;
         matches!(self, Less | LessEqual | Greater | GreaterEqual | Equal | NotEqual)
+    }
+
+    /// The IR's operation, and its operands. It has no "greater", which is "less" the other way round.
+    pub fn applied_to<T>(self, [left, right]: [T; 2]) -> (Op, [T; 2]) {
+        let op = match self {
+            BinaryOp::Add => Op::Add,
+            BinaryOp::Subtract => Op::Sub,
+            BinaryOp::Multiply => Op::Mul,
+            BinaryOp::Divide => Op::Div,
+            BinaryOp::Remainder => Op::Rem,
+            BinaryOp::ShiftLeft => Op::Shl,
+            BinaryOp::ShiftRight => Op::Shr,
+            BinaryOp::And => Op::And,
+            BinaryOp::Or => Op::Or,
+            BinaryOp::Xor => Op::Xor,
+            BinaryOp::Less | BinaryOp::Greater => Op::Lt,
+            BinaryOp::LessEqual | BinaryOp::GreaterEqual => Op::Le,
+            BinaryOp::Equal => Op::Eq,
+            BinaryOp::NotEqual => Op::Ne,
+        };
+        (op, if matches!(self, BinaryOp::Greater | BinaryOp::GreaterEqual) { [right, left] } else { [left, right] })
     }
 
     pub fn is_shift(self) -> bool {
