@@ -15,8 +15,9 @@ use crate::generated::programs;
 use crate::generated_trials::saved;
 use crate::{Checked, execute, interpreter, tools, warm};
 
-/// Odd, so that programs of several lanes get their turn.
-const DRIVER_SHARE: u64 = 501;
+/// No multiple of it has several lanes: lavapipe gives all lanes the last wave result of a loop that they left at
+/// different turns, in DXC's output too.
+const DRIVER_SHARE: u64 = 500;
 /// Shrinking one program costs as much as testing a hundred, so a run shrinks only the first few that fail.
 const MOST_SHRUNK: u32 = 3;
 

@@ -135,6 +135,7 @@ impl Generator {
             _ => self
                 .prunable(|this| this.place_of(ty, false, depth))
                 .flatten()
+                .filter(|_| ty.size() > 0)
                 .map_or_else(|| zero(ty), |place| place.read()),
         }
     }
