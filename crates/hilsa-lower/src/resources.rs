@@ -26,8 +26,6 @@ struct Parting<'p> {
     variable: &'p Variable<'p>,
     /// Whether the whole is a resource or an array of them. In a struct, DXIL binds each element on its own.
     is_resource: bool,
-    /// On DXIL, DXC ignores the registers of resources that are declared inside a `cbuffer` or `tbuffer`.
-    ignores_registers: bool,
     /// The lengths of the arrays that were kept around the present part.
     lengths: Vec<Option<u32>>,
     /// Where the present part's data lies in the block.
@@ -47,7 +45,6 @@ impl Unit<'_> {
         let (variable, mut ty) = (&global.variable, global.variable.ty);
         let is_split = self.is_dxil() && block.is_some() && as_array(&self.program.types, ty).is_some();
         let is_resource = global.storage == Storage::Resource && !is_split;
-        let ignores_registers = self.is_dxil() && block.is_some() && global.storage != Storage::Uniform;
         if let Some(contents) = self.buffer_of_resources(ty) {
             let leaf = self.declare_data_buffer(context, variable, contents);
             (block, data, ty) = (Some(leaf.global), Some(leaf), contents);
@@ -59,16 +56,8 @@ impl Unit<'_> {
             block => vec![block.unwrap_or(0), if is_resource { !id.as_u32() } else { id.as_u32() }],
         };
 
-        let mut parting = Parting {
-            variable,
-            is_resource,
-            ignores_registers,
-            lengths: Vec::new(),
-            data,
-            registers: [0; 4],
-            first_resource: None,
-            rank,
-        };
+        let mut parting =
+            Parting { variable, is_resource, lengths: Vec::new(), data, registers: [0; 4], first_resource: None, rank };
         self.part_out(context, &mut parting, variable, ty, &self.types.variable_name(variable))
     }
 
@@ -195,9 +184,7 @@ impl Unit<'_> {
         let format = declaration.attributes.find(|kind| pick!(kind, AttributeKind::ImageFormat(format) => format));
         binding.image_format =
             binding.image_format.or(format.map(|(format, _)| format)).or(self.half_format(declaration.ty));
-        if parting.ignores_registers {
-            (binding.register, binding.space) = (None, None);
-        } else if self.is_dxil() {
+        if self.is_dxil() {
             let taken = &mut parting.registers[class as usize];
             binding.register = binding.register.map(|first| first.saturating_add(*taken));
             *taken = taken.saturating_add(count.unwrap_or(1));

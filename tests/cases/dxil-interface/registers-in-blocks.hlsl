@@ -1,7 +1,9 @@
-// DXC ignores the register of a resource inside a block, and root signatures are written for what it does.
+// A resource inside a block has the register that it asks for. Of several spaces, the last counts.
 //@ only: dxil
 //@ args: -T ps_6_0
-//@ dxil: ; Inside +texture .* t0 +1
-cbuffer Block { Texture2D Inside : register(t5, space2); }
+//@ dxil: ; Inside +texture .* t5 +1
+//@ dxil: ; Spaced +texture .* t0,space2 +1
+cbuffer Block { Texture2D Inside : register(t5); }
+Texture2D Spaced : register(vs, space1) : register(ps, space2);
 
-float4 main() : SV_Target { return Inside[uint2(0, 0)]; }
+float4 main() : SV_Target { return Inside[uint2(0, 0)] + Spaced[uint2(0, 0)]; }

@@ -14,5 +14,5 @@ void main() {
   Out[1] = uint(a / b);
   Out[2] = (In[1] | (Unused[0] > 5)) & 6;
   float d = In[1];
-  [branch] if (d == 2.5) Out[3] = uint(d); else Out[3] = 2;
+  if (d == 2.5) Out[3] = uint(d); else Out[3] = 2;
 }

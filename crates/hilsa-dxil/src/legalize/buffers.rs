@@ -36,7 +36,8 @@ impl Layouts {
 
 /// The scalar that `steps` reach from a `root`.
 fn scalar_at(types: &Types, root: Type, steps: &[Step]) -> Scalar {
-    match steps.last() {
+    // A pointer may name a field of `bool`s as the words that they are.
+    match steps.last().filter(|_| !root.is_numeric()) {
         Some(&Step { kind: StepKind::Field(index), whole, .. }) => types.element(whole, index).scalar(),
         Some(last) => types.flatten_arrays(last.whole).0.scalar(),
         None => root.scalar(),

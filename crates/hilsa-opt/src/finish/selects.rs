@@ -28,13 +28,21 @@ impl Selects {
         Selects { flattens: choose(context, body), carried: Vec::new() }
     }
 
-    /// Deals with an instruction if it belongs to the frame of a small `if`, and says whether it did.
-    pub fn take(&mut self, copier: &mut Copier, builder: &mut Builder, id: InstId) -> bool {
+    /// Whether an instruction is a bracket, an exit or a result of a small `if`.
+    pub fn is_frame(&self, body: &Body, id: InstId) -> bool {
+        match body[id].op {
+            Op::Open(region) | Op::Else(region) | Op::Exit(region) | Op::End(region) => self.flattens[region],
+            Op::Result(_) => body.owner(id).is_some_and(|(region, _)| self.flattens[region]),
+            _ => false,
+        }
+    }
+
+    /// Deals with such an instruction.
+    pub fn take(&mut self, copier: &mut Copier, builder: &mut Builder, id: InstId) {
         let body = copier.source;
         match body[id].op {
-            Op::Open(region) | Op::Else(region) if self.flattens[region] => {}
-            Op::Exit(region) if self.flattens[region] => self.carried.push(Values::from_slice(&copier.operands(id))),
-            Op::End(region) if self.flattens[region] => {
+            Op::Exit(_) => self.carried.push(Values::from_slice(&copier.operands(id))),
+            Op::End(region) => {
                 let condition = copier.operands(body[region].start)[0];
                 let (if_false, if_true) =
                     (self.carried.pop().unwrap_or_default(), self.carried.pop().unwrap_or_default());
@@ -44,10 +52,8 @@ impl Selects {
                     copier.replace(result, builder.select(condition, if_true, if_false));
                 }
             }
-            Op::Result(_) if body.owner(id).is_some_and(|(region, _)| self.flattens[region]) => {}
-            _ => return false,
+            _ => {}
         }
-        true
     }
 }
 

@@ -24,8 +24,9 @@ pub(super) fn run(context: &mut Context, body: &Body, target: Target) -> Body {
     let (mut hoists, mut selects) = (Hoists::new(context, body), Selects::new(context, body));
     rewrite(context, body, FloatMode::Fast, |copier, builder, id| {
         hoists.copy_due(copier, builder, id);
-        if selects.take(copier, builder, id) {
-            return;
+        if selects.is_frame(body, id) {
+            conditions.follow(builder.context, copier, id);
+            return selects.take(copier, builder, id);
         }
         if target == Target::Dxil
             && let Some(value) = keep_low_half(copier, builder, id).or_else(|| drop_masked_side(copier, builder, id))

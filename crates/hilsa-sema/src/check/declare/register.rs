@@ -58,6 +58,9 @@ impl<'a> Checker<'a, '_> {
             });
         } else {
             registers.reverse();
+            // Each one sets the space anew, so a space alone counts only at the end.
+            let earlier = registers.split_off(registers.len().min(1));
+            registers.extend(earlier.into_iter().filter(|(register, _)| register.slot.is_some()));
         }
         registers.sort_by_key(|(register, _)| {
             let rank = register.slot.and_then(|(letter, _)| self.register_letters(subject, ty).find(letter));
