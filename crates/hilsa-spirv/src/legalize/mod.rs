@@ -40,6 +40,9 @@ pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnost
             meshes.insert(entry.function, NvidiaMesh::declare(context, entry, config, diagnostics));
         }
     }
+    if diagnostics.check().is_err() {
+        return;
+    }
     let (tables, mut textures) = (Tables::split(context), Textures::default());
     let flattens = flattens_resources(context, &config.spirv);
     for function in module.live_functions() {

@@ -9,8 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{GlslStd450Op, Op};
 
 use self::grammar::{Operand, Shape};
-use crate::words::Id;
-use crate::words::take_text;
+use crate::words::{Id, take_text};
 
 const HEADER_WORDS: usize = 5;
 /// The column before which results are written.
