@@ -130,7 +130,11 @@ impl Verifier<'_> {
     fn has_right_types(&self, op: Op, ty: Type, operands: &[Value]) -> bool {
         let (body, types) = (self.body, &self.context.types);
         let of = |index: usize| self.ty(operands[index]);
-        let are = |expected: &mut dyn Iterator<Item = Type>| operands.iter().map(|&value| self.ty(value)).eq(expected);
+        // A handle keeps the `unorm` or matrix order that its resource was declared with, wherever it is put.
+        let essence = |ty: Type| types.resource(ty).map_or(Err(ty), |resource| Ok((resource.kind, resource.element)));
+        let are = |expected: &mut dyn Iterator<Item = Type>| {
+            operands.iter().map(|&value| essence(self.ty(value))).eq(expected.map(essence))
+        };
         let is_index = |ty: Type| ty.is_scalar() && ty.scalar().is_integer();
         match op {
             Op::Open(region) => match body[region].kind {
@@ -145,7 +149,7 @@ impl Verifier<'_> {
             }
             Op::Exit(region) => are(&mut (0..body[region].results).map(|index| body[body.result(region, index)].ty)),
             Op::Repeat(region) => are(&mut body.operands(body[region].start).iter().map(|&first| self.ty(first))),
-            Op::Return => of(0) == self.function.result,
+            Op::Return => essence(of(0)) == essence(self.function.result),
             Op::Argument(index) => self.function.parameters.get(index as usize) == Some(&ty),
             Op::Call(callee) => {
                 let callee = &self.module.functions[callee];
@@ -156,7 +160,7 @@ impl Verifier<'_> {
             Op::ExtractAt => of(0).is_vector() && ty == Type::of(of(0).scalar()) && is_index(of(1)),
             Op::Select => {
                 let is_per_lane = ty.is_vector() && of(0) == ty.with_scalar(Scalar::Bool);
-                (of(0) == Type::BOOL || is_per_lane) && of(1) == ty && of(2) == ty
+                (of(0) == Type::BOOL || is_per_lane) && [of(1), of(2)].map(essence) == [essence(ty); 2]
             }
             Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Rem | Op::Neg => ty.scalar() != Scalar::Bool,
             Op::And | Op::Or | Op::Xor | Op::Not => !ty.scalar().is_float(),
@@ -167,7 +171,7 @@ impl Verifier<'_> {
             Op::Access => types.pointee(of(0)).is_some() && types.pointee(ty).is_some() && is_index(of(1)),
             Op::Element => types.resource(of(0)).is_some() && types.pointee(ty).is_some(),
             Op::Load => types.pointee(of(0)) == Some(ty),
-            Op::Store => types.pointee(of(0)) == Some(of(1)),
+            Op::Store => types.pointee(of(0)).map(essence) == Some(essence(of(1))),
             Op::Atomic(_) | Op::CompareExchange => types.pointee(of(0)) == Some(ty) && of(1) == ty,
             Op::Discard => of(0) == Type::BOOL,
             _ => true,
