@@ -18,7 +18,7 @@ use hilsa_base::{Config, Diagnostics, Reported};
 use hilsa_ir::{
     Body, Builder, ConstantId, Context, Copier, FloatMode, Function, FunctionId, GlobalId, GlobalKind, InstId,
 };
-use hilsa_ir::{Inst, Linkage, Module, Op, RegionId, ResourceAccess, TypeKind, Value};
+use hilsa_ir::{Inst, Linkage, Module, Op, RegionId, ResourceAccess, TextureOperands, TypeKind, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -65,14 +65,16 @@ fn can_stand_alone(context: &Context, body: &Body, target: Target) -> bool {
         let resource = types.resource(types.flatten_arrays(ty).0);
         target == Target::Spirv && resource.is_some_and(|it| it.kind.access == ResourceAccess::RasterizerOrdered)
     };
-    let needs_entry = |inst: &Inst| match inst.op {
+    let needs_entry = |(id, inst): (InstId, &Inst)| match inst.op {
         IgnoreHit | AcceptHitAndEndSearch | DispatchMesh | SetMeshOutputCounts | Interpolate(_) => true,
+        // The caller may know the constant that an offset must be.
+        Op::Sample(_) | Op::Fetch => TextureOperands::from_slice(body.operands(id)).offset.as_inst().is_some(),
         Op::Discard => globals.values().any(|global| needs_interlock(global.ty)),
         _ => needs_interlock(inst.ty),
     };
     let holds_handles =
         |id: GlobalId| matches!(globals[id].kind, GlobalKind::Static(_)) && types.holds(globals[id].ty, &is_handle);
-    !body.insts().any(|(_, inst)| needs_entry(inst)) && !named_globals(context, body).any(holds_handles)
+    !body.insts().any(needs_entry) && !named_globals(context, body).any(holds_handles)
 }
 
 /// A function that is being copied.
