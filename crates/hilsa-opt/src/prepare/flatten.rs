@@ -10,8 +10,8 @@
 
 use hilsa_base::Diagnostics;
 use hilsa_base::config::Target;
-use hilsa_ir::{Body, Builder, Context, FloatMode, GlobalKind, InterpolateAt, Op, Root, Scalar, Type};
-use hilsa_ir::{Types, Value, Values};
+use hilsa_ir::{Body, Builder, Context, FloatMode, GlobalKind, InterpolateAt, Op, ResourceShape, Root, Scalar};
+use hilsa_ir::{Type, Types, Value, Values};
 use rustc_hash::FxHashMap;
 
 use super::SIZE_LIMIT;
@@ -31,7 +31,7 @@ pub(super) fn run(context: &mut Context, body: &Body, target: Target, diagnostic
     let (mut sizes, mut total, mut has_work) = (Sizes::default(), 0, false);
     for (id, inst) in body.insts() {
         let ty = if inst.op == Op::Store { body.ty(context, body.operands(id)[1]) } else { inst.ty };
-        has_work |= matches!(inst.op, Op::Interpolate(_));
+        has_work |= matches!(inst.op, Op::Interpolate(_)) || raw_truths(context, body, id.into()).is_some();
         if is_composite(&context.types, ty) {
             has_work = true;
             total += sizes.of(&context.types, ty) as usize;
@@ -95,6 +95,11 @@ impl Mover {
     }
 
     fn store(&self, builder: &mut Builder, pointer: Value, value: Value) {
+        if let Some((buffer, address)) = raw_truths(builder.context, builder.body(), pointer) {
+            let words = self.words.get(&value).copied().unwrap_or_else(|| builder.convert(value, Scalar::U32));
+            let pointer = builder.element(buffer, address, builder.ty(words));
+            return builder.store(pointer, words);
+        }
         if self.moves_whole(builder, pointer, builder.ty(value)) {
             return builder.store(pointer, value);
         }
@@ -120,6 +125,14 @@ fn as_words(builder: &mut Builder, whole: Value, index: u32) -> Option<Value> {
             (builder.context.types.pointer(part.with_scalar(Scalar::U32)), builder.context.uint(index));
         builder.emit(Op::Access, pointer, &[whole, index])
     })
+}
+
+/// The buffer and address of a pointer to `bool`s in a raw buffer. Only the store of a struct or array makes one.
+fn raw_truths(context: &Context, body: &Body, pointer: Value) -> Option<(Value, Value)> {
+    let (Op::Element, &[buffer, address]) = body.definition(pointer)? else { return None };
+    let pointee = context.types.pointee(body.ty(context, pointer))?;
+    let is_raw = context.types.resource(body.ty(context, buffer))?.kind.shape == ResourceShape::RawBuffer;
+    (is_raw && pointee.is_numeric() && pointee.scalar() == Scalar::Bool).then_some((buffer, address))
 }
 
 /// One `Interpolate`, and what it has made of each value so far.

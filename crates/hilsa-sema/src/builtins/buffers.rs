@@ -2,7 +2,7 @@
 
 use hilsa_base::config::{MatrixOrder, Target};
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Builder, Op, ResourceAccess, ResourceShape, Type, TypeKind, Value, Values};
+use hilsa_ir::{Builder, Op, ResourceAccess, ResourceShape, Scalar, Type, TypeKind, Value, Values};
 
 use super::emit::{Call, from_leaves, leaves, resource_of, with_number};
 use super::row::Action::{Checked, Expand, Whole};
@@ -209,7 +209,15 @@ impl Bytes {
         if !ty.is_numeric() {
             for (index, (start, order)) in (0..).zip(Bytes::members(builder, ty, order)) {
                 let member = builder.extract(value, index);
-                self.store(builder, offset + start, member, order);
+                let ty = builder.ty(member);
+                // A `bool` is stored as one, so that it keeps its bits if its struct comes from another buffer.
+                if ty.is_numeric() && !ty.is_matrix() && ty.scalar() == Scalar::Bool {
+                    let address = with_number(builder, Op::Add, self.address, (offset + start).into());
+                    let pointer = builder.element(self.buffer, address, ty);
+                    builder.store(pointer, member);
+                } else {
+                    self.store(builder, offset + start, member, order);
+                }
             }
             return;
         }
