@@ -113,6 +113,9 @@ impl Unit<'_> {
             }
             match attribute.kind {
                 AttributeKind::NumThreads(threads) => entry.threads = Some(threads),
+                AttributeKind::WaveSize { .. } if stage != Stage::Compute && self.is_dxil() => {
+                    self.diagnostics.error(span, "only a compute shader can have a 'WaveSize'");
+                }
                 AttributeKind::WaveSize { min, max, preferred } => {
                     entry.wave_size = Some(self.wave_size(WaveSize { min, max, preferred }, span));
                 }

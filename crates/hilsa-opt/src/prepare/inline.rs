@@ -55,7 +55,8 @@ fn named_globals(context: &Context, body: &Body) -> impl Iterator<Item = GlobalI
     body.ids().flat_map(|id| body.operands(id)).filter_map(|&operand| context.as_global(operand))
 }
 
-/// Whether a `[noinline]` function does nothing that only an entry point's own body can.
+/// Whether a `[noinline]` function does nothing that only an entry point's own body can, and needs nothing that only
+/// its callers know.
 fn can_stand_alone(context: &Context, body: &Body, target: Target) -> bool {
     use Op::{AcceptHitAndEndSearch, DispatchMesh, IgnoreHit, Interpolate, SetMeshOutputCounts};
     let Context { types, globals, .. } = context;
@@ -69,6 +70,13 @@ fn can_stand_alone(context: &Context, body: &Body, target: Target) -> bool {
         IgnoreHit | AcceptHitAndEndSearch | DispatchMesh | SetMeshOutputCounts | Interpolate(_) => true,
         // The caller may know the constant that an offset must be.
         Op::Sample(_) | Op::Fetch => TextureOperands::from_slice(body.operands(id)).offset.as_inst().is_some(),
+        // Likewise for a barrier's flags, for which resource is meant, and for whether its index is non-uniform.
+        Op::ScopedBarrier => body.operands(id)[1].as_inst().is_some(),
+        Op::HeapHandle(_) => body.operands(id)[0].as_inst().is_some(),
+        Op::Access if types.pointee(inst.ty).is_some_and(|part| is_handle(types.flatten_arrays(part).0)) => {
+            body.operands(id)[1].as_inst().is_some()
+        }
+        Op::Select | Op::Result(_) if is_handle(inst.ty) => true,
         Op::Discard => globals.values().any(|global| needs_interlock(global.ty)),
         _ => needs_interlock(inst.ty),
     };
