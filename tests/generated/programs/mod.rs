@@ -219,7 +219,7 @@ impl Generator {
     fn global(&mut self, index: usize) -> (String, String, Variable) {
         let (name, ty, is_shared) = match index {
             0 => ("tallies".to_owned(), Type::Array(Rc::new(Type::Numeric(UINT, Shape::Scalar)), 4), self.lanes == 1),
-            1 => ("g1".to_owned(), self.storable_type(), self.lanes == 1),
+            1 => ("g1".to_owned(), self.shared_type(), self.lanes == 1),
             2 => ("objects".to_owned(), Type::Array(Rc::new(self.class()), 2), false),
             3 => ("g3".to_owned(), self.class(), false),
             _ => (format!("g{index}"), self.any_type(), false),

@@ -37,6 +37,20 @@ impl Generator {
         }
     }
 
+    /// Lavapipe misplaces what follows an empty struct in groupshared memory, in DXC's output too.
+    pub(super) fn shared_type(&mut self) -> Type {
+        fn has_empty(ty: &Type) -> bool {
+            match ty.innermost() {
+                Type::Struct(definition) => {
+                    ty.size() == 0 || definition.fields.iter().any(|field| has_empty(&field.ty))
+                }
+                _ => false,
+            }
+        }
+        let ty = self.storable_type();
+        if has_empty(&ty) { self.shared_type() } else { ty }
+    }
+
     pub(super) fn any_type(&mut self) -> Type {
         match self.below(18) {
             0 => self.class(),
