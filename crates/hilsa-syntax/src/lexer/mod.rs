@@ -3,16 +3,21 @@
 mod oddities;
 mod replay;
 mod runs;
+mod scan;
 
 use std::sync::Arc;
 
 use hilsa_base::{Names, Span, Symbol, sym};
-use memchr::{memchr, memchr2, memchr3};
+use memchr::{memchr2, memchr3};
 
 use self::oddities::Oddities;
 pub(crate) use self::oddities::Oddity;
 pub use self::replay::Text;
 pub(crate) use self::replay::{Recording, Replay};
+use self::scan::{
+    FIRST_BYTES, MAY_CONTINUE, ascii_word_end, block_comment_end, byte, is_line_start, is_word_character,
+    logical_line_end, number_end, scan, skip_comment_or_string, splice_end,
+};
 use crate::pasted;
 use crate::token::{Flags, Kind, Token};
 
@@ -313,225 +318,4 @@ fn spelled(mut kind: Kind, text: &str, start: usize, end: usize, names: &mut Nam
         }
     }
     Token::new(kind, symbol, Span::NONE)
-}
-
-/// The byte at an offset, or zero past the end.
-#[inline(always)]
-fn byte(bytes: &[u8], at: usize) -> u8 {
-    bytes.get(at).copied().unwrap_or(0)
-}
-
-/// A table with a row for each byte.
-macro_rules! byte_table {
-    (|$byte:ident| $row:expr) => {{
-        let mut $byte = 0u8;
-        let mut table = [$row; 256];
-        while $byte < u8::MAX {
-            $byte += 1;
-            table[$byte as usize] = $row;
-        }
-        table
-    }};
-}
-
-static IS_WORD_BYTE: [bool; 256] = byte_table!(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$');
-
-/// Whether a byte can make the punctuation before it the start of something longer.
-static MAY_CONTINUE: [bool; 256] = byte_table!(|byte| matches!(
-    byte,
-    b'=' | b'+' | b'-' | b'&' | b'|' | b'<' | b'>' | b':' | b'.' | b'/' | b'*' | b'\\' | b'0'..=b'9'
-));
-
-/// The token that each byte starts, taken alone: [`Kind::End`] for a blank, [`Kind::Stray`] where it takes more to say.
-static FIRST_BYTES: [Kind; 256] = byte_table!(|byte| match byte {
-    b'a'..=b'z' | b'A'..=b'Z' | b'_' => Kind::Name,
-    b'0'..=b'9' => Kind::Number,
-    b' ' | b'\t' | b'\n' | b'\r' => Kind::End,
-    b'#' => Kind::Stray,
-    _ => Kind::of_byte(byte),
-});
-
-fn is_word_character(character: char) -> bool {
-    if character.is_ascii() { IS_WORD_BYTE[character as usize] } else { character.is_alphanumeric() }
-}
-
-/// The kind and the end of the token at `start`. Keywords are names here.
-#[inline(always)]
-fn scan(text: &str, start: usize) -> (Kind, usize) {
-    let bytes = text.as_bytes();
-    let Some(&first) = bytes.get(start) else { return (Kind::End, start) };
-    let second = || byte(bytes, start + 1);
-    let or_assigning = |plain, assigning| if second() == b'=' { (assigning, 2) } else { (plain, 1) };
-    let third_is = |wanted| byte(bytes, start + 2) == wanted;
-    let (kind, length) = match first {
-        b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => return (Kind::Name, word_end(text, start + 1)),
-        b'0'..=b'9' => return (Kind::Number, number_end(bytes, start)),
-        b'.' if second().is_ascii_digit() => return (Kind::Number, number_end(bytes, start)),
-        b'"' | b'\'' => {
-            return match quote_end(bytes, start) {
-                Some(end) => (if first == b'"' { Kind::String } else { Kind::Character }, end),
-                None => (Kind::Stray, start + 1),
-            };
-        }
-        b'\n' | b'\r' => (Kind::End, 0),
-        b'(' => (Kind::OpenParen, 1),
-        b')' => (Kind::CloseParen, 1),
-        b'[' => (Kind::OpenBracket, 1),
-        b']' => (Kind::CloseBracket, 1),
-        b'{' => (Kind::OpenBrace, 1),
-        b'}' => (Kind::CloseBrace, 1),
-        b',' => (Kind::Comma, 1),
-        b';' => (Kind::Semicolon, 1),
-        b'?' => (Kind::Question, 1),
-        b'~' => (Kind::Tilde, 1),
-        b'.' if second() == b'.' && third_is(b'.') => (Kind::Ellipsis, 3),
-        b'.' => (Kind::Dot, 1),
-        b':' if second() == b':' => (Kind::ColonColon, 2),
-        b':' => (Kind::Colon, 1),
-        b'#' if second() == b'#' => (Kind::HashHash, 2),
-        b'#' => (Kind::Hash, 1),
-        b'+' if second() == b'+' => (Kind::PlusPlus, 2),
-        b'+' => or_assigning(Kind::Plus, Kind::PlusEqual),
-        b'-' if second() == b'-' => (Kind::MinusMinus, 2),
-        b'-' if second() == b'>' => (Kind::Arrow, 2),
-        b'-' => or_assigning(Kind::Minus, Kind::MinusEqual),
-        b'&' if second() == b'&' => (Kind::AndAnd, 2),
-        b'&' => or_assigning(Kind::Ampersand, Kind::AmpersandEqual),
-        b'|' if second() == b'|' => (Kind::OrOr, 2),
-        b'|' => or_assigning(Kind::Pipe, Kind::PipeEqual),
-        b'<' if second() == b'<' && third_is(b'=') => (Kind::ShiftLeftEqual, 3),
-        b'<' if second() == b'<' => (Kind::ShiftLeft, 2),
-        b'<' => or_assigning(Kind::Less, Kind::LessEqual),
-        b'>' if second() == b'>' && third_is(b'=') => (Kind::ShiftRightEqual, 3),
-        b'>' if second() == b'>' => (Kind::ShiftRight, 2),
-        b'>' => or_assigning(Kind::Greater, Kind::GreaterEqual),
-        b'*' => or_assigning(Kind::Star, Kind::StarEqual),
-        b'/' => or_assigning(Kind::Slash, Kind::SlashEqual),
-        b'%' => or_assigning(Kind::Percent, Kind::PercentEqual),
-        b'^' => or_assigning(Kind::Caret, Kind::CaretEqual),
-        b'!' => or_assigning(Kind::Bang, Kind::BangEqual),
-        b'=' => or_assigning(Kind::Equal, Kind::EqualEqual),
-        _ => match unicode_word_end(text, start) {
-            end if end > start => return (Kind::Name, end),
-            _ => return (Kind::Stray, text.ceil_char_boundary(start + 1)),
-        },
-    };
-    (kind, start + length)
-}
-
-#[inline(always)]
-fn ascii_word_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(window) = bytes[at..].first_chunk() {
-        let length = runs::word(window);
-        at += length;
-        if length < runs::WINDOW {
-            return at;
-        }
-    }
-    at + bytes[at..].iter().take_while(|&&byte| IS_WORD_BYTE[usize::from(byte)]).count()
-}
-
-#[inline(always)]
-fn word_end(text: &str, at: usize) -> usize {
-    let at = ascii_word_end(text.as_bytes(), at);
-    if byte(text.as_bytes(), at).is_ascii() { at } else { unicode_word_end(text, at) }
-}
-
-#[cold]
-fn unicode_word_end(text: &str, at: usize) -> usize {
-    text[at..].find(|character| !is_word_character(character)).map_or(text.len(), |length| at + length)
-}
-
-/// The end of a preprocessing number. HLSL's stops before a swizzle (`1.xx`, `1.0.r`) and takes in `#INF`.
-fn number_end(bytes: &[u8], start: usize) -> usize {
-    let mut has_point = bytes[start] == b'.';
-    let mut at = start + 1;
-    loop {
-        at = ascii_word_end(bytes, at);
-        match byte(bytes, at) {
-            b'.' if !has_point && !matches!(byte(bytes, at + 1), b'x' | b'r') => has_point = true,
-            b'#' if bytes[at..].starts_with(b"#INF") => {}
-            b'+' | b'-' if matches!(bytes[at - 1], b'e' | b'E' | b'p' | b'P') => {}
-            _ => return at,
-        }
-        at += 1;
-    }
-}
-
-/// The end of the string or character literal at `start`, if it closes on its line.
-fn quote_end(bytes: &[u8], start: usize) -> Option<usize> {
-    let mut at = start + 1;
-    loop {
-        at = match *bytes.get(at)? {
-            b'\n' | b'\r' => return None,
-            b'\\' => splice_end(bytes, at).unwrap_or(at + 2),
-            other if other == bytes[start] => return Some(at + 1),
-            _ => at + 1,
-        };
-    }
-}
-
-/// If a backslash at `at` joins two lines, the start of the second. As in Clang, blanks may follow the backslash.
-fn splice_end(bytes: &[u8], at: usize) -> Option<usize> {
-    let rest = bytes.get(at..)?.strip_prefix(b"\\")?;
-    let blanks = rest.iter().take_while(|&&blank| blank == b' ' || blank == b'\t').count();
-    match rest[blanks..] {
-        [b'\r', b'\n', ..] => Some(at + blanks + 3),
-        [b'\r' | b'\n', ..] => Some(at + blanks + 2),
-        _ => None,
-    }
-}
-
-/// The backslash that joins the line that ends at `line_end` to the next.
-fn splice_before(bytes: &[u8], line_end: usize) -> Option<usize> {
-    let line = &bytes[..line_end];
-    let line = if bytes[line_end] == b'\n' { line.strip_suffix(b"\r").unwrap_or(line) } else { line };
-    line.iter().rposition(|&blank| blank != b' ' && blank != b'\t').filter(|&last| line[last] == b'\\')
-}
-
-fn is_line_start(bytes: &[u8], at: usize) -> bool {
-    at == 0 || (matches!(bytes[at - 1], b'\n' | b'\r') && splice_before(bytes, at - 1).is_none())
-}
-
-/// The first line ending from `at` on that no backslash cancels.
-fn logical_line_end(bytes: &[u8], mut at: usize, mut oddities: Option<&mut Oddities>) -> usize {
-    while let Some(found) = memchr2(b'\n', b'\r', &bytes[at..]) {
-        let Some(backslash) = splice_before(bytes, at + found) else { return at + found };
-        if let Some(oddities) = &mut oddities {
-            oddities.check_splice(bytes, backslash);
-        }
-        at += found + 1;
-    }
-    bytes.len()
-}
-
-fn block_comment_end(bytes: &[u8], start: usize, mut oddities: Option<&mut Oddities>) -> Option<usize> {
-    let mut at = start + 3;
-    loop {
-        at += memchr(b'/', bytes.get(at..)?)? + 1;
-        if bytes[at - 2] == b'*' {
-            return Some(at);
-        }
-        if let Some(oddities) = oddities.as_mut().filter(|_| byte(bytes, at) == b'*' && byte(bytes, at + 1) != b'/') {
-            oddities.add(Oddity::NestedComment, at - 1);
-        }
-    }
-}
-
-/// The end of the comment or string at `at`; or the next offset, if neither starts there.
-fn skip_comment_or_string(bytes: &[u8], at: usize) -> usize {
-    match bytes[at..] {
-        [b'/', b'/', ..] => logical_line_end(bytes, at, None),
-        [b'/', b'*', ..] => block_comment_end(bytes, at, None).unwrap_or(bytes.len()),
-        [b'"', ..] => quote_end(bytes, at).unwrap_or_else(|| logical_line_end(bytes, at, None)),
-        _ => at + 1,
-    }
-}
-
-#[test]
-fn a_word_ends_at_the_first_other_byte() {
-    for (other, length) in (0..=u8::MAX).flat_map(|other| (0..40).map(move |length| (other, length))) {
-        let bytes = [&[b'a'; 40][..length], &[other], &[b' '; runs::WINDOW]].concat();
-        assert_eq!(ascii_word_end(&bytes, 0), length + usize::from(IS_WORD_BYTE[usize::from(other)]));
-    }
 }
