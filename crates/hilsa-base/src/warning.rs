@@ -82,6 +82,7 @@ const ROWS: &[Row] = &[
     on("ignored-initializer"),
     on("ignored-pragmas").within("pragmas"),
     on("inline-asm"),
+    on("integer-overflow"),
     on("literal-conversion").within("conversion"),
     on("literal-range"),
     on("logical-op-parentheses").within("parentheses").except_in(Exemption::Macros),

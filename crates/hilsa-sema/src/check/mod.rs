@@ -58,7 +58,6 @@ impl<'a, 'c> Check<'a, 'c> {
             locals: Vec::new(),
             statements: Vec::new(),
             callees: Vec::new(),
-
             signatures: PrimaryMap::new(),
             records: PrimaryMap::new(),
             enums: PrimaryMap::new(),

@@ -21,6 +21,8 @@ pub struct Flow {
     continues: Option<bool>,
     /// How many assignments and increments the current expression has so far.
     pub writes: u32,
+    /// The last operator in the current expression whose constant result has overflowed.
+    pub overflow: Option<Span>,
 }
 
 #[derive(Clone, Copy)]
@@ -141,7 +143,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn effect(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
-        let expr = self.expression(written)?;
+        let expr = self.full_expression(written)?;
         self.lint_unused(written, expr);
         self.discarded(expr)
     }
@@ -150,7 +152,7 @@ impl<'a> Checker<'a, '_> {
         let function = &self.program.functions[self.frame.function.ok_or(Reported)?];
         let result = Qualified { ty: function.result, modifiers: function.modifiers };
         written.into_iter().for_each(|written| self.lint_comma(written));
-        match (written.map(|written| self.expression(written)).transpose()?, result.ty) {
+        match (written.map(|written| self.full_expression(written)).transpose()?, result.ty) {
             (None, TypeId::VOID | TypeId::ERROR) => Ok(None),
             (None, ty) => self.fail(span, format!("this function must return a value of type {}", self.show(ty))),
             (Some(value), TypeId::VOID) if value.ty == TypeId::VOID => {
@@ -166,7 +168,7 @@ impl<'a> Checker<'a, '_> {
     /// A condition that declares a variable assigns to it each time that it runs.
     fn tested_value(&mut self, written: &'a ast::Condition<'a>) -> Checked<Node<'a>> {
         match written {
-            ast::Condition::Expression(expression) => self.expression(expression),
+            ast::Condition::Expression(expression) => self.full_expression(expression),
             ast::Condition::Variable(variable) => {
                 let (local, value) = self.condition_variable(variable)?;
                 self.emit(StmtKind::Declare(local, None), value.span);

@@ -88,8 +88,8 @@ impl<'a> Parser<'a, '_> {
         let name = match token.kind {
             Kind::Name if !continues_path(self.peek().kind) => plain(self.optional_identifier()),
             Kind::Colon if place == Place::Record => plain(self.optional_identifier()),
-            Kind::OpenParen if self.at(self.position + 2).kind == Kind::CloseParen => {
-                plain(self.parenthesized(Self::identifier)?)
+            Kind::OpenParen if self.after_name_in_parentheses(self.position).is_some() => {
+                plain(self.name_in_parentheses()?)
             }
             Kind::OpenParen => return Err(self.error(self.previous, "this declaration needs both a type and a name")),
             _ => self.path(PathUse::Value)?,
@@ -99,6 +99,13 @@ impl<'a> Parser<'a, '_> {
             self.declare(name.path.last.name.symbol, meaning);
         }
         Ok(name)
+    }
+
+    fn name_in_parentheses(&mut self) -> Parsed<Identifier> {
+        match self.token.kind {
+            Kind::OpenParen => self.nested(|parser| parser.parenthesized(Self::name_in_parentheses)),
+            _ => self.identifier(),
+        }
     }
 
     pub(super) fn add_alias(&mut self, name: Identifier, specifiers: Specifiers<'a>) {
@@ -209,7 +216,8 @@ impl<'a> Parser<'a, '_> {
         }
         let specifiers = self.plain_specifiers()?;
         self.reject_pointers();
-        let name = self.optional_identifier();
+        let is_parenthesized = self.token.kind == Kind::OpenParen;
+        let name = if is_parenthesized { self.name_in_parentheses()? } else { self.optional_identifier() };
         self.declare(name.symbol, Meaning::Value);
         let mut variable = self.bare_variable(specifiers, Path::unqualified(name));
         self.variable_suffixes(&mut variable, Place::Block)?;

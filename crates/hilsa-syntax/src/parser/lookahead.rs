@@ -135,9 +135,17 @@ impl Parser<'_, '_> {
 
     /// As in `int (x) = 1;`.
     fn is_parenthesized_declarator(&mut self, open: usize) -> bool {
-        self.at(open + 1).kind == Kind::Name
-            && self.at(open + 2).kind == Kind::CloseParen
-            && matches!(self.at(open + 3).kind, Kind::Equal | Kind::Semicolon)
+        self.after_name_in_parentheses(open)
+            .is_some_and(|after| matches!(self.at(after).kind, Kind::Equal | Kind::Semicolon | Kind::OpenBracket))
+    }
+
+    /// The place after `(x)` or `((x))`, if that is what starts at `open`.
+    pub(super) fn after_name_in_parentheses(&mut self, open: usize) -> Option<usize> {
+        let depth = (open..).take_while(|&index| self.at(index).kind == Kind::OpenParen).count();
+        let (name, after) = (open + depth, open + 2 * depth + 1);
+        let is_closed =
+            self.at(name).kind == Kind::Name && (name + 1..after).all(|index| self.at(index).kind == Kind::CloseParen);
+        is_closed.then_some(after)
     }
 
     /// Whether the `(` at the cursor starts a cast. An unknown name in it does if an operand follows.

@@ -1,7 +1,6 @@
 //! What follows a colon in a declaration: semantics, offsets and payload access.
 
 use hilsa_base::{Span, Stage, Stages};
-
 use hilsa_syntax::ast::{self, AnnotationKind};
 
 use super::modifiers::Subject;

@@ -180,7 +180,6 @@ fn wave_size(sizes: &[u32]) -> Kind<'static> {
 fn contradicts(first: Kind, second: Kind) -> bool {
     match (first, second) {
         (Kind::Shader(first), Kind::Shader(second)) => first != second,
-
         (Kind::WaveSize { min, max, preferred }, Kind::WaveSize { min: least, max: most, preferred: best }) => {
             (min, max, preferred) != (least, most, best)
         }

@@ -20,6 +20,11 @@ impl<'a> Checker<'a, '_> {
         self.enums[id].members.unwrap_or_default()
     }
 
+    /// Within its own list, an enum's values are plain numbers.
+    pub(in crate::check) fn is_complete_enum(&self, ty: TypeId) -> bool {
+        matches!(self.program.types.get(ty), Type::Enum(id) if self.enums[id].members.is_some())
+    }
+
     fn underlying_type(&mut self, written: &ast::Type<'a>) -> Checked<Scalar> {
         let ty = self.written_type(written)?.ty;
         match ty.as_numeric() {

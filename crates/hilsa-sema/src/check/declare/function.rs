@@ -55,9 +55,8 @@ impl<'a> Checker<'a, '_> {
         // It sees as far as the place where it is written, not only as far as its struct does.
         let (frozen, scope) = (self.scopes.freeze(here), self.scopes.add(owner, ScopeKind::Auxiliary, None));
         self.scopes[scope].horizon = self.scopes[frozen].horizon;
-        if has_arguments {
-            self.scopes.import(scope, here, Reach::All);
-        }
+        // With no arguments it is a specialisation, which sees even the bases that its template could not.
+        self.scopes.import(scope, if has_arguments { here } else { owner }, Reach::All);
         Ok(scope)
     }
 

@@ -108,7 +108,7 @@ impl<'a> Checker<'a, '_> {
     /// An operator is a method, so its first operand is the object.
     pub(super) fn check_operator(&mut self, written: &ast::Function<'a>) {
         let name = written.name.last.name;
-        let is_symbol = |byte: u8| byte.is_ascii_punctuation() && byte != b'_';
+        let is_symbol = |byte: u8| byte.is_ascii_punctuation() && !matches!(byte, b'_' | b'$');
         let Some(symbols) = self.names[name.symbol].strip_prefix("operator").filter(|rest| rest.bytes().all(is_symbol))
         else {
             return;

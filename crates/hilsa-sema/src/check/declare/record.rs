@@ -120,6 +120,11 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(in crate::check) fn define_record_and_methods(&mut self, id: StructId, written: &'a ast::Record<'a>) {
+        if written.name.is_qualified()
+            && let Ok(parent) = self.member_scope(&written.name)
+        {
+            self.scopes.reparent(self.records[id].scope, parent);
+        }
         let first_method = self.waiting_methods.len();
         self.define_record(id, written);
         if self.frame.function.is_some() || self.scopes.record(self.frame.scope).is_none() {

@@ -3,7 +3,6 @@
 use cranelift_entity::EntityRef;
 use hilsa_base::config::FlowHint;
 use hilsa_base::{Reported, Span, sym};
-
 use hilsa_syntax::ast;
 
 use super::modifiers::Subject;

@@ -211,7 +211,13 @@ impl<'a> Checker<'a, '_> {
         Ok(self.node(ExprKind::ResourceElement { resource, index, level }, subscript.element, category, span))
     }
 
-    fn subscript(&mut self, base: Node<'a>, index: Node<'a>, mut bounds: Bounds, span: Span) -> Checked<Node<'a>> {
+    pub(super) fn subscript(
+        &mut self,
+        base: Node<'a>,
+        index: Node<'a>,
+        mut bounds: Bounds,
+        span: Span,
+    ) -> Checked<Node<'a>> {
         let mut category = base.category;
         let (element, length) = match self.program.types.get(base.ty) {
             Type::Array(element, length) => {

@@ -4,8 +4,10 @@ use hilsa_base::{Reported, Span};
 use hilsa_syntax::ast::{self, ExpressionKind, Identifier, Operator};
 use smallvec::SmallVec;
 
+use super::access::Bounds;
 use super::convert::{Context, Route};
 use super::overload::CallSite;
+use crate::check::lint::unparenthesized;
 use crate::check::lookup::Qualifier;
 use crate::check::overloads::{Overload, Overloads};
 use crate::check::scope::{Entity, Key, Moment};
@@ -20,11 +22,12 @@ impl<'a> Checker<'a, '_> {
         written: &[&'a ast::Expression<'a>],
         span: Span,
     ) -> Checked<Node<'a>> {
+        // As in C++, parentheses around a name turn off argument-dependent lookup.
+        let (is_bare, callee) = (!matches!(callee.kind, ExpressionKind::Parenthesized(_)), unparenthesized(callee));
         let (object, path) = match callee.kind {
             ExpressionKind::Name(symbol) => (None, ast::Path::unqualified(Identifier { symbol, span: callee.span })),
             ExpressionKind::Path(path) => (None, *path),
             ExpressionKind::Member { base, member } => (Some(self.member_base(base)?), *member),
-            ExpressionKind::Parenthesized(inner) => return self.call(inner, written, span),
             _ => {
                 let (object, arguments) = (self.expression(callee)?, self.arguments(written)?);
                 return self.call_object(object, &arguments, span);
@@ -54,7 +57,7 @@ impl<'a> Checker<'a, '_> {
         let site = CallSite { name, template_arguments: template_arguments.as_deref(), object, arguments: &arguments };
         match object {
             Some(object) => self.call_method(object, &path, site, span),
-            None if qualifier == Qualifier::None => {
+            None if is_bare && qualifier == Qualifier::None => {
                 let found = self.with_associated_functions(found, name.symbol, written, &arguments);
                 self.call_named(found, &path, qualifier, site, span)
             }
@@ -112,7 +115,16 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Checked<Node<'a>> {
         let object = self.opened(object);
-        let Some(id) = self.program.types.as_struct(object.ty) else { return self.built_in_method(object, site, span) };
+        let Some(id) = self.program.types.as_struct(object.ty) else {
+            return match site.arguments {
+                &[index]
+                    if &self.names[site.name.symbol] == "operator[]" && !self.program.types.is_aggregate(object.ty) =>
+                {
+                    self.subscript(object, index, Bounds::Strict, span)
+                }
+                _ => self.built_in_method(object, site, span),
+            };
+        };
         if let Entity::Functions(overloads) = self.find_member(object, id, path)? {
             let function = self.resolve(overloads, site)?;
             return self.call_function(function, Some(object), site.arguments, span);

@@ -23,7 +23,7 @@ impl<'a> Checker<'a, '_> {
         };
         let ExpressionKind::List(items) = written.kind else {
             self.lint_comma(written);
-            let value = self.expression(written)?;
+            let value = self.full_expression(written)?;
             return match (unsized_element, self.program.types.get(value.ty)) {
                 (Some(element), Type::Array(given, Some(_))) if element == given => Ok(value),
                 _ => self.convert_to(value, declared),
@@ -108,7 +108,9 @@ impl<'a> Checker<'a, '_> {
                 .filter(|operand| operand.ty.as_numeric().is_some_and(|given| given.shape == Shape::Scalar))
             {
                 self.lint_changed_constant(operand, leaf.scalar);
-                self.lint_overflow(operand, TypeId::scalar(leaf.scalar));
+                if self.frame.function.is_none() {
+                    self.lint_out_of_range(operand, TypeId::scalar(leaf.scalar));
+                }
             }
         }
         if let Some(constructed) = self.construct_numeric(operands, ty, span) {

@@ -37,6 +37,16 @@ impl<'a> Checker<'a, '_> {
         result
     }
 
+    /// An expression that a statement or a declaration holds directly.
+    #[inline]
+    pub(super) fn full_expression(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
+        let result = self.expression(written);
+        if let (Some(operator), Ok(expr)) = (self.frame.flow.overflow.take(), result) {
+            self.lint_overflow(written, expr, operator);
+        }
+        result
+    }
+
     #[inline(always)]
     fn deeper(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Checked<Node<'a>>) -> Checked<Node<'a>> {
         if self.usage.expression_depth >= EXPRESSION_DEPTH {

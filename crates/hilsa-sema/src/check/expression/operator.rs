@@ -55,9 +55,9 @@ impl<'a> Checker<'a, '_> {
         operand.ty.as_numeric().map_or_else(|| self.enum_operand(operand.ty, spelling, span), Ok)
     }
 
-    /// A scoped enum can only be tested for equality, except where its own enumerators are being defined.
+    /// A scoped enum can only be tested for equality, once it is complete.
     fn enum_operand(&mut self, ty: TypeId, spelling: &str, span: Span) -> Checked<Numeric> {
-        let is_closed = self.is_scoped_enum(ty) && self.frame.function.is_some() && !matches!(spelling, "==" | "!=");
+        let is_closed = self.is_scoped_enum(ty) && self.is_complete_enum(ty) && !matches!(spelling, "==" | "!=");
         let numeric = self.program.types.arithmetic(ty).filter(|_| !is_closed);
         numeric.ok_or_else(|| {
             self.error(span, format!("'{spelling}' takes scalars, vectors and matrices, not {}", self.show(ty)))
@@ -66,8 +66,9 @@ impl<'a> Checker<'a, '_> {
 
     /// Two enums do not mix, nor does a scoped one with a number.
     fn require_mixable(&mut self, [left, right]: [TypeId; 2], span: Span) -> Checked<()> {
-        let is_scoped = |ty| self.is_scoped_enum(ty) && self.frame.function.is_some();
-        if left != right && (self.is_enum(left) && self.is_enum(right) || is_scoped(left) || is_scoped(right)) {
+        let [first, second] = [left, right].map(|ty| self.is_complete_enum(ty));
+        let is_scoped = first && self.is_scoped_enum(left) || second && self.is_scoped_enum(right);
+        if left != right && (first && second || is_scoped) {
             return self
                 .fail(span, format!("{} and {} cannot be mixed without a cast", self.show(left), self.show(right)));
         }
@@ -151,7 +152,7 @@ impl<'a> Checker<'a, '_> {
             }
             let decided = step.operator == BinaryOperator::LogicalOr;
             let is_skipped = is_logical(step.operator) && left.is_ok_and(|left| self.truth_of(left) == Some(decided));
-            let right = self.expression_unless(is_skipped, step.operand);
+            let right = self.unless_skipped(is_skipped, |checker| checker.expression(step.operand));
             if let (Ok(earlier), Ok(left), Ok(right)) = (earlier, left, right) {
                 self.lint_precedence(&rest[..=index], [earlier, left, right]);
             }
@@ -179,10 +180,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Checks an operand that a constant may keep from ever running.
-    fn expression_unless(&mut self, is_skipped: bool, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
+    fn unless_skipped<T>(&mut self, is_skipped: bool, check: impl FnOnce(&mut Self) -> T) -> T {
         let was_unreachable = self.frame.flow.is_unreachable;
         self.frame.flow.is_unreachable |= is_skipped;
-        let result = self.expression(written);
+        let result = check(self);
         self.frame.flow.is_unreachable = was_unreachable;
         result
     }
@@ -241,6 +242,9 @@ impl<'a> Checker<'a, '_> {
             (ExprKind::Constant(_), _) => self.fold_each_side(right, |right| fold(left, right)),
             _ => None,
         };
+        if let Some(result) = folded {
+            self.note_overflow(op, [left, right, result], at);
+        }
         let computed = folded.unwrap_or_else(|| {
             let [left, right] = self.compared_literals(op, [left, right]);
             self.value(ExprKind::Binary(op, left, right), computed_type, span)
@@ -325,7 +329,7 @@ impl<'a> Checker<'a, '_> {
             if let Some((bits, field)) = self.bits_of(place).zip(self.program.types.arithmetic(place.ty)) {
                 self.lint_bit_field(value, field.scalar, bits.width);
             }
-            self.lint_overflow(value, place.ty);
+            self.lint_out_of_range(value, place.ty);
             let value = self.convert_to(value, self.declared_type(place))?;
             return Ok(self.value(ExprKind::Assign { place, value }, place.ty, span));
         };
@@ -354,8 +358,8 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<Node<'a>> {
         let condition = self.expression(written).inspect(|&condition| self.lint_choice(written, condition));
         let known = condition.ok().and_then(|condition| self.truth_of(condition));
-        let first = self.expression_unless(known == Some(false), first);
-        let second = self.expression_unless(known == Some(true), second);
+        let first = self.unless_skipped(known == Some(false), |checker| checker.expression(first));
+        let second = self.unless_skipped(known == Some(true), |checker| checker.expression(second));
         let (condition, first, second) = (condition?, first?, second?);
         let chooser = self.operand_type(condition, "?:", span)?.shape;
         if self.is_2021() && chooser != Shape::Scalar {
@@ -365,7 +369,9 @@ impl<'a> Checker<'a, '_> {
         let ty = self.choice_type(chooser, first, second, span)?;
         let shape = ty.as_numeric().filter(|_| chooser.components() > 1).map_or(Shape::Scalar, |numeric| numeric.shape);
         let condition = self.coerce(condition, TypeId::numeric(Scalar::Bool, shape));
-        let operands = self.arena.alloc([condition, self.convert(first, ty)?, self.convert(second, ty)?]);
+        let first = self.unless_skipped(known == Some(false), |checker| checker.convert(first, ty))?;
+        let second = self.unless_skipped(known == Some(true), |checker| checker.convert(second, ty))?;
+        let operands = self.arena.alloc([condition, first, second]);
         let kind = match operands.map(|operand| operand.kind) {
             [ExprKind::Constant(conditions), ExprKind::Constant(first), ExprKind::Constant(second)] => {
                 let pick =

@@ -10,11 +10,11 @@ use crate::types::{Modifiers, Numeric, Qualified, Scalar, ScalarClass, Shape, Ty
 const UNSEEN_IN_COMPARISONS: [&str; 2] = ["literal-conversion", "constant-conversion"];
 
 /// The least and the greatest of the integers of a type, when it is cut to `bits`.
-fn ends(scalar: Scalar, bits: u8) -> std::ops::RangeInclusive<i128> {
+pub(super) fn ends(scalar: Scalar, bits: u8) -> std::ops::RangeInclusive<i128> {
     if scalar.class() == ScalarClass::Signed { -(1 << (bits - 1))..=(1 << (bits - 1)) - 1 } else { 0..=(1 << bits) - 1 }
 }
 
-fn width(scalar: Scalar) -> u8 {
+pub(super) fn width(scalar: Scalar) -> u8 {
     match scalar {
         Scalar::Bool => 1,
         Scalar::LiteralInt => 64,
@@ -32,7 +32,7 @@ fn is_spared(expr: Node, from: Numeric, to: Scalar) -> bool {
     let largest = if to.rank_bits() <= 16 { 65504.0 } else { f32::MAX.into() };
     match leaf {
         Constant::Float(value) => to.is_float() && (0.0..=largest).contains(&value),
-        Constant::Int(value) if to.is_float() => (0.0..=largest).contains(&(value as f64)),
+        Constant::Int(value) if to.is_float() => (0.0..=largest).contains(&(integer(value, from.scalar) as f64)),
         Constant::Int(value) => ends(to, width(to)).contains(&integer(value, from.scalar)),
     }
 }
@@ -84,9 +84,9 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// A value that is assigned, or is in a list, which is where DXC is sure to evaluate it.
+    /// A float that is assigned to an integer, or is in a global's list. DXC checks the range nowhere else.
     #[inline]
-    pub(in crate::check) fn lint_overflow(&mut self, expr: Node<'a>, to: TypeId) {
+    pub(in crate::check) fn lint_out_of_range(&mut self, expr: Node<'a>, to: TypeId) {
         if let ExprKind::Constant(&[Constant::Float(value)]) = expr.kind
             && let Some(to) = to.as_numeric()
             && to.scalar.is_integer()

@@ -13,8 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::{Checker, Node};
 use crate::tree::{
-    Argument, AttributeKind, Category, Constant, Conversion, ExprKind, Function, FunctionId, IfArm, LocalId, Loop,
-    Stmt, StmtKind, Switch, Variable,
+    Argument, AttributeKind, BinaryOp, Category, Constant, Conversion, ExprKind, Function, FunctionId, IfArm, LocalId,
+    Loop, Stmt, StmtKind, Switch, Variable,
 };
 use crate::types::{Modifiers, Numeric, Scalar, Shape, Type, Types};
 
@@ -61,6 +61,7 @@ struct Walk<'w, 'a> {
     types: &'w Types<'a>,
     stack: &'w mut Stack,
     follows_locals: bool,
+    follows_outputs: bool,
     bits: FxHashMap<LocalId, Set>,
     outputs: Set,
     /// `None` where control cannot come.
@@ -89,10 +90,10 @@ impl<'a> Walk<'_, 'a> {
     fn run(&mut self, body: &[Stmt<'a>]) {
         self.state = Some(State { unwritten: 0, suspect: 0 });
         self.findings.clear();
-        for (index, _) in
-            self.function.parameters().iter().enumerate().filter(|(_, it)| is_scalar_output(it, self.types))
-        {
-            self.outputs |= self.clear(LocalId::from_u32(index as u32));
+        for (index, parameter) in self.function.parameters().iter().enumerate() {
+            if self.follows_outputs && is_scalar_output(parameter, self.types) {
+                self.outputs |= self.clear(LocalId::from_u32(index as u32));
+            }
         }
         self.statements(body);
         self.hand_back(self.function.span);
@@ -200,8 +201,11 @@ impl<'a> Walk<'_, 'a> {
                 call.object.into_iter().for_each(|object| self.value(object));
                 self.arguments(call.arguments, true);
             }
-            ExprKind::Binary(..) | ExprKind::Update { .. }
-                if expr.ty.as_numeric().is_some_and(|it| it.scalar != Scalar::Bool) =>
+            // Masks and shifts can fill a variable a few bits at a time.
+            ExprKind::Binary(op, ..) | ExprKind::Update { op, .. }
+                if !matches!(op, BinaryOp::And | BinaryOp::Or)
+                    && !op.is_shift()
+                    && expr.ty.as_numeric().is_some_and(|it| it.scalar != Scalar::Bool) =>
             {
                 let (first, mut has_sound_operand) = (self.findings.len(), false);
                 expr.for_each_operand(|operand| {
@@ -388,20 +392,25 @@ impl<'a> Walk<'_, 'a> {
 }
 
 fn is_scalar_output(parameter: &Variable, types: &Types) -> bool {
-    parameter.modifiers & (Modifiers::IN | Modifiers::OUT) == Modifiers::OUT
+    parameter.name.is_some()
+        && parameter.modifiers & (Modifiers::IN | Modifiers::OUT) == Modifiers::OUT
         && matches!(types.get(parameter.ty), Type::Enum(_) | Type::Numeric(Numeric { shape: Shape::Scalar, .. }))
 }
 
 impl Checker<'_, '_> {
     pub(super) fn lint_initialization(&mut self, id: FunctionId, is_reached: bool) {
         let (function, types) = (&self.program.functions[id], &self.program.types);
-        let is_worth_walking = is_reached || function.parameters().iter().any(|it| is_scalar_output(it, types));
-        let Some(body) = function.body.filter(|_| is_worth_walking) else { return };
+        // DXC does not look at the parameters of a template's instance.
+        let signature = self.signatures[id];
+        let follows_outputs = (signature.is_specialized || !self.scopes[signature.scope].is_instance)
+            && function.parameters().iter().any(|it| is_scalar_output(it, types));
+        let Some(body) = function.body.filter(|_| is_reached || follows_outputs) else { return };
         let mut walk = Walk {
             function,
             types,
             stack: &mut self.diagnostics.stack,
             follows_locals: is_reached,
+            follows_outputs,
             bits: FxHashMap::default(),
             outputs: 0,
             state: None,
@@ -428,7 +437,7 @@ impl Checker<'_, '_> {
             if !(is_output || is_harmful) || !reported.insert(local) {
                 continue;
             }
-            let name = variable.name.map_or("a parameter".to_owned(), |name| self.quote(name));
+            let name = variable.name.map(|name| self.quote(name)).unwrap_or_default();
             let (warning, message) = match (is_output, kind == Kind::Return) {
                 (true, true) => {
                     ("parameter-usage", format!("this function can return without writing {name}, which is 'out'"))

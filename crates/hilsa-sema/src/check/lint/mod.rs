@@ -5,6 +5,7 @@
 
 mod conversion;
 mod initialization;
+mod overflow;
 mod parentheses;
 mod payload;
 mod sequencing;
@@ -75,7 +76,7 @@ impl Checker<'_, '_> {
     }
 }
 
-fn unparenthesized<'e, 'a>(mut written: &'e ast::Expression<'a>) -> &'e ast::Expression<'a> {
+pub(super) fn unparenthesized<'e, 'a>(mut written: &'e ast::Expression<'a>) -> &'e ast::Expression<'a> {
     while let ExpressionKind::Parenthesized(inner) = written.kind {
         written = inner;
     }

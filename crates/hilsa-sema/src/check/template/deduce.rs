@@ -231,7 +231,6 @@ impl<'a> Checker<'a, '_> {
                 Object::Spirv(spirv) => self.spirv_arguments(spirv, name == BuiltinType::SpirvType),
                 _ => Parts::new(),
             },
-
             (TypeKind::Named(path), Type::Struct(id)) => {
                 let (name, definition) = (path.last.name.symbol, &self.program.types.structs[id]);
                 match (deduction.pattern.position(name), self.records[id].template, definition.fields.first()) {

@@ -129,7 +129,8 @@ impl<'a> Checker<'a, '_> {
             Some(Entity::Template(id)) if self.is_open_to_definition(id, written) => {
                 self.check_redeclared_parameters(id, written)?;
                 if let Declaration::Record(_) = written.declaration {
-                    self.define_template(id, owner, written);
+                    let scope = if path.is_qualified() { self.member_scope(path)? } else { owner };
+                    self.define_template(id, scope, written);
                 }
                 Ok(())
             }

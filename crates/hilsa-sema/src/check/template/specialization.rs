@@ -28,7 +28,20 @@ impl Partial<'_> {
     }
 
     fn may_match(&self, arguments: &[TemplateArgument]) -> bool {
-        self.fixed.iter().zip(arguments).all(|(fixed, &given)| fixed.is_none_or(|fixed| fixed == given))
+        self.fixed.iter().zip(arguments).all(|(fixed, &given)| fixed.is_none_or(|fixed| may_become(fixed, given)))
+    }
+}
+
+/// Whether a written argument could be `given` once it has been converted for its parameter.
+fn may_become(written: TemplateArgument, given: TemplateArgument) -> bool {
+    match (written, given) {
+        // A conversion keeps the low 16 bits, unless it is to `bool`.
+        (TemplateArgument::Value(written), TemplateArgument::Value(given)) => {
+            written as u16 == given as u16 || given == 1
+        }
+        // `Texture2D` alone is also a type.
+        (TemplateArgument::Template(_), _) => true,
+        _ => written == given,
     }
 }
 
@@ -64,11 +77,7 @@ impl<'a> Checker<'a, '_> {
         let mut fixed = Vec::new();
         for argument in arguments {
             let varies = Mentions(&|key| pattern.position(key.symbol()).is_some()).argument(argument);
-            let value = (!varies).then(|| self.template_argument(argument)).transpose()?;
-            // These may yet change to suit their parameters: to an unsigned number, or to a type.
-            fixed.push(
-                value.filter(|value| !matches!(value, TemplateArgument::Value(..0) | TemplateArgument::Template(_))),
-            );
+            fixed.push((!varies).then(|| self.template_argument(argument)).transpose()?);
         }
         if !written.declaration.is_forward() {
             let (scope, fixed) = (self.scopes.freeze(self.frame.scope), self.slice(&fixed));
@@ -90,10 +99,6 @@ impl<'a> Checker<'a, '_> {
                 let record = self.record_instance(id, arguments, span)?;
                 if matches!(self.records[record].state, State::Declared | State::Specialized) {
                     self.records[record].state = State::Specialized;
-                    if written.name.is_qualified() {
-                        let parent = self.member_scope(&written.name)?;
-                        self.scopes.reparent(self.records[record].scope, parent);
-                    }
                     if written.members.is_some() {
                         self.define_record_and_methods(record, written);
                     }
