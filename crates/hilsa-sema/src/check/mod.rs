@@ -29,7 +29,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::declare::{Enumeration, Record, Signature};
 use self::overloads::{Family, FamilyId};
-use self::scope::{Entity, ScopeId, Scopes};
+use self::scope::{Entity, Key, ScopeId, Scopes};
 use self::statement::Flow;
 use self::template::{Request, Template, TemplateId, Trail};
 use crate::builtins;
@@ -66,6 +66,7 @@ impl<'a, 'c> Check<'a, 'c> {
             function_instances: FxHashMap::default(),
             families: PrimaryMap::new(),
             dependent_variables: FxHashSet::default(),
+            independent_aliases: FxHashSet::default(),
             trail: None,
             built_in_structs: Vec::new(),
             requested: Vec::new(),
@@ -130,6 +131,8 @@ struct Checker<'a, 'c> {
     families: PrimaryMap<FamilyId, Family>,
     /// The places of the locals and parameters whose types depend on a template's parameters.
     dependent_variables: FxHashSet<Span>,
+    /// The aliases among the members of instances that do not.
+    independent_aliases: FxHashSet<(ScopeId, Key)>,
     built_in_structs: Vec<(Symbol, TypeId)>,
 
     /// Functions of templates that something calls.

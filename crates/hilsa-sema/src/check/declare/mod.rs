@@ -87,6 +87,10 @@ impl<'a> Checker<'a, '_> {
         if let Some(id) = self.program.types.as_struct(aliased.ty) {
             self.program.types.structs[id].name.get_or_insert(written.name.symbol);
         }
+        let scope = self.frame.scope;
+        if self.scopes[scope].is_instance && self.frame.function.is_none() && !self.is_dependent_type(&written.ty) {
+            self.independent_aliases.insert((scope, Key::Type(written.name.symbol)));
+        }
         match self.find_here(Key::Type(written.name.symbol)) {
             Some(Entity::Type(earlier))
                 if earlier.ty == aliased.ty && !(earlier.modifiers ^ aliased.modifiers).contains(Modifiers::CONST) => {}

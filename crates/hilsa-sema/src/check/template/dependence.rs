@@ -75,7 +75,8 @@ impl<'a> Checker<'a, '_> {
             None => {
                 let mut instances =
                     self.scopes.outwards(self.frame.scope).take_while(|&scope| self.scopes[scope].is_instance);
-                instances.any(|scope| self.scopes.visible_in(scope, key).is_some())
+                let home = instances.find(|&scope| self.scopes.visible_in(scope, key).is_some());
+                home.is_some_and(|scope| !self.independent_aliases.contains(&(scope, key)))
             }
         }
     }
