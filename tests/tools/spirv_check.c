@@ -8,7 +8,7 @@
 #include <string.h>
 
 int main(void) {
-    static uint32_t words[1 << 24];
+    static uint32_t words[1 << 26];
     for (char name[64], layout[64], path[4096]; scanf("%63s %63s %4095[^\n]", name, layout, path) == 3; fflush(stdout)) {
         spv_target_env environment;
         FILE *file = fopen(path, "rb");

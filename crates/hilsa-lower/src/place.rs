@@ -235,6 +235,7 @@ impl Lowerer<'_, '_> {
                 {
                     self.error("a primitive's indices must be assigned all at once");
                 }
+                self.require_handle(value, self.builder.pointee(pointer));
                 self.builder.store(pointer, value);
             }
             PlaceKind::Scattered(..) => {
@@ -265,6 +266,14 @@ impl Lowerer<'_, '_> {
                 let word = self.insert_bits(word, bits, value);
                 self.store_marked(base, word);
             }
+        }
+    }
+
+    /// Push constants and shader records are their contents, and so cannot go where a `ty` that is a handle is kept.
+    pub fn require_handle(&mut self, value: Value, ty: Type) {
+        let types = &self.builder.context.types;
+        if types.resource(ty).is_some() && types.as_struct(self.builder.ty(value)).is_some() {
+            self.error("push constants and shader records cannot be returned or assigned as a 'ConstantBuffer'");
         }
     }
 

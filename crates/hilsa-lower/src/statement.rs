@@ -51,7 +51,8 @@ impl Lowerer<'_, '_> {
             StmtKind::Continue => self.builder.exit(self.exits.on_continue.expect("`continue` is in a loop"), &[]),
             StmtKind::Return(result) => {
                 let value = result.map_or(Value::ABSENT, |result| {
-                    let value = self.value(result);
+                    let (value, ty) = (self.value(result), self.ty(result.ty));
+                    self.require_handle(value, ty);
                     self.mark_precise(value, result.ty, self.has_precise_result)
                 });
                 self.builder.ret(value);

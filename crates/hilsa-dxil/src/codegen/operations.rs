@@ -303,6 +303,13 @@ impl Generator<'_> {
             Type::VOID => format!("dx.op.{}", opcode.name),
             _ => format!("dx.op.{}.{}", opcode.name, overload_name(self.llvm, overload)),
         };
+        // The name does not tell a pointer's address space.
+        let has_name = |&(class, other): &(_, Type)| {
+            class == opcode.class && overload_name(self.llvm, other) == overload_name(self.llvm, overload)
+        };
+        if opcode.class == DISPATCH_MESH.class && self.shared.operations.keys().any(has_name) {
+            self.error("a library cannot send both a groupshared and a local payload of one type");
+        }
         let parameters: Vec<_> = arguments.iter().map(|&argument| self.type_of(argument)).collect();
         let ty = self.llvm.function_type(result, parameters);
         let function = self.llvm.declare_function(name, ty, opcode.attributes | Attributes::NO_UNWIND);
