@@ -36,7 +36,8 @@ pub fn run(shell: &Shell) -> Outcome {
     let permuted = line(|_| "{0,1}".to_owned(), |at| format!("{{{}}}", SWITCHES[at]));
     shell.write_file(format!("{SCRATCH}/each.txt"), spelled_out.collect::<String>())?;
     shell.write_file(format!("{SCRATCH}/tree.txt"), &permuted)?;
-    shell.write_file(format!("{SCRATCH}/trees.txt"), permuted.repeat(10))?;
+    let copies = (0..10).map(|copy| permuted.replace(".dxil", &format!("-{copy}.dxil")));
+    shell.write_file(format!("{SCRATCH}/trees.txt"), copies.collect::<String>())?;
     let rate = |command: &str, rounds| {
         (0..rounds).try_fold(0f64, |best, _| -> Outcome<f64> {
             shell.remove_path(format!("{SCRATCH}/tree"))?;
