@@ -8,6 +8,8 @@ pub struct Config {
     pub profile: Profile,
     /// `-E`. Libraries ignore it.
     pub entry: String,
+    /// The entry points are the functions marked `[test]`, each a compute shader, and `entry` is ignored.
+    pub runs_tests: bool,
     pub rules: TargetRules,
     pub version: HlslVersion,
     /// `-D`, as names and bodies. A name may carry a parameter list.
@@ -60,6 +62,7 @@ impl Default for Config {
         Config {
             profile: Profile { stage: Stage::Compute, model: ShaderModel(0) },
             entry: "main".to_owned(),
+            runs_tests: false,
             rules: TargetRules::default(),
             version: HlslVersion::V2021,
             defines: Vec::new(),

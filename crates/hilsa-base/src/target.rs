@@ -19,6 +19,8 @@ pub struct LanguageRules {
     /// `__spirv__`, the `vk` namespace and attributes, subpass inputs, Vulkan's limits on built-ins, and its warnings.
     pub vulkan_dialect: bool,
     pub has_printf: bool,
+    /// There are `assert` and `[test]`.
+    pub has_assertions: bool,
     /// A built-in or attribute is refused before the shader model that introduced it.
     pub enforces_shader_model: bool,
     /// A ray payload must not be empty, and its access qualifiers are checked.

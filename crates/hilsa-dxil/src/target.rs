@@ -6,6 +6,7 @@ pub const RULES: TargetRules = TargetRules {
     language: LanguageRules {
         vulkan_dialect: false,
         has_printf: false,
+        has_assertions: false,
         enforces_shader_model: true,
         checks_payloads: true,
         narrows_min_precision: true,

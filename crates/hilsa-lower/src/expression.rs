@@ -204,7 +204,7 @@ impl Lowerer<'_, '_> {
         left
     }
 
-    fn binary(&mut self, op: BinaryOp, mut left: Value, mut right: Value) -> Value {
+    pub fn binary(&mut self, op: BinaryOp, mut left: Value, mut right: Value) -> Value {
         use BinaryOp::*;
         let scalar = self.builder.ty(left).scalar();
         if op.is_shift() {

@@ -12,6 +12,7 @@ macro_rules! pick {
 }
 
 mod access;
+mod assertion;
 mod call;
 mod convert;
 mod debug;

@@ -22,6 +22,13 @@ pub fn roots(
     diagnostics: &mut Diagnostics,
 ) -> Vec<Root> {
     let root = |function, stage| Root { function, stage, name: names[program.functions[function].name].to_owned() };
+    if config.runs_tests {
+        let test = |(id, function): (FunctionId, &Function)| {
+            let name = program.types.display_instance(function.path, function.name, function.template_arguments, names);
+            Root { function: id, stage: Some(Stage::Compute), name: name.to_string() }
+        };
+        return program.functions.iter().filter(|(_, function)| function.attributes.is_test()).map(test).collect();
+    }
     if config.profile.stage != Stage::Library {
         return program.entry.map(|entry| root(entry, Some(config.profile.stage))).into_iter().collect();
     }

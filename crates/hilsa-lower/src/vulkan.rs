@@ -249,7 +249,7 @@ impl Lowerer<'_, '_> {
             return self.error(error::printf_unavailable());
         };
         let mut operands: Values = values.map(|value| self.value(value)).collect();
-        let op = Op::Spirv(SpirvOp::Print { arguments: operands.len() as u16 });
+        let op = Op::Print(operands.len() as u16);
         operands.extend(self.text(format));
         self.builder.emit(op, Type::VOID, &operands);
     }

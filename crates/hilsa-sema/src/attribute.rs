@@ -61,6 +61,7 @@ pub enum AttributeKind<'a> {
     OfNode,
     NoInline,
     MaybeUnused,
+    Test,
 
     Binding {
         binding: u32,
@@ -124,6 +125,10 @@ impl<'a> Attributes<'a> {
 
     pub fn any(self, test: impl Fn(AttributeKind<'a>) -> bool) -> bool {
         self.iter().any(|attribute| test(attribute.kind))
+    }
+
+    pub fn is_test(self) -> bool {
+        self.any(|kind| matches!(kind, AttributeKind::Test))
     }
 
     /// The stage that `[shader(…)]` names.

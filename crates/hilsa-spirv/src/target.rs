@@ -6,6 +6,7 @@ pub const RULES: TargetRules = TargetRules {
     language: LanguageRules {
         vulkan_dialect: true,
         has_printf: true,
+        has_assertions: false,
         enforces_shader_model: false,
         checks_payloads: false,
         narrows_min_precision: false,

@@ -91,7 +91,7 @@ pub(crate) fn dxil_output((container, sidecars): (Vec<u8>, Sidecars), config: &C
 }
 
 /// That of each entry point. In a shader, `-setrootsignature` overrides `-rootsig-define`, which overrides the attribute.
-fn root_signatures(
+pub(crate) fn root_signatures(
     module: &Module,
     directives: &Directives,
     config: &Config,

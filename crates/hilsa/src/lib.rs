@@ -56,6 +56,8 @@ pub mod cache;
 #[doc(hidden)]
 pub mod command;
 mod compiler;
+#[doc(hidden)]
+pub mod cpu;
 mod deep;
 mod diagnostic;
 mod disassembly;

@@ -240,7 +240,7 @@ impl Generator<'_> {
             // The legaliser leaves none of these.
             expanded!() | Op::IsClass(_) | Op::Dot | Op::Any | Op::All | Op::ExtractAt => self.unsupported(),
             Op::Element | Op::MipLevels | Op::Interpolate(_) => self.unsupported(),
-            Op::Spirv(_) => self.unsupported(),
+            Op::Print(_) | Op::Assert | Op::Spirv(_) => self.unsupported(),
         }
     }
 

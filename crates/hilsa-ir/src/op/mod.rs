@@ -421,6 +421,13 @@ operations! {
     QueryValue(_value: RayValue, _hit: Hit) => (Read, Fixed(1));
     HitObject(op: HitOp) => op.row();
 
+    // Debugging.
+
+    /// `(arguments…, words of the format…)`: `printf`. Text is UTF-8, padded with zeros to whole `uint`s.
+    Print(_arguments: u16) => (Write, Variadic);
+    /// `(condition, the numbers that it compares…)`: the run fails unless every component of the condition is true.
+    Assert => (Write, Variadic);
+
     Dxil(op: DxilOp) => op.row();
     Spirv(op: SpirvOp) => op.row();
 }

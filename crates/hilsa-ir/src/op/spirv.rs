@@ -11,8 +11,6 @@ pub enum SpirvOp {
     /// `(operands…, words of its set's name…)`: a `vk::ext_instruction`. The core set has no name. `literals` has a bit
     /// for each operand that is a `vk::ext_literal`, and a `vk::ext_reference` is a pointer.
     Inline { opcode: u16, literals: u16, set_words: u8 },
-    /// `(arguments…, words of the format…)`: `printf`. Text is UTF-8, padded with zeros to whole `uint`s.
-    Print { arguments: u16 },
 
     // Only the legaliser makes the rest.
     /// `(handle, index)`: a pointer to an integer of a raw buffer, seen as an array of integers of that size.
@@ -32,7 +30,7 @@ impl SpirvOp {
         use SpirvOp::*;
         match self {
             ReadClock => (Effect::Write, Shape::Fixed(1)),
-            Inline { .. } | Print { .. } => (Effect::Write, Shape::Variadic),
+            Inline { .. } => (Effect::Write, Shape::Variadic),
             Copy => (Effect::Write, Shape::Fixed(2)),
             Word => (Effect::Pure, Shape::Fixed(2)),
             BufferAddress { .. } | Reinterpret | PackHalves | UnpackHalves => (Effect::Pure, Shape::Fixed(1)),

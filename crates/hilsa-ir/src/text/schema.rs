@@ -92,8 +92,8 @@ variants! { DxilOp {
     BufferCompareExchange, Coverage
 } }
 variants! { SpirvOp {
-    ReadClock, BufferAddress { alignment }, Inline { opcode, literals, set_words }, Print { arguments }, Word, Copy,
-    Reinterpret, PackHalves, UnpackHalves
+    ReadClock, BufferAddress { alignment }, Inline { opcode, literals, set_words }, Word, Copy, Reinterpret,
+    PackHalves, UnpackHalves
 } }
 written_as!(FloatClass as u16: |classes| classes.bits(), FloatClass::from_bits_retain);
 written_as!(Barrier as u8: |flags| flags.bits(), Barrier::from_bits_retain);

@@ -113,6 +113,7 @@ impl Unit<'_> {
             }
             match attribute.kind {
                 AttributeKind::NumThreads(threads) => entry.threads = Some(threads),
+                AttributeKind::Test if self.config.runs_tests => _ = entry.threads.get_or_insert([1; 3]),
                 AttributeKind::WaveSize { .. } if stage != Stage::Compute && self.has_direct3d_limits() => {
                     self.diagnostics.error(span, error::wave_size_on_other_stage(stage));
                 }

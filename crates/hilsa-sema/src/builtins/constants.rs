@@ -10,7 +10,7 @@ pub fn constant(name: &str, namespace: Namespace) -> Option<(TypeId, i64)> {
     let value = match namespace {
         Namespace::Global => global(name)?,
         Namespace::Vulkan => vulkan_scope(name)?,
-        Namespace::Dx | Namespace::HitObject => return None,
+        Namespace::Dx | Namespace::HitObject | Namespace::Cpu => return None,
     };
     Some((TypeId::UINT, value))
 }

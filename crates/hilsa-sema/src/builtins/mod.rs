@@ -12,6 +12,7 @@ mod bits;
 mod buffers;
 mod call;
 mod constants;
+mod cpu;
 mod display;
 mod emit;
 mod hits;
@@ -47,6 +48,8 @@ pub enum Namespace {
     Dx,
     /// The static methods of `dx::HitObject`.
     HitObject,
+    /// What only the CPU has. A name is looked for here last, so that a program may define it.
+    Cpu,
 }
 
 /// The rows on one subject, which are also a section of `docs/intrinsics.md`. A function's overloads must be adjacent.
@@ -74,6 +77,8 @@ static DX_FUNCTIONS: [Chapter; 1] = [Chapter { title: "Namespace dx", rows: hits
 
 static HIT_FUNCTIONS: [Chapter; 1] = [Chapter { title: "Static methods of dx::HitObject", rows: hits::STATIC_METHODS }];
 
+static CPU_FUNCTIONS: [Chapter; 1] = [Chapter { title: "Only on the CPU", rows: cpu::FUNCTIONS }];
+
 static METHODS: [Chapter; 6] = [
     Chapter { title: "Methods of textures", rows: textures::METHODS },
     Chapter { title: "Methods of buffers", rows: buffers::METHODS },
@@ -85,7 +90,13 @@ static METHODS: [Chapter; 6] = [
 
 /// The whole table, from which `docs/intrinsics.md` is generated.
 pub fn chapters() -> impl Iterator<Item = &'static Chapter> {
-    FUNCTIONS.iter().chain(&VULKAN_FUNCTIONS).chain(&DX_FUNCTIONS).chain(&HIT_FUNCTIONS).chain(&METHODS)
+    FUNCTIONS
+        .iter()
+        .chain(&VULKAN_FUNCTIONS)
+        .chain(&DX_FUNCTIONS)
+        .chain(&HIT_FUNCTIONS)
+        .chain(&CPU_FUNCTIONS)
+        .chain(&METHODS)
 }
 
 /// The rows of one function.
@@ -98,6 +109,7 @@ fn functions(namespace: Namespace) -> &'static [Chapter] {
         Namespace::Vulkan => &VULKAN_FUNCTIONS,
         Namespace::Dx => &DX_FUNCTIONS,
         Namespace::HitObject => &HIT_FUNCTIONS,
+        Namespace::Cpu => &CPU_FUNCTIONS,
     }
 }
 

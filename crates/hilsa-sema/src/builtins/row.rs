@@ -59,6 +59,7 @@ pub enum Special {
     ExecutionMode,
     ExecutionModeId,
     Print,
+    Assert,
 }
 
 /// A function whose `T` is one of `scalars`, in every stage and shader model.

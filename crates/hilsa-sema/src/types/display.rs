@@ -19,7 +19,7 @@ impl Types<'_> {
     }
 
     /// A qualified name, followed by its template arguments if it has any.
-    pub(crate) fn display_instance(
+    pub fn display_instance(
         &self,
         path: Path,
         name: Symbol,

@@ -229,10 +229,10 @@ impl Writer<'_, '_> {
             Op::QueryCommitTriangle => Statement(Sp::RayQueryConfirmIntersectionKHR),
             Op::QueryCommitProcedural => Statement(Sp::RayQueryGenerateIntersectionKHR),
             Op::QueryValue(value, hit) => self.query_value(ty, value, hit, operands[0]).map_or(Unsupported, Written),
-            Op::HitObject(_) => Unsupported,
+            Op::HitObject(_) | Op::Assert => Unsupported,
 
             Op::Spirv(SpirvOp::ReadClock) => Written(self.read_clock(ty, operands)),
-            Op::Spirv(SpirvOp::Print { arguments }) => Written(self.print(operands.split_at(arguments.into()))),
+            Op::Print(arguments) => Written(self.print(operands.split_at(arguments.into()))),
             Op::Spirv(SpirvOp::Inline { opcode, literals, set_words }) => {
                 let operands_and_set = operands.split_at(operands.len() - usize::from(set_words));
                 Written(self.inline(ty, opcode.into(), literals, operands_and_set))

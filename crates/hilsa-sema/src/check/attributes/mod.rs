@@ -97,6 +97,9 @@ impl<'a> AttributeChecker<'_, 'a> {
                 self.ignore(written, Warning::AttributeStatement, "it is for statements")
             }
             None => self.ignore(written, Warning::UnknownAttributes, "it means nothing here"),
+            Some((_, Form::Bare(Kind::Test))) if !self.unit.settings.rules.language.has_assertions => {
+                self.ignore(written, Warning::UnknownAttributes, "it is for 'hilsa test'")
+            }
             Some(_) if written.namespace.is_some() && !self.unit.settings.is_vulkan_dialect() => {
                 self.ignore(written, Warning::IgnoredAttributes, "it is for Vulkan")
             }

@@ -80,6 +80,7 @@ const HLSL: &[(&str, Subject, Form)] = &[
     ("allowsparsenodes", ANYWHERE, Ignored(0, 0)),
     ("unboundedsparsenodes", ANYWHERE, Ignored(0, 0)),
     ("maybe_unused", ANYWHERE, Bare(Kind::MaybeUnused)),
+    ("test", FUNCTION, Bare(Kind::Test)),
 ];
 
 const VULKAN: &[(&str, Subject, Form)] = &[

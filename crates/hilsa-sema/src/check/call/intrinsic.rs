@@ -24,6 +24,17 @@ impl<'a> CallChecker<'_, 'a> {
     ) -> Option<Result<Checked<Node<'a>>, Mismatch>> {
         let (symbol, lookup) = (self.site.name.symbol, self.unit.lookup(self.body));
         let namespace = lookup.dx_namespace(qualifier, symbol).or_else(|| lookup.built_in_namespace(path))?;
+        self.intrinsic_in(namespace)
+    }
+
+    /// As [`intrinsic`](Self::intrinsic), for a name that nothing else has.
+    pub(super) fn cpu_intrinsic(&mut self, path: &ast::Path<'a>) -> Option<Result<Checked<Node<'a>>, Mismatch>> {
+        let is_visible = self.unit.settings.rules.language.has_assertions && path.qualifiers.is_empty();
+        if is_visible { self.intrinsic_in(Namespace::Cpu) } else { None }
+    }
+
+    fn intrinsic_in(&mut self, namespace: Namespace) -> Option<Result<Checked<Node<'a>>, Mismatch>> {
+        let symbol = self.site.name.symbol;
         let name = &self.unit.names[symbol];
         if namespace == Namespace::Vulkan && matches!(name, "static_pointer_cast" | "reinterpret_pointer_cast") {
             return Some(Ok(self.pointer_cast(name == "static_pointer_cast")));

@@ -53,7 +53,8 @@ impl<'a> CallChecker<'_, 'a> {
     ) -> Checked<Node<'a>> {
         let name = self.site.name;
         let is_hidden = found.is_some_and(|overloads| self.unit.lookup(self.body).are_methods(overloads));
-        match (if is_hidden { None } else { self.intrinsic(path, qualifier) }, found) {
+        let intrinsic = if is_hidden { None } else { self.intrinsic(path, qualifier) };
+        match (intrinsic.or_else(|| if found.is_none() { self.cpu_intrinsic(path) } else { None }), found) {
             (Some(Ok(call)), _) => call,
             (_, Some(overloads)) => {
                 let function = self.resolve(overloads, self.body.this())?;

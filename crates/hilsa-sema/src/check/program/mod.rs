@@ -59,8 +59,10 @@ impl<'u, 'a> ProgramChecker<'u, 'a> {
             .iter()
             .filter(|(_, it)| !it.attributes.0.is_empty())
             .for_each(|(id, _)| self.check_stage_attributes(id));
-        let (entry, mut patch_functions) = (if self.is_library() { None } else { self.find_entry() }, Vec::new());
+        let entry = if self.is_library() || self.config.runs_tests { None } else { self.find_entry() };
+        let mut patch_functions = Vec::new();
         let roots: Vec<FunctionId> = match self.is_library() {
+            _ if self.config.runs_tests => self.find_tests(),
             true => functions.iter().filter(|(_, function)| self.is_exported(function)).map(|(id, _)| id).collect(),
             false => entry.into_iter().collect(),
         };
@@ -129,6 +131,21 @@ impl<'u, 'a> ProgramChecker<'u, 'a> {
             self.report.error(Span::NONE, error::entry_point_not_found(name));
         }
         found.first().copied()
+    }
+
+    fn find_tests(&self) -> Vec<FunctionId> {
+        let is_runnable = |&id: &FunctionId| {
+            let function = &self.program.functions[id];
+            let unfit = match function.body {
+                _ if function.this.is_some() => "method",
+                None => "function with no body",
+                Some(_) => return true,
+            };
+            self.report.error(function.span, error::misplaced_attribute("'test'", unfit));
+            false
+        };
+        let marked = self.program.functions.iter().filter(|(_, function)| function.attributes.is_test());
+        marked.map(|(id, _)| id).filter(is_runnable).collect()
     }
 
     /// Of several overloads, the last that writes tessellation factors.
