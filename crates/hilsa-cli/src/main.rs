@@ -11,6 +11,7 @@ mod job;
 mod objects;
 mod reflection;
 mod spare_core;
+mod subcommands;
 mod terminal;
 
 use std::process::ExitCode;
@@ -31,6 +32,9 @@ fn main() -> ExitCode {
 fn run() -> Result<Status, Failure> {
     let arguments: Result<Vec<_>, _> = std::env::args_os().skip(1).map(|argument| argument.into_string()).collect();
     let arguments = arguments.map_err(|bad| Failure::refuse(format!("'{}' is not valid Unicode", bad.display())))?;
+    if let Some(run) = subcommands::find(&arguments) {
+        return run(&arguments[1..]);
+    }
     let command = arguments::parse(&arguments)?;
     let mut claims = Claims::default();
     arguments::response_files(&arguments).try_for_each(|path| claims.add(Claim::source(path, None)))?;

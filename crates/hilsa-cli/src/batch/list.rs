@@ -1,10 +1,9 @@
 //! A batch file: its jobs, and the files that they claim.
 
 use hilsa::Source;
-use hilsa::command::{Command, Job};
+use hilsa::command::{self, Command, Job, Line};
 
 use super::in_order;
-use super::permutations::Line;
 use crate::claims::{Claim, Claims};
 use crate::failure::Failure;
 use crate::{arguments, files, job};
@@ -47,14 +46,14 @@ impl List<'_> {
 
     /// Lines are read anew for each pass, so that their arguments are never all in memory.
     fn entries(&self) -> impl Iterator<Item = Result<Entry, Failure>> {
-        let lines = arguments::numbered_lines(self.source.text());
+        let lines = command::numbered_lines(self.source.text());
         lines.filter_map(|(number, text)| entry(self.file, number, text).transpose())
     }
 }
 
 fn entry(file: &str, number: usize, text: &str) -> Result<Option<Entry>, Failure> {
     let refuse = |reason: &str| Failure::refuse(format!("{file}:{number}: {reason}"));
-    let words = arguments::split(text).map_err(refuse)?;
+    let words = command::split(text).map_err(refuse)?;
     if words.is_empty() {
         return Ok(None);
     }

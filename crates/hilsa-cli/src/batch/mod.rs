@@ -7,7 +7,6 @@ mod defines;
 mod held;
 mod in_order;
 mod list;
-mod permutations;
 mod tally;
 mod watch;
 mod worker;

@@ -9,8 +9,11 @@ mod container;
 mod draft;
 mod flags;
 mod job;
+mod permutations;
 mod recompile;
+mod settings;
 mod values;
+mod words;
 
 use std::fmt::{self, Write};
 
@@ -18,7 +21,10 @@ pub use self::container::private_data;
 use self::draft::Draft;
 use self::flags::{Flag, Form, REFUSED, SECTIONS};
 pub use self::job::{Batch, Command, DiagnosticsFormat, Job, ObjectJob, Outputs, Recompile, time_trace};
+pub use self::permutations::Line;
 pub use self::recompile::provenance;
+pub use self::settings::{Setting, Settings};
+pub use self::words::{numbered_lines, response_words, split};
 use crate::Options;
 
 /// What is wrong with a command line.
@@ -77,8 +83,23 @@ struct Use<'a> {
     following: Vec<&'a str>,
 }
 
-/// Adds the arguments to a draft.
-fn read(arguments: &[impl AsRef<str>], input: Input, mut draft: Draft) -> Result<Draft, String> {
+impl Use<'_> {
+    fn values(&self) -> &[&str] {
+        if self.joined.is_some() { self.joined.as_slice() } else { &self.following }
+    }
+
+    /// As in DXC, an empty value is no setting.
+    fn is_setting(&self) -> bool {
+        self.values() != [""]
+    }
+
+    fn apply(&self, draft: &mut Draft) -> Result<(), String> {
+        (self.flag.apply)(draft, self.values()).map_err(|reason| format!("'{}': {reason}", self.flag.usage()))
+    }
+}
+
+/// Tells the flags from the files, which it adds to the draft.
+fn uses<'a>(arguments: &'a [impl AsRef<str>], input: Input, draft: &mut Draft) -> Result<Vec<Use<'a>>, String> {
     let mut rest = arguments.iter().map(AsRef::as_ref);
     let skips_unknown = rest.clone().any(|argument| argument == "-Qunused-arguments");
     let mut uses = Vec::new();
@@ -114,6 +135,12 @@ fn read(arguments: &[impl AsRef<str>], input: Input, mut draft: Draft) -> Result
     {
         return Err(unknown(word));
     }
+    Ok(uses)
+}
+
+/// Adds the arguments to a draft.
+fn read(arguments: &[impl AsRef<str>], input: Input, mut draft: Draft) -> Result<Draft, String> {
+    let uses = uses(arguments, input, &mut draft)?;
     let needs_batch = |given: &&Use| matches!(given.flag.name, "watch" | "list-unused-defines" | "quiet");
     let is_for_batch = |given: &&Use| needs_batch(given) || matches!(given.flag.name, "batch" | "j");
     let has_batch = uses.iter().any(|given| given.flag.name == "batch");
@@ -129,12 +156,8 @@ fn read(arguments: &[impl AsRef<str>], input: Input, mut draft: Draft) -> Result
     {
         return Err(format!("'{other}' belongs in the lines of the batch, not beside '--batch'"));
     }
-    for Use { flag, joined, following, .. } in &uses {
-        let values = if joined.is_some() { joined.as_slice() } else { following };
-        // As in DXC, an empty value is no setting.
-        if values != [""] {
-            (flag.apply)(&mut draft, values).map_err(|reason| format!("'{}': {reason}", flag.usage()))?;
-        }
+    for given in uses.iter().filter(|given| given.is_setting()) {
+        given.apply(&mut draft)?;
     }
     if draft.config.debug_info || draft.pdb_only || draft.config.spirv.debug.is_some() {
         // Debug information records the arguments, but for those that have no bearing on the code.
@@ -203,10 +226,16 @@ fn unknown(argument: &str) -> String {
     }
 }
 
+const USAGE: &str = "\
+Usage: hilsa -T PROFILE [FLAGS] -Fo OUTPUT INPUT
+       hilsa --batch FILE [-j COUNT] [--watch]
+       hilsa --explain CODE
+
+@FILE stands for the arguments in a file.
+";
+
 fn help() -> String {
-    let mut text = String::from(
-        "Usage: hilsa -T PROFILE [FLAGS] -Fo OUTPUT INPUT\n       hilsa --batch FILE [-j COUNT] [--watch]\n       hilsa --explain CODE\n\n@FILE stands for the arguments in a file.\n",
-    );
+    let mut text = String::from(USAGE);
     for (title, flags) in SECTIONS {
         let _ = writeln!(text, "\n{title}");
         for flag in *flags {

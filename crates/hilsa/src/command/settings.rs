@@ -1,0 +1,47 @@
+//! Part of a command line, for the language server, which puts one together from several files and writes no output.
+
+use super::draft::{Draft, Origin};
+use super::flags::Form;
+use super::{ArgumentError, Input, Use, uses};
+
+/// The flags that bear on the code or on its diagnostics.
+pub struct Settings {
+    pub flags: Vec<Setting>,
+    /// The files that are named as sources.
+    pub sources: Vec<String>,
+}
+
+/// One flag with its values, spelled in one way.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Setting {
+    pub name: &'static str,
+    pub words: Vec<String>,
+}
+
+impl Settings {
+    /// Reads arguments that need not be a whole command. `resolve` is given each path that a flag reads from.
+    pub fn parse(
+        arguments: &[String],
+        names_source: bool,
+        resolve: impl Fn(&str) -> String,
+    ) -> Result<Settings, ArgumentError> {
+        const ONLY_FOR_OUTPUT: [&str; 4] = ["P", "emit", "extractrootsignature", "Qpdb-in-private"];
+        let (mut draft, mut flags) = (Draft::default(), Vec::new());
+        let input = if names_source { Input::Required } else { Input::Absent };
+        for given in uses(arguments, input, &mut draft).map_err(ArgumentError)?.into_iter().filter(Use::is_setting) {
+            given.apply(&mut draft).map_err(ArgumentError)?;
+            let (flag, name) = (given.flag, given.flag.name);
+            let reads_path = matches!(name, "I" | "import-binding-table");
+            if !reads_path && flag.values == "FILE" || ONLY_FOR_OUTPUT.contains(&name) {
+                continue;
+            }
+            let values = given.values().iter().map(|&value| if reads_path { resolve(value) } else { value.into() });
+            let words = [format!("-{name}")].into_iter().chain(values);
+            flags.push(Setting {
+                name,
+                words: if flag.form == Form::Joined { vec![words.collect()] } else { words.collect() },
+            });
+        }
+        Ok(Settings { flags, sources: if draft.origin == Origin::Source { draft.inputs } else { Vec::new() } })
+    }
+}
