@@ -53,6 +53,8 @@ pub struct Config {
     /// With `-Zi`, the flags and their values as they were given, but for those that name outputs.
     pub arguments: Vec<String>,
     pub ir_detail: IrDetail,
+    /// The check is an editor's, which wants to know of every macro and branch, and what follows a missing include.
+    pub is_observed: bool,
     pub dxil: DxilConfig,
     pub spirv: SpirvConfig,
 }
@@ -86,6 +88,7 @@ impl Default for Config {
             debug_info: false,
             arguments: Vec::new(),
             ir_detail: IrDetail::Code,
+            is_observed: false,
             dxil: DxilConfig::default(),
             spirv: SpirvConfig::default(),
         }

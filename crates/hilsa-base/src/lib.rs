@@ -22,7 +22,8 @@ pub use error::{Error, Reported};
 pub use names::{Names, NewNames};
 pub use profile::{Profile, ShaderModel, Stage, Stages};
 pub use source_map::{
-    BUILT_IN_PATH, COMMAND_LINE_PATH, FileId, FrozenSourceMap, Location, MacroCalls, MacroStep, SourceFile, SourceMap,
+    BUILT_IN_PATH, COMMAND_LINE_PATH, Extent, FileId, FrozenSourceMap, Location, MacroCalls, MacroStep, SourceFile,
+    SourceMap,
 };
 pub use span::Span;
 pub use stack::Stack;

@@ -9,6 +9,7 @@
 //! its own. So paths, lines and chains of includes are always those of the compile at hand.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -19,7 +20,7 @@ use crate::{Span, Symbol};
 pub struct FileId(u32);
 entity_impl!(FileId, "file");
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SourceFile {
     pub path: String,
     pub text: Arc<str>,
@@ -63,7 +64,7 @@ struct Run {
 }
 
 /// A `#line` directive: the line after the one at `address` is numbered `line`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct LineMark {
     address: u32,
     line: u32,
@@ -83,6 +84,19 @@ pub struct Location<'m> {
     pub line_text: &'m str,
     /// How many bytes of `line_text` the span covers, from `column` on. It may be zero.
     pub width: u32,
+}
+
+/// Some bytes of a file, whatever `#line` says.
+#[derive(Clone, Debug)]
+pub struct Extent<'m> {
+    pub file: &'m SourceFile,
+    pub range: Range<usize>,
+}
+
+impl<'m> Extent<'m> {
+    pub fn text(&self) -> &'m str {
+        &self.file.text[self.range.clone()]
+    }
 }
 
 /// One step from a macro's use towards the token in question.
@@ -126,7 +140,7 @@ impl FrozenSourceMap {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SourceMap {
     files: PrimaryMap<FileId, SourceFile>,
     frozen: Vec<Arc<[Run]>>,
@@ -304,6 +318,59 @@ impl SourceMap {
     /// A key that sorts spans in the order in which the preprocessor met them.
     pub fn reading_order(&self, span: Span) -> Vec<u32> {
         self.include_chain(span).into_iter().chain([span]).map(|step| self.file_span(step).start).collect()
+    }
+
+    /// The bytes at which a diagnostic at `span` is reported.
+    pub fn extent(&self, span: Span) -> Option<Extent<'_>> {
+        self.spelling(self.file_span(span))
+    }
+
+    /// Where the first token of a span is written, which may be in a macro's definition. It is empty if the span ends
+    /// in another file or expansion.
+    pub fn spelling(&self, span: Span) -> Option<Extent<'_>> {
+        let span = self.follow_forwards(span);
+        let run = self.run(span.start)?;
+        let ends_here = span.end >= span.start && self.run(span.end).is_some_and(|last| last.start == run.start);
+        let [start, end] = [span.start, if ends_here { span.end } else { span.start }].map(|at| at - run.start);
+        match run.origin {
+            Origin::Inclusion { file, .. } => {
+                let file = &self.files[file];
+                let [start, end] = [start, end].map(|offset| file.text.floor_char_boundary(offset as usize));
+                Some(Extent { file, range: start..end })
+            }
+            Origin::Expansion { body, .. } => self.spelling(Span::new(body + start, body + end)),
+            Origin::Forwarded => None,
+        }
+    }
+
+    /// The reverse of [`Self::spelling`]: all the addresses whose text is written in a file, as sorted spans that
+    /// include their ends, each with the offset of its start.
+    pub fn addresses_of(&self, path: &str) -> Vec<(Span, u32)> {
+        let offset_of = |known: &[(Span, u32)], address: u32| {
+            let &(span, offset) = known[..known.partition_point(|it| it.0.start <= address)].last()?;
+            (address <= span.end).then(|| offset + (address - span.start))
+        };
+        let inclusion = |run: &Run| match run.origin {
+            Origin::Inclusion { file, .. } if self.files[file].path == path => {
+                Some((Span::new(run.start, run.start + self.files[file].text.len() as u32), 0))
+            }
+            _ => None,
+        };
+        let own: Vec<_> = self.runs.iter().filter_map(inclusion).collect();
+        let forwards = self.forwards.iter();
+        let mut all: Vec<_> =
+            forwards.filter_map(|(&start, &(end, new))| Some((Span::new(start, end), offset_of(&own, new)?))).collect();
+        all.extend(own);
+        let (mut expansions, mut end) = (Vec::new(), self.last_address);
+        for run in self.layers().flat_map(|runs| runs.iter().rev()) {
+            if let Origin::Expansion { body, .. } = run.origin {
+                expansions.extend(offset_of(&all, body).map(|offset| (Span::new(run.start, end), offset)));
+            }
+            end = run.start - 1;
+        }
+        all.extend(expansions);
+        all.sort_unstable();
+        all
     }
 
     /// The text at a span that lies within one file or one macro's body.

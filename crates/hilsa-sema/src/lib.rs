@@ -9,5 +9,5 @@ mod settings;
 pub mod tree;
 pub mod types;
 
-pub use check::{Check, FrozenCheck};
+pub use check::{Check, FrozenCheck, attribute_names};
 pub use settings::Settings;

@@ -1,8 +1,8 @@
 //! What the checker tells a caller that asks: each declaration and each use of a name, with what the name means.
 //!
-//! Code in a template is reported once for each instance, so a template that is never instantiated reports only its
-//! own name and its parameters. Nothing is reported from a substitution that failed. The order of the reports means
-//! nothing, and one may come more than once.
+//! Code in a template is reported once for each instance, and once more if the check ends by
+//! [exploring](crate::Check::finish_and_explore). Nothing is reported from a substitution that failed. A report may
+//! come more than once.
 
 use hilsa_base::{Span, Symbol};
 
@@ -14,9 +14,8 @@ use crate::types::TypeId;
 pub trait Observer<'a> {
     fn observe(&mut self, occurrence: Occurrence<'a>);
 
-    /// The address of a name to complete. If the name there is undeclared or missing, each name that is visible in
-    /// its place is reported with [`Role::Completion`].
-    fn completion_point(&self) -> Option<u32> {
+    /// A name that nothing declares. Each name that is visible in its place is reported with [`Role::Completion`].
+    fn completed_name(&self) -> Option<Symbol> {
         None
     }
 }

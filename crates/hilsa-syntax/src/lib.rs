@@ -15,8 +15,9 @@ mod token;
 
 pub use bumpalo::Bump;
 use hilsa_base::{Config, Diagnostics, FileId, Names, SourceMap, Span};
+pub use lexer::lexemes::{Lexeme, lexemes};
 pub use parser::{FrozenParser, Parser};
-pub use preprocessor::{FrozenPreprocessor, Preprocessor, Upcoming, WarningPragmas};
+pub use preprocessor::{FrozenPreprocessor, MacroRole, Preprocessor, Sight, Sighting, Upcoming, WarningPragmas};
 
 /// The text of a file.
 pub type Text = std::sync::Arc<str>;
@@ -53,7 +54,7 @@ pub struct Context<'c> {
 }
 
 /// What preprocessing yields besides tokens.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Directives {
     /// The expansion of the configured root-signature macro, if that is defined, and the place of its name.
     pub root_signature: Option<(String, Span)>,
@@ -62,6 +63,8 @@ pub struct Directives {
     /// Each included file once, in the order of first inclusion.
     pub included: Vec<FileId>,
     pub warnings: WarningPragmas,
+    /// Only if the compile is observed.
+    pub sightings: Vec<Sighting>,
     /// An error, such as a missing include, ended the reading early. Further checks would only mislead.
     pub halted: bool,
 }

@@ -67,13 +67,15 @@ pub struct Location {
     excerpt: String,
     /// The bytes of `excerpt` that the place covers.
     marked: Range<usize>,
+    /// The file that holds it and its bytes there, whatever `#line` says.
+    extent: (String, Range<usize>),
 }
 
 /// How many bytes of a line are kept on each side of a place. Generated shaders can be one very long line.
 const EXCERPT_REACH: usize = 200;
 
 impl Location {
-    pub(crate) fn new(place: hilsa_base::Location<'_>) -> Location {
+    pub(crate) fn new(place: hilsa_base::Location<'_>, extent: hilsa_base::Extent<'_>) -> Location {
         let (text, start) = (place.line_text, place.column as usize - 1);
         let first = text.floor_char_boundary(start.saturating_sub(EXCERPT_REACH));
         let last = text.floor_char_boundary(start + EXCERPT_REACH);
@@ -83,7 +85,13 @@ impl Location {
             column: text[..start].chars().count() as u32 + 1,
             excerpt: text[first..last].to_owned(),
             marked: start - first..(start + place.width as usize).min(last) - first,
+            extent: (extent.file.path.clone(), extent.range),
         }
+    }
+
+    #[doc(hidden)]
+    pub fn extent(&self) -> (&str, Range<usize>) {
+        (&self.extent.0, self.extent.1.clone())
     }
 }
 

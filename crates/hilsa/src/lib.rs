@@ -66,6 +66,8 @@ mod file_system;
 mod front_end;
 mod includes;
 mod link;
+#[doc(hidden)]
+pub mod observed;
 mod options;
 mod pipeline;
 #[doc(hidden)]

@@ -20,6 +20,7 @@ use self_cell::{MutBorrow, self_cell};
 
 use crate::front_end::FrontEnd;
 use crate::includes::Loader;
+use crate::observed::Log;
 pub use crate::pipeline::Job;
 use crate::pipeline::Session;
 use crate::{Error, Includes, Output, deep};
@@ -42,12 +43,14 @@ struct Trees {
     parent: Option<Prefix>,
 }
 
-struct State<'a> {
+pub(crate) struct State<'a> {
     names: Names,
     sources: FrozenSourceMap,
     preprocessor: FrozenPreprocessor,
     parser: FrozenParser,
     check: FrozenCheck<'a>,
+    /// Empty unless the job that made it was observed.
+    log: Log<'a>,
     bytes_of_memory: usize,
 }
 
@@ -115,7 +118,12 @@ impl Prefix {
         continue_job(Some(self), job, includes, Session::generate, |_| None).ok()?
     }
 
-    fn state(&self) -> &State<'_> {
+    /// What an observer was told beyond the parent.
+    pub fn log(&self) -> &Log<'_> {
+        &self.state().log
+    }
+
+    pub(crate) fn state(&self) -> &State<'_> {
         self.0.borrow_dependent()
     }
 }
@@ -158,13 +166,13 @@ impl<'a> State<'a> {
         self.parser.is_valid_for(config) && self.check.is_valid_for(Settings::of(config))
     }
 
-    fn session<'j>(state: Option<&State>, job: Job<'j>) -> Session<'j> {
+    pub fn session<'j>(state: Option<&State>, job: Job<'j>) -> Session<'j> {
         let (names, sources) = state.map(|state| (state.names.clone(), state.sources.resume())).unwrap_or_default();
         Session::new(job.options, deep::CALLERS_ALLOWANCE, names, sources)
     }
 
     /// A job's preprocessor at the end of the prefix, or else the length that holds.
-    fn preprocessor<'c>(state: Option<&State>, job: Job, context: Context<'c>) -> Result<Preprocessor<'c>, usize> {
+    pub fn preprocessor<'c>(state: Option<&State>, job: Job, context: Context<'c>) -> Result<Preprocessor<'c>, usize> {
         match state {
             None => Ok(Preprocessor::new(job.path, job.source.0.clone(), context)),
             Some(state) if !state.is_valid_for(context.config) => Err(0),
@@ -172,7 +180,7 @@ impl<'a> State<'a> {
         }
     }
 
-    fn resume<'c>(
+    pub fn resume<'c>(
         state: Option<&State<'a>>,
         arena: &'a Bump,
         preprocessor: Preprocessor<'c>,
@@ -200,7 +208,7 @@ impl<'a> State<'a> {
         let (mut session, loader) = (State::session(parent, job), &mut Loader(includes));
         let preprocessor = State::preprocessor(parent, job, session.context(loader).0)?.recording();
         let (mut parser, mut check) = State::resume(parent, arena, preprocessor);
-        let (mut length, mut is_at_boundary) = (inherited.length(), false);
+        let (mut length, mut is_at_boundary, mut log) = (inherited.length(), false, Log::default());
         let is_done = |parser: &mut Parser, length| match (until, parser.tokens_passed()) {
             (Until::Length(wanted), _) => length >= wanted,
             (Until::MainFile, tokens) => parser.preprocessor().has_come_to_main_file(tokens),
@@ -210,7 +218,8 @@ impl<'a> State<'a> {
             && let Some(declarations) = parser.next_declaration()
         {
             let (tokens, preprocessor) = (parser.tokens_passed(), parser.preprocessor());
-            check.declarations(declarations, preprocessor.context.names, None);
+            let observer = job.options.config.is_observed.then_some(&mut log as _);
+            check.declarations(declarations, preprocessor.context.names, observer);
             if preprocessor.context.diagnostics.check().is_err() || check.has_run_out_of_stack() {
                 return Err(length);
             }
@@ -220,6 +229,7 @@ impl<'a> State<'a> {
         if !is_at_boundary || parser.preprocessor().has_halted() {
             return Err(length);
         }
+        log.close(parser.preprocessor().take_sightings());
         let (parser, preprocessor) = parser.freeze();
         let preprocessor = preprocessor.freeze(inherited);
         let Session { mut names, sources, .. } = session;
@@ -227,7 +237,16 @@ impl<'a> State<'a> {
         // The tables grow with the trees, and each prefix has its own index of all names.
         let bytes_of_memory = 2 * arena.allocated_bytes() - arena.chunk_capacity()
             + 16 * names.count()
+            + log.bytes_of_memory()
             + preprocessor.bytes_of_memory(inherited);
-        Ok(State { names, sources: sources.freeze(), preprocessor, parser, check: check.freeze(), bytes_of_memory })
+        Ok(State {
+            names,
+            sources: sources.freeze(),
+            preprocessor,
+            parser,
+            check: check.freeze(),
+            log,
+            bytes_of_memory,
+        })
     }
 }

@@ -101,7 +101,7 @@ impl Reporter<'_> {
     }
 
     fn place(&self, span: Span) -> Option<Location> {
-        self.sources.locate(span).map(Location::new)
+        Some(Location::new(self.sources.locate(span)?, self.sources.extent(span)?))
     }
 }
 

@@ -187,6 +187,10 @@ impl SystemValue {
         ROWS.iter().find(|row| row.name.eq_ignore_ascii_case(name)).map(|row| row.value)
     }
 
+    pub fn all() -> impl Iterator<Item = SystemValue> {
+        ROWS.iter().map(|row| row.value)
+    }
+
     pub fn name(self) -> &'static str {
         self.row().name
     }

@@ -26,6 +26,22 @@ impl Builtin {
         }
     }
 
+    /// Each parameter as the signature shows it.
+    pub fn parameters(&self) -> impl Iterator<Item = String> {
+        self.signature.slots.iter().map(Slot::to_string)
+    }
+
+    /// The names of the parameters, up to the first that some objects leave out.
+    pub fn leading_names(&self) -> impl Iterator<Item = &'static str> {
+        let is_certain = |slot: &&Slot| {
+            !matches!(
+                slot.pattern,
+                Pattern::Rest | Pattern::Numeric(_, Form::Length(Length::Offset | Length::Extent(1..)))
+            )
+        };
+        self.signature.slots.iter().take_while(is_certain).map(|slot| slot.name)
+    }
+
     /// What `T` may be, if the signature has one.
     pub fn element_types(&self) -> Option<&'static str> {
         let deduces = |slot: &Slot| matches!(slot.pattern, Pattern::Numeric(Element::Deduced, _));
@@ -36,7 +52,7 @@ impl Builtin {
 /// The signature.
 impl Display for Builtin {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let slots: Vec<_> = self.signature.slots.iter().map(Slot::to_string).collect();
+        let slots: Vec<_> = self.parameters().collect();
         write!(f, "{} {}({})", self.signature.result, self.name, slots.join(", "))
     }
 }

@@ -31,7 +31,7 @@ mod values;
 mod vulkan;
 mod waves;
 
-pub use constants::constant;
+pub use constants::{constant, constant_names};
 pub use display::NOTATION;
 pub use emit::Emitter;
 pub use rays::TRACING;

@@ -44,6 +44,7 @@ use bumpalo::Bump;
 use hilsa_base::{Config, Diagnostics, Names, Reported, Stack};
 use hilsa_syntax::ast;
 
+pub use self::attributes::attribute_names;
 use self::body::Body;
 use self::program::ProgramChecker;
 use self::unit::{FrozenUnit, Unit};
@@ -85,6 +86,35 @@ impl<'a> Check<'a> {
         parsing: Checked<()>,
         observer: Option<&mut dyn Observer<'a>>,
     ) -> (Checked<Program<'a>>, Diagnostics) {
+        self.check_program(names, config, parsing, observer);
+        (Ok(self.0.program), self.0.log.into_diagnostics())
+    }
+
+    /// Finishes, and then reports the names in every template, used or not. If there is any, the last result is the
+    /// program with the instances that this took.
+    pub fn finish_and_explore(
+        mut self,
+        names: &mut Names,
+        config: &Config,
+        parsing: Checked<()>,
+        observer: &mut dyn Observer<'a>,
+    ) -> (Program<'a>, Diagnostics, Option<Program<'a>>) {
+        self.check_program(names, config, parsing, Some(observer));
+        if self.0.templates.next_id().as_u32() == 0 {
+            return (self.0.program, self.0.log.into_diagnostics(), None);
+        }
+        let (program, diagnostics) = (self.0.program.clone(), self.0.log.diagnostics().clone());
+        self.run(names, Some(observer), |unit, body| unit.instantiator(body).explore_templates());
+        (program, diagnostics, Some(self.0.program))
+    }
+
+    fn check_program(
+        &mut self,
+        names: &mut Names,
+        config: &Config,
+        parsing: Checked<()>,
+        observer: Option<&mut dyn Observer<'a>>,
+    ) {
         self.run(names, observer, |unit, body| {
             unit.instantiator(body).define_requested_functions();
             let checker = ProgramChecker::new(&unit.program, &unit.declarations, config, unit.report(), parsing);
@@ -94,7 +124,6 @@ impl<'a> Check<'a> {
                 unit.program.functions[hull].patch_constant_function = Some(patch_function);
             }
         });
-        (Ok(self.0.program), self.0.log.into_diagnostics())
     }
 
     /// Ends the check where parsing has halted.

@@ -44,7 +44,9 @@ pub struct Log<'a> {
     /// Each error shows it in its notes.
     pub backtrace: Option<&'a Backtrace<'a>>,
     is_observed: bool,
-    completion_point: Option<u32>,
+    pub completed_name: Option<Symbol>,
+    /// No diagnostic will be shown.
+    pub is_exploring: bool,
     occurrences: RefCell<Vec<Occurrence<'a>>>,
     /// Those that no rollback may remove.
     kept_occurrences: Vec<Occurrence<'a>>,
@@ -71,7 +73,7 @@ impl<'a> Log<'a> {
     }
 
     pub fn listen(&mut self, observer: Option<&dyn Observer<'a>>) {
-        (self.is_observed, self.completion_point) = (observer.is_some(), observer.and_then(Observer::completion_point));
+        (self.is_observed, self.completed_name) = (observer.is_some(), observer.and_then(Observer::completed_name));
     }
 
     pub fn deliver(&mut self, observer: &mut dyn Observer<'a>) {
@@ -82,11 +84,6 @@ impl<'a> Log<'a> {
     #[inline]
     pub fn is_observed(&self) -> bool {
         self.is_observed
-    }
-
-    /// Whether the observer wants the completions of the name at `span`.
-    pub fn is_completing(&self, span: Span) -> bool {
-        self.completion_point.is_some_and(|point| (span.start..=span.end).contains(&point))
     }
 
     /// Without an observer this is one branch: `referent` is not even computed.

@@ -119,7 +119,7 @@ fn completions(source: &str) -> Vec<String> {
 
 #[test]
 fn completion_lists_what_is_visible_in_that_place() {
-    assert_eq!(completions("int g; void f(int a) { { int hidden; } int b; zz$; int later; }"), ["a", "b", "f", "g"]);
+    assert_eq!(completions("int g; void f(int a) { { int hidden; } int b; $; int later; }"), ["a", "b", "f", "g"]);
     assert_eq!(completions("struct B { int x; }; struct S : B { void m(); }; void f(S s) { s.$ }"), ["m", "x"]);
     assert_eq!(completions("namespace n { int x; struct T {}; } void f() { n::$ }"), ["T", "x"]);
     assert_eq!(completions("void f(float3 v) { v.$ }"), ["float3."]);

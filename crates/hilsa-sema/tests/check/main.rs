@@ -6,7 +6,7 @@ mod names;
 mod test_shaders;
 mod vectors;
 
-use hilsa_base::{Config, Diagnostics, Names, SourceMap, Span, Stack, Stage};
+use hilsa_base::{Config, Diagnostics, Names, SourceMap, Span, Stack, Stage, Symbol};
 use hilsa_sema::observer::{Observer, Occurrence};
 use hilsa_sema::tree::{Function, Program};
 use hilsa_sema::{Check, Settings};
@@ -53,7 +53,7 @@ fn parse<'a>(arena: &'a Bump, source: &str, config: &Config) -> Parsed<'a> {
 #[derive(Default)]
 struct Recorder<'a> {
     occurrences: Vec<Occurrence<'a>>,
-    completion_point: Option<u32>,
+    completed_name: Option<Symbol>,
 }
 
 impl<'a> Observer<'a> for Recorder<'a> {
@@ -61,8 +61,8 @@ impl<'a> Observer<'a> for Recorder<'a> {
         self.occurrences.push(occurrence);
     }
 
-    fn completion_point(&self) -> Option<u32> {
-        self.completion_point
+    fn completed_name(&self) -> Option<Symbol> {
+        self.completed_name
     }
 }
 
@@ -74,12 +74,10 @@ struct Analysis<'a> {
     errors: Vec<String>,
 }
 
-/// A `$` in the source is removed, and marks the point of completion.
+/// The name `$` is the one to complete.
 fn analyze<'a>(arena: &'a Bump, source: &str) -> Analysis<'a> {
-    let parsed = parse(arena, &source.replace('$', ""), &library());
-    // The first file's text starts at address one.
-    let recorder =
-        Recorder { completion_point: source.find('$').map(|offset| offset as u32 + 1), ..Recorder::default() };
+    let parsed = parse(arena, source, &library());
+    let recorder = Recorder { completed_name: parsed.names.find("$"), ..Recorder::default() };
     analyze_with(arena, parsed, &library(), Settings::of(&library()), recorder)
 }
 

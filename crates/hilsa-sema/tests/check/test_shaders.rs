@@ -54,12 +54,11 @@ fn damaged_shaders_are_observed_without_a_panic() {
             let mut words: Vec<&str> = source.split_inclusive([' ', '(', ')', '.', '<', '>', ',', ';']).collect();
             for _ in 0..3.min(words.len()) {
                 let (from, to) = (random.usize(..words.len()), random.usize(..words.len()));
-                words[to] = if random.bool() { "" } else { words[from] };
+                words[to] = ["", " $", words[from]][random.usize(..3)];
             }
             let arena = Bump::new();
             let parsed = parse(&arena, &words.concat(), config);
-            let completion_point = parsed.diagnostics.as_slice().first().map(|first| first.span.start);
-            let recorder = Recorder { completion_point, ..Recorder::default() };
+            let recorder = Recorder { completed_name: parsed.names.find("$"), ..Recorder::default() };
             observed += analyze_with(&arena, parsed, config, Settings::of(config), recorder).occurrences.len();
         }
     });

@@ -102,6 +102,11 @@ macro_rules! builtin_types {
         pub enum BuiltinType { $($($variant,)*)* }
 
         impl BuiltinType {
+            /// Those that need no `vk::`.
+            pub fn global() -> impl Iterator<Item = BuiltinType> {
+                [$($(BuiltinType::$variant,)*)*].into_iter().filter(|it| it.group() != BuiltinGroup::VulkanTemplate)
+            }
+
             pub fn name(self) -> &'static str {
                 match self { $($(BuiltinType::$variant => builtin_types!(@name $variant $($spelling)?),)*)* }
             }

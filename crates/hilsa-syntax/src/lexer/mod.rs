@@ -2,6 +2,7 @@
 //!
 //! It follows [translation phases 2 and 3](https://timsong-cpp.github.io/cppwp/n3337/lex.phases) of C++.
 
+pub mod lexemes;
 mod runs;
 mod scan;
 mod warnings;

@@ -158,7 +158,12 @@ impl Evaluator<'_, '_> {
                 let operand = self.operand()?;
                 self.preprocessor.has_include(&operand, self.token.span)
             }
-            other => Ok(other == sym::TRUE),
+            sym::TRUE => Ok(true),
+            sym::FALSE => Ok(false),
+            _ => {
+                self.preprocessor.sight_macro(self.token, super::MacroRole::Tested, None);
+                Ok(false)
+            }
         }
     }
 
@@ -171,7 +176,7 @@ impl Evaluator<'_, '_> {
         if !self.token.is_word() {
             return self.error(error::defined_without_name());
         }
-        let is_defined = self.preprocessor.find_macro(self.token.symbol).is_some();
+        let is_defined = self.preprocessor.test_macro(self.token);
         if is_parenthesized {
             self.advance_unexpanded();
             self.require(Kind::CloseParen)?;

@@ -2,8 +2,8 @@
 
 use hilsa_base::{Reported, Span, Warning, error, sym};
 
-use super::Preprocessor;
 use super::macros::MacroId;
+use super::{Preprocessor, Sight};
 use crate::token::Token;
 
 /// A conditional whose `#endif` is still to come.
@@ -31,7 +31,7 @@ impl Preprocessor<'_> {
             self.end_directive();
             let next_macro = self.macros.definitions.macros.next_key();
             guard = (directive.symbol == sym::IFNDEF && self.starts_file(hash)).then_some(Guard { name, next_macro });
-            self.find_macro(name.symbol).is_some() == (directive.symbol == sym::IFDEF)
+            self.test_macro(name) == (directive.symbol == sym::IFDEF)
         } else {
             false
         };
@@ -111,9 +111,12 @@ impl Preprocessor<'_> {
 
     /// Skips to the innermost conditional's `#endif`, or if `may_enter` to its first branch that holds.
     fn skip_branches(&mut self, may_enter: bool) {
-        let mut depth = 0usize;
+        let (mut depth, mut start) = (0usize, self.lexer.address());
         while self.lexer.skip_to_directive() {
-            let directive = self.next_in_line();
+            let (hash, directive) = (self.lexer.address() - 1, self.next_in_line());
+            if depth == 0 && matches!(directive.symbol, sym::ELSE | sym::ELIF | sym::ENDIF) {
+                self.sight(Span::new(std::mem::replace(&mut start, hash), hash), Sight::Skipped);
+            }
             match directive.symbol {
                 sym::IF | sym::IFDEF | sym::IFNDEF => depth += 1,
                 sym::ENDIF if depth > 0 => depth -= 1,

@@ -8,9 +8,9 @@ use std::ops::Range;
 use hilsa_base::{Reported, Span, error, sym};
 use smallvec::SmallVec;
 
-use super::Preprocessor;
 use super::frozen::Event;
 use super::macros::{Body, Form, MacroId};
+use super::{MacroRole, Preprocessor};
 use crate::token::{Flags, Kind, Token};
 use crate::{lexer, limits, literal};
 
@@ -57,6 +57,7 @@ impl Preprocessor<'_> {
         }
         let mut arguments = Arguments { tokens: self.take_buffer(), list: SmallVec::new() };
         let end = if form == Form::Object { Ok(name.span) } else { self.read_arguments(id, *name, &mut arguments) };
+        self.sight_macro(*name, MacroRole::Called(end.unwrap_or(name.span).end), Some(id));
         let outcome = end.and_then(|end| self.push_expansion(id, *name, name.span.to(end), &mut arguments));
         self.return_buffer(arguments.tokens);
         if outcome.is_err() {

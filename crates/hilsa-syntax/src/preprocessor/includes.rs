@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::frozen::Event;
 use super::paths::{self, directory_of};
-use super::{Preprocessor, headers};
+use super::{Preprocessor, Sight, headers};
 use crate::lexer::Lexer;
 use crate::token::{Kind, Token};
 use crate::{IncludeSource, Progress, Text, limits};
@@ -153,6 +153,7 @@ impl Preprocessor<'_> {
         let Some(file) = self.search(&name, is_angled, span)? else {
             return Err(self.not_found(&name, is_angled, span));
         };
+        self.sight(span, Sight::Include(file));
         match self.files.exclusions[file] {
             Exclusion::Always => {}
             Exclusion::WhileDefined(guard) if self.macros.is_defined(guard) => {}
@@ -215,7 +216,7 @@ impl Preprocessor<'_> {
         let near = paths.iter().find_map(|path| self.context.includes.find_in_other_case(path));
         let error =
             near.map_or_else(|| error::include_not_found(name), |near| error::include_in_other_case(name, near));
-        self.halt(span, error)
+        if self.context.config.is_observed { self.error(span, error) } else { self.halt(span, error) }
     }
 
     fn load(&mut self, path: String, span: Span) -> Result<Option<FileId>, Reported> {

@@ -7,7 +7,7 @@ use cranelift_entity::{SecondaryMap, entity_impl};
 use hilsa_base::layered::LayeredTable;
 use hilsa_base::{Error, Reported, Span, Symbol, Warning, error, sym};
 
-use super::Preprocessor;
+use super::{MacroRole, Preprocessor};
 use crate::lexer::Lexer;
 use crate::token::{Flags, Kind, Token};
 
@@ -182,6 +182,7 @@ impl Preprocessor<'_> {
 
     pub(super) fn undefine(&mut self) -> Result<(), Reported> {
         let name = self.changed_name()?;
+        self.sight_macro(name, MacroRole::Undefined, self.macros.id(name.symbol));
         self.set_macro(name.symbol, None);
         self.end_directive();
         Ok(())
@@ -194,6 +195,7 @@ impl Preprocessor<'_> {
         let parameters = first_parameter..self.macros.definitions.parameters.len() as u32;
         let body = self.lexer.rest_of_line();
         let id = self.macros.definitions.macros.push(Macro::new(name.span, form, parameters, body));
+        self.sight_macro(name, MacroRole::Defined, Some(id));
         // Such a body may need a diagnostic even if the macro is never used, so it is lexed now.
         if self.lexer.bytes(body).iter().any(|&byte| byte == b'#' || !byte.is_ascii()) {
             self.body(id);

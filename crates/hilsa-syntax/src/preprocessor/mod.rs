@@ -16,6 +16,7 @@ mod pragmas;
 mod predefined;
 mod print;
 mod recorder;
+mod sightings;
 
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ use includes::{Files, OpenFile};
 use macros::{Definitions, Macros};
 pub use pragmas::WarningPragmas;
 use recorder::Recorder;
+pub use sightings::{MacroRole, Sight, Sighting};
 
 use crate::lexer::{Lexer, LexerWarning};
 use crate::token::{Flags, Kind, Token};

@@ -9,7 +9,7 @@ use crate::lexer::Lexer;
 use crate::literal;
 use crate::token::{Flags, Kind, Token};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum WarningEvent {
     Push,
     Pop,
@@ -17,7 +17,7 @@ enum WarningEvent {
 }
 
 /// Every `#pragma dxc diagnostic`, in the order read.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct WarningPragmas {
     events: Vec<(Span, WarningEvent)>,
     /// How many pushes are still to be popped.

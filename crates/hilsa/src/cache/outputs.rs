@@ -42,8 +42,10 @@ impl Outputs {
 
     /// `None` if the output holds the job's own text, as debug information does.
     fn key(&self, session: &Session, module: &Module) -> Option<[u64; 2]> {
-        let (mut options, Directives { root_signature, binding_table, warnings: _, included: _, halted: _ }) =
-            (session.options.clone(), &session.directives);
+        let (
+            mut options,
+            Directives { root_signature, binding_table, warnings: _, included: _, halted: _, sightings: _ },
+        ) = (session.options.clone(), &session.directives);
         let has_debug_info = options.config.debug_info || options.config.spirv.debug.is_some();
         if has_debug_info || options.product != Product::Shader || session.diagnostics.check().is_err() {
             return None;

@@ -13,7 +13,7 @@ use crate::types::TypeId;
 /// A hint's name and meaning, and the statements that take it.
 type Row = (&'static str, FlowHint, Subject);
 
-const HINTS: [Row; 8] = [
+pub const HINTS: [Row; 8] = [
     ("unroll", FlowHint::Unroll(None), Subject::LOOP),
     ("loop", FlowHint::KeepLoop, Subject::LOOP),
     ("fastopt", FlowHint::KeepLoop, Subject::LOOP),

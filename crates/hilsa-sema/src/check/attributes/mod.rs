@@ -39,6 +39,12 @@ impl<'a> Unit<'a> {
     }
 }
 
+/// Those that are written with `vk::`, or else all the others.
+pub fn attribute_names(is_vulkan: bool) -> impl Iterator<Item = &'static str> {
+    let (table, hints) = if is_vulkan { (table::VULKAN, &[][..]) } else { (table::HLSL, &hint::HINTS[..]) };
+    hints.iter().map(|row| row.0).chain(table.iter().map(|row| row.0))
+}
+
 fn contradicts(first: Kind, second: Kind) -> bool {
     match (first, second) {
         (Kind::Shader(first), Kind::Shader(second)) => first != second,

@@ -38,7 +38,7 @@ const FUNCTION: Subject = Subject::FUNCTION;
 const GLOBAL: Subject = Subject::GLOBAL;
 const SIGNATURE: Subject = Subject::SIGNATURE;
 
-const HLSL: &[(&str, Subject, Form)] = &[
+pub const HLSL: &[(&str, Subject, Form)] = &[
     ("numthreads", FUNCTION, Numbers(3, 3, |size| Kind::NumThreads([size[0], size[1], size[2]]))),
     ("rootsignature", FUNCTION, Text(&[], |text| Kind::RootSignature(text))),
     ("shader", FUNCTION, Shader),
@@ -83,7 +83,7 @@ const HLSL: &[(&str, Subject, Form)] = &[
     ("test", FUNCTION, Bare(Kind::Test)),
 ];
 
-const VULKAN: &[(&str, Subject, Form)] = &[
+pub const VULKAN: &[(&str, Subject, Form)] = &[
     ("binding", BOUND, Numbers(1, 2, |numbers| Kind::Binding { binding: numbers[0], set: numbers.get(1).copied() })),
     ("location", SIGNATURE, Number(Kind::Location)),
     ("index", SIGNATURE, Number(Kind::Index)),

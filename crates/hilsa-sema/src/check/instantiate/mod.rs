@@ -4,6 +4,7 @@
 //! parameters and sees namespaces as they were at its definition. A struct is instantiated when its members are needed,
 //! and a function's body once something calls it.
 
+mod explore;
 mod function;
 mod parameters;
 mod record;

@@ -124,7 +124,7 @@ impl<'a> Lookup<'_, 'a> {
 
     #[cold]
     pub fn undeclared(self, qualifier: Qualifier, key: Key, span: Span) -> Reported {
-        if self.unit.log.is_completing(span) {
+        if self.unit.log.completed_name == Some(key.symbol()) {
             for (visible, binding) in self.unit.scopes.visible(qualifier) {
                 self.observe(span, Role::Completion(visible.symbol()), binding);
             }
@@ -144,7 +144,7 @@ impl<'a> Lookup<'_, 'a> {
         const MOST_SUGGESTIONS: usize = 50;
         let (names, wanted) = (&self.unit.names, &self.unit.names[key.symbol()]);
         let tolerance = wanted.len() / 3;
-        if tolerance == 0 || self.unit.report().error_count() > MOST_SUGGESTIONS {
+        if tolerance == 0 || self.unit.log.is_exploring || self.unit.report().error_count() > MOST_SUGGESTIONS {
             return None;
         }
         let is_value = |key| matches!(key, Key::Value(_));
