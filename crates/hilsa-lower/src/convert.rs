@@ -1,6 +1,6 @@
 //! Conversions and constructors, which take values apart into their leaves (scalars and objects) and assemble others.
 
-use hilsa_ir::{Type, TypeKind, Value, Values};
+use hilsa_ir::{Op, Scalar, SpirvOp, Type, TypeKind, Value, Values};
 use hilsa_sema::tree::{Constant, Conversion, Expr};
 use hilsa_sema::types::TypeId;
 use smallvec::SmallVec;
@@ -33,7 +33,8 @@ impl Lowerer<'_, '_> {
         match conversion {
             Conversion::Discard => Value::ABSENT,
             _ if self.builder.ty(value) == ty => value,
-            Conversion::Elements | Conversion::Object if ty.is_numeric() => self.builder.convert(value, ty.scalar()),
+            Conversion::Elements if ty.is_numeric() => self.builder.convert(value, ty.scalar()),
+            Conversion::Object if let Some(converted) = self.convert_leaf(value, ty) => converted,
             // The handle keeps the type that its resource was declared with.
             Conversion::Object => value,
             Conversion::Splat => {
@@ -55,6 +56,31 @@ impl Lowerer<'_, '_> {
                 self.assemble(to, &mut leaves.into_iter())
             }
         }
+    }
+
+    /// Converts a scalar or an address to another. `None` if either is of some other type.
+    fn convert_leaf(&mut self, leaf: Value, to: Type) -> Option<Value> {
+        const REINTERPRET: Op = Op::Spirv(SpirvOp::Reinterpret);
+        let (from, builder) = (self.builder.ty(leaf), &mut self.builder);
+        let [is_from_address, is_to_address] = [from, to].map(|ty| builder.context.types.is_address(ty));
+        Some(match (is_from_address, is_to_address) {
+            (false, false) if from.is_scalar() && to.is_scalar() => builder.convert(leaf, to.scalar()),
+            (true, true) if from == to => leaf,
+            (true, true) => builder.emit(REINTERPRET, to, &[leaf]),
+            (true, false) if to.is_scalar() => {
+                let number = builder.emit(REINTERPRET, Type::U64, &[leaf]);
+                builder.convert(number, to.scalar())
+            }
+            (false, true) if from.is_scalar() => {
+                // A null pointer is made of two words, so that it asks no device for 64-bit integers.
+                let bits = match builder.context.as_bits(leaf) {
+                    Some(0) => builder.context.zero(Type::vector(Scalar::U32, 2)),
+                    _ => builder.convert(leaf, Scalar::U64),
+                };
+                builder.emit(REINTERPRET, to, &[bits])
+            }
+            _ => return None,
+        })
     }
 
     /// Stores a value through a cast, and leaves the rest of the cast's operand alone.
@@ -86,23 +112,31 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// The first scalar in memory. A cast to or from one scalar takes a run of bit-fields as one integer.
+    /// The first scalar or address in memory. A cast to or from one scalar takes a run of bit-fields as one integer.
     fn first_word(&mut self, value: Value) -> Option<Value> {
         let ty = self.builder.ty(value);
-        let Some(count) = self.builder.context.types.count(ty) else { return ty.is_scalar().then_some(value) };
+        let Some(count) = self.builder.context.types.count(ty) else {
+            return (ty.is_scalar() || self.builder.context.types.is_address(ty)).then_some(value);
+        };
         (0..count).find_map(|index| {
             let part = self.builder.extract(value, index);
             self.first_word(part)
         })
     }
 
+    /// Zero, which is a constant unless it holds addresses.
+    pub fn zero(&mut self, ty: Type) -> Value {
+        self.splat(Value::FALSE, ty)
+    }
+
     fn splat(&mut self, word: Value, ty: Type) -> Value {
         if ty.is_numeric() {
-            let word = self.builder.convert(word, ty.scalar());
+            let word = self.assemble_numeric(Type::of(ty.scalar()), &mut std::iter::once(word));
             return self.builder.splat(ty, word);
         }
-        match self.builder.context.types.kind(ty) {
-            _ if self.builder.context.as_bits(word) == Some(0) => self.builder.context.zero(ty),
+        let context = &mut *self.builder.context;
+        match context.types.kind(ty) {
+            _ if context.as_bits(word) == Some(0) && !context.types.holds_addresses(ty) => context.zero(ty),
             TypeKind::Array(element, _) => {
                 let element = self.splat(word, element);
                 self.builder.build(ty, |_, _| element)
@@ -113,7 +147,7 @@ impl Lowerer<'_, '_> {
                 let parts: Values = fields.into_iter().map(|field| self.splat(word, field)).collect();
                 self.builder.construct(ty, &parts)
             }
-            _ => self.builder.context.undefined(ty),
+            _ => self.convert_leaf(word, ty).unwrap_or_else(|| self.builder.context.undefined(ty)),
         }
     }
 
@@ -195,8 +229,9 @@ impl Lowerer<'_, '_> {
                 parts.push(part);
             }
         } else {
-            let handle = leaves.next().filter(|&leaf| !self.builder.ty(leaf).is_numeric());
-            return handle.unwrap_or_else(|| self.builder.context.undefined(ty));
+            let leaf = leaves.next().map(|leaf| self.convert_leaf(leaf, ty).unwrap_or(leaf));
+            let object = leaf.filter(|&leaf| !self.builder.ty(leaf).is_numeric());
+            return object.unwrap_or_else(|| self.builder.context.undefined(ty));
         }
         self.builder.construct(ty, &parts)
     }
@@ -207,9 +242,12 @@ impl Lowerer<'_, '_> {
             let rows: Values = (0..ty.rows()).map(|_| self.assemble_numeric(row, leaves)).collect();
             return self.builder.construct(ty, &rows);
         }
-        self.builder.build(ty, |builder, _| match leaves.next() {
-            Some(leaf) if builder.ty(leaf).is_scalar() => builder.convert(leaf, ty.scalar()),
-            _ => builder.context.zero(Type::of(ty.scalar())),
-        })
+        let scalar = Type::of(ty.scalar());
+        let lane = |_| {
+            let converted = leaves.next().and_then(|leaf| self.convert_leaf(leaf, scalar));
+            converted.unwrap_or_else(|| self.builder.context.zero(scalar))
+        };
+        let lanes: Values = (0..ty.lanes()).map(lane).collect();
+        self.builder.vector(&lanes)
     }
 }

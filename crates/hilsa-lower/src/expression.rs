@@ -81,7 +81,7 @@ impl Lowerer<'_, '_> {
                 let name = if sampler_heap { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
                 self.restrict(name, Stages::ALL, Some(ShaderModel(6)));
                 let (index, ty) = (self.index(index), self.ty(expr.ty));
-                self.builder.emit(Op::HeapHandle(coherence), ty, &[index])
+                self.builder.emit(Op::HeapHandle(coherence, sampler_heap), ty, &[index])
             }
             ExprKind::Convert(conversion, operand) => {
                 let value = self.value(operand);

@@ -141,6 +141,7 @@ pub fn lower(program: &Program, names: &Names, config: &Config, diagnostics: &mu
     unit.lower_queued_functions(&mut context);
     unit.finish_statics(&mut context, roots.iter().any(|root| root.stage.is_none()));
     if config.rules.language.vulkan_dialect {
+        unit.types.finish_addresses(&mut context);
         unit.request_features_of_data();
     }
     for entry in &mut entry_points {

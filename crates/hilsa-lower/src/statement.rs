@@ -117,7 +117,7 @@ impl Lowerer<'_, '_> {
                     self.restrict("dx::HitObject", hilsa_sema::builtins::TRACING, Some(ShaderModel(9)));
                     self.builder.emit(Op::HitObject(HitOp::Nop), ty, &[])
                 }
-                _ => self.builder.context.zero(ty),
+                _ => self.zero(ty),
             });
         });
         Some(self.assemble(ty, &mut leaves.into_iter()))

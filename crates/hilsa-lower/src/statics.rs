@@ -86,14 +86,19 @@ impl Unit<'_> {
         let source = &self.program.globals[id];
         let (variable, ty) = (&source.variable, self.types.get(context, source.variable.ty));
         let is_shared = source.storage == Storage::GroupShared;
-        let kind = if is_shared { GlobalKind::GroupShared } else { GlobalKind::Static(context.zero(ty)) };
+        let holds_addresses = context.types.holds_addresses(ty);
+        let kind = match (is_shared, holds_addresses) {
+            (true, _) => GlobalKind::GroupShared,
+            (false, true) => GlobalKind::Static(context.undefined(ty)),
+            (false, false) => GlobalKind::Static(context.zero(ty)),
+        };
         let name = self.types.variable_name(variable);
         let global = context.globals.push(Global { name: name.clone(), ty, kind, span: variable.span });
         let mut place = Place { precise: is_precise(variable), ..Place::pointer(context.address(global), variable.ty) };
         self.statics.origins.insert(global, id);
         self.globals.insert(id, place.clone());
         let contents = self.types.contents(context, variable.ty);
-        if is_shared || source.initializer.is_none() && !contents.constructed {
+        if is_shared || source.initializer.is_none() && !contents.constructed && !holds_addresses {
             return place;
         }
         let Some(value) = self.initialize(context, id, &place) else { return place };
@@ -117,7 +122,10 @@ impl Unit<'_> {
             lowerer.open_scopes("initializer", source.variable.span, &[]);
             let value = match source.initializer {
                 Some(initializer) => lowerer.value(initializer),
-                None => lowerer.default_value(place.ty)?,
+                None => lowerer.default_value(place.ty).unwrap_or_else(|| {
+                    let ty = lowerer.ty(place.ty);
+                    lowerer.zero(ty)
+                }),
             };
             if value.is_constant() && lowerer.builder.body().insts().all(|(_, it)| it.op.effect() != Effect::Write) {
                 return Some(value);

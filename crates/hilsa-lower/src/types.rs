@@ -39,6 +39,8 @@ pub struct TypeMap<'a> {
     records: FxHashMap<StructId, Record>,
     others: FxHashMap<TypeId, Type>,
     numbered: FxHashMap<u32, InlineTypeId>,
+    /// The addresses whose pointees have not been translated yet.
+    addresses: Vec<(InlineTypeId, TypeId)>,
     /// The structs that have been translated, in that order.
     pub used_structs: Vec<StructId>,
 }
@@ -74,6 +76,7 @@ impl<'a> TypeMap<'a> {
             records: FxHashMap::default(),
             others: FxHashMap::default(),
             numbered: FxHashMap::default(),
+            addresses: Vec::new(),
             used_structs: Vec::new(),
         }
     }
@@ -115,7 +118,11 @@ impl<'a> TypeMap<'a> {
             source::Type::Object(Object::Resource(resource)) => self.resource(context, resource),
             source::Type::Object(Object::RayQuery(flags)) => context.types.intern(TypeKind::RayQuery(flags)),
             source::Type::Object(Object::Hit) => context.types.intern(TypeKind::HitObject),
-            source::Type::Object(Object::BufferPointer { .. }) => Type::U64,
+            source::Type::Object(Object::BufferPointer { pointee, .. }) => {
+                let address = context.types.inline.push(InlineType::address(Type::VOID));
+                self.addresses.push((address, pointee.ty));
+                context.types.intern(TypeKind::Inline(address))
+            }
             source::Type::Object(Object::Spirv(spirv)) => self.spirv_type(context, spirv),
             source::Type::Object(Object::ExtType(number)) => {
                 let id = self.numbered_type(context, number);
@@ -124,6 +131,13 @@ impl<'a> TypeMap<'a> {
             source::Type::Object(Object::ExtResultId(held)) => self.get(context, held),
             // Streams and strings have no value at run time.
             _ => context.types.add_struct(Struct { name: self.name(id), fields: Vec::new() }),
+        }
+    }
+
+    /// Gives each address its pointee. That comes last, since a struct may point to itself.
+    pub fn finish_addresses(&mut self, context: &mut Context) {
+        while let Some((address, pointee)) = self.addresses.pop() {
+            context.types.inline[address] = InlineType::address(self.get(context, pointee));
         }
     }
 

@@ -111,7 +111,7 @@ fn sensitive_instructions(
                 results.into_iter().for_each(|(index, _)| is_wave_dependent[body.result(region, index)] = true);
                 continue;
             }
-            let picks_resource = matches!(op, Op::Load | Op::HeapHandle(_))
+            let picks_resource = matches!(op, Op::Load | Op::HeapHandle(..))
                 && context.types.resource(body[id].ty).is_some()
                 && inside(&operands[0]).is_some_and(|chooser| !non_uniform[chooser]);
             if picks_resource || is_wave_sensitive(op) || operands.iter().any(depends_on_wave) {

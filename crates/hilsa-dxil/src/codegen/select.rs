@@ -151,7 +151,7 @@ impl Generator<'_> {
             Op::Barrier(mode) => self.define_call(Dx::Barrier, &[Word(mode.bits().into())]),
             Op::ScopedBarrier => self.scoped_barrier(),
 
-            Op::HeapHandle(coherence) => self.heap_handle(operands[0], coherence),
+            Op::HeapHandle(coherence, _) => self.heap_handle(operands[0], coherence),
             Op::Sample(lod) => self.sample(lod, texture()),
             Op::Gather(channel) => self.gather(Some(channel), texture()),
             Op::GatherRaw => self.gather(None, texture()),

@@ -320,8 +320,9 @@ operations! {
 
     // Resources. A texel has the type of the resource's element.
 
-    /// `(index)`: a handle from `ResourceDescriptorHeap`, or from `SamplerDescriptorHeap` if it is a sampler.
-    HeapHandle(_coherence: Coherence) => (Pure, Fixed(1)), Inspects(0);
+    /// `(index)`: a handle from `ResourceDescriptorHeap` or `SamplerDescriptorHeap`. Vulkan binds the one that is named,
+    /// and Direct3D goes by the handle's type.
+    HeapHandle(_coherence: Coherence, _names_samplers: bool) => (Pure, Fixed(1)), Inspects(0);
     /// [`TextureOperands`]: a texel, or a `float` if it compares.
     Sample(lod: Lod) => (if matches!(lod, Lod::Implicit | Lod::Bias) { Derivative } else { Read }, Fixed(8)), Inspects(TextureOperands::OFFSET);
     /// [`TextureOperands`]: one channel of four texels.

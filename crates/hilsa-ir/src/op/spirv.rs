@@ -6,8 +6,10 @@ use super::{Effect, Shape};
 pub enum SpirvOp {
     /// `(scope)`: `vk::ReadClock`, a `uint64_t`.
     ReadClock,
-    /// `(address)`: a pointer to the memory at a `uint64_t` address, which has the given alignment.
+    /// `(address)`: a pointer to the memory at an address or a `uint64_t`, which has the given alignment.
     BufferAddress { alignment: u16 },
+    /// `(x)`: the same bits, in another number of lanes, or to or from an [address](crate::Types::is_address).
+    Reinterpret,
     /// `(operands…, words of its set's name…)`: a `vk::ext_instruction`. The core set has no name. `literals` has a bit
     /// for each operand that is a `vk::ext_literal`, and a `vk::ext_reference` is a pointer.
     Inline { opcode: u16, literals: u16, set_words: u8 },
@@ -17,8 +19,6 @@ pub enum SpirvOp {
     Word,
     /// `(target, source)`: copies what one pointer names to another.
     Copy,
-    /// `(x)`: the same bits, in another number of lanes.
-    Reinterpret,
     /// `(float2)`: a `uint` of two halves.
     PackHalves,
     /// `(uint)`: a `float2`.

@@ -16,7 +16,7 @@ use crate::*;
 record! { Field { order, offset, starts_row, spelling, span, ..name, ty } }
 record! { Spelling { is_vector, normalization, bit_fields, payload_access } }
 record! { InlineType { opcode, operands, size, alignment } }
-variants! { InlineOperand { Type(ty), Constant(value), Word(word) } }
+variants! { InlineOperand { Type(ty), Pointee(ty), Constant(value), Word(word) } }
 record! { ResourceType { order, is_vector, normalization, samples, ..kind, element } }
 variants! { ResourceShape {
     Texture1D, Texture1DArray, Texture2D, Texture2DArray, Texture2DMs, Texture2DMsArray, Texture3D, TextureCube,

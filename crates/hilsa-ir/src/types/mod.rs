@@ -40,7 +40,8 @@ pub enum TypeKind {
     RayQuery(QueryFlags),
     /// A `dx::HitObject`, which is a value of a size that only the driver knows.
     HitObject,
-    /// A type that inline SPIR-V defines. Nothing can be done with its values but move them.
+    /// A type that inline SPIR-V defines, or an [address](Types::is_address). Nothing can be done with its values but
+    /// move them.
     Inline(InlineTypeId),
 }
 
@@ -96,9 +97,22 @@ pub struct InlineType {
     pub alignment: u32,
 }
 
+impl InlineType {
+    /// A `vk::BufferPointer`.
+    pub fn address(pointee: Type) -> InlineType {
+        InlineType { opcode: 0, operands: vec![InlineOperand::Pointee(pointee)], size: 8, alignment: 8 }
+    }
+
+    pub fn pointee(&self) -> Option<Type> {
+        if let [InlineOperand::Pointee(pointee)] = self.operands[..] { Some(pointee) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum InlineOperand {
     Type(Type),
+    /// What an address points to, which may hold that address in turn.
+    Pointee(Type),
     Constant(Value),
     Word(u32),
 }
@@ -301,6 +315,15 @@ impl Types {
 
     pub fn pointee(&self, ty: Type) -> Option<Type> {
         if let TypeKind::Pointer(pointee) = self.kind(ty) { Some(pointee) } else { None }
+    }
+
+    /// Whether it is a `vk::BufferPointer`, which has no constants but the undefined one.
+    pub fn is_address(&self, ty: Type) -> bool {
+        matches!(self.kind(ty), TypeKind::Inline(id) if self.inline[id].pointee().is_some())
+    }
+
+    pub fn holds_addresses(&self, ty: Type) -> bool {
+        !self.inline.is_empty() && self.holds(ty, &|leaf| self.is_address(leaf))
     }
 
     pub fn resource(&self, ty: Type) -> Option<ResourceType> {

@@ -53,7 +53,7 @@ pub fn divergence(module: &Module, diagnostics: &mut Diagnostics) {
 /// The indices by which an instruction takes a handle from an array or a heap.
 fn resource_indices(context: &Context, body: &Body, id: InstId) -> Values {
     match body[id].op {
-        Op::HeapHandle(_) => body.operands(id).into(),
+        Op::HeapHandle(..) => body.operands(id).into(),
         Op::Load if context.types.resource(body[id].ty).is_some() => {
             let path = body.path(context, body.operands(id)[0]);
             if matches!(path.root, Root::Global(_)) { path.indices } else { Values::new() }

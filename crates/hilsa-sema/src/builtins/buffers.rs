@@ -3,7 +3,7 @@
 use hilsa_base::config::MatrixOrder;
 use hilsa_base::{Error, error};
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Builder, Op, Scalar, Type, TypeKind, Value, Values};
+use hilsa_ir::{Builder, Op, Scalar, SpirvOp, Type, TypeKind, Value, Values};
 
 use super::call::Call;
 use super::receivers::*;
@@ -122,6 +122,7 @@ impl RawAccess {
     const RULE: Rule = Rule::Structured;
     /// The most bytes in one call, which bounds the number of instructions that it expands to.
     const MOST_BYTES: u32 = 1 << 20;
+    const ADDRESS_WORDS: Type = Type::vector(Scalar::U32, 2);
 
     fn new(builder: &Builder, call: &Call, ty: Type) -> Result<RawAccess, Error> {
         if RawAccess::RULE.layout(&builder.context.types, ty, MatrixOrder::default()).size > RawAccess::MOST_BYTES {
@@ -168,6 +169,10 @@ impl RawAccess {
     }
 
     fn load(&self, builder: &mut Builder, offset: u32, ty: Type, order: MatrixOrder) -> Value {
+        if builder.context.types.is_address(ty) {
+            let words = self.load(builder, offset, RawAccess::ADDRESS_WORDS, order);
+            return builder.emit(Op::Spirv(SpirvOp::Reinterpret), ty, &[words]);
+        }
         if !ty.is_numeric() {
             let members = RawAccess::members(builder, ty, order);
             return builder.build(ty, |builder, index| {
@@ -187,6 +192,10 @@ impl RawAccess {
 
     fn store(&self, builder: &mut Builder, offset: u32, value: Value, order: MatrixOrder) {
         let ty = builder.ty(value);
+        if builder.context.types.is_address(ty) {
+            let words = builder.emit(Op::Spirv(SpirvOp::Reinterpret), RawAccess::ADDRESS_WORDS, &[value]);
+            return self.store(builder, offset, words, order);
+        }
         if !ty.is_numeric() {
             for (index, (start, order)) in (0..).zip(RawAccess::members(builder, ty, order)) {
                 let member = builder.extract(value, index);

@@ -45,7 +45,7 @@ impl Analysis {
             let payload = |class| (last(), body.ty(context, last()), class);
             match inst.op {
                 Op::NonUniform => has_non_uniform = true,
-                Op::Load | Op::HeapHandle(_) if !inst.ty.is_numeric() => has_ordered |= is_ordered(context, inst.ty),
+                Op::Load | Op::HeapHandle(..) if !inst.ty.is_numeric() => has_ordered |= is_ordered(context, inst.ty),
                 Op::TraceRay => analysis.payloads.push(payload(StorageClass::RayPayloadKHR)),
                 Op::CallShader => analysis.payloads.push(payload(StorageClass::CallableDataKHR)),
                 Op::DispatchMesh if !module.dialect.nvidia_meshes && body.is_group_shared(context, last()) => {

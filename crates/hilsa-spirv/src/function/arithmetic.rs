@@ -96,7 +96,7 @@ impl Writer<'_, '_> {
 
     pub(super) fn select(&mut self, ty: Type, condition: Value, if_true: Value, if_false: Value) -> Id {
         let (if_true, if_false) = (self.value(if_true), self.value(if_false));
-        if self.module.dialect.version >= 4 {
+        if self.module.dialect.version >= 4 || !ty.is_numeric() {
             let condition = self.value(self.splatted(condition).unwrap_or(condition));
             return self.op(Sp::Select, ty, &[condition, if_true, if_false]);
         }

@@ -24,8 +24,8 @@ impl Writer<'_, '_> {
     pub(super) fn source(&mut self, handle: Value) -> Source {
         let resource = self.resource(handle);
         let source = match self.body.definition(handle) {
-            Some((Op::HeapHandle(coherence), _)) => {
-                Some(Source::Heap { resource, coherent: coherence != Coherence::Group })
+            Some((Op::HeapHandle(coherence, names_samplers), _)) => {
+                Some(Source::Heap { resource, coherent: coherence != Coherence::Group, names_samplers })
             }
             Some((Op::Load, &[pointer])) if let Root::Global(global) = self.body.root(self.context, pointer) => {
                 let is_flattened = self.module.flattens_resources && !pointer.is_constant();
@@ -35,7 +35,7 @@ impl Writer<'_, '_> {
         };
         source.unwrap_or_else(|| {
             self.module.error(error::spirv_unknown_resource());
-            Source::Heap { resource, coherent: false }
+            Source::Heap { resource, coherent: false, names_samplers: false }
         })
     }
 
@@ -57,7 +57,7 @@ impl Writer<'_, '_> {
     pub(super) fn handle(&mut self, handle: Value) -> Handle {
         let source = self.source(handle);
         let index = match (source, self.body.definition(handle)) {
-            (_, Some((Op::HeapHandle(_), &[index]))) => Some(self.index(index)),
+            (_, Some((Op::HeapHandle(..), &[index]))) => Some(self.index(index)),
             (Source::Global(global), Some((_, &[pointer]))) => {
                 self.flat_index(self.context.globals[global].ty, pointer)
             }

@@ -3,9 +3,8 @@
 use cranelift_entity::EntityRef;
 use hilsa_base::config::MatrixOrder;
 use hilsa_base::error;
-use hilsa_ir::layout::Rule;
 use hilsa_ir::{GlobalKind, Op, ResourceShape, Root, Scalar, SpirvOp, Type, TypeKind, Value};
-use spirv::{Capability, MemoryAccess, Op as Sp, StorageClass};
+use spirv::{MemoryAccess, Op as Sp, StorageClass};
 
 use super::Writer;
 use super::handles::Handle;
@@ -66,15 +65,31 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn buffer_address(&mut self, pointer: Value, address: Value) -> Id {
-        self.module.require(Capability::PhysicalStorageBufferAddresses);
-        let pointee = self.module.stored_type(self.pointee(pointer), self.addressed_storage(), MatrixOrder::default());
-        let (ty, address) =
-            (self.module.pointer_type(StorageClass::PhysicalStorageBuffer, pointee), self.value(address));
-        self.typed(Sp::ConvertUToPtr, ty, &[address])
+        let ty = self.module.address_type(self.pointee(pointer));
+        self.cast_address(address, ty)
     }
 
-    fn addressed_storage(&self) -> Storage {
-        Storage::Buffer(Rule::of(self.module.config, ResourceShape::StructuredBuffer))
+    /// The same bits as another type, where either may be an address.
+    pub(super) fn reinterpret(&mut self, ty: Type, value: Value) -> Id {
+        let (types, from) = (&self.context.types, self.ty(value));
+        if types.is_address(ty) {
+            let ty = self.module.ty(ty);
+            return self.cast_address(value, ty);
+        }
+        self.apply(
+            if types.is_address(from) && ty == Type::U64 { Sp::ConvertPtrToU } else { Sp::Bitcast },
+            ty,
+            &[value],
+        )
+    }
+
+    /// A pointer of type `ty`, from another, from a `uint64_t` or from a `uint2`.
+    fn cast_address(&mut self, address: Value, ty: Id) -> Id {
+        let (from, address) = (self.ty(address), self.value(address));
+        if self.module.ty(from) == ty {
+            return address;
+        }
+        self.typed(if from == Type::U64 { Sp::ConvertUToPtr } else { Sp::Bitcast }, ty, &[address])
     }
 
     fn place(&mut self, pointer: Value) -> Place {
@@ -84,7 +99,7 @@ impl Writer<'_, '_> {
             (Root::Global(global), _) => Place::new(self.module.variable(global), ty),
             (_, Some((Op::Element | Op::Spirv(SpirvOp::Word), &[handle, index]))) => self.element(handle, index, ty),
             (_, Some((Op::Spirv(SpirvOp::BufferAddress { .. }), _))) => {
-                let (class, storage) = (StorageClass::PhysicalStorageBuffer, self.addressed_storage());
+                let (class, storage) = (StorageClass::PhysicalStorageBuffer, self.module.addressed_storage());
                 Place::new(Variable { id: self.value(path.base), class, storage }, ty)
             }
             (_, definition) => {
@@ -199,7 +214,8 @@ impl Writer<'_, '_> {
         let Root::Other(base) = self.body.root(self.context, pointer) else { return None };
         let (Op::Spirv(SpirvOp::BufferAddress { alignment }), _) = self.body.definition(base)? else { return None };
         let promised = if base == pointer { alignment.into() } else { 1 };
-        Some(ty.scalar().bytes().max(promised))
+        let least = if ty.is_numeric() { ty.scalar() } else { Scalar::U64 };
+        Some(least.bytes().max(promised))
     }
 
     fn memory_operands(&mut self, pointer: Value, ty: Type, making: MemoryAccess) -> Words {

@@ -39,12 +39,15 @@ pub fn write<'a>(module: &mut Emitter<'a>, function: &'a Function, id: Id) {
     let control = if is_noinline { FunctionControl::DONT_INLINE } else { FunctionControl::NONE };
     let head = [signature.remove(0), id, control.bits(), function_type];
     module.sections.code.add(Sp::Function, &head);
-    let parameter = |ty| {
+    let parameter = |(ty, &declared): (Id, &Type)| {
         let parameter = module.fresh();
+        if let Some(pointee) = module.context.types.pointee(declared) {
+            module.allow_aliasing(parameter, pointee);
+        }
         module.sections.code.add(Sp::FunctionParameter, &[ty, parameter]);
         parameter
     };
-    let arguments = signature.into_iter().map(parameter).collect();
+    let arguments = signature.into_iter().zip(&function.parameters).map(parameter).collect();
     let first_block = module.fresh();
     module.sections.code.add(Sp::Label, &[first_block]);
 
@@ -143,7 +146,7 @@ impl<'a> Writer<'_, 'a> {
     fn is_deferred(&self, id: InstId) -> bool {
         let inst = &self.body[id];
         match inst.op {
-            Op::Access | Op::Element | Op::HeapHandle(_) | Op::Spirv(SpirvOp::Word) => true,
+            Op::Access | Op::Element | Op::HeapHandle(..) | Op::Spirv(SpirvOp::Word) => true,
             Op::Load => !inst.ty.is_numeric() && self.context.types.resource(inst.ty).is_some(),
             Op::Convert => self.changes_only_sign(id),
             Op::Not => inst.ty == Type::BOOL && !self.analysis.has_many_uses(id),
@@ -222,6 +225,7 @@ impl<'a> Writer<'_, 'a> {
         let pointee = self.module.ty(ty);
         let (pointer, id) = (self.module.pointer_type(StorageClass::Function, pointee), self.module.fresh());
         self.variables.add(Sp::Variable, &[pointer, id, StorageClass::Function as u32]);
+        self.module.allow_aliasing(id, ty);
         id
     }
 }

@@ -79,7 +79,8 @@ impl Writer<'_, '_> {
             Op::Le if scalar.is_float() => Core(Sp::FOrdLessThanEqual),
             Op::Le => by_sign(Signless(Sp::SLessThanEqual), Signless(Sp::ULessThanEqual)),
             Op::Convert => Written(self.convert(operands[0], ty)),
-            Op::Bitcast | Op::SplitDouble | Op::Spirv(SpirvOp::Reinterpret) => Core(Sp::Bitcast),
+            Op::Bitcast | Op::SplitDouble => Core(Sp::Bitcast),
+            Op::Spirv(SpirvOp::Reinterpret) => Written(self.reinterpret(ty, operands[0])),
 
             Op::Abs => by_kind(Glsl(Gl::FAbs), Glsl(Gl::SAbs)),
             Op::Min => by_kind(Glsl(Gl::NMin), by_sign(Glsl(Gl::SMin), Glsl(Gl::UMin))),
@@ -145,7 +146,7 @@ impl Writer<'_, '_> {
             Op::Access | Op::Element | Op::Spirv(SpirvOp::Word) => Written(self.pointer(id.into())),
             Op::Spirv(SpirvOp::BufferAddress { .. }) => Written(self.buffer_address(id.into(), operands[0])),
             Op::Load if self.context.types.resource(ty).is_none() => Written(self.load(ty, operands[0])),
-            Op::Load | Op::HeapHandle(_) => Written(self.load_handle(id.into())),
+            Op::Load | Op::HeapHandle(..) => Written(self.load_handle(id.into())),
             Op::Store => return self.store(operands[0], operands[1]),
             Op::Spirv(SpirvOp::Copy) => {
                 let (target, source) = (self.value(operands[0]), self.value(operands[1]));

@@ -32,7 +32,7 @@ impl Slot {
             Source::Global(global) => (slot(global), 0),
             Source::Element(global, index) => (slot(global), index),
             Source::Heap { .. } if view == View::Counter => (Slot::CounterHeap, 0),
-            Source::Heap { resource, .. } if resource.kind.shape.is_sampler() => (Slot::SamplerHeap, 0),
+            Source::Heap { names_samplers: true, .. } => (Slot::SamplerHeap, 0),
             Source::Heap { .. } => (Slot::ResourceHeap, 0),
         }
     }

@@ -51,9 +51,10 @@ impl Emitter<'_> {
 
     /// As `constant`, but with zero for an undefined value. Drivers handle that more reliably inside a composite.
     pub fn defined_constant(&mut self, value: Value) -> Id {
-        match value.as_constant().filter(|_| self.context.is_undefined(value)) {
-            Some(undefined) => self.declare_constant(Op::ConstantNull, self.context.constant_type(undefined), &[]),
-            None => self.constant(value),
+        let context = self.context;
+        match value.as_constant().filter(|_| context.is_undefined(value)).map(|it| context.constant_type(it)) {
+            Some(ty) if !context.types.holds_addresses(ty) => self.declare_constant(Op::ConstantNull, ty, &[]),
+            _ => self.constant(value),
         }
     }
 

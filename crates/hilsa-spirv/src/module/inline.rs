@@ -31,6 +31,7 @@ impl<'a> Emitter<'a> {
                 Literals(kind, words) => (Op::Decorate, *kind, words[..].into()),
                 Ids(kind, values) => (Op::DecorateId, *kind, values.iter().map(|&id| self.constant(id)).collect()),
                 Strings(kind, texts) => {
+                    self.require_for_text(*kind);
                     (Op::DecorateString, *kind, texts.iter().flat_map(|text| text_words(text)).collect())
                 }
                 Capability(capability) if is_for_numbers(*capability) => continue,

@@ -1,6 +1,7 @@
 //! The module around the functions. Types, constants and variables are declared when code first names them, so
 //! whatever the optimiser left unused is absent.
 
+mod addresses;
 mod bindings;
 mod constants;
 mod debug;
@@ -78,6 +79,7 @@ pub struct Emitter<'a> {
     /// Types and constants, by their opcode and operands.
     declared: FxHashMap<Words, Id>,
     types: types::Cache,
+    addresses: addresses::Cache,
     constants: Vec<Id>,
     variables: variables::Cache,
     resources: resources::Cache,
@@ -112,6 +114,7 @@ impl<'a> Emitter<'a> {
             imports: Vec::new(),
             declared: FxHashMap::with_capacity_and_hasher(128, FxBuildHasher),
             types: types::Cache::default(),
+            addresses: addresses::Cache::default(),
             constants: vec![0; context.constant_count()],
             variables: variables::Cache::default(),
             resources: resources::Cache::default(),
@@ -231,8 +234,15 @@ impl<'a> Emitter<'a> {
 
     /// Adds a decoration with a string, as `-fspv-reflect` asks for.
     fn decorate_with_text(&mut self, target: Id, decoration: Decoration, text: &str) {
-        self.require_extension(features::HLSL_FUNCTIONALITY);
+        self.require_for_text(decoration as u32);
         self.sections.annotations.add_text(Op::DecorateString, &[target, decoration as u32], text);
+    }
+
+    fn require_for_text(&mut self, decoration: u32) {
+        if decoration == Decoration::UserTypeGOOGLE as u32 {
+            self.require_extension(features::USER_TYPE);
+        }
+        self.require_extension(features::HLSL_FUNCTIONALITY);
     }
 
     pub fn begin_export(&mut self, function: &Function) {

@@ -13,7 +13,6 @@ use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass};
 use super::images::implied_format;
 use super::types::Member;
 use super::{Emitter, Sections, Storage, Variable};
-use crate::features;
 use crate::words::Id;
 
 /// Where a handle comes from.
@@ -25,6 +24,7 @@ pub enum Source {
     Heap {
         resource: ResourceType,
         coherent: bool,
+        names_samplers: bool,
     },
 }
 
@@ -96,8 +96,8 @@ impl<'a> Emitter<'a> {
             Source::Element(global, index) => {
                 (self.resources_in(global).0, None, format!("{}[{index}]", globals[global].name))
             }
-            Source::Heap { resource, .. } => {
-                let heap = if resource.kind.shape.is_sampler() { "Sampler" } else { "Resource" };
+            Source::Heap { resource, names_samplers, .. } => {
+                let heap = if names_samplers { "Sampler" } else { "Resource" };
                 (resource, Some(None), format!("{heap}DescriptorHeap"))
             }
         };
@@ -141,7 +141,6 @@ impl<'a> Emitter<'a> {
             self.decorate(id, Decoration::RelaxedPrecision, &[]);
         }
         if self.options().reflect && !resource.kind.shape.is_sampler() {
-            self.require_extension(features::USER_TYPE);
             self.decorate_with_text(id, Decoration::UserTypeGOOGLE, &self.user_type(resource, binding));
         }
         self.decorate_inline(id, &binding.decorations);

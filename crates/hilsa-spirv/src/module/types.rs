@@ -210,6 +210,7 @@ impl<'a> Emitter<'a> {
                 let pointee = self.ty(pointee);
                 self.pointer_type(StorageClass::Function, pointee)
             }
+            TypeKind::Inline(id) if let Some(pointee) = types.inline[id].pointee() => self.address_type(pointee),
             TypeKind::Inline(id) => self.inline_type(&types.inline[id], storage),
             TypeKind::RayQuery(_) => {
                 self.require(Capability::RayQueryKHR);
@@ -232,7 +233,9 @@ impl<'a> Emitter<'a> {
             return self.pointer_type(StorageClass::PhysicalStorageBuffer, pointee);
         }
         let operand = |operand: &InlineOperand| match *operand {
-            InlineOperand::Type(ty) => self.stored_type(ty, storage, MatrixOrder::default()),
+            InlineOperand::Type(ty) | InlineOperand::Pointee(ty) => {
+                self.stored_type(ty, storage, MatrixOrder::default())
+            }
             InlineOperand::Constant(constant) => self.constant(constant),
             InlineOperand::Word(word) => word,
         };
@@ -275,9 +278,11 @@ impl<'a> Emitter<'a> {
         if let Some(&id) = self.types.structs.get(&(ty, storage)) {
             return id;
         }
-        let id = self.new_struct_type(self.definition(ty).0, ty, storage);
-        self.types.structs.insert((ty, storage), id);
-        id
+        self.deferring_pointers(|emitter| {
+            let id = emitter.new_struct_type(emitter.definition(ty).0, ty, storage);
+            emitter.types.structs.insert((ty, storage), id);
+            id
+        })
     }
 
     /// A struct's fields, and its name as DXC gives it: without namespaces or a template's arguments.

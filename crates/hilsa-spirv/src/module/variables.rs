@@ -139,8 +139,10 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn plain_variable(&mut self, class: StorageClass, ty: Type, initializer: Option<Id>) -> Variable {
-        let ty = self.ty(ty);
-        Variable { id: self.new_variable(class, ty, initializer), class, storage: Storage::Plain }
+        let pointee = self.ty(ty);
+        let id = self.new_variable(class, pointee, initializer);
+        self.allow_aliasing(id, ty);
+        Variable { id, class, storage: Storage::Plain }
     }
 
     fn block_variable(&mut self, class: StorageClass, kind: &str, ty: Type) -> Variable {

@@ -31,9 +31,17 @@ const CONSTANT: &str = "\
 #define __has_builtin(x) 0
 #define __has_cpp_attribute(x) 0
 #define __has_declspec_attribute(x) 0
-#define __has_extension(x) 0
-#define __has_feature(x) 0
+#define __has_extension(x) __has_feature(x)
 #define __has_warning(x) 0
+";
+
+const NO_FEATURES: &str = "#define __has_feature(x) 0\n";
+/// The one feature that there is expands to an argument, which takes the second place from the 0.
+const VULKAN_FEATURES: &str = "\
+#define __has_feature(x) __hilsa_choose(__hilsa_feature_##x, 0, 0)
+#define __hilsa_feature_hlsl_vk_buffer_pointer 0, 1
+#define __hilsa_choose(...) __hilsa_second(__VA_ARGS__)
+#define __hilsa_second(first, second, ...) second
 ";
 
 const STAGES: [(&str, Stage); 9] = [
@@ -49,7 +57,8 @@ const STAGES: [(&str, Stage); 9] = [
 ];
 
 pub(super) fn built_in(config: &Config) -> String {
-    let mut text = CONSTANT.to_owned();
+    let mut text =
+        [CONSTANT, if config.rules.language.vulkan_dialect { VULKAN_FEATURES } else { NO_FEATURES }].concat();
     let mut define = |name: &str, value: u32| {
         writeln!(text, "#define {name} {value}").expect("a string takes any text");
     };

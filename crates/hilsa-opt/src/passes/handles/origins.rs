@@ -19,7 +19,8 @@ pub(super) enum Origin {
         rank: usize,
     },
     Heap {
-        coherence: hilsa_ir::Coherence,
+        /// The operation that makes the handle.
+        op: Op,
     },
     /// A ray query, or a function's argument.
     Itself(InstId),
@@ -29,7 +30,7 @@ impl Origin {
     /// The origin of a handle that is not a phi.
     pub fn of(context: &Context, body: &Body, handle: InstId) -> Option<Origin> {
         match body[handle].op {
-            Op::HeapHandle(coherence) => Some(Origin::Heap { coherence }),
+            op @ Op::HeapHandle(..) => Some(Origin::Heap { op }),
             Op::Load => {
                 let path = body.path(context, body.operands(handle)[0]);
                 match path.root {
@@ -70,7 +71,7 @@ impl Origin {
                 let pointer = builder.access_chain(array, indices);
                 builder.load(pointer)
             }
-            Origin::Heap { coherence } => builder.emit(Op::HeapHandle(coherence), ty, indices),
+            Origin::Heap { op } => builder.emit(op, ty, indices),
             Origin::Itself(handle) => copier.value(handle.into()),
         }
     }
