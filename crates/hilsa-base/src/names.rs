@@ -118,11 +118,18 @@ impl Names {
         match text.as_bytes()[range.start..].first_chunk() {
             Some(bytes) if length < KEY_BYTES => {
                 let key = Key::short(bytes, length);
-                let known = self.index.find(key.hash(), |symbol| self.keys[Symbol(symbol)] == key);
-                known.map_or_else(|| self.insert(key, &text[range]), Symbol)
+                let known = self.index.top.find(key.hash(), |&symbol| self.keys[Symbol(symbol)] == key).copied();
+                known.map_or_else(|| self.intern_frozen_or_new(key, text, range), Symbol)
             }
             _ => self.intern(&text[range]),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn intern_frozen_or_new(&mut self, key: Key, text: &str, range: Range<usize>) -> Symbol {
+        let known = self.index.find_in_base(key.hash(), |symbol| self.keys[Symbol(symbol)] == key);
+        known.map_or_else(|| self.insert(key, &text[range]), Symbol)
     }
 
     /// The symbol of a name that has been interned.

@@ -7,7 +7,8 @@ use crate::{Reported, Span};
 /// then retries on a larger stack or reports the error.
 #[derive(Clone, Copy, Debug)]
 pub struct Stack {
-    start: usize,
+    /// The lowest address that may be used. The stack grows downwards on every target that Rust has.
+    floor: usize,
     allowance: usize,
     ran_out_at: Option<Span>,
 }
@@ -21,7 +22,7 @@ impl Default for Stack {
 impl Stack {
     /// Allows `allowance` bytes beyond the caller's frame.
     pub fn from_here(allowance: usize) -> Stack {
-        Stack { start: position(), allowance, ran_out_at: None }
+        Stack { floor: position().saturating_sub(allowance), allowance, ran_out_at: None }
     }
 
     /// Fails if the allowance is used up.
@@ -33,12 +34,12 @@ impl Stack {
     /// Fails unless `bytes` more are free. This makes room for a later recursive walk that has no way to fail.
     #[inline]
     pub fn reserve(&mut self, bytes: usize, span: Span) -> Result<(), Reported> {
-        if self.start.abs_diff(position()) + bytes < self.allowance { Ok(()) } else { Err(self.run_out(span)) }
+        if position().saturating_sub(bytes) > self.floor { Ok(()) } else { Err(self.run_out(span)) }
     }
 
     #[cold]
     pub(crate) fn run_out(&mut self, span: Span) -> Reported {
-        self.allowance = 0;
+        (self.floor, self.allowance) = (usize::MAX, 0);
         self.ran_out_at.get_or_insert(span);
         Reported
     }

@@ -3,7 +3,7 @@
 use hilsa_base::config::HlslVersion;
 use hilsa_base::{Error, error};
 
-use crate::ast::{FloatSuffix, IntegerSuffix};
+use crate::ast::{ExpressionKind, FloatSuffix, IntegerSuffix};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Number {
@@ -26,6 +26,15 @@ impl Number {
             _ => suffix,
         };
         Number::Integer(value, suffix)
+    }
+}
+
+impl From<Number> for ExpressionKind<'_> {
+    fn from(number: Number) -> Self {
+        match number {
+            Number::Integer(value, suffix) => ExpressionKind::Integer(value, suffix),
+            Number::Float(value, suffix) => ExpressionKind::Float(value, suffix),
+        }
     }
 }
 

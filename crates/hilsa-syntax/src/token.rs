@@ -110,13 +110,6 @@ kinds! {
 }
 
 impl Kind {
-    /// Whether no longer token starts with this one.
-    #[inline(always)]
-    pub fn is_always_alone(self) -> bool {
-        use Kind::*;
-        matches!(self, OpenParen | CloseParen | OpenBracket | CloseBracket | OpenBrace | CloseBrace | Comma | Semicolon)
-    }
-
     /// The binary operator that this token is, other than the comma, and its precedence: higher binds tighter.
     #[inline]
     pub fn binary_operator(self) -> Option<(crate::ast::BinaryOperator, u8)> {

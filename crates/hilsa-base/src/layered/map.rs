@@ -19,12 +19,12 @@ impl HashIndex {
     #[inline(always)]
     pub fn find(&self, hash: u64, is_wanted: impl Fn(u32) -> bool) -> Option<u32> {
         let own = self.top.find(hash, |&position| is_wanted(position));
-        own.copied().or_else(|| Self::find_frozen(self.base.as_ref()?, hash, is_wanted))
+        own.copied().or_else(|| self.base.is_some().then(|| self.find_in_base(hash, is_wanted))?)
     }
 
     #[inline(never)]
-    fn find_frozen(base: &HashTable<u32>, hash: u64, is_wanted: impl Fn(u32) -> bool) -> Option<u32> {
-        base.find(hash, |&position| is_wanted(position)).copied()
+    pub fn find_in_base(&self, hash: u64, is_wanted: impl Fn(u32) -> bool) -> Option<u32> {
+        self.base.as_ref()?.find(hash, |&position| is_wanted(position)).copied()
     }
 
     pub fn freeze(&mut self, hash: impl Fn(&u32) -> u64) {

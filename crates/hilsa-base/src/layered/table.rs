@@ -195,6 +195,11 @@ impl<K: EntityRef, V: Copy + Default> SideTable<K, V> {
         self.0.at_mut(key.index())
     }
 
+    /// Every id that may have been set.
+    pub fn keys(&self) -> impl Iterator<Item = K> + use<K, V> {
+        (0..self.0.len()).map(K::new)
+    }
+
     /// Makes room for `count` ids at once, which is quicker than growing for each.
     pub fn grow_to(&mut self, count: usize) {
         if count > self.0.len() {

@@ -54,6 +54,17 @@ impl ResolvedCall<'_> {
     }
 }
 
+impl Overloads {
+    /// Whether no row looks at the value of an argument, or at whether it can be written.
+    pub(crate) fn depend_only_on_types(self) -> bool {
+        self.0.iter().all(|row| {
+            row.precondition.is_none()
+                && !matches!(row.stages, Availability::ByArguments(_))
+                && row.signature.slots.iter().all(|slot| slot.passing == Passing::In)
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
     pub ty: TypeId,
@@ -258,7 +269,8 @@ impl<'a> Candidate<'_, 'a> {
             Pattern::Object(object) => !(object.is_sampler() && has_own_sampler()),
             _ => true,
         };
-        let mut assignment: Assignment = (0..slots.len()).filter(applies).collect();
+        let mut assignment = Assignment::new();
+        (0..slots.len()).filter(applies).for_each(|slot| assignment.push(slot));
         let least = assignment.iter().take_while(|&&slot| !slots[slot].is_optional).count();
         let is_variadic = slots.last().is_some_and(|slot| slot.pattern == Pattern::Rest);
         let most = if is_variadic { usize::MAX } else { assignment.len() };

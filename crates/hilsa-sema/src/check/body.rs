@@ -44,9 +44,9 @@ impl<'a> Body<'a> {
     /// Moves everything into `function`. What remains is empty, but keeps its capacity for the next one.
     pub fn finish(&mut self, function: &mut Function<'a>, arena: &'a Bump) {
         function.body = Some(self.take_statements(0, arena));
-        function.locals = arena.alloc_slice_fill_iter(self.locals.drain(..));
-        function.callees = arena.alloc_slice_fill_iter(self.callees.drain(..));
-        function.blocks = arena.alloc_slice_fill_iter(self.blocks.drain(..));
+        function.locals = take_from(&mut self.locals, 0, arena);
+        function.callees = take_from(&mut self.callees, 0, arena);
+        function.blocks = take_from(&mut self.blocks, 0, arena);
         self.orphans.clear();
     }
 
@@ -104,9 +104,7 @@ impl<'a> Body<'a> {
 
     /// Closes the list of statements that began at `start`.
     pub fn take_statements(&mut self, start: usize, arena: &'a Bump) -> &'a [Stmt<'a>] {
-        let taken = arena.alloc_slice_copy(&self.statements[start..]);
-        self.statements.truncate(start);
-        taken
+        take_from(&mut self.statements, start, arena)
     }
 
     pub fn open_block(&mut self, span: Span) {
@@ -121,4 +119,14 @@ impl<'a> Body<'a> {
     pub fn orphans(&mut self) -> &mut Vec<Node<'a>> {
         &mut self.orphans
     }
+}
+
+/// Moves the end of a list to the arena.
+fn take_from<'a, T: Copy>(list: &mut Vec<T>, start: usize, arena: &'a Bump) -> &'a [T] {
+    if start == list.len() {
+        return &[];
+    }
+    let taken = arena.alloc_slice_copy(&list[start..]);
+    list.truncate(start);
+    taken
 }

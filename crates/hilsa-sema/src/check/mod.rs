@@ -2,8 +2,9 @@
 //!
 //! It has three kinds of part.
 //!
-//! 1. **Tables** own the state: [`scope`], [`overloads`], [`declarations`], [`templates`], [`limits`] and [`report`]
-//!    for the translation unit, and [`body`] for the function that is being checked. A [`Unit`] holds the former.
+//! 1. **Tables** own the state: [`scope`], [`overloads`], [`declarations`], [`templates`], [`intrinsics`], [`limits`] and
+//!    [`report`] for the translation unit, and [`body`] for the function that is being checked. A [`Unit`] holds
+//!    the former.
 //! 2. **Rules** answer questions, build nodes and report, but change no table. Each borrows just the tables that it
 //!    reads: [`constant`], [`build`], [`conversion`], [`operands`], [`modifiers`], [`deduce`], [`lint`] and
 //!    [`program`]. [`lookup`] reads most of them, and so borrows the [`Unit`].
@@ -26,6 +27,7 @@ mod deduce;
 mod expression;
 mod instantiate;
 mod interfaces;
+mod intrinsics;
 mod limits;
 mod lint;
 mod lookup;

@@ -42,6 +42,21 @@ pub fn bool_as_int(scalar: Scalar) -> Scalar {
     if scalar == Scalar::Bool { Scalar::Int } else { scalar }
 }
 
+/// Whether an operation is surely valid, and is computed in the type of its left operand. Most are: that operand has
+/// 32-bit elements, and the right one has the same type, or is one such element or a literal.
+#[inline]
+pub fn takes_left_type(operator: BinaryOperator, left: TypeId, right: TypeId) -> bool {
+    let Some(Numeric { scalar, .. }) = left.as_numeric() else { return false };
+    let (op, right_is) = (binary_op(operator), |scalar| right == TypeId::scalar(scalar));
+    let fits = right == left || right_is(scalar) || right_is(Scalar::LiteralInt);
+    match scalar {
+        _ if op.is_shift() || is_logical(operator) => false,
+        Scalar::Float | Scalar::Half => !is_bitwise(op) && (fits || right_is(Scalar::LiteralFloat)),
+        Scalar::Int | Scalar::Uint => fits,
+        _ => false,
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct OperandRules<'u, 'a> {
     types: &'u Types<'a>,
@@ -56,10 +71,14 @@ impl<'u, 'a> OperandRules<'u, 'a> {
     /// The arithmetic type of an operand, which must be a scalar, vector, matrix or enum.
     #[inline(always)]
     pub fn numeric(self, ty: TypeId, spelling: &str, span: Span) -> Checked<Numeric> {
-        ty.as_numeric().map_or_else(|| self.enum_operand(ty, spelling, span), Ok)
+        match ty.as_numeric() {
+            Some(numeric) => Ok(numeric),
+            None => self.enum_operand(ty, spelling, span),
+        }
     }
 
     /// A scoped enum can only be tested for equality.
+    #[cold]
     fn enum_operand(self, ty: TypeId, spelling: &str, span: Span) -> Checked<Numeric> {
         let is_refused = self.enum_is_scoped(ty) == Some(true) && !matches!(spelling, "==" | "!=");
         let numeric = self.types.arithmetic(ty).filter(|_| !is_refused);

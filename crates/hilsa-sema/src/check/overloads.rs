@@ -139,6 +139,12 @@ impl OverloadSets {
         overloads.parts().find(|part| self.owner(part) == owner).map(|&own| Overloads { others: None, ..own })
     }
 
+    /// The function that is the only member, as it is for most names.
+    pub fn sole_function(&self, overloads: &Overloads) -> Option<FunctionId> {
+        let Overloads { family, count: 1, others: None } = *overloads else { return None };
+        if let Overload::Function(id) = self.families[family].members[0] { Some(id) } else { None }
+    }
+
     pub fn members(&self, overloads: &Overloads) -> Candidates {
         let mut candidates = Candidates::new();
         overloads.parts().for_each(|it| candidates.extend_from_slice(&self.families[it.family].members[..it.count]));

@@ -3,7 +3,6 @@
 use bumpalo::Bump;
 use hilsa_base::{Diagnostics, Error, Names, Reported, Span, Stack, Symbol};
 use hilsa_syntax::lookup::{ScopeId, ScopeKind};
-use rustc_hash::FxHashMap;
 
 use super::Checked;
 use super::body::Body;
@@ -11,6 +10,7 @@ use super::build::Builder;
 use super::conversion::Conversions;
 use super::declarations::Declarations;
 use super::deduce::Deducer;
+use super::intrinsics::Intrinsics;
 use super::limits::{self, Budget, NAME_PART_BYTES};
 use super::lint::Lints;
 use super::operands::OperandRules;
@@ -18,9 +18,9 @@ use super::overloads::OverloadSets;
 use super::report::{Log, Reporter};
 use super::scope::{FrozenScopes, Scopes};
 use super::templates::Templates;
+use crate::Settings;
 use crate::tree::Program;
 use crate::types::{Qualified, Struct, StructId, TemplateArgument, Type, TypeId, Types};
-use crate::{Settings, builtins};
 
 pub struct Unit<'a> {
     pub arena: &'a Bump,
@@ -34,8 +34,7 @@ pub struct Unit<'a> {
     pub overloads: OverloadSets,
     pub declarations: Declarations<'a>,
     pub templates: Templates<'a>,
-    /// A cache of the rows in the table of intrinsics, by each name that has been called.
-    pub intrinsics: FxHashMap<Symbol, Option<builtins::Overloads>>,
+    pub intrinsics: Intrinsics<'a>,
     /// The emptied body of the last function, whose vectors the next one reuses.
     pub spare_body: Option<Box<Body<'a>>>,
 }
@@ -79,7 +78,7 @@ impl<'a> Unit<'a> {
             overloads,
             declarations,
             templates,
-            intrinsics: FxHashMap::default(),
+            intrinsics: Intrinsics::default(),
             spare_body: None,
         }
     }
@@ -142,7 +141,7 @@ impl<'a> Unit<'a> {
     }
 
     pub fn slice<T: Copy>(&self, items: &[T]) -> &'a [T] {
-        self.arena.alloc_slice_copy(items)
+        if items.is_empty() { &[] } else { self.arena.alloc_slice_copy(items) }
     }
 
     /// Declares a struct in `parent`, with a scope for its members.

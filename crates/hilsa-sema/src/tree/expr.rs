@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::builtins::ResolvedCall;
 use crate::ids::{FunctionId, GlobalId, LocalId};
-use crate::types::{Shape, TypeId};
+use crate::types::{Scalar, Shape, TypeId};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Expr<'a> {
@@ -243,6 +243,11 @@ impl BinaryOp {
     pub fn is_comparison(self) -> bool {
         use BinaryOp::*;
         matches!(self, Less | LessEqual | Greater | GreaterEqual | Equal | NotEqual)
+    }
+
+    /// For operands of a numeric type.
+    pub(crate) fn result_type(self, operands: TypeId) -> TypeId {
+        if self.is_comparison() { operands.with_scalar(Scalar::Bool) } else { operands }
     }
 
     /// The IR's operation, and its operands. It has no "greater", which is "less" the other way round.

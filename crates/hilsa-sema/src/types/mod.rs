@@ -110,7 +110,13 @@ impl TypeId {
     }
 
     pub fn is_matrix(self) -> bool {
-        matches!(self.as_numeric(), Some(Numeric { shape: Shape::Matrix { .. }, .. }))
+        (1..=MATRIX_SHAPES).contains(&(self.0 >> SCALAR_BITS))
+    }
+
+    /// A numeric type with other elements.
+    #[inline]
+    pub(crate) fn with_scalar(self, scalar: Scalar) -> TypeId {
+        TypeId(self.0 >> SCALAR_BITS << SCALAR_BITS | scalar as u32)
     }
 
     pub fn is_long_vector(self) -> bool {
@@ -118,7 +124,8 @@ impl TypeId {
     }
 
     pub fn is_literal(self) -> bool {
-        self.as_numeric().is_some_and(|numeric| numeric.scalar.is_literal())
+        let has = |scalar| self.with_scalar(scalar) == self;
+        (has(Scalar::LiteralInt) || has(Scalar::LiteralFloat)) && self.is_numeric()
     }
 
     /// This type with `int` or `float` for a literal's element type.
@@ -247,12 +254,19 @@ impl<'a> Types<'a> {
         }
     }
 
+    /// An array, a struct, an enum or an object. Asking for one of those is quicker with this than with [`Self::get`].
+    #[inline]
+    fn compound(&self, id: TypeId) -> Option<&Type<'a>> {
+        Some(&self.interned[id.0.checked_sub(FIRST_INTERNED)? as usize])
+    }
+
     /// A numeric type, or the type that underlies an enum.
     #[inline]
     pub fn arithmetic(&self, id: TypeId) -> Option<Numeric> {
-        id.as_numeric().or_else(|| self.underlying(id))
+        if id.is_numeric() { id.as_numeric() } else { self.underlying(id) }
     }
 
+    #[inline(never)]
     fn underlying(&self, id: TypeId) -> Option<Numeric> {
         Some(Numeric { scalar: self.as_enum(id)?.underlying, shape: Shape::Scalar })
     }
@@ -263,7 +277,7 @@ impl<'a> Types<'a> {
     }
 
     pub fn as_enum(&self, id: TypeId) -> Option<&Enum<'a>> {
-        if let Type::Enum(id) = self.get(id) { Some(&self.enums[id]) } else { None }
+        if let Type::Enum(id) = *self.compound(id)? { Some(&self.enums[id]) } else { None }
     }
 
     pub(crate) fn is_scoped_enum(&self, id: TypeId) -> bool {
@@ -271,15 +285,15 @@ impl<'a> Types<'a> {
     }
 
     pub fn as_struct(&self, id: TypeId) -> Option<StructId> {
-        if let Type::Struct(id) = self.get(id) { Some(id) } else { None }
+        if let Type::Struct(id) = *self.compound(id)? { Some(id) } else { None }
     }
 
     pub fn as_object(&self, id: TypeId) -> Option<Object<'a>> {
-        if let Type::Object(object) = self.get(id) { Some(object) } else { None }
+        if let Type::Object(object) = *self.compound(id)? { Some(object) } else { None }
     }
 
     pub fn as_resource(&self, id: TypeId) -> Option<Resource> {
-        if let Type::Object(Object::Resource(resource)) = self.get(id) { Some(resource) } else { None }
+        if let Type::Object(Object::Resource(resource)) = *self.compound(id)? { Some(resource) } else { None }
     }
 
     /// The `T` of a `ConstantBuffer<T>` or a `TextureBuffer<T>`.
@@ -290,12 +304,12 @@ impl<'a> Types<'a> {
     }
 
     pub fn is_aggregate(&self, id: TypeId) -> bool {
-        matches!(self.get(id), Type::Array(..) | Type::Struct(_))
+        matches!(self.compound(id), Some(Type::Array(..) | Type::Struct(_)))
     }
 
     /// The element type under every level of array.
     pub fn innermost(&self, mut id: TypeId) -> TypeId {
-        while let Type::Array(element, _) = self.get(id) {
+        while let Some(&Type::Array(element, _)) = self.compound(id) {
             id = element;
         }
         id

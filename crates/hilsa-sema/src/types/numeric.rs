@@ -76,6 +76,11 @@ impl Scalar {
         SCALARS[index as usize].0
     }
 
+    #[cfg(test)]
+    pub(crate) fn all() -> impl Iterator<Item = Scalar> {
+        SCALARS.iter().map(|row| row.0)
+    }
+
     pub fn name(self) -> &'static str {
         SCALARS[self as usize].1
     }
@@ -130,10 +135,12 @@ impl Scalar {
     }
 
     /// The usual arithmetic conversions: the type in which an operation on the two is computed.
+    #[inline]
     pub fn combine(self, other: Scalar) -> Scalar {
-        if self == other {
-            return self;
-        }
+        if self == other { self } else { self.combine_unlike(other) }
+    }
+
+    fn combine_unlike(self, other: Scalar) -> Scalar {
         if self.is_literal() && other.is_literal() {
             return Scalar::LiteralFloat;
         }

@@ -3,18 +3,19 @@
 //! It follows [translation phases 2 and 3](https://timsong-cpp.github.io/cppwp/n3337/lex.phases) of C++.
 
 pub mod lexemes;
+mod plain;
 mod runs;
 mod scan;
 mod warnings;
 
 use std::sync::Arc;
 
-use hilsa_base::{Names, Span, Symbol, sym};
+use hilsa_base::{Names, Span, sym};
 use memchr::{memchr2, memchr3, memrchr2};
 
 use self::scan::{
-    FIRST_BYTES, MAY_CONTINUE, ascii_word_end, block_comment_end, byte, is_line_start, is_word_character,
-    logical_line_end, number_end, scan, skip_comment_or_string, splice_end,
+    block_comment_end, byte, is_line_start, is_word_character, logical_line_end, scan, skip_comment_or_string,
+    splice_end,
 };
 pub(crate) use self::warnings::LexerWarning;
 use self::warnings::LexerWarnings;
@@ -91,74 +92,6 @@ impl Lexer {
     pub fn next(&mut self, names: &mut Names) -> Token {
         self.skip_blanks::<true>();
         self.token(names)
-    }
-
-    /// Appends tokens, each with `extra_flags`, until there are `limit`. Returns early with the first token that the
-    /// preprocessor must see: a `#`, the end, or the name of a macro.
-    ///
-    /// This is the compiler's hottest loop. It reads blanks, line comments, names, numbers and one-byte punctuators
-    /// itself, and leaves the rest to [`Self::next`].
-    #[inline(always)]
-    pub fn read_plain(
-        &mut self,
-        names: &mut Names,
-        tokens: &mut Vec<Token>,
-        limit: usize,
-        extra_flags: Flags,
-        is_macro: impl Fn(Symbol) -> bool,
-    ) -> Option<Token> {
-        while tokens.len() < limit {
-            let (text, bytes) = (&*self.text, self.text.as_bytes());
-            let (mut start, mut flags) = (self.position, self.next_flags | extra_flags);
-            while let Some(window) = bytes[start..].first_chunk() {
-                let (mut kind, mut symbol, mut end) = (FIRST_BYTES[usize::from(window[0])], sym::EMPTY, start + 1);
-                if kind == Kind::Name {
-                    let length = runs::word(window);
-                    end = if length < runs::WINDOW { start + length } else { ascii_word_end(bytes, start + length) };
-                    if matches!(byte(bytes, end), b'\\' | 0x80..) {
-                        break;
-                    }
-                    symbol = names.intern_within(text, start..end);
-                    kind = if sym::is_keyword(symbol) { Kind::Keyword } else { Kind::Name };
-                } else if kind == Kind::End {
-                    let (length, blanks) = runs::blanks(window);
-                    (start, flags) = (start + length, flags | blanks);
-                    continue;
-                } else if kind == Kind::Number {
-                    end = number_end(bytes, start);
-                    if byte(bytes, end) == b'\\' {
-                        break;
-                    }
-                    symbol = names.intern_within(text, start..end);
-                } else if kind == Kind::Stray || (!kind.is_always_alone() && MAY_CONTINUE[usize::from(window[1])]) {
-                    if !window.starts_with(b"//") {
-                        break;
-                    }
-                    (start, flags) =
-                        (logical_line_end(bytes, start, Some(&mut self.warnings)), flags | Flags::AFTER_SPACE);
-                    continue;
-                }
-                let span = Span::new(self.base + start as u32, self.base + end as u32);
-                let token = Token { kind, flags, parameter: 0, symbol, span };
-                // Half of all tokens have one space after them, which is taken here without a branch.
-                let is_spaced = byte(bytes, end) == b' ';
-                (start, flags) = (end + usize::from(is_spaced), extra_flags);
-                flags.set(Flags::AFTER_SPACE, is_spaced);
-                if is_macro(symbol) || tokens.len() >= limit {
-                    (self.position, self.next_flags) = (end, Flags::empty());
-                    return Some(token);
-                }
-                tokens.push(token);
-            }
-            (self.position, self.next_flags) = (start, flags - extra_flags);
-            let mut token = self.next(names);
-            if matches!(token.kind, Kind::Hash | Kind::End) || is_macro(token.symbol) {
-                return Some(token);
-            }
-            token.flags |= extra_flags;
-            tokens.push(token);
-        }
-        None
     }
 
     /// The next token of a directive. At the end of the line it gives [`Kind::End`] and stays there.

@@ -1,6 +1,6 @@
 //! Where each kind of token, comment and line ends in a text.
 
-use memchr::{memchr, memchr2};
+use memchr::memchr;
 
 use super::runs;
 use super::warnings::{LexerWarning, LexerWarnings};
@@ -27,11 +27,25 @@ macro_rules! byte_table {
 
 static IS_WORD_BYTE: [bool; 256] = byte_table!(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$');
 
-/// Whether a byte can join the punctuator before it in a longer token or a comment.
-pub(super) static MAY_CONTINUE: [bool; 256] = byte_table!(|byte| matches!(
-    byte,
-    b'=' | b'+' | b'-' | b'&' | b'|' | b'<' | b'>' | b':' | b'.' | b'/' | b'*' | b'\\' | b'0'..=b'9'
-));
+/// Whether the punctuator `first` may be only the start of a token or a comment. It is worked out with no branch.
+#[inline(always)]
+pub(super) fn may_join(first: u8, second: u8) -> bool {
+    const OPERATOR: u8 = 1;
+    const DIGIT: u8 = 2;
+    const ANY: u8 = 4;
+    static WANTED: [u8; 256] = byte_table!(|byte| match byte {
+        b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' => 0,
+        b'.' => OPERATOR | DIGIT,
+        _ if matches!(FIRST_BYTES[byte as usize], Kind::Stray) => ANY,
+        _ => OPERATOR,
+    });
+    static CLASSES: [u8; 256] = byte_table!(|byte| match byte {
+        b'=' | b'+' | b'-' | b'&' | b'|' | b'<' | b'>' | b':' | b'.' | b'/' | b'*' | b'\\' => ANY | OPERATOR,
+        b'0'..=b'9' => ANY | DIGIT,
+        _ => ANY,
+    });
+    WANTED[usize::from(first)] & CLASSES[usize::from(second)] != 0
+}
 
 /// The kind of token that each byte starts. [`Kind::End`] marks a blank, and [`Kind::Stray`] a byte that needs [`scan`].
 pub(super) static FIRST_BYTES: [Kind; 256] = byte_table!(|byte| match byte {
@@ -177,14 +191,14 @@ pub(super) fn is_line_start(bytes: &[u8], at: usize) -> bool {
 
 /// The first line ending from `at` on that no backslash cancels.
 pub(super) fn logical_line_end(bytes: &[u8], mut at: usize, mut warnings: Option<&mut LexerWarnings>) -> usize {
-    while let Some(found) = memchr2(b'\n', b'\r', &bytes[at..]) {
-        let Some(backslash) = splice_before(bytes, at + found) else { return at + found };
+    loop {
+        let end = runs::line_end(bytes, at);
+        let Some(backslash) = bytes.get(end).and_then(|_| splice_before(bytes, end)) else { return end };
         if let Some(warnings) = &mut warnings {
             warnings.check_splice(bytes, backslash);
         }
-        at += found + 1;
+        at = end + 1;
     }
-    bytes.len()
 }
 
 pub(super) fn block_comment_end(bytes: &[u8], start: usize, mut warnings: Option<&mut LexerWarnings>) -> Option<usize> {

@@ -146,17 +146,18 @@ impl EntityRef for BindingId {
 /// point at which it was made, and the binding that it replaced.
 #[derive(Clone, Copy)]
 struct Binding<E> {
-    key: Key,
+    scope: ScopeId,
     entity: E,
     since: Point,
     replaced: Option<BindingId>,
 }
 
-/// Most names are declared only globally or locally, and this lets a lookup find those with no hashing.
+/// A name's latest bindings. Most names are members of one scope at most, and a lookup finds those with no hashing.
 #[derive(Clone, Copy, Default)]
 struct Shortcut {
     global: Option<BindingId>,
-    is_member_somewhere: bool,
+    /// In the first scope other than the global one that declared it.
+    first_member: Option<BindingId>,
 }
 
 /// All scopes but blocks. A value that [`Scopes::freeze`] returns can be shared, and cloned without copying entries.
@@ -165,7 +166,7 @@ pub struct Tables<E, R, P> {
     scopes: LayeredTable<ScopeId, Scope<R, P>>,
     bindings: LayeredTable<BindingId, Binding<E>>,
     shortcuts: SideTable<Key, Shortcut>,
-    /// The latest bindings of all scopes but the global one.
+    /// The latest bindings that no shortcut holds.
     members: LayeredMap<(ScopeId, Key), BindingId>,
     now: Point,
 }
@@ -296,11 +297,12 @@ impl<E: Entity> Scopes<E> {
         let (id, shortcut) = (bindings.next_key(), shortcuts.get_mut(key));
         let replaced = if scope == ScopeId::GLOBAL {
             shortcut.global.replace(id)
+        } else if shortcut.first_member.is_none_or(|first| bindings[first].scope == scope) {
+            shortcut.first_member.replace(id)
         } else {
-            shortcut.is_member_somewhere = true;
             members.insert((scope, key), id)
         };
-        bindings.push(Binding { key, entity, since: *now, replaced });
+        bindings.push(Binding { scope, entity, since: *now, replaced });
     }
 
     /// `scope`, then each scope around it.

@@ -40,13 +40,16 @@ type ScopeList = SmallVec<[ScopeId; 8]>;
 
 impl<E: Entity> Scopes<E> {
     /// What an unqualified name means at the current position.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, query: impl Query) -> Option<E> {
-        self.find_local(query).or_else(|| self.find_from(self.current(), query))
+        match self.find_local(query) {
+            None => self.find_from(self.current(), query),
+            local => local,
+        }
     }
 
     /// What a name means after `qualifier` at the current position.
-    #[inline]
+    #[inline(always)]
     pub fn find_after(&self, qualifier: Qualifier, query: impl Query) -> Option<E> {
         match qualifier {
             Qualifier::None => self.find(query),
@@ -57,11 +60,15 @@ impl<E: Entity> Scopes<E> {
 
     /// Every name that [`Self::find_after`] finds after `qualifier`, once each and in no set order.
     pub fn visible(&self, qualifier: Qualifier) -> impl Iterator<Item = (Key, E)> {
-        let mut keys: Vec<Key> = self.tables.bindings.values().map(|binding| binding.key).collect();
+        let mut keys: Vec<Key> = self.tables.shortcuts.keys().filter(|&key| self.is_bound_somewhere(key)).collect();
         keys.extend(self.locals.keys());
         keys.sort_unstable();
         keys.dedup();
         keys.into_iter().filter_map(move |key| Some((key, self.find_after(qualifier, key)?)))
+    }
+
+    fn is_bound_somewhere(&self, key: Key) -> bool {
+        self.tables.shortcuts.get(key).global.is_some() || self.is_member_somewhere(key)
     }
 
     /// What an unqualified name means in `scope`, outside any block.
@@ -75,7 +82,10 @@ impl<E: Entity> Scopes<E> {
 
     /// What `scope::name` means to code that sees namespaces as they were at the point `until`.
     pub fn find_member(&self, scope: ScopeId, query: impl Query, until: Point) -> Option<E> {
-        self.declared_until(scope, query, until).or_else(|| self.imported(scope, query, until, |_| true))
+        match self.declared_until(scope, query, until) {
+            None => self.imported(scope, query, until, |_| true),
+            own => own,
+        }
     }
 
     /// Whether an unqualified lookup that reaches `scope`, which is no namespace, ends there.
@@ -92,29 +102,41 @@ impl<E: Entity> Scopes<E> {
     /// What `scope` itself declares, as code sees it that sees namespaces as they were at the point `until`.
     #[inline(always)]
     pub fn declared_until(&self, scope: ScopeId, query: impl Query, until: Point) -> Option<E> {
-        query.keys().find_map(|key| {
+        for key in query.keys() {
             let shortcut = self.tables.shortcuts.get(key);
-            match scope {
+            let found = match scope {
                 ScopeId::GLOBAL => self.bound_at(shortcut.global, until),
-                _ => shortcut.is_member_somewhere.then(|| self.hashed(scope, key, until))?,
+                _ => shortcut.first_member.and_then(|first| self.member(scope, key, first, until)),
+            };
+            if let Some(&entity) = found {
+                return Some(entity);
             }
-        })
+        }
+        None
     }
 
+    /// `first` is the shortcut's.
     #[inline(never)]
-    fn hashed(&self, scope: ScopeId, key: Key, until: Point) -> Option<E> {
-        self.bound_at(Some(*self.tables.members.get(&(scope, key))?), self.limit_for(scope, until))
+    fn member(&self, scope: ScopeId, key: Key, first: BindingId, until: Point) -> Option<&E> {
+        let latest = match self.tables.bindings[first].scope == scope {
+            true => first,
+            false => *self.tables.members.get(&(scope, key))?,
+        };
+        self.bound_at(Some(latest), self.limit_for(scope, until))
     }
 
     /// Whether any scope but the global one declares the name.
     #[inline]
     pub fn is_member_somewhere(&self, query: impl Query) -> bool {
-        query.keys().any(|key| self.tables.shortcuts.get(key).is_member_somewhere)
+        query.keys().any(|key| self.tables.shortcuts.get(key).first_member.is_some())
     }
 
     /// [`Entity::merge`] for two meanings that may be absent.
     pub fn merge(&self, first: Option<E>, second: Option<E>) -> Option<E> {
-        first.into_iter().chain(second).reduce(|first, second| first.merge(second, self.context))
+        match (first, second) {
+            (Some(first), Some(second)) => Some(first.merge(second, self.context)),
+            _ => first.or(second),
+        }
     }
 
     fn join(&self, first: Option<E>, second: Option<E>) -> Option<E> {
@@ -123,11 +145,11 @@ impl<E: Entity> Scopes<E> {
 
     /// The entity of `latest`, or of the binding that held in its place at `point`.
     #[inline]
-    fn bound_at(&self, mut latest: Option<BindingId>, point: Point) -> Option<E> {
+    fn bound_at(&self, mut latest: Option<BindingId>, point: Point) -> Option<&E> {
         loop {
             let binding = &self.tables.bindings[latest?];
             if binding.since <= point {
-                return Some(binding.entity);
+                return Some(&binding.entity);
             }
             latest = binding.replaced;
         }

@@ -100,6 +100,7 @@ impl<'a> Parser<'a, '_> {
         self.take_declarations(start)
     }
 
+    #[inline(never)]
     fn buffer(&mut self, attributes: &'a [Attribute<'a>]) {
         let is_tbuffer = self.token.symbol == sym::TBUFFER;
         self.advance();
@@ -113,6 +114,7 @@ impl<'a> Parser<'a, '_> {
         self.declarations.push(Declaration::Buffer(self.alloc(buffer)));
     }
 
+    #[inline(never)]
     fn namespace(&mut self) {
         self.advance();
         let name = self.optional_identifier();
@@ -131,6 +133,7 @@ impl<'a> Parser<'a, '_> {
         self.declarations.push(Declaration::Namespace(self.alloc(Namespace { name, members })));
     }
 
+    #[inline(never)]
     fn using(&mut self, attributes: &'a [Attribute<'a>], place: Place) -> Ending {
         let keyword = self.advance();
         if self.settings.version < HlslVersion::V2021 {
@@ -170,6 +173,7 @@ impl<'a> Parser<'a, '_> {
         Ending::Semicolon
     }
 
+    #[inline(never)]
     fn static_assert(&mut self) -> Ending {
         let span = self.advance();
         let assertion = self.parenthesized(|parser| {

@@ -60,6 +60,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// For specifiers that a `;` follows at once.
+    #[inline(never)]
     fn no_declarators(&mut self, specifiers: Specifiers<'a>, place: Place) {
         let Specifiers { ty, is_typedef, .. } = specifiers;
         let defined = self.declarations.last().copied().filter(|_| matches!(ty.kind, TypeKind::JustDefined));

@@ -1,5 +1,6 @@
 //! Expressions, by precedence climbing.
 
+use cranelift_entity::EntityRef;
 use hilsa_base::{Error, Span, Warning, error, sym};
 use smallvec::SmallVec;
 
@@ -306,8 +307,21 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    #[inline(never)]
+    #[inline]
     fn number(&mut self) -> ExpressionKind<'a> {
+        let slot = self.token.symbol.index() % self.numbers.len();
+        match self.numbers[slot] {
+            Some((symbol, number)) if symbol == self.token.symbol => {
+                self.advance();
+                number.into()
+            }
+            _ => self.new_number(slot),
+        }
+    }
+
+    /// Decodes the number at the cursor, and keeps it in `slot` unless it needs a diagnostic.
+    #[inline(never)]
+    fn new_number(&mut self, slot: usize) -> ExpressionKind<'a> {
         let text = self.text(self.token.symbol);
         let mut number = literal::number(text);
         if text.starts_with('0') {
@@ -322,11 +336,10 @@ impl<'a> Parser<'a, '_> {
         };
         if let Some(loss) = loss {
             self.warn(Warning::LiteralRange, self.token.span, format!("this number is {loss}"));
+        } else if let Ok(number) = number {
+            self.numbers[slot] = Some((self.token.symbol, number));
         }
-        self.literal(number.map(|number| match number {
-            Number::Integer(value, suffix) => ExpressionKind::Integer(value, suffix),
-            Number::Float(value, suffix) => ExpressionKind::Float(value, suffix),
-        }))
+        self.literal(number.map(Into::into))
     }
 
     /// Adjacent string literals, joined.

@@ -29,6 +29,7 @@ use records::DeferredBody;
 use rustc_hash::FxHashSet;
 
 use crate::ast::{Declaration, Identifier, Statement};
+use crate::literal::Number;
 use crate::lookup::{Scopes, Tables};
 use crate::preprocessor::Preprocessor;
 use crate::token::{Kind, Token};
@@ -93,6 +94,8 @@ pub struct Parser<'a, 'c> {
     deferred_bodies: Vec<DeferredBody>,
     /// The names of the parameters of the templates that are being declared.
     template_parameters: Vec<Symbol>,
+    /// The values of recent numbers, each at an index that its symbol gives. A shader repeats a few many times.
+    numbers: [Option<(Symbol, Number)>; 64],
 
     // For errors. Places in the tokens are as `tokens_passed` counts them.
     /// Whether the current statement has had a syntax error. `recovery.rs` says what follows from that.
@@ -137,6 +140,7 @@ impl<'a, 'c> Parser<'a, 'c> {
             statements: Vec::new(),
             deferred_bodies: Vec::new(),
             template_parameters: Vec::new(),
+            numbers: [None; _],
             is_recovering: false,
             error_places: FxHashSet::default(),
             statement_start: 0,
@@ -221,10 +225,14 @@ impl<'a, 'c> Parser<'a, 'c> {
 
     #[inline(always)]
     fn at(&mut self, index: usize) -> Token {
-        if index >= self.tokens.len() {
-            self.preprocessor.read(&mut self.tokens, index + BATCH);
-        }
-        self.tokens[index]
+        *if index < self.tokens.len() { &self.tokens[index] } else { self.read_past(index) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn read_past(&mut self, index: usize) -> &Token {
+        self.preprocessor.read(&mut self.tokens, index + BATCH);
+        &self.tokens[index]
     }
 
     #[inline(always)]

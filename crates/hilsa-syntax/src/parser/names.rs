@@ -248,7 +248,7 @@ impl Parser<'_, '_> {
     }
 
     /// Declares a name that has just been read.
-    #[inline]
+    #[inline(always)]
     pub(super) fn declare(&mut self, name: Symbol, meaning: Meaning) {
         self.reject_template_parameter_name(name);
         if self.scopes.is_in_block() {
@@ -259,13 +259,18 @@ impl Parser<'_, '_> {
     }
 
     /// Declares a name in the innermost block, or else in the innermost scope of any kind.
-    #[inline]
+    #[inline(always)]
     pub(super) fn declare_here(&mut self, name: Symbol, meaning: Meaning) {
         // A local value whose name has never been anything else hides nothing, and need not be recorded.
         if meaning != Meaning::Value || !matches!(self.summary(name), Summary::Value(_)) {
-            let key = self.add_to_summary(name, meaning);
-            self.scopes.bind_here(key, meaning);
+            self.bind_here(name, meaning);
         }
+    }
+
+    #[inline(never)]
+    fn bind_here(&mut self, name: Symbol, meaning: Meaning) {
+        let key = self.add_to_summary(name, meaning);
+        self.scopes.bind_here(key, meaning);
     }
 
     #[inline]
@@ -313,18 +318,21 @@ impl Parser<'_, '_> {
     /// Nothing in a template can be declared with the name of one of its parameters.
     #[inline]
     pub(super) fn reject_template_parameter_name(&mut self, name: Symbol) {
-        if self.template_parameters.contains(&name) {
+        if !self.template_parameters.is_empty() && self.template_parameters.contains(&name) {
             self.error(self.previous, error::shadowed_template_parameter(self.text(name)));
         }
     }
 
     /// A global cannot have the name of a built-in type, except that a value may have that of a built-in struct.
     /// Returns whether the name is allowed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_not_builtin(&mut self, name: Identifier, is_type: bool) -> bool {
         let is_global = !self.scopes.is_in_block() && self.scopes.current() == ScopeId::GLOBAL;
-        if is_global
-            && !matches!(self.summary(name.symbol), Summary::Value(_))
+        !is_global || self.check_global_not_builtin(name, is_type)
+    }
+
+    fn check_global_not_builtin(&mut self, name: Identifier, is_type: bool) -> bool {
+        if !matches!(self.summary(name.symbol), Summary::Value(_))
             && let Some(builtin) = self.scopes.declared_in(BUILTINS, Key::Type(name.symbol))
             && (is_type || matches!(builtin, Meaning::Numeric(_)) || builtin.is_template())
         {

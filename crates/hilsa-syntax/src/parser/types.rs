@@ -13,7 +13,7 @@ use crate::ast::{
     Attribute, BuiltinType, Modifiers, NumericType, Path, ScalarName, Shape, TemplateArgument, Type, TypeKind,
 };
 use crate::lookup::{Qualifier, ScopeId};
-use crate::token::{Flags, Kind};
+use crate::token::{Flags, Kind, Token};
 
 /// All that comes before the declarators of a declaration.
 #[derive(Clone, Copy)]
@@ -67,6 +67,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// The modifiers and the type. A struct or enum that they define is added to the declarations.
+    #[inline]
     pub(super) fn specifiers(&mut self, attributes: &'a [Attribute<'a>]) -> Specifiers<'a> {
         let mut specifiers = self.blank_specifiers(attributes);
         if let Some(numeric) = self.surely_numeric(self.token.symbol)
@@ -74,8 +75,14 @@ impl<'a> Parser<'a, '_> {
         {
             specifiers.ty.kind = TypeKind::Numeric(numeric);
             self.advance();
-            return specifiers;
+        } else {
+            self.add_specifiers(&mut specifiers);
         }
+        specifiers
+    }
+
+    #[inline(never)]
+    fn add_specifiers(&mut self, specifiers: &mut Specifiers<'a>) {
         loop {
             if let Some(modifier) = self.modifier_at(self.position) {
                 self.add_modifier(&mut specifiers.ty, modifier);
@@ -87,9 +94,10 @@ impl<'a> Parser<'a, '_> {
                 break;
             }
         }
-        self.base_type(&mut specifiers);
+        self.base_type(specifiers);
         if self.is_recovering {
-            return Specifiers { ty: self.recovered_type(specifiers.ty), ..specifiers };
+            specifiers.ty = self.recovered_type(specifiers.ty);
+            return;
         }
         while self.token.kind == Kind::Keyword && !(self.token.starts_line() && self.is_modified_declaration()) {
             if let Some(modifier) = keyword_modifier(self.token.symbol) {
@@ -105,7 +113,6 @@ impl<'a> Parser<'a, '_> {
                 break;
             }
         }
-        specifiers
     }
 
     /// Specifiers that have no type yet.
@@ -141,9 +148,12 @@ impl<'a> Parser<'a, '_> {
 
     /// A type with no modifiers.
     pub(super) fn base_type(&mut self, specifiers: &mut Specifiers<'a>) {
-        let start = self.token.span;
-        let token = self.token;
-        specifiers.ty.kind = match token.symbol {
+        let Token { symbol, span: start, .. } = self.token;
+        specifiers.ty.kind = match symbol {
+            _ if let Some(numeric) = self.surely_numeric(symbol) => {
+                self.advance();
+                TypeKind::Numeric(numeric)
+            }
             _ if self.token.kind == Kind::Name || self.token.kind == Kind::ColonColon => self.named_type(specifiers),
             sym::STRUCT | sym::CLASS | sym::INTERFACE => self.record(specifiers),
             sym::ENUM => self.enumeration(specifiers),
@@ -182,6 +192,11 @@ impl<'a> Parser<'a, '_> {
             }
             _ => {}
         }
+        self.type_by_path(specifiers)
+    }
+
+    #[inline(never)]
+    fn type_by_path(&mut self, specifiers: &mut Specifiers<'a>) -> TypeKind<'a> {
         let known = self.path(PathUse::Type);
         specifiers.members = known.meaning.members();
         match known.meaning {
@@ -209,6 +224,7 @@ impl<'a> Parser<'a, '_> {
         TypeKind::Named(self.alloc(path))
     }
 
+    #[cold]
     fn unsigned_type(&mut self, specifiers: &mut Specifiers<'a>) -> TypeKind<'a> {
         let keyword = self.advance();
         while let Some(modifier) = keyword_modifier(self.token.symbol) {

@@ -97,15 +97,18 @@ impl<'c> Preprocessor<'c> {
             return self.read_and_record(tokens, limit);
         }
         while tokens.len() < limit {
-            if self.pending.is_empty() {
-                match self.read_plain(tokens, limit) {
-                    Some(token) if !self.handles(token) => self.pending.push(token),
+            let mut token = match self.pending.pop() {
+                Some(token) => token,
+                None => match self.read_plain(tokens, limit) {
+                    Some(token) if !self.handles(token) => token,
                     _ => continue,
-                }
+                },
+            };
+            if token.kind == Kind::EndOfMacro {
+                self.macros.set_expanding(token.symbol, false);
+            } else if !self.macros.is_defined(token.symbol) || !self.expand(&mut token) {
+                tokens.push(Token { flags: token.flags | self.matrix_order, ..token });
             }
-            let mut token = self.next_expanded();
-            token.flags |= self.matrix_order;
-            tokens.push(token);
         }
     }
 

@@ -12,7 +12,16 @@ use crate::types::{Numeric, Scalar, TypeId};
 
 impl<'a> Builder<'_, 'a> {
     /// The leaves of a constant, or of a variable that always holds one.
-    pub fn leaves_of(&self, mut expr: Node<'a>) -> Option<&'a [Constant]> {
+    #[inline]
+    pub fn leaves_of(&self, expr: Node<'a>) -> Option<&'a [Constant]> {
+        match expr.kind {
+            ExprKind::Constant(leaves) => Some(leaves),
+            ExprKind::Global(_) => self.leaves_of_global(expr),
+            _ => None,
+        }
+    }
+
+    fn leaves_of_global(&self, mut expr: Node<'a>) -> Option<&'a [Constant]> {
         // The loop is bounded because static members that are defined out of line can name each other in a cycle.
         for _ in 0..=self.program.globals.len() {
             match expr.kind {
@@ -71,7 +80,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// The operands' elements have type `scalar`, and the result has type `ty`.
-    #[inline]
+    #[inline(never)]
     pub fn fold_binary(
         &self,
         op: BinaryOp,
@@ -92,6 +101,16 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
+    /// A scalar constant as a scalar or in every leaf: what becomes of nearly every literal.
+    #[inline]
+    pub(super) fn fold_scalar(&self, expr: Node<'a>, to: TypeId) -> Option<Node<'a>> {
+        let ExprKind::Constant(&[only]) = expr.kind else { return None };
+        let (from, wanted) = (expr.ty.as_scalar()?, to.as_numeric()?);
+        let leaf = self.evaluator.convert(only, from, wanted.scalar);
+        let leaves = self.arena.alloc_slice_fill_copy(wanted.shape.components().into(), leaf);
+        Some(self.value(ExprKind::Constant(leaves), to, expr.span))
+    }
+
     pub(super) fn fold_conversion(&self, expr: Node<'a>, conversion: Conversion, to: TypeId) -> Option<Node<'a>> {
         let (leaves, types) = (self.leaves_of(expr)?, &self.program.types);
         let (Some(from), Some(wanted)) = (types.arithmetic(expr.ty), types.arithmetic(to)) else {
@@ -110,6 +129,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// Fills `ty`, which must hold only numbers, from the first leaves of the operands.
+    #[inline(never)]
     pub fn fold_aggregate(&self, operands: &[Node<'a>], ty: TypeId, span: Span) -> Option<Node<'a>> {
         let types = &self.program.types;
         if operands.iter().any(|operand| self.leaves_of(operand).is_none() || types.holds_bit_fields(operand.ty)) {
@@ -151,17 +171,15 @@ impl<'a> Builder<'_, 'a> {
     /// A scalar, vector or matrix from numeric operands. `None` unless they have exactly enough components.
     pub fn construct_numeric(&self, operands: &mut [Node<'a>], ty: TypeId, span: Span) -> Option<Node<'a>> {
         let wanted = ty.as_numeric()?;
-        let (mut given, mut folded) = (0, SmallVec::<[Constant; 4]>::new());
-        for operand in operands.iter() {
-            let Numeric { scalar, shape } = operand.ty.as_numeric()?;
-            given += usize::from(shape.components());
-            if let ExprKind::Constant(leaves) = operand.kind {
-                leaves.iter().for_each(|&leaf| folded.push(self.evaluator.convert(leaf, scalar, wanted.scalar)));
-            }
-        }
-        if given != wanted.shape.components().into() {
+        let components = |operand: &Node| Some(usize::from(operand.ty.as_numeric()?.shape.components()));
+        if operands.iter().map(components).sum::<Option<usize>>()? != wanted.shape.components().into() {
             return None;
-        } else if folded.len() == given {
+        } else if operands.iter().all(|operand| operand.is_constant()) {
+            let mut folded = SmallVec::<[Constant; 4]>::new();
+            for operand in operands {
+                let (leaves, from) = (self.leaves_of(operand)?, operand.ty.as_numeric()?.scalar);
+                leaves.iter().for_each(|&leaf| folded.push(self.evaluator.convert(leaf, from, wanted.scalar)));
+            }
             return Some(self.constant(&folded, ty, span));
         }
         for operand in operands.iter_mut().filter(|operand| operand.ty.is_literal()) {

@@ -92,17 +92,18 @@ impl<'u, 'a> Builder<'u, 'a> {
         folded.unwrap_or_else(|| self.node(ExprKind::Index { base, index }, ty, category, span))
     }
 
-    pub fn swizzle(&self, base: Node<'a>, components: &[u16], ty: TypeId, span: Span) -> Node<'a> {
+    pub fn swizzle(&self, base: Node<'a>, components: &'a [u16], ty: TypeId, span: Span) -> Node<'a> {
         if let ExprKind::Constant(leaves) = base.kind {
             let picked = self.arena.alloc_slice_fill_iter(components.iter().map(|&index| leaves[usize::from(index)]));
             return self.value(ExprKind::Constant(picked), ty, span);
         }
         let is_read_only = base.category == Category::Place && place::repeats(components);
-        let kind = ExprKind::Swizzle { base, components: self.arena.alloc_slice_copy(components) };
-        self.node(kind, ty, if is_read_only { Category::ReadOnlyPlace } else { base.category }, span)
+        let category = if is_read_only { Category::ReadOnlyPlace } else { base.category };
+        self.node(ExprKind::Swizzle { base, components }, ty, category, span)
     }
 
     /// The contents of a `ConstantBuffer<T>` or a `TextureBuffer<T>`. Any other value is returned as it is.
+    #[inline]
     pub fn buffer_contents(&self, expr: Node<'a>) -> Node<'a> {
         match self.program.types.buffer_contents(expr.ty) {
             Some(ty) => self.node(ExprKind::Contents(expr), ty, Category::ReadOnlyPlace, expr.span),
@@ -131,9 +132,11 @@ impl<'u, 'a> Builder<'u, 'a> {
     /// Converts between numeric types or enums whose shapes are known to allow it.
     #[inline]
     pub fn coerce(&self, expr: Node<'a>, to: TypeId) -> Node<'a> {
-        if expr.ty == to {
-            return expr;
-        }
+        if expr.ty == to { expr } else { self.coerce_other(expr, to) }
+    }
+
+    #[inline(never)]
+    fn coerce_other(&self, expr: Node<'a>, to: TypeId) -> Node<'a> {
         let shape = |ty| self.program.types.arithmetic(ty).map_or(Shape::Scalar, |numeric| numeric.shape);
         self.convert(expr, Conversion::between(shape(expr.ty), shape(to)), to)
     }
@@ -148,8 +151,18 @@ impl<'u, 'a> Builder<'u, 'a> {
 
     pub fn convert(&self, expr: Node<'a>, conversion: Conversion, to: TypeId) -> Node<'a> {
         if expr.ty == to {
-            return expr;
+            expr
+        } else if let Some(folded) = self.fold_scalar(expr, to) {
+            folded
+        } else if expr.ty.is_literal() || to.is_literal() || self.leaves_of(expr).is_some() {
+            self.convert_constant_or_literal(expr, conversion, to)
+        } else {
+            self.value(ExprKind::Convert(conversion, expr), to, expr.span)
         }
+    }
+
+    #[inline(never)]
+    fn convert_constant_or_literal(&self, expr: Node<'a>, conversion: Conversion, to: TypeId) -> Node<'a> {
         let fold = |operand| self.fold_conversion(operand, conversion, to);
         let stays_literal = to.is_literal() && conversion == Conversion::Elements;
         if let Some(folded) = if stays_literal { self.fold_each_side(expr, fold) } else { fold(expr) } {

@@ -6,8 +6,9 @@ use crate::check::limits::can_be_filled;
 use crate::tree::{Category, Conversion, ExprKind};
 use crate::types::{BitRange, Numeric, Shape, Type, TypeId};
 
+/// A swizzle picks from at most sixteen leaves.
 pub fn repeats(components: &[u16]) -> bool {
-    (1..components.len()).any(|index| components[..index].contains(&components[index]))
+    components.iter().fold(0u32, |seen, index| seen | 1 << index).count_ones() < components.len() as u32
 }
 
 /// Whether evaluating a place again gives the same place, and has no effect.

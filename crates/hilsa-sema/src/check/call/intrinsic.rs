@@ -33,20 +33,40 @@ impl<'a> CallChecker<'_, 'a> {
         if is_visible { self.intrinsic_in(Namespace::Cpu) } else { None }
     }
 
+    #[inline]
     fn intrinsic_in(&mut self, namespace: Namespace) -> Option<Result<Checked<Node<'a>>, Mismatch>> {
-        let symbol = self.site.name.symbol;
-        let name = &self.unit.names[symbol];
-        if namespace == Namespace::Vulkan && matches!(name, "static_pointer_cast" | "reinterpret_pointer_cast") {
-            return Some(Ok(self.pointer_cast(name == "static_pointer_cast")));
-        }
-        let find = || builtins::find_function(name, namespace);
-        let overloads = match namespace {
-            Namespace::Global => *self.unit.intrinsics.entry(symbol).or_insert_with(find),
-            _ => find(),
-        }?;
-        let template_arguments = self.site.template_arguments.unwrap_or_default();
-        let resolved = self.table().function(overloads, template_arguments, &self.argument_types());
+        let resolved = match namespace {
+            Namespace::Global => self.resolve_global()?,
+            _ => match &self.unit.names[self.site.name.symbol] {
+                name @ ("static_pointer_cast" | "reinterpret_pointer_cast") if namespace == Namespace::Vulkan => {
+                    return Some(Ok(self.pointer_cast(name == "static_pointer_cast")));
+                }
+                name => self.resolve_among(builtins::find_function(name, namespace)?),
+            },
+        };
         Some(resolved.map(|callee| self.built_in(callee, Kind::Intrinsic)))
+    }
+
+    fn resolve_global(&mut self) -> Option<Result<ResolvedCall<'a>, Mismatch>> {
+        let symbol = self.site.name.symbol;
+        let intrinsic = self.unit.intrinsics.find(symbol, &self.unit.names)?;
+        let (rows, key) = (intrinsic.rows, intrinsic.key(self.site.arguments));
+        let Some(key) = key.filter(|_| self.site.template_arguments.is_none()) else {
+            return Some(self.resolve_among(rows));
+        };
+        if let Some(callee) = intrinsic.recall(key) {
+            return Some(Ok(callee));
+        }
+        let resolved = self.resolve_among(rows);
+        if let Ok(callee) = resolved {
+            self.unit.intrinsics.find(symbol, &self.unit.names)?.remember(key, callee);
+        }
+        Some(resolved)
+    }
+
+    #[inline(never)]
+    fn resolve_among(&self, rows: builtins::Overloads) -> Result<ResolvedCall<'a>, Mismatch> {
+        self.table().function(rows, self.site.template_arguments.unwrap_or_default(), &self.argument_types())
     }
 
     /// `dx::HitObject()`.
@@ -183,6 +203,7 @@ impl<'a> CallChecker<'_, 'a> {
 
     /// `vk::static_pointer_cast<T, alignment>(pointer)` casts only to a base of the pointee, and
     /// `vk::reinterpret_pointer_cast` to any type.
+    #[cold]
     fn pointer_cast(&mut self, is_static: bool) -> Checked<Node<'a>> {
         let (unit, types, span) = (&*self.unit, self.unit.types(), self.site.span);
         let (pointee, asked) = match *self.site.template_arguments.unwrap_or_default() {

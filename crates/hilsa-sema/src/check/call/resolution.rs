@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use hilsa_base::{Reported, Symbol, error};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{CallChecker, is_reference};
 use crate::check::conversion::{Cost, Score};
@@ -46,7 +46,12 @@ impl<'a> CallChecker<'_, 'a> {
     /// The functions that share the best rank. In a large set it first tries those that take some of the arguments
     /// exactly: if one of them scores less than any mismatch in those arguments would, no other function can win.
     fn best_overloads(&mut self, overloads: &Overloads<'a>, is_read_only: bool) -> Best {
-        if overloads.is_indexed() {
+        if let Some(only) = self.unit.overloads.sole_function(overloads)
+            && self.site.template_arguments.is_none()
+            && self.score(only).is_ok()
+        {
+            return smallvec![only];
+        } else if overloads.is_indexed() {
             for bound in [Cost::Respelling.score(), Cost::Truncation.score()] {
                 let (unit, types) = (&*self.unit, self.site.arguments.iter().map(|argument| argument.ty).enumerate());
                 let exact: SmallVec<[_; 8]> =

@@ -57,10 +57,13 @@ fn element_score(to: Scalar, from: Scalar) -> Score {
 
 impl Conversions<'_, '_> {
     /// `None` if there is no implicit conversion.
+    #[inline]
     pub fn score(self, from: TypeId, to: TypeId) -> Option<Score> {
-        if from == to {
-            return Some(0);
-        }
+        if from == to { Some(0) } else { self.score_unlike(from, to) }
+    }
+
+    #[inline(never)]
+    fn score_unlike(self, from: TypeId, to: TypeId) -> Option<Score> {
         let types = self.types;
         Some(match (self.route(from, to, Context::Implicit)?, types.arithmetic(from), to.as_numeric()) {
             (Route::Operator(_), ..) => Cost::Operator.score(),

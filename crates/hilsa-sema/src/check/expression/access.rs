@@ -97,11 +97,11 @@ impl<'a> ExprChecker<'_, 'a> {
 
     fn swizzle(&self, base: Node<'a>, numeric: Numeric, name: Identifier) -> Checked<Node<'a>> {
         let unit = &*self.unit;
-        let components = swizzle::components(unit.names[name.symbol].as_bytes(), numeric.shape)
+        let components = swizzle::components(unit.names[name.symbol].as_bytes(), numeric.shape, unit.arena)
             .map_err(|fault| self.unknown_member(base.ty, name, fault(unit.quote(name.symbol), unit.show(base.ty))))?;
         let ty = TypeId::numeric(numeric.scalar, Shape::with_length(components.len() as u16));
         unit.lookup(self.body).observe_built_in(name.span, Kind::Swizzle, ty);
-        Ok(unit.build().swizzle(base, &components, ty, base.span.to(name.span)))
+        Ok(unit.build().swizzle(base, components, ty, base.span.to(name.span)))
     }
 
     #[cold]

@@ -1,6 +1,7 @@
 //! Applying conversions, implicit or by a cast, with their errors and warnings.
 
 use hilsa_base::{Reported, Span, error};
+use hilsa_syntax::ast;
 
 use super::ExprChecker;
 use crate::check::conversion::{Context, Route};
@@ -32,6 +33,11 @@ impl<'a> ExprChecker<'_, 'a> {
             self.unit.lints(self.body).conversion(expr, from, wanted);
             return Ok(self.unit.build().convert(expr, Conversion::between(from.shape, wanted.shape), to.ty));
         }
+        self.convert_by_route(expr, to)
+    }
+
+    #[inline(never)]
+    fn convert_by_route(&mut self, expr: Node<'a>, to: Qualified) -> Checked<Node<'a>> {
         if to.ty == TypeId::ERROR {
             return Err(Reported);
         }
@@ -39,6 +45,18 @@ impl<'a> ExprChecker<'_, 'a> {
             Some(route) => self.follow(route, expr, to),
             None => Err(self.no_conversion(expr.ty, to.ty, expr.span)),
         }
+    }
+
+    #[inline(never)]
+    pub(super) fn written_cast(
+        &mut self,
+        ty: &ast::Type<'a>,
+        operand: &ast::Expression<'a>,
+        span: Span,
+    ) -> Checked<Node<'a>> {
+        self.unit.lints(self.body).comma(operand);
+        let (ty, operand) = (self.unit.resolver(self.body).ty(ty), self.check(operand));
+        self.cast(operand?, ty?, span)
     }
 
     pub(super) fn cast(&mut self, expr: Node<'a>, to: Qualified, span: Span) -> Checked<Node<'a>> {

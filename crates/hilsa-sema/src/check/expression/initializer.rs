@@ -60,6 +60,17 @@ impl<'a> ExprChecker<'_, 'a> {
         self.construct(&mut operands, ty, items.first().map_or(written.span, |first| first.span.to(written.span)))
     }
 
+    #[inline(never)]
+    pub(super) fn written_constructor(
+        &mut self,
+        ty: &ast::Type<'a>,
+        arguments: &[&'a ast::Expression<'a>],
+        span: Span,
+    ) -> Checked<Node<'a>> {
+        let ty = self.unit.resolver(self.body).ty(ty);
+        self.constructor(ty, arguments, span)
+    }
+
     pub(super) fn constructor(
         &mut self,
         ty: Checked<Qualified>,

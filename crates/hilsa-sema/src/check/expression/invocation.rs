@@ -19,16 +19,17 @@ type Written<'w, 'a> = &'w [&'a ast::Expression<'a>];
 
 struct Arguments<'a> {
     values: SmallVec<[Node<'a>; 8]>,
-    template: Option<SmallVec<[TemplateArgument; 4]>>,
+    template: Option<&'a [TemplateArgument]>,
 }
 
 impl<'a> Arguments<'a> {
     fn site(&self, name: Identifier, object: Option<Node<'a>>, span: Span) -> CallSite<'_, 'a> {
-        CallSite { name, template_arguments: self.template.as_deref(), object, arguments: &self.values, span }
+        CallSite { name, template_arguments: self.template, object, arguments: &self.values, span }
     }
 }
 
 impl<'a> ExprChecker<'_, 'a> {
+    #[inline(never)]
     pub(super) fn call(
         &mut self,
         callee: &ast::Expression<'a>,
@@ -77,7 +78,7 @@ impl<'a> ExprChecker<'_, 'a> {
         if values.len() < written.len() {
             Err(Reported)
         } else {
-            Ok(Arguments { values, template: template.transpose()? })
+            Ok(Arguments { values, template: template.transpose()?.map(|given| self.unit.slice(&given)) })
         }
     }
 

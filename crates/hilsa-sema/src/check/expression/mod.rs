@@ -16,12 +16,12 @@ use hilsa_syntax::lookup::{Key, Qualifier};
 use self::access::Bounds;
 use super::body::Body;
 use super::limits::EXPRESSION_DEPTH;
-use super::scope::Entity;
+use super::scope::{Binding, Entity};
 use super::unit::Unit;
 use super::{Checked, Node};
 use crate::builtins::{self, Namespace};
 use crate::observer::{Detail, Kind, Referent, Role};
-use crate::tree::{Category, Constant, Expr, ExprKind, Variable};
+use crate::tree::{Category, Constant, Expr, ExprKind, LocalId, Variable};
 use crate::types::{Modifiers, Object, Type, TypeId};
 
 pub struct ExprChecker<'u, 'a> {
@@ -110,6 +110,7 @@ impl<'a> ExprChecker<'_, 'a> {
         self.unit.exceeded(span, error::expression_too_deep(EXPRESSION_DEPTH))
     }
 
+    /// Only the leaves are inlined here. A large frame would cost every node, and stack at each level.
     #[inline(always)]
     fn any_kind(&mut self, written: &ast::Expression<'a>) -> Checked<Node<'a>> {
         let (span, unit) = (written.span, &*self.unit);
@@ -118,13 +119,7 @@ impl<'a> ExprChecker<'_, 'a> {
             ExpressionKind::Integer(it, suffix) => Ok(unit.build().integer_literal(it, suffix, &unit.settings, span)),
             ExpressionKind::Float(it, suffix) => Ok(unit.build().float_literal(it, suffix, &unit.settings, span)),
             ExpressionKind::String(text) => Ok(unit.build().value(ExprKind::String(text), TypeId::STRING, span)),
-            ExpressionKind::Name(symbol) => {
-                let name = Identifier { symbol, span };
-                match unit.lookup(self.body).find(Qualifier::None, Key::Value(symbol), span) {
-                    Some(entity) => self.entity(entity, name),
-                    None => self.built_in_value(&ast::Path::unqualified(name), Qualifier::None),
-                }
-            }
+            ExpressionKind::Name(symbol) => self.name(Identifier { symbol, span }),
             ExpressionKind::Path(path) => self.path(path),
             ExpressionKind::This => self.this(span),
             ExpressionKind::Parenthesized(inner) => self.check(inner),
@@ -133,24 +128,14 @@ impl<'a> ExprChecker<'_, 'a> {
             ExpressionKind::Assign(assignment) => self.assignment(assignment),
             ExpressionKind::Conditional(operands) => self.conditional(operands, span),
             ExpressionKind::Call { callee, arguments } => self.call(callee, arguments, span),
-            ExpressionKind::Construct { ty, arguments } => {
-                let ty = self.unit.resolver(self.body).ty(ty);
-                self.constructor(ty, arguments, span)
-            }
-            ExpressionKind::Cast { ty, operand } => {
-                unit.lints(self.body).comma(operand);
-                let (ty, operand) = (self.unit.resolver(self.body).ty(ty), self.check(operand));
-                self.cast(operand?, ty?, span)
-            }
+            ExpressionKind::Construct { ty, arguments } => self.written_constructor(ty, arguments, span),
+            ExpressionKind::Cast { ty, operand } => self.written_cast(ty, operand, span),
             ExpressionKind::Index { base, index } => self.index(base, index, Bounds::Strict, span),
             ExpressionKind::Member { base, member } => {
                 let base = self.base(base, Bounds::Lenient)?;
                 self.member(base, member)
             }
-            ExpressionKind::SizeOfType(ty) => {
-                let ty = self.unit.resolver(self.body).ty(ty)?.ty;
-                self.size_of(ty, span)
-            }
+            ExpressionKind::SizeOfType(ty) => self.size_of_type(ty, span),
             ExpressionKind::SizeOfValue(operand) => self.size_of_value(operand, span),
             ExpressionKind::IsSame(types) => self.is_same(&types.map(ast::TemplateArgument::Type), span),
             ExpressionKind::List(items) => {
@@ -177,20 +162,40 @@ impl<'a> ExprChecker<'_, 'a> {
         }
     }
 
+    #[inline(always)]
+    fn name(&mut self, name: Identifier) -> Checked<Node<'a>> {
+        match self.unit.scopes.find_local(Key::Value(name.symbol)) {
+            Some(Binding { entity: Entity::Local(id), .. }) if !self.unit.log.is_observed() => {
+                self.local(id, name.span)
+            }
+            _ => self.any_name(name),
+        }
+    }
+
+    #[inline(never)]
+    fn any_name(&mut self, name: Identifier) -> Checked<Node<'a>> {
+        match self.unit.lookup(self.body).find(Qualifier::None, Key::Value(name.symbol), name.span) {
+            Some(entity) => self.entity(entity, name),
+            None => self.built_in_value(&ast::Path::unqualified(name), Qualifier::None),
+        }
+    }
+
+    #[inline(always)]
+    fn local(&self, id: LocalId, span: Span) -> Checked<Node<'a>> {
+        let Variable { ty, modifiers, .. } = *self.body.local(id);
+        let category = if modifiers.contains(Modifiers::CONST) { Category::ReadOnlyPlace } else { Category::Place };
+        if ty == TypeId::ERROR {
+            Err(Reported)
+        } else {
+            Ok(self.unit.build().node(ExprKind::Local(id), ty, category, span))
+        }
+    }
+
     /// The value that a name stands for.
     pub fn entity(&mut self, entity: Entity<'a>, name: Identifier) -> Checked<Node<'a>> {
         let (span, unit) = (name.span, &*self.unit);
         match entity {
-            Entity::Local(id) => {
-                let Variable { ty, modifiers, .. } = *self.body.local(id);
-                let is_const = modifiers.contains(Modifiers::CONST);
-                let category = if is_const { Category::ReadOnlyPlace } else { Category::Place };
-                if ty == TypeId::ERROR {
-                    Err(Reported)
-                } else {
-                    Ok(unit.build().node(ExprKind::Local(id), ty, category, span))
-                }
-            }
+            Entity::Local(id) => self.local(id, span),
             Entity::Global(id) => Ok(unit.build().global(id, span)),
             Entity::Constant(constant) => Ok(unit.arena.alloc(Expr { span, is_float_literal: false, ..*constant })),
             Entity::Field(owner, index) => {
@@ -207,6 +212,7 @@ impl<'a> ExprChecker<'_, 'a> {
         }
     }
 
+    #[inline(never)]
     fn path(&mut self, path: &'a ast::Path<'a>) -> Checked<Node<'a>> {
         let last = path.last.name;
         if let [namespace, ast::Segment { name, arguments: Some(types @ [_, _]) }] = path.qualifiers
@@ -251,6 +257,13 @@ impl<'a> ExprChecker<'_, 'a> {
         Ok(self.unit.build().value(ExprKind::Constant(leaves), ty, span))
     }
 
+    #[inline(never)]
+    fn size_of_type(&mut self, written: &ast::Type<'a>, span: Span) -> Checked<Node<'a>> {
+        let ty = self.unit.resolver(self.body).ty(written)?.ty;
+        self.size_of(ty, span)
+    }
+
+    #[inline(never)]
     fn size_of_value(&mut self, operand: &ast::Expression<'a>, span: Span) -> Checked<Node<'a>> {
         let operand = self.check_unevaluated(operand)?;
         if matches!(operand.kind, ExprKind::Assign { .. } | ExprKind::Update { .. }) {

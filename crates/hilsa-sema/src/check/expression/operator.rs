@@ -6,8 +6,8 @@ use hilsa_syntax::ast::{self, BinaryOperator, ExpressionKind, Operator, UnaryOpe
 use super::ExprChecker;
 use crate::check::conversion::Context;
 use crate::check::limits::EXPRESSION_DEPTH;
-use crate::check::lint::{IGNORED_IN_COMPARISONS, overflows};
-use crate::check::operands::{binary_op, bool_as_int, is_bitwise, is_logical};
+use crate::check::lint::{IGNORED_IN_COMPARISONS, has_surprising_precedence, overflows};
+use crate::check::operands::{binary_op, bool_as_int, is_bitwise, is_logical, takes_left_type};
 use crate::check::{Checked, Node};
 use crate::tree::{BinaryOp, Category, Constant, ExprKind, UnaryOp};
 use crate::types::{Numeric, Scalar, Shape, TypeId};
@@ -19,6 +19,7 @@ fn deepens_chain(left: Node, operator: BinaryOperator) -> bool {
 }
 
 impl<'a> ExprChecker<'_, 'a> {
+    #[inline(never)]
     pub(super) fn unary(
         &mut self,
         operator: UnaryOperator,
@@ -68,6 +69,7 @@ impl<'a> ExprChecker<'_, 'a> {
         Ok(build.value(ExprKind::Update { op, place, operand, gives_old_value }, place.ty, span))
     }
 
+    #[inline(never)]
     pub(super) fn binary_chain(
         &mut self,
         first: &ast::Expression<'a>,
@@ -85,7 +87,9 @@ impl<'a> ExprChecker<'_, 'a> {
             let deciding = step.operator == BinaryOperator::LogicalOr;
             let is_skipped = is_logical(step.operator) && left.is_ok_and(|left| left.as_bool() == Some(deciding));
             let right = self.unreachable_if(is_skipped, |checker| checker.check(step.operand));
-            if let (Ok(earlier), Ok(left), Ok(right)) = (earlier, left, right) {
+            if has_surprising_precedence(step.operator)
+                && let (Ok(earlier), Ok(left), Ok(right)) = (earlier, left, right)
+            {
                 self.unit.lints(self.body).precedence(&rest[..=index], [earlier, left, right]);
             }
             earlier = left;
@@ -119,7 +123,18 @@ impl<'a> ExprChecker<'_, 'a> {
         result
     }
 
+    #[inline]
     fn binary(&mut self, operator: BinaryOperator, left: Node<'a>, right: Node<'a>, at: Span) -> Checked<Node<'a>> {
+        if left.is_constant() || !takes_left_type(operator, left.ty, right.ty) {
+            return self.any_binary(operator, left, right, at);
+        }
+        let (op, span) = (binary_op(operator), left.span.to(right.span));
+        let kind = ExprKind::Binary(op, left, self.convert(right, left.ty)?);
+        Ok(self.unit.build().value(kind, op.result_type(left.ty), span))
+    }
+
+    #[inline(never)]
+    fn any_binary(&mut self, operator: BinaryOperator, left: Node<'a>, right: Node<'a>, at: Span) -> Checked<Node<'a>> {
         if !left.ty.is_numeric()
             && let Some(call) = self.overloaded_operator(Operator::Binary(operator), left, &[right], at)
         {
@@ -143,7 +158,7 @@ impl<'a> ExprChecker<'_, 'a> {
             unit.lints(self.body).literal_shift(at, scalar);
         }
         let ty = TypeId::numeric(scalar, shape);
-        let computed_type = if op.is_comparison() { TypeId::numeric(Scalar::Bool, shape) } else { ty };
+        let computed_type = op.result_type(ty);
         let result_type = if has_enum && left.ty == right.ty && !op.is_comparison() { left.ty } else { computed_type };
         let right = if op.is_shift() { unit.build().with_scalar(right, scalar) } else { right };
         let operands = [self.convert_operand(left, ty)?, self.convert_operand(right, ty)?];
@@ -195,6 +210,7 @@ impl<'a> ExprChecker<'_, 'a> {
         self.unit.build().as_writable(target).ok_or_else(|| self.unit.error(span, error()))
     }
 
+    #[inline(never)]
     pub(super) fn assignment(&mut self, written: &ast::Assignment<'a>) -> Checked<Node<'a>> {
         let (target, value) = (self.check(written.target), self.check(written.value));
         let (target, value, at) = (target?, value?, written.operator_span);
@@ -232,6 +248,7 @@ impl<'a> ExprChecker<'_, 'a> {
         Ok(self.unit.build().value(ExprKind::Update { op, place, operand, gives_old_value: false }, place.ty, span))
     }
 
+    #[inline(never)]
     pub(super) fn conditional(
         &mut self,
         [written, first, second]: &[&'a ast::Expression<'a>; 3],

@@ -1,7 +1,7 @@
 //! Reading the components that a swizzle spells.
 
+use bumpalo::Bump;
 use hilsa_base::{Error, error};
-use smallvec::SmallVec;
 
 use crate::types::Shape;
 
@@ -12,17 +12,17 @@ const LETTERS: usize = 4;
 type Fault = fn(String, String) -> Error;
 
 /// Indices into the leaves of a value of this shape.
-pub fn components(text: &[u8], shape: Shape) -> Result<SmallVec<[u16; LETTERS]>, Fault> {
+pub fn components<'a>(text: &[u8], shape: Shape, arena: &'a Bump) -> Result<&'a [u16], Fault> {
     if shape.is_long_vector() {
         return Err(error::swizzle_of_long_vector);
     }
-    let mut components = SmallVec::new();
+    let (components, mut count) = (arena.alloc([0; LETTERS]), 0);
     let mut push = |index: Option<u16>| -> Result<(), Fault> {
         let Some(index) = index else { return Err(error::swizzle_out_of_bounds) };
-        if components.len() == LETTERS {
+        if count == LETTERS {
             return Err(error::swizzle_too_long);
         }
-        components.push(index);
+        (components[count], count) = (index, count + 1);
         Ok(())
     };
     if let Shape::Matrix { rows, columns } = shape {
@@ -44,5 +44,5 @@ pub fn components(text: &[u8], shape: Shape) -> Result<SmallVec<[u16; LETTERS]>,
             push(Some(index as u16).filter(|&index| index < shape.components()))?;
         }
     }
-    if components.is_empty() { Err(error::malformed_vector_swizzle) } else { Ok(components) }
+    if count == 0 { Err(error::malformed_vector_swizzle) } else { Ok(&components[..count]) }
 }

@@ -43,12 +43,12 @@ impl<'a> Lints<'_, 'a> {
     #[inline]
     pub fn conversion(self, expr: Node<'a>, from: Numeric, to: Numeric) {
         self.narrowing(expr, from, to);
-        if (from.shape, to.shape) == (Shape::Scalar, Shape::Scalar) {
+        if (from.shape, to.shape) == (Shape::Scalar, Shape::Scalar) && !to.scalar.is_float() {
             self.changed_constant(expr, to.scalar);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn narrowing(self, expr: Node<'a>, from: Numeric, to: Numeric) {
         let loss = if to.shape.components() < from.shape.components() {
             "drops components"
@@ -59,11 +59,12 @@ impl<'a> Lints<'_, 'a> {
         } else {
             return;
         };
-        self.report.warn(
-            Warning::Conversion,
-            expr.span,
-            format!("the implicit conversion from '{from}' to '{to}' {loss}"),
-        );
+        self.warn_of_loss(expr.span, from, to, loss);
+    }
+
+    #[cold]
+    fn warn_of_loss(self, span: Span, from: Numeric, to: Numeric, loss: &str) {
+        self.report.warn(Warning::Conversion, span, format!("the implicit conversion from '{from}' to '{to}' {loss}"));
     }
 
     /// A scalar constant whose value changes when it is implicitly converted to `to`.

@@ -14,6 +14,7 @@ use hilsa_syntax::ast::{self, ExpressionKind};
 
 pub use self::conversion::IGNORED_IN_COMPARISONS;
 pub use self::overflow::overflows;
+pub use self::parentheses::has_surprising_precedence;
 use super::body::Body;
 use super::report::Reporter;
 use crate::tree::Program;

@@ -13,6 +13,11 @@ pub(super) fn is_comparison(operator: ast::BinaryOperator) -> bool {
     matches!(operator, Less | LessEqual | Greater | GreaterEqual | Equal | NotEqual)
 }
 
+/// Whether [`Lints::precedence`] can have anything to say about an operator.
+pub fn has_surprising_precedence(operator: ast::BinaryOperator) -> bool {
+    matches!(operator, BitAnd | BitOr | BitXor | LogicalOr | ShiftLeft | ShiftRight)
+}
+
 /// The operands of a binary operation, as they were before it converted them.
 fn operands(expr: Node) -> Option<[Node; 2]> {
     let (ExprKind::Binary(_, left, right) | ExprKind::ShortCircuit(_, left, right)) = expr.kind else { return None };
@@ -24,12 +29,9 @@ fn operands(expr: Node) -> Option<[Node; 2]> {
 
 impl<'a> Lints<'_, 'a> {
     /// Looks at the last of `steps`, which joins `left` and `right`. `earlier` is the left operand of the step before.
-    #[inline]
+    #[inline(never)]
     pub fn precedence(self, steps: &[ast::Operation<'a>], [earlier, left, right]: [Node<'a>; 3]) {
         let Some((step, before)) = steps.split_last() else { return };
-        if !matches!(step.operator, BitAnd | BitOr | BitXor | LogicalOr | ShiftLeft | ShiftRight) {
-            return;
-        }
         let inner = [before.last(), last_operation(step.operand)].map(|inner| inner.map(|inner| inner.operator));
         let is_bitwise = |operator| matches!(operator, BitAnd | BitOr | BitXor) || is_comparison(operator);
         for (side, operator) in inner.into_iter().enumerate().filter_map(|(side, inner)| Some((side, inner?))) {

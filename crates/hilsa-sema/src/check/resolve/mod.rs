@@ -21,6 +21,9 @@ use crate::types::{
     Type, TypeId,
 };
 
+/// The modifiers that suit only some types.
+const CHECKED_MODIFIERS: Modifiers = ORIENTATION.union(NORMALIZATION).union(Modifiers::COHERENCE);
+
 pub struct TypeResolver<'u, 'a> {
     unit: &'u mut Unit<'a>,
     body: &'u mut Body<'a>,
@@ -34,7 +37,21 @@ impl<'a> Unit<'a> {
 
 impl<'a> TypeResolver<'_, 'a> {
     /// The type, with its own modifiers and those of any `typedef` that it names.
+    #[inline]
     pub fn ty(&mut self, written: &ast::Type<'a>) -> Checked<Qualified> {
+        match *written {
+            ast::Type { kind: TypeKind::Numeric(numeric), modifiers, pack_matrix: None, .. }
+                if !modifiers.intersects(CHECKED_MODIFIERS) && !self.unit.log.is_observed() =>
+            {
+                self.unit.budget.spend(1);
+                Ok(Qualified { ty: numeric_type(numeric, self.unit.settings.native_16bit_types), modifiers })
+            }
+            _ => self.any_type(written),
+        }
+    }
+
+    #[inline(never)]
+    fn any_type(&mut self, written: &ast::Type<'a>) -> Checked<Qualified> {
         self.unit.step(written.span)?;
         let mut qualified: Qualified = match written.kind {
             TypeKind::Void => TypeId::VOID.into(),
@@ -235,7 +252,6 @@ fn numeric_type(written: ast::NumericType, native_16bit_types: bool) -> TypeId {
         ScalarName::Uint => Scalar::Uint,
         ScalarName::Float => Scalar::Float,
         ScalarName::Double => Scalar::Double,
-        ScalarName::Half if native_16bit_types => Scalar::Float16,
         ScalarName::Half => Scalar::Half,
         ScalarName::Min10Float => Scalar::Min10Float,
         ScalarName::Min16Float => Scalar::Min16Float,
@@ -255,5 +271,5 @@ fn numeric_type(written: ast::NumericType, native_16bit_types: bool) -> TypeId {
         ast::Shape::Vector(length) => Shape::Vector(length.into()),
         ast::Shape::Matrix { rows, columns } => Shape::Matrix { rows: rows.into(), columns: columns.into() },
     };
-    TypeId::numeric(scalar, shape)
+    TypeId::numeric(if scalar == Scalar::Half && native_16bit_types { Scalar::Float16 } else { scalar }, shape)
 }
