@@ -1,6 +1,6 @@
 //! Runs each file under `tests/linking`. It is compiled once for each number that it compares `PART` with, by hilsa, by
 //! DXC and by the two in turn, and the libraries are linked. An `args` comment has the libraries' flags, a `|`, and the
-//! linker's. A file that expects both errors and values has the errors only where the compilers are mixed.
+//! linker's.
 
 use hilsa::{Error, FileSystem, Library, Options};
 use libtest_mimic::Trial;
@@ -34,7 +34,7 @@ fn run(case: &Case) -> Checked {
         let parts = [parts(case, Compiler::Hilsa, compiling)?, parts(case, Compiler::Dxc, compiling)?];
         for mix in MIXES {
             let chosen: Vec<_> = (0..parts[0].len()).map(|part| &parts[mix[part % 2] as usize][part][..]).collect();
-            check(case, mix, link(&chosen, linking))
+            check(case, link(&chosen, linking))
                 .map_err(|failure| format!("{configuration}, from {mix:?}: {}", failure.message().unwrap_or("")))?;
         }
     }
@@ -63,9 +63,8 @@ fn link(containers: &[&[u8]], flags: &str) -> Result<Vec<u8>, Error> {
     Ok(hilsa::link(&libraries.iter().collect::<Vec<_>>(), &options)?.object)
 }
 
-fn check(case: &Case, mix: [Compiler; 2], linked: Result<Vec<u8>, Error>) -> Checked {
-    let expected = if case.has_outputs() && mix[0] == mix[1] { &[] } else { &case.expected[..] };
-    let object = match (linked, expected) {
+fn check(case: &Case, linked: Result<Vec<u8>, Error>) -> Checked {
+    let object = match (linked, &case.expected[..]) {
         (Ok(object), []) => object,
         (Err(Error::Rejected(found)), expected)
             if found.len() == expected.len()

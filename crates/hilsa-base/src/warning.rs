@@ -110,6 +110,7 @@ warnings! {
     IgnoredPragmas = on("ignored-pragmas").within(Pragmas), "Text after `#pragma pack_matrix(…)`.";
     InlineAsm = on("inline-asm"), "DXC's name for what its back end finds: an unwritten `SV_Target`, an overridden or Direct3D 9 semantic, or a derivative of a wave's result.";
     IntegerOverflow = on("integer-overflow"), "`+`, `-` or `*` of signed constants wraps around, outside any call, list or `?:`.";
+    LinkedDebugInfo = on("linked-debug-info"), "`-Zi` is given to the linker, which keeps no lines or sources. It is never an error.";
     LiteralConversion = on("literal-conversion").within(Conversion), "`int n = 1.5;`";
     LiteralRange = on("literal-range"), "A number that becomes infinity or zero.";
     LogicalOpParentheses = on("logical-op-parentheses").within(Parentheses).except_in(Macros), "`a && b || c`, outside macros.";

@@ -124,7 +124,7 @@ impl Assembler<'_, '_> {
         let mut initializers = Vec::new();
         for root in &joined.symbols.roots {
             let function = joined.symbols.function(root.symbol);
-            let ty = joined.importers[root.symbol.library].ty(self.module, function.ty);
+            let ty = joined.function_type(self.module, root.symbol);
             let attributes = joined.attributes(self.module, root.symbol)?;
             let id = self.module.declare_function(root.name.clone(), ty, attributes);
             if self.is_library && (root.role == Role::Initializer || function.linkage == Linkage::Internal) {

@@ -22,7 +22,8 @@ pub struct Graph {
     pub order: Vec<usize>,
     /// Each block's position in `order`.
     pub ranks: Vec<u32>,
-    is_loop_header: Vec<bool>,
+    /// For the header of a loop, the rank of the last block that branches back to it.
+    last_latches: Vec<Option<u32>>,
 }
 
 impl Graph {
@@ -31,7 +32,7 @@ impl Graph {
         let starts: Vec<_> = [0].into_iter().chain(ends).collect();
         let count = starts.len() - 1;
         let mut graph =
-            Graph { starts, order: Vec::new(), ranks: vec![UNREACHED; count], is_loop_header: vec![false; count] };
+            Graph { starts, order: Vec::new(), ranks: vec![UNREACHED; count], last_latches: vec![None; count] };
         let (mut stack, mut is_seen) = (vec![(0, false)], vec![false; count]);
         while let Some((block, is_done)) = stack.pop() {
             if is_done {
@@ -47,10 +48,18 @@ impl Graph {
         for (rank, &block) in (0..).zip(&graph.order) {
             graph.ranks[block] = rank;
             for next in graph.successors(body, block) {
-                graph.is_loop_header[next] |= graph.ranks[next] != UNREACHED;
+                graph.last_latches[next] = (graph.ranks[next] != UNREACHED).then_some(rank);
             }
         }
         graph
+    }
+
+    /// The blocks in `order`, each with whether it may lie in a loop.
+    pub fn blocks(&self) -> impl Iterator<Item = (usize, bool)> {
+        (0..).zip(&self.order).scan(None, |last_latch, (rank, &block)| {
+            *last_latch = self.last_latches[block].max(*last_latch);
+            Some((block, Some(rank) <= *last_latch))
+        })
     }
 
     pub fn block_count(&self) -> usize {
@@ -154,7 +163,7 @@ impl<'g> Flow<'g> {
     /// Begins a block, and gives the values that arrive there, unless nothing leads to it. In a loop's header,
     /// `may_change` says which of them need a phi.
     pub fn enter(&mut self, draft: &mut Draft, block: usize, may_change: impl Fn(usize) -> bool) -> Option<Vec<Value>> {
-        let is_header = self.graph.is_loop_header.get(block) == Some(&true);
+        let is_header = matches!(self.graph.last_latches.get(block), Some(Some(_)));
         let edges = &mut self.edges[block];
         if edges.len() == 1 && !is_header && draft.body.take_back_jump(edges[0].branch) {
             return edges.pop().map(|edge| edge.values);

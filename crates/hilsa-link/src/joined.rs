@@ -9,7 +9,7 @@ use hilsa_dxil_format::opcode::Opcode;
 use rustc_hash::FxHashMap;
 
 use crate::import::Importer;
-use crate::library::Library;
+use crate::library::{Library, ROW_MAJOR_HOLDER, is_row_major_holder};
 use crate::resources::Resources;
 use crate::shape::{Shapes, VECTORS, is_leaf};
 use crate::symbols::{Symbol, Symbols};
@@ -76,6 +76,20 @@ impl<'l> Joined<'l> {
         *self.storage.entry(ty).or_insert(stored)
     }
 
+    /// The type that a function has in the output. That has no annotations, so it must show the orders of matrices.
+    pub fn function_type(&mut self, to: &mut Module, symbol: Symbol) -> Type {
+        let ty = self.importers[symbol.library].ty(to, self.symbols.function(symbol).ty);
+        let mut parts = to.kind(ty).parts().to_vec();
+        for position in self.symbols.row_major_references(symbol) {
+            let (pointee, space) = to.pointee(parts[position]);
+            if !is_row_major_holder(to, pointee) {
+                let holder = to.structure(ROW_MAJOR_HOLDER, &[pointee]);
+                parts[position] = to.pointer(holder, space);
+            }
+        }
+        to.intern_type(TypeKind::Function(parts))
+    }
+
     pub fn attributes(&self, to: &mut Module, symbol: Symbol) -> Result<AttributeList, Error> {
         let (table, list) =
             (&self.libraries[symbol.library].module.attributes, self.symbols.function(symbol).attributes);
@@ -88,7 +102,7 @@ impl<'l> Joined<'l> {
             return Ok(known);
         }
         let function = self.symbols.function(symbol);
-        let ty = self.importers[symbol.library].ty(to, function.ty);
+        let ty = self.function_type(to, symbol);
         let ty = self.storage(to, ty);
         // An overload is named after its struct, which is renamed if another library has one of that name.
         let payload = to.kind(ty).parts().iter().find_map(|&part| match *to.kind(part) {

@@ -13,6 +13,7 @@ mod check;
 mod describe;
 mod draft;
 mod flow;
+mod fold;
 mod import;
 mod inline;
 mod joined;
@@ -73,16 +74,17 @@ pub fn link(
     for module in [&mut code, &mut reflection] {
         state_requirements(module, config, requirements.flags, &tables);
     }
-    let bitcode = Bitcode { code: code.to_bitcode(), reflection: reflection.to_bitcode(), debug: None };
+    // A build that asks for a PDB gets one, with the code and its reflection but no lines.
+    let code_bits = code.to_bitcode();
+    let debug = config.debug_info.then(|| code_bits.clone());
+    let bitcode = Bitcode { code: code_bits, reflection: reflection.to_bitcode(), debug };
     let program = Program { config, code: &code, requirements: &requirements, root_signature, subobjects: &subobjects };
     Ok(shader_container(&program, &bitcode))
 }
 
 /// A function of the output, with all that it calls inlined.
 fn optimized_body(root: &Root, joined: &mut Joined, code: &mut Module, budget: &mut Budget) -> Result<Body, Error> {
-    let library = joined.libraries[root.symbol.library];
-    let function = &library.module.functions[root.symbol.function];
-    let ty = joined.importers[root.symbol.library].ty(code, function.ty);
+    let ty = joined.function_type(code, root.symbol);
     let mut body = inline::run(root, draft::Draft::new(code, ty, budget), joined)?;
     for _ in 0..MOST_ROUNDS {
         let before = body.instructions().len();

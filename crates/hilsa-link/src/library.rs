@@ -8,17 +8,21 @@ use hilsa_dxil_format::llvm::{Constant, FunctionId, Metadata, Module, Type, Type
 use hilsa_dxil_format::metadata::{
     self, COLUMNS, Element, EntryPoint, FieldAnnotation, ROW_MAJOR, ROWS, STREAMS, ShaderModel,
 };
+use rustc_hash::FxHashMap;
 
 /// The list of type annotations that has, for each function, a node for its result and one for each parameter.
 const FUNCTION_ANNOTATIONS: u32 = 1;
 /// The array in which DXC lists the functions that initialise statics.
 pub const INITIALIZERS: &str = "llvm.global_ctors";
+/// The struct in which hilsa passes row-major matrices by reference. DXC annotates the parameter instead.
+pub const ROW_MAJOR_HOLDER: &str = "struct.row_major";
 
 pub struct Library {
     pub name: String,
     pub(crate) module: Module,
     /// The module that describes the fields of buffers, unless it was stripped.
     reflection: Option<Module>,
+    function_annotations: FxHashMap<FunctionId, Metadata>,
     pub(crate) subobjects: Vec<Subobject>,
     /// The minor version of its shader model.
     pub(crate) model: u32,
@@ -45,7 +49,13 @@ impl Library {
         let reflection = parts.find(STATISTICS).map(|part| Module::declarations_from_bitcode(bitcode(part)?));
         let reflection = reflection.map(|module| module.ok_or_else(damaged)).transpose()?;
         let subobjects = parts.find(RUNTIME_DATA).map_or(Some(Vec::new()), subobjects).ok_or_else(damaged)?;
-        Ok(Library { name: name.to_owned(), module, reflection, subobjects, model: minor })
+        let of_function = |[function, list]: [Metadata; 2]| match module.decode(function) {
+            Some(Value::Function(id)) => Some((id, list)),
+            _ => None,
+        };
+        let function_annotations =
+            annotations(&module, metadata::TYPE_ANNOTATIONS, FUNCTION_ANNOTATIONS).filter_map(of_function).collect();
+        Ok(Library { name: name.to_owned(), module, reflection, function_annotations, subobjects, model: minor })
     }
 
     /// The module whose annotations describe the buffers.
@@ -53,21 +63,19 @@ impl Library {
         self.reflection.as_ref().unwrap_or(&self.module)
     }
 
-    /// For each function that takes row-major matrices by reference, which parameters those are. DXC annotates them,
-    /// and hilsa keeps all such matrices by columns.
-    pub(crate) fn row_major_references(&self) -> impl Iterator<Item = (FunctionId, Vec<usize>)> {
-        let module = &self.module;
-        let is_row_major = |&(_, (&ty, &annotation)): &(usize, (&Type, &Metadata))| {
-            let [_, field] = module.decode(annotation);
-            let matrix = module.decode::<FieldAnnotation>(field).matrix.filter(|it| it.rows > 1 && it.columns > 1);
-            matches!(module.kind(ty), TypeKind::Pointer(..)) && matrix.is_some_and(|it| it.orientation == ROW_MAJOR)
+    /// Where a function takes row-major matrices by reference, as positions among the parts of its type.
+    pub(crate) fn row_major_references(&self, function: FunctionId) -> impl Iterator<Item = usize> {
+        let (module, annotations) = (&self.module, self.function_annotations.get(&function));
+        let annotations = annotations.map_or(&[][..], |&list| module.tuple(list));
+        let is_annotated = |position: usize| {
+            let [_, field] = module.decode(*annotations.get(position)?);
+            let matrix = module.decode::<FieldAnnotation>(field).matrix?;
+            Some(matrix.rows > 1 && matrix.columns > 1 && matrix.orientation == ROW_MAJOR)
         };
-        let annotated = annotations(module, metadata::TYPE_ANNOTATIONS, FUNCTION_ANNOTATIONS);
-        annotated.filter_map(move |[function, annotations]| {
-            let Value::Function(id) = module.decode::<Option<Value>>(function)? else { return None };
-            let parameters = module.kind(module.functions[id].ty).parts().iter().zip(module.tuple(annotations));
-            let found: Vec<_> = parameters.enumerate().filter(is_row_major).map(|(index, _)| index).collect();
-            (!found.is_empty()).then_some((id, found))
+        let parts = module.kind(module.functions[function].ty).parts().iter().enumerate();
+        parts.filter_map(move |(position, &ty)| {
+            let &TypeKind::Pointer(pointee, _) = module.kind(ty) else { return None };
+            (is_row_major_holder(module, pointee) || is_annotated(position)?).then_some(position)
         })
     }
 
@@ -87,6 +95,11 @@ impl Library {
         };
         list.into_iter().flat_map(parts).filter_map(function).collect()
     }
+}
+
+/// Structs of one name are told apart by numbers after a dot.
+pub fn is_row_major_holder(module: &Module, ty: Type) -> bool {
+    module.as_struct(ty).0.strip_prefix(ROW_MAJOR_HOLDER).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// The pairs of a struct or function and its annotation, from the list of named metadata that starts with a tag.

@@ -169,19 +169,19 @@ impl<'l> Symbols<'l> {
     fn follow_calls(&mut self, config: &Config, report: &mut impl FnMut(Error)) -> Vec<&'l Library> {
         let mut is_reached = vec![false; self.libraries.len()];
         let mut stack: Vec<_> = self.roots.iter().map(|root| root.symbol).collect();
-        let (mut seen, mut row_major) = (FxHashSet::default(), FxHashMap::default());
-        for (library, own) in self.libraries.iter().enumerate() {
-            row_major.extend(own.row_major_references().map(|(function, it)| (Symbol { library, function }, it)));
-        }
+        let mut seen = FxHashSet::default();
         while let Some(callee) = stack.pop() {
             if !seen.insert(callee) {
                 continue;
             }
-            self.compare_matrix_orders(callee, &row_major, config).unwrap_or_else(&mut *report);
             let Some(symbol @ Symbol { library, .. }) = self.definition(callee) else {
                 self.explain_missing(callee, config).map(&mut *report);
                 continue;
             };
+            if !self.row_major_references(callee).eq(self.row_major_references(symbol)) {
+                let name = unmangled(&self.function(callee).name);
+                report(error::link_other_type(name, self.library_name(callee), self.library_name(symbol)));
+            }
             if !std::mem::replace(&mut is_reached[library], true) {
                 let own =
                     self.libraries[library].initializers().into_iter().map(|function| Symbol { library, function });
@@ -200,22 +200,8 @@ impl<'l> Symbols<'l> {
             .collect()
     }
 
-    /// Both sides of a call must keep a matrix in one order. The output has no annotations to tell a later link.
-    fn compare_matrix_orders(
-        &self,
-        callee: Symbol,
-        row_major: &FxHashMap<Symbol, Vec<usize>>,
-        config: &Config,
-    ) -> Result<(), Error> {
-        let (name, own) = (unmangled(&self.function(callee).name), row_major.get(&callee));
-        match self.definition(callee) {
-            Some(definition) if row_major.get(&definition) != own => {
-                Err(error::link_other_type(name, self.library_name(callee), self.library_name(definition)))
-            }
-            Some(_) if own.is_none() || self.roots.iter().all(|root| root.symbol != callee) => Ok(()),
-            _ if own.is_none() || config.profile.stage != Stage::Library => Ok(()),
-            _ => Err(error::link_unsupported_flag(format_args!("in a library, the row-major reference of '{name}'"))),
-        }
+    pub fn row_major_references(&self, symbol: Symbol) -> impl Iterator<Item = usize> {
+        self.libraries[symbol.library].row_major_references(symbol.function)
     }
 
     /// `None` where the output is a library, and may leave the function for a later link.

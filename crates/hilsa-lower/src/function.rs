@@ -43,6 +43,8 @@ pub struct Instances {
     queue: Vec<(Instance, FunctionId)>,
     /// The imports and `[noinline]` functions that have been called.
     pub linked: FxHashMap<tree::FunctionId, FunctionId>,
+    /// The struct in which each type of row-major matrices is passed to those.
+    pub holders: FxHashMap<Type, Type>,
 }
 
 /// The regions that `break` and `continue` leave.

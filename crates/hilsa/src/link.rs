@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use hilsa_base::{Config, Diagnostics, Names, Reported, SourceMap, Span, error};
+use hilsa_base::{Config, Diagnostics, Names, Reported, SourceMap, Span, Warning, error};
 use hilsa_syntax::WarningPragmas;
 
 use crate::back_end::{BackEnd, dxil_output};
 use crate::options::{Product, WarningFlags};
 use crate::report::Reporter;
-use crate::{Error, Options, Output, catch_panic};
+use crate::{Diagnostic, Error, Options, Output, Severity, catch_panic};
 
 /// A DXIL library from hilsa or DXC, read once for any number of [links](link), on any threads.
 pub struct Library(hilsa_link::Library);
@@ -59,7 +59,6 @@ fn run(libraries: &[&Library], options: &Options, diagnostics: &mut Diagnostics)
         (options.back_end == BackEnd::Spirv, "-spirv"),
         (options.product != Product::Shader, "-P, --emit or a rootsig profile"),
         (options.reflects, "--reflect"),
-        (config.debug_info, "-Zi"),
         (dxil.root_signature_macro.is_some(), "-rootsig-define"),
         (dxil.binding_table_macro.is_some() || !dxil.binding_table.is_empty(), "a binding table"),
     ];
@@ -78,10 +77,21 @@ fn run(libraries: &[&Library], options: &Options, diagnostics: &mut Diagnostics)
         let listing = crate::disassemble(&output.object);
         output.listing = listing.map_err(|_| diagnostics.error(Span::NONE, error::listing_too_long()))?;
     }
+    if config.debug_info {
+        let message = "the linker keeps no lines or sources, so a debugger will show only the linked code";
+        diagnostics.warning(Warning::LinkedDebugInfo, Span::NONE, message);
+        // DXC links under `-Zi -WX`.
+        let as_warning = |diagnostic| Diagnostic { severity: Severity::Warning, ..diagnostic };
+        output.warnings = report(diagnostics, &options.warnings).into_iter().map(as_warning).collect();
+    }
     Ok(output)
 }
 
 fn rejection(diagnostics: &Diagnostics, flags: &WarningFlags) -> Error {
+    Error::Rejected(report(diagnostics, flags))
+}
+
+fn report(diagnostics: &Diagnostics, flags: &WarningFlags) -> Vec<Diagnostic> {
     let (sources, names, pragmas) = (&SourceMap::default(), &Names::default(), &WarningPragmas::default());
-    Error::Rejected(Reporter { sources, names, flags, pragmas }.report(diagnostics))
+    Reporter { sources, names, flags, pragmas }.report(diagnostics)
 }

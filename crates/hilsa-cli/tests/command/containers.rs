@@ -164,6 +164,9 @@ fn libraries_are_linked_from_files_that_are_sources() {
     let listing = project.succeed(&format!("{link} a.dxil;b.dxil"));
     assert!(String::from_utf8_lossy(&listing).contains("float 2.0"));
     assert_eq!(project.succeed(&format!("{link} a.dxil;b.dxil -setprivate secret -getprivate -")), b"odd");
+    let debugged = project.run(&format!("{link} a.dxil;b.dxil -Zi -WX -Fd linked.pdb -Fo linked.dxil"));
+    assert!(debugged.status.success() && String::from_utf8_lossy(&debugged.stderr).contains("keeps no lines"));
+    assert!(project.read("linked.pdb").starts_with(b"Microsoft C/C++ MSF"));
     for (rest, reason) in [
         ("a.dxil", "gain"),
         ("a.dxil;absent", "cannot read 'absent'"),

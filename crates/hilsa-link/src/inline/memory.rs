@@ -37,6 +37,12 @@ impl Pointer {
         Pointer { base, offset: 0, terms: SmallVec::new(), is_non_uniform: false }
     }
 
+    /// The memory and the offset of the leaf that lies some leaves after it, if that is fixed.
+    fn fixed_leaf(&self, after: u64) -> Option<(Value, u64)> {
+        let Base::Memory(base) = self.base else { return None };
+        self.terms.is_empty().then_some((base, self.offset.saturating_add(after)))
+    }
+
     fn is_at_start(&self) -> bool {
         self.offset == 0 && self.terms.is_empty()
     }
@@ -56,6 +62,12 @@ impl Inliner<'_, '_> {
         self.draft.spend(8 + pointer.terms.len())?;
         self.pointers.push(pointer);
         Ok(Item::Pointer(self.pointers.len() as u32 - 1))
+    }
+
+    pub(super) fn variable(&mut self, ty: Type) -> Result<Item, Error> {
+        let variable = self.draft.allocate(ty);
+        self.constants.declare(variable);
+        self.keep(Pointer::to(Base::Memory(variable)))
     }
 
     pub(super) fn global(&mut self, library: usize, global: GlobalId) -> Result<Item, Error> {
@@ -184,7 +196,11 @@ impl Inliner<'_, '_> {
     /// A pointer as a value of a pointer type, for what is not taken apart.
     pub(super) fn pointer_value(&mut self, item: Item, ty: Type) -> Result<Value, Error> {
         let (wanted, space) = self.draft.module.pointee(ty);
-        let (address, found) = self.address(self.pointer(item)?, wanted)?;
+        let pointer = self.pointer(item)?;
+        if let Base::Memory(base) = pointer.base {
+            self.constants.forget(base);
+        }
+        let (address, found) = self.address(pointer, wanted)?;
         match self.draft.module.pointee(self.draft.type_of(address)).1 == space {
             true if found == wanted => Ok(address),
             true => Ok(self.draft.emit(Operation::Cast(Cast::Bits), ty, &[address])),
@@ -220,6 +236,11 @@ impl Inliner<'_, '_> {
 
     pub(super) fn load_leaves(&mut self, pointer: Item, types: &[Type], is_volatile: bool) -> Result<Leaves, Error> {
         let load = |(after, &ty): (u64, &Type)| {
+            let place = self.pointer(pointer)?.fixed_leaf(after).filter(|_| !is_volatile && !self.is_in_loop);
+            let known = place.and_then(|(base, offset)| self.constants.load(base, offset));
+            if let Some(constant) = known.filter(|&constant| self.draft.type_of(constant) == ty) {
+                return Ok(constant);
+            }
             let (address, stored) = self.leaf_address(pointer, after, ty)?;
             let access = Access { is_volatile, ..self.draft.access(stored) };
             let value = self.draft.emit(Operation::Load(access), stored, &[address]);
@@ -229,7 +250,13 @@ impl Inliner<'_, '_> {
     }
 
     pub(super) fn store(&mut self, pointer: Item, leaves: &[Value], is_volatile: bool) -> Result<(), Error> {
+        let start = self.pointer(pointer)?;
         for (after, &leaf) in (0..).zip(leaves) {
+            match (start.fixed_leaf(after), start.base) {
+                (Some((base, offset)), _) => self.constants.store(base, offset, leaf),
+                (None, Base::Memory(base)) => self.constants.forget(base),
+                (None, Base::Resource(..)) => {}
+            }
             let (address, stored) = self.leaf_address(pointer, after, self.draft.type_of(leaf))?;
             let (access, value) = (Access { is_volatile, ..self.draft.access(stored) }, self.bits_as(leaf, stored));
             self.draft.emit(Operation::Store(access), Type::VOID, &[address, value]);

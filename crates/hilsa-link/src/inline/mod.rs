@@ -3,8 +3,11 @@
 //! - Values are leaves. A vector or matrix is whole only where it is passed to what is not inlined.
 //! - Each load and store is of a leaf, through one `getelementptr` from the start of its variable.
 //! - A resource's handle comes from `createHandle`, with its position among the used resources for an id.
+//!
+//! It folds constants as it goes, so that most of the code that they rule out is never copied.
 
 mod calls;
+mod constants;
 mod memory;
 mod values;
 
@@ -14,10 +17,12 @@ use hilsa_dxil_format::llvm::{
 };
 use smallvec::SmallVec;
 
+use self::constants::Constants;
 use self::memory::Pointer;
 use self::values::{Item, Leaves};
 use crate::draft::Draft;
 use crate::flow::{Flow, Graph, as_block, incoming};
+use crate::fold;
 use crate::joined::Joined;
 use crate::shape::{self, constant_bits, is_leaf};
 use crate::symbols::{Role, Root, Symbol};
@@ -36,6 +41,9 @@ struct Inliner<'a, 'l> {
     pointers: Vec<Pointer>,
     /// The functions that are being copied, from the outermost.
     callers: Vec<Symbol>,
+    constants: Constants,
+    /// Whether the code that is being copied may lie in a loop, its own or a caller's.
+    is_in_loop: bool,
 }
 
 /// One copy of a library's function.
@@ -57,7 +65,8 @@ enum Ending {
 
 pub fn run(root: &Root, draft: Draft, joined: &mut Joined) -> Result<Body, Error> {
     let symbols = joined.symbols;
-    let mut inliner = Inliner { draft, joined, leaves: Vec::new(), pointers: Vec::new(), callers: Vec::new() };
+    let (leaves, pointers, callers, constants) = Default::default();
+    let mut inliner = Inliner { draft, joined, leaves, pointers, callers, constants, is_in_loop: false };
     if matches!(root.role, Role::Entry | Role::PatchConstants) {
         for &initializer in symbols.initializers.iter().filter(|it| it.library != root.symbol.library) {
             inliner.function(initializer, Vec::new(), Ending::Continue)?;
@@ -81,8 +90,9 @@ impl<'l> Inliner<'_, 'l> {
         let (result, parameters) = self.joined.libraries[library].module.signature(function.ty);
         let mut frame = Frame { library, body, parameters, arguments, items: vec![None; body.instructions().len()] };
         let (result, graph) = (self.ty(&frame, result), Graph::new(body));
-        let mut flow = Flow::new(&graph);
-        for &block in &graph.order {
+        let (mut flow, is_called_in_loop) = (Flow::new(&graph), self.is_in_loop);
+        for (block, is_in_loop) in graph.blocks() {
+            self.is_in_loop = is_in_loop || is_called_in_loop;
             let (phis, rest) = graph.instructions(body, block);
             if block != 0 {
                 let Some(values) = flow.enter(&mut self.draft, block, |_| true) else { continue };
@@ -100,6 +110,7 @@ impl<'l> Inliner<'_, 'l> {
         let results = flow.enter(&mut self.draft, graph.block_count(), |_| true);
         flow.finish(&mut self.draft)?;
         self.callers.pop();
+        self.is_in_loop = is_called_in_loop;
         if results.is_none() && ending == Ending::Continue {
             // The function never returns, so the caller's next instructions go in a block that nothing reaches.
             self.draft.block = self.draft.body.begin_block();
@@ -133,13 +144,15 @@ impl<'l> Inliner<'_, 'l> {
                 let value = item.map(|item| self.whole(item, result)).transpose()?;
                 self.draft.emit(operation, Type::VOID, value.as_slice());
             }
-            (operation, _) => {
-                let (mut copied, mut targets) = (Leaves::new(), SmallVec::<[_; 2]>::new());
-                for &operand in operands {
-                    let Some(target) = as_block(operand) else {
-                        copied.push(self.leaf(frame, operand)?);
-                        continue;
-                    };
+            (mut operation, _) => {
+                let (mut copied, mut targets) = (Leaves::from_slice(operands), SmallVec::<[_; 2]>::new());
+                for operand in copied.iter_mut().filter(|operand| as_block(**operand).is_none()) {
+                    *operand = self.leaf(frame, *operand)?;
+                }
+                if let Some(target) = fold::known_target(self.draft.module, operation, &copied) {
+                    (operation, copied) = (Operation::Branch, Leaves::from_slice(&[target]));
+                }
+                for target in copied.iter().filter_map(|&operand| as_block(operand)) {
                     let mut values = Vec::new();
                     for phi in graph.instructions(frame.body, target).0 {
                         let (value, ty) =
@@ -147,11 +160,10 @@ impl<'l> Inliner<'_, 'l> {
                         let ty = self.ty(frame, ty);
                         values.extend(self.defined_leaves(frame, value, ty)?);
                     }
-                    copied.push(operand);
                     targets.push(values);
                 }
                 let branch = flow.branch(&mut self.draft, operation, &copied, targets)?;
-                if flow.is_decision_or_back_edge(block, operands) {
+                if copied.len() == operands.len() && flow.is_decision_or_back_edge(block, operands) {
                     self.copy_attachments(frame, position, branch)?;
                 }
             }
@@ -200,7 +212,7 @@ impl<'l> Inliner<'_, 'l> {
             }
             Operation::Alloca(_) => {
                 let stored = self.joined.storage(self.draft.module, ty);
-                Item::Whole(self.draft.allocate(self.draft.module.pointee(stored).0))
+                self.variable(self.draft.module.pointee(stored).0)?
             }
             Operation::GetElementPtr(_) => {
                 let is_marked = frame.body.attachments(position as u32).any(|it| it.0 == Attachment::NON_UNIFORM);
@@ -232,7 +244,7 @@ impl<'l> Inliner<'_, 'l> {
             if operation == Operation::Select && copied[..2].iter().any(|&it| self.draft.type_of(it) != ty) {
                 return Err(error::link_damaged_code());
             }
-            return Ok(Item::Whole(self.draft.emit(operation, ty, &copied[..operands.len()])));
+            return Ok(Item::Whole(self.draft.emit_folded(operation, ty, &copied[..operands.len()])));
         }
         let types = self.joined.shapes.leaves(self.draft.module, ty)?;
         let mut columns: Vec<_> =
@@ -246,7 +258,7 @@ impl<'l> Inliner<'_, 'l> {
             return Err(error::link_unsupported_code());
         }
         let lane = |(lane, &ty): (usize, &Type)| {
-            self.draft.emit(operation, ty, &columns.iter().map(|column| column[lane]).collect::<Leaves>())
+            self.draft.emit_folded(operation, ty, &columns.iter().map(|column| column[lane]).collect::<Leaves>())
         };
         let lanes: Leaves = types.iter().enumerate().map(lane).collect();
         Ok(self.parts(&lanes))

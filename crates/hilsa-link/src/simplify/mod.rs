@@ -8,7 +8,6 @@
 //!
 //! It leaves the instructions that are no longer used for [`sweep`](crate::sweep).
 
-mod fold;
 mod variables;
 
 use hilsa_base::{Error, error};
@@ -18,7 +17,7 @@ use smallvec::SmallVec;
 use self::variables::Variables;
 use crate::draft::Draft;
 use crate::flow::{Flow, Graph, as_block, incoming};
-use crate::shape::constant_bits;
+use crate::fold;
 
 type Operands = SmallVec<[Value; 20]>;
 
@@ -122,7 +121,7 @@ impl Simplifier<'_> {
         let destination = || sole_destination(self.source, self.graph, &self.destinations, block);
         let destination = (operands.len() > 1).then(destination).flatten();
         let destination = destination.map(|target| Value::Block(Label::from_u32(target as u32)));
-        if let Some(target) = self.known_target(operation, &operands).or(destination) {
+        if let Some(target) = fold::known_target(self.draft.module, operation, &operands).or(destination) {
             (operation, operands) = (Operation::Branch, Operands::from_slice(&[target]));
         }
         let mut targets = SmallVec::<[_; 2]>::new();
@@ -142,27 +141,6 @@ impl Simplifier<'_> {
             self.copy_attachments(position, branch);
         }
         Ok(())
-    }
-
-    fn known_target(&self, operation: Operation, operands: &[Value]) -> Option<Value> {
-        let bits = |value| constant_bits(self.draft.module, value);
-        match (operation, operands) {
-            (Operation::Branch, &[if_true, if_false, condition]) => {
-                bits(condition).map(|truth| if truth != 0 { if_true } else { if_false })
-            }
-            (Operation::Switch, &[selector, default, ref cases @ ..]) => {
-                let selector = Some(bits(selector)?);
-                Some(
-                    cases
-                        .as_chunks()
-                        .0
-                        .iter()
-                        .find(|&&[case, _]| bits(case) == selector)
-                        .map_or(default, |case| case[1]),
-                )
-            }
-            _ => None,
-        }
     }
 
     fn is_undefined(&self, value: Value) -> bool {

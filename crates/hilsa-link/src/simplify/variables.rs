@@ -7,7 +7,7 @@ use hilsa_dxil_format::llvm::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Simplifier, fold};
+use super::Simplifier;
 use crate::draft::Draft;
 use crate::flow::Graph;
 use crate::shape::{constant_bits, constant_part, defined, is_leaf, sequence};
@@ -228,9 +228,7 @@ impl Simplifier<'_> {
     }
 
     fn integer(&mut self, operator: Binary, operands: [Value; 2]) -> Value {
-        let operation = Operation::Binary(operator, MathFlags::NONE);
-        fold::fold(&mut self.draft, operation, Type::I32, &operands)
-            .unwrap_or_else(|| self.draft.emit(operation, Type::I32, &operands))
+        self.draft.emit_folded(Operation::Binary(operator, MathFlags::NONE), Type::I32, &operands)
     }
 
     /// What a table holds at a constant address.

@@ -1,13 +1,15 @@
 //! Functions that stay functions: a library's exports and imports, and those that are `[noinline]`.
 //!
 //! They take their arguments as DXC's do. On Vulkan each is a pointer to a copy. On DXIL only `this`, structs, arrays
-//! and what is `out` are, and a struct or array comes back through a pointer that precedes the parameters.
+//! and what is `out` are, and a struct or array comes back through a pointer that precedes the parameters. A matrix behind
+//! a pointer lies in its declared order.
 
+use hilsa_base::config::MatrixOrder;
 use hilsa_base::target::CallingConvention;
 use hilsa_base::{Stage, Warning, error};
-use hilsa_ir::{Context, GlobalKind, Linkage, Op, Root, Value, Values};
+use hilsa_ir::{Context, Field, GlobalKind, Linkage, Op, Root, Struct, Type, Value, Values};
 use hilsa_sema::tree::{AttributeKind, Function, FunctionId, Variable};
-use hilsa_sema::types::{Modifiers, TypeId};
+use hilsa_sema::types::{Modifiers, TypeId, matrix_order};
 
 use crate::Unit;
 use crate::function::Lowerer;
@@ -32,6 +34,18 @@ impl Unit<'_> {
 
     fn has_result_pointer(&self, function: &Function) -> bool {
         self.rules.code.calls == CallingConvention::Values && self.program.types.is_aggregate(function.result)
+    }
+
+    /// The struct in which row-major matrices are passed, since only a field can have an order. The linker knows it by
+    /// its name.
+    fn row_major_holder(&mut self, context: &mut Context, ty: TypeId, modifiers: Modifiers) -> Option<Type> {
+        let (held, order) = (self.types.get(context, ty), matrix_order(modifiers));
+        let matrix = context.types.flatten_arrays(held).0;
+        let has_orders = matrix.is_matrix() && matrix.rows().min(matrix.lanes()) > 1;
+        let holder =
+            || Struct { name: "row_major".to_owned(), fields: vec![Field { order, ..Field::new("rows", held) }] };
+        (has_orders && order == MatrixOrder::RowMajor && self.rules.code.calls == CallingConvention::Values)
+            .then(|| *self.instances.holders.entry(held).or_insert_with(|| context.types.add_struct(holder())))
     }
 
     fn reserve_linked(
@@ -88,11 +102,13 @@ impl Lowerer<'_, '_> {
     /// Makes the body that takes a linked function's parameters, and hands them to the function itself.
     fn wrap(&mut self, source: FunctionId, this: Option<TypeId>) {
         let function = &self.unit.program.functions[source];
-        let mut arguments: Vec<Place> = this.map(|ty| self.pointer_parameter(ty)).into_iter().collect();
-        let result = self.unit.has_result_pointer(function).then(|| self.pointer_parameter(function.result));
+        let mut arguments: Vec<Place> =
+            this.map(|ty| self.pointer_parameter(ty, Modifiers::empty())).into_iter().collect();
+        let result =
+            self.unit.has_result_pointer(function).then(|| self.pointer_parameter(function.result, function.modifiers));
         for (index, parameter) in function.parameters().iter().enumerate() {
             let place = if self.unit.is_passed_by_pointer(parameter) {
-                self.pointer_parameter(parameter.ty)
+                self.pointer_parameter(parameter.ty, parameter.modifiers)
             } else {
                 let ty = self.ty(parameter.ty);
                 Place::value(self.parameter(ty), parameter.ty)
@@ -107,10 +123,29 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn pointer_parameter(&mut self, ty: TypeId) -> Place {
-        let pointee = self.ty(ty);
-        let pointer = self.builder.context.types.pointer(pointee);
-        Place::pointer(self.parameter(pointer), ty)
+    fn pointer_parameter(&mut self, ty: TypeId, modifiers: Modifiers) -> Place {
+        let parameter = |lowerer: &mut Self, pointee| {
+            let pointer = lowerer.builder.context.types.pointer(pointee);
+            lowerer.parameter(pointer)
+        };
+        self.passed_memory(ty, modifiers, parameter).1
+    }
+
+    /// The pointer that crosses a call, which `make` gives for its pointee, and the place of the `ty` behind it.
+    fn passed_memory(
+        &mut self,
+        ty: TypeId,
+        modifiers: Modifiers,
+        make: impl FnOnce(&mut Self, Type) -> Value,
+    ) -> (Value, Place) {
+        let holder = self.unit.row_major_holder(self.builder.context, ty, modifiers);
+        let pointee = holder.unwrap_or_else(|| self.ty(ty));
+        let pointer = make(self, pointee);
+        (pointer, Place::pointer(holder.map_or(pointer, |_| self.builder.field(pointer, 0)), ty))
+    }
+
+    fn passed_variable(&mut self, ty: TypeId, modifiers: Modifiers) -> (Value, Place) {
+        self.passed_memory(ty, modifiers, |lowerer, pointee| lowerer.builder.variable(pointee))
     }
 
     /// Whether the function is `[noinline]`, and copies of these arguments will do for it.
@@ -167,25 +202,28 @@ impl Lowerer<'_, '_> {
             let parameter = index.checked_sub(first).map(|index| &parameters[index]);
             let mut operand = self.load(argument);
             if parameter.is_none_or(|parameter| self.unit.is_passed_by_pointer(parameter)) {
-                operand = self.temporary(operand);
+                let modifiers = parameter.map_or(Modifiers::empty(), |parameter| parameter.modifiers);
+                let (pointer, copy) = self.passed_variable(argument.ty, modifiers);
+                self.store(&copy, std::mem::replace(&mut operand, pointer));
                 if parameter.map_or(writes_this, |parameter| parameter.modifiers.contains(Modifiers::OUT)) {
-                    copies.push((argument, operand));
+                    copies.push((argument, copy));
                 }
             }
             operands.push(operand);
         }
-        let result = self.unit.has_result_pointer(function).then(|| self.new_variable(function.result));
-        if let Some(Place { kind: PlaceKind::Pointer(pointer), .. }) = result {
+        let result =
+            self.unit.has_result_pointer(function).then(|| self.passed_variable(function.result, function.modifiers));
+        if let Some((pointer, _)) = result {
             operands.insert(first, pointer);
         }
         let known = self.unit.instances.linked.get(&source).copied();
         let callee = known.unwrap_or_else(|| self.declare_callee(source, this, &operands));
         let value = self.builder.emit(Op::Call(callee), self.unit.functions[callee].result, &operands);
         for (argument, copy) in copies {
-            let value = self.builder.load(copy);
+            let value = self.load(&copy);
             self.store(argument, value);
         }
-        result.map_or(value, |result| self.load(&result))
+        result.map_or(value, |(_, result)| self.load(&result))
     }
 
     fn declare_callee(&mut self, source: FunctionId, this: Option<TypeId>, operands: &[Value]) -> hilsa_ir::FunctionId {

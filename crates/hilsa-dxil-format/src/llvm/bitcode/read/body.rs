@@ -9,12 +9,13 @@ use crate::llvm::*;
 struct BodyReader<'a> {
     reader: &'a mut Reader,
     body: Body,
-    function_type: Type,
-    /// The function's constants, and then its instructions that have results.
+    /// The function's arguments, its constants, and then its instructions that have results.
     locals: Vec<Value>,
+    /// The type of each, as far as they have been read.
+    local_types: Vec<Type>,
     local_metadata: Vec<Metadata>,
-    /// The operands that were used before their definitions, with the types that they were said to have.
-    forward_references: Vec<(Value, Type)>,
+    /// The numbers that were used before their definitions, with the types that they were said to have.
+    forward_references: Vec<(u64, Type)>,
 
     /// The code of the current instruction's record, what is left of its fields, and its operands so far.
     code: u32,
@@ -26,10 +27,12 @@ struct BodyReader<'a> {
 
 impl Reader {
     pub(super) fn body(&mut self, function: FunctionId, block: &Block) -> Option<Body> {
-        let function_type = self.module.functions[function].ty;
-        let first_constant = self.values.len() + self.module.signature(function_type).1.len();
-        let mut locals = self.constants(block, first_constant)?;
-        let own = (first_constant + locals.len()) as u32;
+        let mut local_types = self.module.signature(self.module.functions[function].ty).1.to_vec();
+        let mut locals: Vec<_> = (0..local_types.len() as u32).map(Value::Argument).collect();
+        let constants = self.constants(block, self.values.len() + locals.len())?;
+        local_types.extend(constants.iter().map(|&constant| self.module.type_of(constant)));
+        locals.extend(constants);
+        let own = (self.values.len() + locals.len()) as u32;
 
         // An operand may be defined later than its use, so results and blocks are counted first.
         let mut body = Body::with_capacity(block.records().count());
@@ -42,8 +45,8 @@ impl Reader {
         BodyReader {
             reader: self,
             body,
-            function_type,
             locals,
+            local_types,
             local_metadata,
             forward_references,
             code,
@@ -88,12 +91,14 @@ impl<'a> BodyReader<'a> {
                     let has_result = self.reader.has_result(code, fields).filter(|&has| has == (ty != Type::VOID))?;
                     self.body.push(operation, ty, &self.operands);
                     self.own += u32::from(has_result);
+                    self.local_types.extend(has_result.then_some(ty));
                 }
             }
         }
         self.names_and_attachments(block)?;
         let is_whole = self.body.instructions.last()?.operation.is_terminator();
-        (is_whole && self.forward_references.iter().all(|&(value, ty)| self.type_of(value) == ty)).then_some(self.body)
+        (is_whole && self.forward_references.iter().all(|&(number, ty)| self.type_of(number) == Some(ty)))
+            .then_some(self.body)
     }
 
     fn names_and_attachments(&mut self, block: &Block) -> Option<()> {
@@ -116,20 +121,19 @@ impl<'a> BodyReader<'a> {
         Some(())
     }
 
-    fn parameters(&self) -> &[Type] {
-        self.reader.module.signature(self.function_type).1
+    /// `None` for a value that has not been defined yet.
+    #[inline]
+    fn type_of(&self, number: u64) -> Option<Type> {
+        match number.checked_sub(self.reader.values.len() as u64) {
+            Some(local) => at(&self.local_types, local),
+            None => at(&self.reader.values, number).map(|value| self.reader.module.type_of(value)),
+        }
     }
 
-    fn type_of(&self, value: Value) -> Type {
-        self.body.type_of(&self.reader.module, self.parameters(), value)
-    }
-
+    #[inline]
     fn value(&self, number: u64) -> Option<Value> {
-        let Some(local) = number.checked_sub(self.reader.values.len() as u64) else {
-            return at(&self.reader.values, number);
-        };
-        let after_arguments = local.checked_sub(self.parameters().len() as u64);
-        after_arguments.map_or(Some(Value::Argument(local as u32)), |index| at(&self.locals, index))
+        let values = &self.reader.values;
+        at(values, number).or_else(|| at(&self.locals, number - values.len() as u64))
     }
 
     fn block(&self, number: u64) -> Option<Value> {
@@ -158,13 +162,16 @@ impl<'a> BodyReader<'a> {
     }
 
     /// Reads an operand and gives its type, or void for a forward reference whose type the record does not state.
+    #[inline]
     fn operand(&mut self) -> Option<Type> {
         let number = self.relative()?;
         let value = self.value(number)?;
-        let ty = match (number < self.own.into(), states_type(self.code, self.operands.len())) {
-            (true, _) => self.type_of(value),
-            (false, true) => self.type_field().inspect(|&ty| self.forward_references.push((value, ty)))?,
-            (false, false) => Type::VOID,
+        let ty = match self.type_of(number) {
+            Some(ty) => ty,
+            None if states_type(self.code, self.operands.len()) => {
+                self.type_field().inspect(|&ty| self.forward_references.push((number, ty)))?
+            }
+            None => Type::VOID,
         };
         self.operands.push(value);
         Some(ty)

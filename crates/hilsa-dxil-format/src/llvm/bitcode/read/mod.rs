@@ -51,7 +51,8 @@ impl Module {
 }
 
 fn text(fields: &[u64]) -> String {
-    String::from_utf8_lossy(&fields.iter().map(|&byte| byte as u8).collect::<Vec<_>>()).into_owned()
+    let text = String::from_utf8(fields.iter().map(|&byte| byte as u8).collect());
+    text.unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into_owned())
 }
 
 fn at<T: Copy>(items: &[T], number: u64) -> Option<T> {

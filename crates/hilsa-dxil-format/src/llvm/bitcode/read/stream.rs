@@ -17,7 +17,7 @@ const MAX_DEPTH: u32 = 3;
 pub struct Block {
     pub id: u32,
     /// The code of each record, and where its fields lie.
-    records: Vec<(u32, Range<usize>)>,
+    records: Vec<(u32, Range<u32>)>,
     fields: Vec<u64>,
     pub blocks: Vec<Block>,
 }
@@ -25,7 +25,7 @@ pub struct Block {
 impl Block {
     /// The code and the fields of each record.
     pub fn records(&self) -> impl Iterator<Item = (u32, &[u64])> {
-        self.records.iter().map(|(code, range)| (*code, &self.fields[range.clone()]))
+        self.records.iter().map(|(code, range)| (*code, &self.fields[range.start as usize..range.end as usize]))
     }
 
     /// The records of all the inner blocks of one kind.
@@ -36,123 +36,95 @@ impl Block {
 
 /// Gives the module's block, without the blocks of the kinds in `skipped`.
 pub fn read_module(bitcode: &[u8], skipped: &[u32]) -> Option<Block> {
-    let bytes = bitcode.strip_prefix(MAGIC)?;
-    let mut reader =
-        Reader { bytes, position: 0, skipped, allowance: bytes.len() as u64 * 16, shared: FxHashMap::default() };
-    let is_module = reader.fixed(2)? == ENTER_BLOCK.into() && reader.variable(8)? == block::MODULE.into();
-    is_module.then(|| reader.block(block::MODULE, 1))?
+    let mut bits = Bits { bytes: bitcode.strip_prefix(MAGIC)?, position: 0 };
+    let is_module = bits.fixed(2) == ENTER_BLOCK.into() && bits.variable(8) == block::MODULE.into();
+    let allowance = u32::try_from(bitcode.len().saturating_mul(16)).unwrap_or(u32::MAX);
+    is_module.then(|| Reader { bits, skipped, allowance, shared: FxHashMap::default() }.block(block::MODULE, 1))?
 }
 
 /// One operand of an abbreviation.
 #[derive(Clone, Copy)]
 enum Field {
     Literal(u64),
-    Fixed(u64),
-    Variable(u64),
+    Fixed(u8),
+    Variable(u8),
     /// Its elements are encoded as the next field says.
     Array,
     Char6,
 }
 
-struct Reader<'a> {
+/// A place in the stream. Past the end there are zeros, so that only a whole record needs to be checked.
+#[derive(Clone, Copy)]
+struct Bits<'a> {
     bytes: &'a [u8],
-    /// In bits.
     position: usize,
-    skipped: &'a [u32],
-    /// How many more fields may be read. Fields of zero width could otherwise fill the memory.
-    allowance: u64,
-    /// The abbreviations that every block of a kind starts with.
-    shared: FxHashMap<u64, Vec<Vec<Field>>>,
 }
 
-impl Reader<'_> {
-    /// At least the next 57 bits, with zeros for those past the end.
-    #[inline]
-    fn peek(&self) -> u64 {
-        let rest = self.bytes.get(self.position / 8..).unwrap_or_default();
-        let padded = || rest.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
-        rest.first_chunk().map_or_else(padded, |&word| u64::from_le_bytes(word)) >> (self.position % 8)
+impl Bits<'_> {
+    #[inline(always)]
+    fn fixed(&mut self, width: u8) -> u64 {
+        #[cold]
+        fn padded(bytes: &[u8], start: usize) -> u64 {
+            bytes.iter().skip(start).rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
+        }
+        let (start, shift) = (self.position / 8, self.position % 8);
+        let word = self.bytes.get(start..start + 8).and_then(<[u8]>::first_chunk);
+        self.position += usize::from(width);
+        word.map_or_else(|| padded(self.bytes, start), |&word| u64::from_le_bytes(word)) >> shift & ((1 << width) - 1)
+    }
+
+    /// Chunks whose highest bit says that another follows. The width is not zero.
+    #[inline(always)]
+    fn variable(&mut self, width: u8) -> u64 {
+        let (goes_on, mut chunk) = (1 << (width - 1), self.fixed(width));
+        let (mut value, mut shift) = (chunk & !goes_on, 0u32);
+        while chunk & goes_on != 0 {
+            (chunk, shift) = (self.fixed(width), shift.saturating_add(u32::from(width - 1)));
+            value |= (chunk & !goes_on).unbounded_shl(shift);
+        }
+        value
     }
 
     /// LLVM's fields are at most 32 bits wide.
-    #[inline]
-    fn fixed(&mut self, width: u64) -> Option<u64> {
-        let bits = self.peek() & ((1 << (width <= 32).then_some(width)?) - 1);
-        self.position = self.position.checked_add(width as usize).filter(|&end| end <= self.bytes.len() * 8)?;
-        Some(bits)
+    fn width(&mut self, encoded_width: u8) -> Option<u8> {
+        u8::try_from(self.variable(encoded_width)).ok().filter(|&width| width <= 32)
     }
 
-    #[inline]
-    fn variable(&mut self, width: u64) -> Option<u64> {
-        let (mut value, mut shift, bits) = (0, 0, width.checked_sub(1)?);
-        loop {
-            let chunk = self.fixed(width)?;
-            value |= (chunk & !(1 << bits)).checked_shl(shift)?;
-            shift += bits as u32;
-            if chunk >> bits == 0 {
-                return Some(value);
-            }
-        }
-    }
-
-    fn spend(&mut self, fields: usize) -> Option<()> {
-        self.allowance = self.allowance.checked_sub(fields as u64)?;
-        Some(())
+    #[inline(always)]
+    fn field(&mut self, field: Field) -> Option<u64> {
+        const LETTERS: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+        Some(match field {
+            Field::Literal(value) => value,
+            Field::Fixed(width) => self.fixed(width),
+            Field::Variable(width) => self.variable(width),
+            Field::Char6 => LETTERS[self.fixed(6) as usize].into(),
+            Field::Array => return None,
+        })
     }
 
     fn align(&mut self) {
         self.position = self.position.next_multiple_of(32);
     }
 
-    /// The width of a block's abbreviation ids, and its length in words.
-    fn header(&mut self) -> Option<(u64, usize)> {
-        let width = self.variable(4)?;
-        self.align();
-        Some((width, self.fixed(32)? as usize))
+    fn left(&self) -> Option<usize> {
+        (self.bytes.len() * 8).checked_sub(self.position)
     }
 
-    fn block(&mut self, id: u32, depth: u32) -> Option<Block> {
-        let (width, _) = self.header()?;
-        let mut abbreviations = self.shared.get(&id.into()).cloned().unwrap_or_default();
-        self.spend(abbreviations.iter().map(|fields| fields.len() + 1).sum())?;
-        let mut block = Block { id, ..Block::default() };
-        loop {
-            match u32::try_from(self.fixed(width)?).ok()? {
-                END_BLOCK => {
-                    self.align();
-                    return Some(block);
-                }
-                ENTER_BLOCK => match self.variable(8)? as u32 {
-                    inner if depth < MAX_DEPTH && !self.skipped.contains(&inner) => {
-                        block.blocks.push(self.block(inner, depth + 1)?)
-                    }
-                    _ => {
-                        let (_, words) = self.header()?;
-                        self.position = words.checked_mul(32)?.checked_add(self.position)?;
-                    }
-                },
-                // In the info block, the latest record names the kind of block that an abbreviation is for.
-                DEFINE if id == block::INFO => {
-                    let abbreviation = self.abbreviation()?;
-                    self.shared
-                        .entry(*block.fields.get(block.records.last()?.1.start)?)
-                        .or_default()
-                        .push(abbreviation);
-                }
-                DEFINE => abbreviations.push(self.abbreviation()?),
-                UNABBREVIATED => self.record(&[Field::Variable(6), Field::Array, Field::Variable(6)], &mut block)?,
-                defined => self.record(abbreviations.get((defined - FIRST_DEFINED) as usize)?, &mut block)?,
-            }
-        }
+    /// The width of a block's abbreviation ids, and its length in bits.
+    fn header(&mut self) -> Option<(u8, usize)> {
+        let width = self.width(4)?;
+        self.align();
+        let length = usize::try_from(self.fixed(32) * 32).ok()?;
+        (length <= self.left()?).then_some((width, length))
     }
 
     fn abbreviation(&mut self) -> Option<Vec<Field>> {
-        let count = self.variable(5)?;
-        let field = |_| match self.fixed(1)? {
-            1 => self.variable(8).map(Field::Literal),
-            _ => match self.fixed(3)? {
-                1 => self.variable(5).map(Field::Fixed),
-                2 => self.variable(5).map(Field::Variable),
+        let count = self.variable(5);
+        let field = |_| match self.fixed(1) {
+            1 => Some(Field::Literal(self.variable(8))),
+            _ => match self.fixed(3) {
+                1 => self.width(5).map(Field::Fixed),
+                2 => self.width(5).filter(|&width| width > 0).map(Field::Variable),
                 3 => Some(Field::Array),
                 4 => Some(Field::Char6),
                 _ => None,
@@ -160,37 +132,88 @@ impl Reader<'_> {
         };
         (0..count).map(field).collect()
     }
+}
 
-    #[inline(always)]
+struct Reader<'a> {
+    bits: Bits<'a>,
+    skipped: &'a [u32],
+    /// How many more fields may be read. Fields of zero width could otherwise fill the memory.
+    allowance: u32,
+    /// The abbreviations that every block of a kind starts with.
+    shared: FxHashMap<u64, Vec<Vec<Field>>>,
+}
+
+impl Reader<'_> {
+    fn spend(&mut self, fields: u64) -> Option<()> {
+        self.allowance = self.allowance.checked_sub(fields.try_into().ok()?)?;
+        Some(())
+    }
+
+    fn block(&mut self, id: u32, depth: u32) -> Option<Block> {
+        let (width, length) = self.bits.header()?;
+        let mut abbreviations = self.shared.get(&id.into()).cloned().unwrap_or_default();
+        self.spend(abbreviations.iter().map(|fields| fields.len() as u64 + 1).sum())?;
+        let mut block = Block { id, ..Block::default() };
+        if id == block::FUNCTION {
+            // Most of a module is here, in fields of six bits or more.
+            self.spend(length as u64 / 6)?;
+            block.fields.reserve(length / 6);
+        }
+        loop {
+            match self.bits.fixed(width) as u32 {
+                END_BLOCK => {
+                    self.bits.left()?;
+                    self.bits.align();
+                    return Some(block);
+                }
+                ENTER_BLOCK => match self.bits.variable(8) as u32 {
+                    inner if depth < MAX_DEPTH && !self.skipped.contains(&inner) => {
+                        block.blocks.push(self.block(inner, depth + 1)?)
+                    }
+                    _ => self.bits.position += self.bits.header()?.1,
+                },
+                // In the info block, the latest record names the kind of block that an abbreviation is for.
+                DEFINE if id == block::INFO => {
+                    let kind = *block.fields.get(block.records.last()?.1.start as usize)?;
+                    self.shared.entry(kind).or_default().push(self.bits.abbreviation()?);
+                }
+                DEFINE => abbreviations.push(self.bits.abbreviation()?),
+                UNABBREVIATED => self.unabbreviated_record(&mut block)?,
+                defined => self.record(abbreviations.get((defined - FIRST_DEFINED) as usize)?, &mut block)?,
+            }
+        }
+    }
+
+    fn unabbreviated_record(&mut self, block: &mut Block) -> Option<()> {
+        let (mut bits, start) = (self.bits, block.fields.len() as u32);
+        let (code, count) = (bits.variable(6) as u32, bits.variable(6));
+        self.spend(count)?;
+        block.fields.extend((0..count as usize).map(|_| bits.variable(6)));
+        block.records.push((code, start..block.fields.len() as u32));
+        self.bits = bits;
+        Some(())
+    }
+
     fn record(&mut self, fields: &[Field], block: &mut Block) -> Option<()> {
+        self.spend(fields.len() as u64)?;
         let (scalars, element) = match *fields {
             [ref scalars @ .., Field::Array, element] => (scalars, Some(element)),
             _ => (fields, None),
         };
-        let (&code, scalars) = scalars.split_first()?;
-        let (code, start) = (self.field(code)? as u32, block.fields.len());
+        let (mut bits, (&code, scalars)) = (self.bits, scalars.split_first()?);
+        let (code, start) = (bits.field(code)? as u32, block.fields.len() as u32);
         for &field in scalars {
-            block.fields.push(self.field(field)?);
+            block.fields.push(bits.field(field)?);
         }
         if let Some(element) = element {
-            for _ in 0..self.variable(6)? {
-                block.fields.push(self.field(element)?);
+            let count = bits.variable(6);
+            self.spend(count)?;
+            for _ in 0..count {
+                block.fields.push(bits.field(element)?);
             }
         }
-        block.records.push((code, start..block.fields.len()));
+        block.records.push((code, start..block.fields.len() as u32));
+        self.bits = bits;
         Some(())
-    }
-
-    #[inline(always)]
-    fn field(&mut self, field: Field) -> Option<u64> {
-        const LETTERS: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-        self.spend(1)?;
-        match field {
-            Field::Literal(value) => Some(value),
-            Field::Fixed(width) => self.fixed(width),
-            Field::Variable(width) => self.variable(width),
-            Field::Char6 => Some(LETTERS[self.fixed(6)? as usize].into()),
-            Field::Array => None,
-        }
     }
 }

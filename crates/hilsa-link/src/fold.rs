@@ -9,6 +9,12 @@ use hilsa_ir::{Op, Scalar};
 use crate::draft::Draft;
 use crate::shape::{constant_bits, number};
 
+impl Draft<'_> {
+    pub fn emit_folded(&mut self, operation: Operation, ty: Type, operands: &[Value]) -> Value {
+        fold(self, operation, ty, operands).unwrap_or_else(|| self.emit(operation, ty, operands))
+    }
+}
+
 /// A value that is already there, or a constant, in place of an instruction.
 pub fn fold(draft: &mut Draft, operation: Operation, ty: Type, operands: &[Value]) -> Option<Value> {
     if !operands.iter().any(|operand| matches!(operand, Value::Constant(_))) {
@@ -26,6 +32,22 @@ pub fn fold(draft: &mut Draft, operation: Operation, ty: Type, operands: &[Value
         (Operation::Call(_), &[Value::Function(callee), opcode, ref arguments @ ..]) => {
             let opcode = Opcode::from_number(draft.module.bits(opcode));
             call(draft.module, opcode.filter(|_| !draft.module.functions[callee].is_import())?, ty, arguments)
+        }
+        _ => None,
+    }
+}
+
+/// Where a branch or a switch on a constant goes.
+pub fn known_target(module: &Module, operation: Operation, operands: &[Value]) -> Option<Value> {
+    let bits = |value| constant_bits(module, value);
+    match (operation, operands) {
+        (Operation::Branch, &[if_true, if_false, condition]) => {
+            bits(condition).map(|truth| if truth != 0 { if_true } else { if_false })
+        }
+        (Operation::Switch, &[selector, default, ref cases @ ..]) => {
+            let selector = Some(bits(selector)?);
+            let chosen = cases.as_chunks().0.iter().find(|&&[case, _]| bits(case) == selector);
+            Some(chosen.map_or(default, |case| case[1]))
         }
         _ => None,
     }
