@@ -4,7 +4,7 @@ use bumpalo::Bump;
 use hilsa_base::{Config, Diagnostics, Names};
 use hilsa_ir::{self as ir, Op};
 use hilsa_sema::Settings;
-use hilsa_sema::builtins::{ArgumentType, Emitter, Namespace, Resolver, find_function, function_names};
+use hilsa_sema::builtins::{ArgumentType, Emitter, Namespace, Resolver, chapters, find_function, function_names};
 use hilsa_sema::types::{Object, Resource, Scalar, TemplateArgument, Type, TypeId, Types};
 use hilsa_syntax::ast::BuiltinType;
 
@@ -14,6 +14,16 @@ fn lookup_finds_every_row_of_a_function() {
         for name in function_names(namespace) {
             let rows = function_names(namespace).filter(|&other| other == name).count();
             assert_eq!(find_function(name, namespace).unwrap().0.len(), rows, "the rows of {name} lie apart");
+        }
+    }
+}
+
+#[test]
+fn every_built_in_has_a_sentence_of_its_own() {
+    for chapter in chapters() {
+        assert!(chapter.rows[0].help().ends_with('.'), "the first row of {} has no help", chapter.title);
+        for [before, row] in chapter.rows.array_windows() {
+            assert!(row.name == before.name || row.help() != before.help(), "{} has no help", row.name);
         }
     }
 }

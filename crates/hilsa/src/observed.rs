@@ -22,6 +22,9 @@ use crate::{Diagnostic, Error, ErrorCode, Includes, Options, Output, deep};
 /// The stack that a thread needs for these checks.
 pub const STACK_BYTES: usize = 2 * deep::OWN_ALLOWANCE;
 
+/// Where this name stands beyond the prefix, the log has each name that could stand there instead.
+pub const COMPLETED_NAME: &str = "__hilsa_completed";
+
 impl Options {
     /// A prefix that is made with these keeps a [`Log`], and a missing include does not end the check.
     #[doc(hidden)]
@@ -96,11 +99,10 @@ pub struct Results<'a> {
 }
 
 impl Observed {
-    /// Checks a job whose options are [observed](Options::observed). `None` if the prefix does not hold. Wherever the
-    /// undeclared name `completed` stands, the log has what could stand there instead.
-    pub fn check(prefix: Option<&Prefix>, job: Job, includes: &mut dyn Includes, completed: &str) -> Option<Observed> {
+    /// Checks a job whose options are [observed](Options::observed). `None` if the prefix does not hold.
+    pub fn check(prefix: Option<&Prefix>, job: Job, includes: &mut dyn Includes) -> Option<Observed> {
         let trees = Trees { arena: Bump::new(), prefix: prefix.cloned() };
-        Observed::try_new(trees, |trees| Results::new(trees, job, includes, completed)).ok()
+        Observed::try_new(trees, |trees| Results::new(trees, job, includes)).ok()
     }
 
     pub fn prefix(&self) -> Option<&Prefix> {
@@ -194,7 +196,7 @@ fn conclude(session: Session, output: Result<Output, Reported>) -> Result<Output
 }
 
 impl<'a> Results<'a> {
-    fn new(trees: &'a Trees, job: Job, includes: &mut dyn Includes, completed: &str) -> Result<Results<'a>, usize> {
+    fn new(trees: &'a Trees, job: Job, includes: &mut dyn Includes) -> Result<Results<'a>, usize> {
         let (state, mut log) = (trees.prefix.as_ref().map(Prefix::state), Log::default());
         let (mut session, loader) = (State::session(state, job), &mut Loader(includes));
         session.diagnostics.stack = hilsa_base::Stack::from_here(deep::OWN_ALLOWANCE);
@@ -202,7 +204,7 @@ impl<'a> Results<'a> {
         let (mut parser, mut check) = State::resume(state, &trees.arena, preprocessor);
         while let Some(declarations) = parser.next_declarations() {
             let names = &mut *parser.preprocessor().context.names;
-            log.completed_name = names.find(completed).filter(|_| !completed.is_empty());
+            log.completed_name = names.find(COMPLETED_NAME);
             check.declarations(declarations, names, Some(&mut log));
         }
         let mut directives = parser.into_directives();

@@ -6,7 +6,7 @@ use hilsa_ir::{Barrier, BarrierFlags, Builder, Op, Type, Value};
 use super::call::Call;
 
 use super::row::Action::{Checked, Whole};
-use super::row::{Builtin, Precondition, plain};
+use super::row::{Builtin, Precondition, Rows, plain, rows};
 use super::signature::*;
 
 const fn barrier(name: &'static str, mode: Barrier) -> Builtin {
@@ -17,13 +17,20 @@ const fn barrier(name: &'static str, mode: Barrier) -> Builtin {
 const BOTH_MEMORIES: Barrier = Barrier::DEVICE_MEMORY.union(Barrier::GROUP_MEMORY);
 const SEMANTICS: Slot = input("semantics", UINT);
 
-pub(super) const FUNCTIONS: &[Builtin] = &[
+pub(super) const FUNCTIONS: Rows = rows![
+    /// Finishes this thread's accesses to groupshared memory before any later ones, and waits for no other thread.
     barrier("GroupMemoryBarrier", Barrier::GROUP_MEMORY),
+    /// Waits until every thread of the group has come here and finished its accesses to groupshared memory.
     barrier("GroupMemoryBarrierWithGroupSync", Barrier::GROUP_MEMORY.union(Barrier::SYNC_GROUP)),
+    /// Finishes this thread's accesses to UAVs before any later ones, and waits for no other thread.
     barrier("DeviceMemoryBarrier", Barrier::DEVICE_MEMORY),
+    /// Waits until every thread of the group has come here and finished its accesses to UAVs.
     barrier("DeviceMemoryBarrierWithGroupSync", Barrier::DEVICE_MEMORY.union(Barrier::SYNC_GROUP)),
+    /// Finishes this thread's accesses to UAVs and groupshared memory, and waits for no other thread.
     barrier("AllMemoryBarrier", BOTH_MEMORIES),
+    /// Waits until every thread of the group has come here and finished all its accesses to memory.
     barrier("AllMemoryBarrierWithGroupSync", BOTH_MEMORIES.union(Barrier::SYNC_GROUP)),
+    /// Orders the accesses to some kinds of memory or to one UAV, in the scope that its flags name.
     plain("Barrier", returns(VOID, &[input("memory", UINT), SEMANTICS]), Checked(scoped_barrier))
         .since(8)
         .within_stages_of(barrier_stages)

@@ -5,7 +5,7 @@ use hilsa_ir::{Builder, Op, PackMode, Type, Value, Values};
 
 use super::call::Call;
 use super::row::Action::{Checked, Expand, Lanes, Whole};
-use super::row::{Action, Builtin, function, plain};
+use super::row::{Action, Builtin, Rows, function, plain, rows};
 use super::signature::ScalarSet::{Integer, Integer16Or32, Only16Bit, Only32Bit, OnlySigned16Or32};
 use super::signature::*;
 use super::values::{from_leaves, with_number};
@@ -39,34 +39,62 @@ const fn unpack(name: &'static str, from: &'static [Slot], to: Scalar) -> Builti
 const SIGNED_BYTES: &[Slot] = &[input("x", scalar(Int8x4Packed))];
 const UNSIGNED_BYTES: &[Slot] = &[input("x", scalar(Uint8x4Packed))];
 
-pub(super) const FUNCTIONS: &[Builtin] = &[
+pub(super) const FUNCTIONS: Rows = rows![
+    /// Reads the same 32 bits as a float.
     reinterpret("asfloat", Only32Bit, Float),
+    /// Reads the same 32 bits as a signed integer.
     reinterpret("asint", Only32Bit, Int),
+    /// Reads the same 32 bits as an unsigned integer.
     reinterpret("asuint", Only32Bit, Uint),
+    /// Splits a double into its low and its high 32 bits.
     plain("asuint", SPLIT, Expand(split_doubles)),
+    /// Makes a double from its low and its high 32 bits.
     plain("asdouble", returns(shaped(Double), &[input("low", UINTS), input("high", UINTS)]), Lanes(Op::MakeDouble)),
+    /// Reads the same 16 bits as a float.
     reinterpret("asfloat16", Only16Bit, Float16),
+    /// Reads the same 16 bits as a signed integer.
     reinterpret("asint16", Only16Bit, Int16),
+    /// Reads the same 16 bits as an unsigned integer.
     reinterpret("asuint16", Only16Bit, Uint16),
+    /// The float that the low 16 bits encode in half precision.
     plain("f16tof32", returns(shaped(Float), &[input("x", UINTS)]), Lanes(Op::UnpackHalf)),
+    /// Encodes a float in half precision, in the low 16 bits of the result.
     plain("f32tof16", returns(UINTS, &[input("x", shaped(Float))]), Lanes(Op::PackHalf)),
+    /// How many bits are set.
     function("countbits", Integer, COUNT, Lanes(Op::CountBits)),
+    /// The position of the lowest set bit, or all ones if there is none.
     function("firstbitlow", Integer, COUNT, Lanes(Op::FirstBitLow)),
+    /// The position of the highest set bit (clear bit, in a negative number), or all ones if there is none.
     function("firstbithigh", Integer, COUNT, Lanes(Op::FirstBitHigh)),
+    /// The same bits in the opposite order.
     function("reversebits", Integer, UNARY, Lanes(Op::ReverseBits)),
+    /// Adds 64-bit numbers that are held as pairs of words, the low one first.
     plain("AddUint64", returns(WORDS, &[input("x", WORDS), input("y", WORDS)]), Checked(add_pairs)),
+    /// Scales a colour to integers from 0 to 255, and swaps its red and blue.
     plain("D3DCOLORtoUBYTE4", returns(vector(Int, 4), &[input("color", vector(Float, 4))]), Expand(color_to_bytes)),
+    /// Adds to four sums the absolute differences between a reference's nonzero bytes and four windows of a source.
     plain("msad4", MSAD, Expand(sums_of_differences)),
+    /// Adds to a sum the dot product of two words, each read as four unsigned bytes.
     plain("dot4add_u8packed", returns(UINT, &[PACKED_X, PACKED_Y, input("sum", UINT)]), Whole(Op::Dot4Add)).since(4),
+    /// Adds to a sum the dot product of two words, each read as four signed bytes.
     plain("dot4add_i8packed", returns(INT, &[PACKED_X, PACKED_Y, input("sum", INT)]), Whole(Op::Dot4Add)).since(4),
+    /// Adds to a float the dot product of two vectors of two halves.
     plain("dot2add", DOT2, Whole(Op::Dot2Add)).since(4),
+    /// Packs the low byte of each of four integers into a word of signed bytes.
     pack("pack_s8", Integer16Or32, Int8x4Packed, PackMode::Truncate),
+    /// Packs the low byte of each of four integers into a word of unsigned bytes.
     pack("pack_u8", Integer16Or32, Uint8x4Packed, PackMode::Truncate),
+    /// Clamps four integers to the range from -128 to 127, and packs them into a word.
     pack("pack_clamp_s8", OnlySigned16Or32, Int8x4Packed, PackMode::ClampSigned),
+    /// Clamps four integers to the range from 0 to 255, and packs them into a word.
     pack("pack_clamp_u8", OnlySigned16Or32, Uint8x4Packed, PackMode::ClampUnsigned),
+    /// Extends four packed signed bytes to 16 bits each.
     unpack("unpack_s8s16", SIGNED_BYTES, Int16),
+    /// Extends four packed signed bytes to 32 bits each.
     unpack("unpack_s8s32", SIGNED_BYTES, Int),
+    /// Extends four packed unsigned bytes to 16 bits each.
     unpack("unpack_u8u16", UNSIGNED_BYTES, Uint16),
+    /// Extends four packed unsigned bytes to 32 bits each.
     unpack("unpack_u8u32", UNSIGNED_BYTES, Uint),
 ];
 

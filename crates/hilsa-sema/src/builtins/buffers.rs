@@ -8,7 +8,7 @@ use hilsa_ir::{Builder, Op, Scalar, SpirvOp, Type, TypeKind, Value, Values};
 use super::call::Call;
 use super::receivers::*;
 use super::row::Action::{Checked, Expand, Whole};
-use super::row::{Builtin, method};
+use super::row::{Builtin, Rows, method, rows};
 use super::signature::*;
 use super::texels::stored;
 use super::values::{from_leaves, with_number};
@@ -26,21 +26,36 @@ const fn raw_store(name: &'static str, slots: &'static [Slot]) -> Builtin {
     method(WRITABLE_RAW, name, returns(VOID, slots), Checked(store_bytes))
 }
 
-pub(super) const METHODS: &[Builtin] = &[
+pub(super) const METHODS: Rows = rows![
+    /// Reads a word, or a value of the template argument's type, at a byte address.
     raw_load("Load", Pattern::Templated),
+    /// Reads two words at a byte address.
     raw_load("Load2", vector(Uint, 2)),
+    /// Reads three words at a byte address.
     raw_load("Load3", vector(Uint, 3)),
+    /// Reads four words at a byte address.
     raw_load("Load4", vector(Uint, 4)),
+    /// Writes a value at a byte address.
     raw_store("Store", &[ADDRESS, input("value", Pattern::Templated)]),
+    /// Writes two words at a byte address.
     raw_store("Store2", &[ADDRESS, input("value", vector(Uint, 2))]),
+    /// Writes three words at a byte address.
     raw_store("Store3", &[ADDRESS, input("value", vector(Uint, 3))]),
+    /// Writes four words at a byte address.
     raw_store("Store4", &[ADDRESS, input("value", vector(Uint, 4))]),
+    /// Gives the number of elements of a typed buffer, or of bytes of a byte-address buffer.
     method(TYPED_OR_RAW, "GetDimensions", returns(VOID, &[COUNT]), Expand(dimensions)),
+    /// Gives the number of elements, and the bytes from one to the next.
     method(STRUCTURED, "GetDimensions", returns(VOID, &[COUNT, STRIDE]), Expand(dimensions)),
+    /// Reads the element at an index.
     method(INDEXED, "Load", returns(Pattern::Contents, &[input("index", INT), STATUS]), Expand(load_element)),
+    /// Atomically adds one to the buffer's counter, and gives its value before that.
     method(COUNTED, "IncrementCounter", returns(UINT, &[]), Whole(Op::UpdateCounter(1))),
+    /// Atomically takes one from the buffer's counter, and gives its value after that.
     method(COUNTED, "DecrementCounter", returns(UINT, &[]), Whole(Op::UpdateCounter(-1))),
+    /// Writes a value at the buffer's counter, which it atomically raises by one.
     method(APPEND, "Append", returns(VOID, &[input("value", Pattern::Contents)]), Expand(append)),
+    /// Atomically lowers the buffer's counter by one, and reads the element there.
     method(CONSUME, "Consume", returns(Pattern::Contents, &[]), Expand(consume)),
 ];
 

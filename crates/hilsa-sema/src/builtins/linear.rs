@@ -6,7 +6,7 @@ use hilsa_ir::{Builder, Op, Scalar, Type, Value, Values};
 
 use super::call::Call;
 use super::row::Action::{Checked, Expand, Whole};
-use super::row::{Builtin, function};
+use super::row::{Rows, function, rows};
 use super::signature::ScalarSet::{Any, Float, Numeric};
 use super::signature::*;
 
@@ -22,20 +22,34 @@ const TRANSPOSE: Signature = returns(deduced(Form::Transposed), &[input("x", ded
 const DETERMINANT: Signature = returns(ONE, &[input("x", deduced(Form::Square))]);
 const SCALAR_OF_TWO: Signature = returns(ONE, &[input("x", VECTOR), input("y", VECTOR)]);
 
-pub(super) const FUNCTIONS: &[Builtin] = &[
+pub(super) const FUNCTIONS: Rows = rows![
+    /// The product of linear algebra, in which a vector is a row on the left and a column on the right.
     function("mul", Numeric, returns(FACTOR, &[input("x", FACTOR), input("y", FACTOR)]), Expand(multiply)),
+    /// The sum of the products of two vectors' components.
     function("dot", Numeric, SCALAR_OF_TWO, Checked(checked_dot)),
+    /// The vector at right angles to two others, as long as the area that they span.
     function("cross", Float, returns(THREE, &[input("x", THREE), input("y", THREE)]), Whole(Op::Cross)),
+    /// The Euclidean length of a vector.
     function("length", Float, returns(ONE, &[input("x", VECTOR)]), Expand(|b, call| whole(b, call, Op::Length))),
+    /// The Euclidean distance between two points.
     function("distance", Float, SCALAR_OF_TWO, Expand(|b, call| whole(b, call, Op::Distance))),
+    /// The vector of length one in the same direction, which a zero vector does not have.
     function("normalize", Float, returns(VECTOR, &[input("x", VECTOR)]), Whole(Op::Normalize)),
+    /// The direction in which an incident ray leaves a mirror with a unit normal.
     function("reflect", Float, returns(VECTOR, &[INCIDENT, NORMAL]), Whole(Op::Reflect)),
+    /// The direction of a ray through a surface, given the ratio of refractive indices; zero if all is reflected.
     function("refract", Float, returns(VECTOR, &[INCIDENT, NORMAL, input("ratio", ONE)]), Whole(Op::Refract)),
+    /// The normal if the incident ray points against the reference, and otherwise its opposite.
     function("faceforward", Float, returns(VECTOR, &[NORMAL, INCIDENT, REFERENCE]), Whole(Op::FaceForward)),
+    /// The distance vector of fixed-function lighting: `(1, x.y * y.y, x.z, y.w)`.
     function("dst", Numeric, returns(FOUR, &[input("x", FOUR), input("y", FOUR)]), Expand(distance_vector)),
+    /// Whether any component is nonzero.
     function("any", Any, returns(BOOL, &[X]), Expand(|b, call| any(b, call[0]))),
+    /// Whether every component is nonzero.
     function("all", Any, returns(BOOL, &[X]), Expand(|b, call| reduce_booleans(b, Op::All, Op::And, call[0]))),
+    /// The matrix whose rows are this one's columns.
     function("transpose", Any, TRANSPOSE, Expand(|b, call| whole(b, call, Op::Transpose))),
+    /// The determinant of a square matrix.
     function("determinant", Float, DETERMINANT, Expand(|b, call| whole(b, call, Op::Determinant))),
 ];
 

@@ -57,35 +57,51 @@ pub enum Namespace {
 pub struct Chapter {
     pub title: &'static str,
     pub rows: &'static [Builtin],
+    help: &'static str,
+}
+
+const fn chapter(title: &'static str, row::Rows(rows, help): row::Rows) -> Chapter {
+    Chapter { title, rows, help }
+}
+
+impl Builtin {
+    /// A sentence on what it does, as Markdown. A row that has none is an overload of the one before it.
+    pub fn help(&self) -> &'static str {
+        let find = |chapter: &Chapter| {
+            let lines = chapter.help.lines().take(chapter.rows.element_offset(self)? + 1);
+            lines.filter(|line| !line.is_empty()).last()
+        };
+        chapters().find_map(find).unwrap_or_default().trim_start()
+    }
 }
 
 static FUNCTIONS: [Chapter; 9] = [
-    Chapter { title: "Mathematics", rows: mathematics::FUNCTIONS },
-    Chapter { title: "Vectors and matrices", rows: linear::FUNCTIONS },
-    Chapter { title: "Bits and packing", rows: bits::FUNCTIONS },
-    Chapter { title: "The pipeline", rows: pipeline::FUNCTIONS },
-    Chapter { title: "Waves and quads", rows: waves::FUNCTIONS },
-    Chapter { title: "Atomics", rows: atomics::FUNCTIONS },
-    Chapter { title: "Barriers", rows: barriers::FUNCTIONS },
-    Chapter { title: "Ray tracing", rows: rays::FUNCTIONS },
-    Chapter { title: "Tessellation", rows: tessellation::FUNCTIONS },
+    chapter("Mathematics", mathematics::FUNCTIONS),
+    chapter("Vectors and matrices", linear::FUNCTIONS),
+    chapter("Bits and packing", bits::FUNCTIONS),
+    chapter("The pipeline", pipeline::FUNCTIONS),
+    chapter("Waves and quads", waves::FUNCTIONS),
+    chapter("Atomics", atomics::FUNCTIONS),
+    chapter("Barriers", barriers::FUNCTIONS),
+    chapter("Ray tracing", rays::FUNCTIONS),
+    chapter("Tessellation", tessellation::FUNCTIONS),
 ];
 
-static VULKAN_FUNCTIONS: [Chapter; 1] = [Chapter { title: "Namespace vk", rows: vulkan::FUNCTIONS }];
+static VULKAN_FUNCTIONS: [Chapter; 1] = [chapter("Namespace vk", vulkan::FUNCTIONS)];
 
-static DX_FUNCTIONS: [Chapter; 1] = [Chapter { title: "Namespace dx", rows: hits::FUNCTIONS }];
+static DX_FUNCTIONS: [Chapter; 1] = [chapter("Namespace dx", hits::FUNCTIONS)];
 
-static HIT_FUNCTIONS: [Chapter; 1] = [Chapter { title: "Static methods of dx::HitObject", rows: hits::STATIC_METHODS }];
+static HIT_FUNCTIONS: [Chapter; 1] = [chapter("Static methods of dx::HitObject", hits::STATIC_METHODS)];
 
-static CPU_FUNCTIONS: [Chapter; 1] = [Chapter { title: "Only on the CPU", rows: cpu::FUNCTIONS }];
+static CPU_FUNCTIONS: [Chapter; 1] = [chapter("Only on the CPU", cpu::FUNCTIONS)];
 
 static METHODS: [Chapter; 6] = [
-    Chapter { title: "Methods of textures", rows: textures::METHODS },
-    Chapter { title: "Methods of buffers", rows: buffers::METHODS },
-    Chapter { title: "Atomic methods of raw buffers", rows: atomics::METHODS },
-    Chapter { title: "Methods of ray queries", rows: rays::METHODS },
-    Chapter { title: "Methods of hit objects", rows: hits::METHODS },
-    Chapter { title: "Methods of streams", rows: pipeline::METHODS },
+    chapter("Methods of textures", textures::METHODS),
+    chapter("Methods of buffers", buffers::METHODS),
+    chapter("Atomic methods of raw buffers", atomics::METHODS),
+    chapter("Methods of ray queries", rays::METHODS),
+    chapter("Methods of hit objects", hits::METHODS),
+    chapter("Methods of streams", pipeline::METHODS),
 ];
 
 /// The whole table, from which `docs/intrinsics.md` is generated.

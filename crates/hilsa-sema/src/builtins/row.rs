@@ -23,6 +23,17 @@ pub struct Builtin {
     pub(super) precondition: Option<Precondition>,
 }
 
+/// Some rows, and a line of help for each. As one string, the help has no pointers to relocate at start-up.
+pub(super) struct Rows(pub &'static [Builtin], pub &'static str);
+
+/// A list of rows, each after its help as a doc comment.
+macro_rules! rows {
+    ($($(#[doc = $help:literal])? $name:ident $(! $marked:tt)? $(($($argument:tt)*))? $(.$method:ident $given:tt)*),* $(,)?) => {
+        Rows(&[$($name $(! $marked)? $(($($argument)*))? $(.$method $given)*),*], concat!($($($help,)? "\n"),*))
+    };
+}
+pub(super) use rows;
+
 /// A rule that a signature cannot express, given the built-in's name, the scalar type of the object's texels and the
 /// arguments. It is checked for every call, even one that no shader reaches.
 pub(super) type Precondition = fn(&str, &Settings, Scalar, &[ArgumentType]) -> Result<(), Error>;

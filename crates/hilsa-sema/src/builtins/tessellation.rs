@@ -6,7 +6,7 @@ use hilsa_ir::{Builder, Op, Scalar, Type, Value};
 
 use super::call::Call;
 use super::row::Action::{self, Checked};
-use super::row::{Builtin, plain};
+use super::row::{Builtin, Rows, plain, rows};
 use super::signature::*;
 use super::values::{is_below, with_number};
 use crate::types::Scalar::Float;
@@ -43,16 +43,26 @@ const fn helper(name: &'static str, signature: Signature, action: Action) -> Bui
     plain(name, signature, action).only(Stage::Hull)
 }
 
-pub(super) const FUNCTIONS: &[Builtin] = &[
+pub(super) const FUNCTIONS: Rows = rows![
+    /// Rounds the detail and the density of isolines as the partitioning asks.
     helper("ProcessIsolineTessFactors", ISOLINE, Checked(process_isoline)),
+    /// Rounds a triangle's edge factors, and makes its inside factor from their scaled average.
     helper("ProcessTriTessFactorsAvg", TRIANGLE, AVERAGE),
+    /// Rounds a triangle's edge factors, and makes its inside factor from their scaled maximum.
     helper("ProcessTriTessFactorsMax", TRIANGLE, GREATEST),
+    /// Rounds a triangle's edge factors, and makes its inside factor from their scaled minimum.
     helper("ProcessTriTessFactorsMin", TRIANGLE, LEAST),
+    /// Rounds a quad's edge factors, and makes both inside factors from the scaled average of all four.
     helper("ProcessQuadTessFactorsAvg", QUAD, AVERAGE),
+    /// Rounds a quad's edge factors, and makes both inside factors from the scaled maximum of all four.
     helper("ProcessQuadTessFactorsMax", QUAD, GREATEST),
+    /// Rounds a quad's edge factors, and makes both inside factors from the scaled minimum of all four.
     helper("ProcessQuadTessFactorsMin", QUAD, LEAST),
+    /// Rounds a quad's edge factors, and makes each inside factor from the scaled average of two opposite ones.
     helper("Process2DQuadTessFactorsAvg", QUAD_BY_AXIS, AVERAGE),
+    /// Rounds a quad's edge factors, and makes each inside factor from the scaled maximum of two opposite ones.
     helper("Process2DQuadTessFactorsMax", QUAD_BY_AXIS, GREATEST),
+    /// Rounds a quad's edge factors, and makes each inside factor from the scaled minimum of two opposite ones.
     helper("Process2DQuadTessFactorsMin", QUAD_BY_AXIS, LEAST),
 ];
 

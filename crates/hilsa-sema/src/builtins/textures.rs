@@ -7,7 +7,7 @@ use hilsa_ir::{Builder, Lod, Op, TextureOperands, Type, Value};
 use super::call::Call;
 use super::receivers::*;
 use super::row::Action::{self, Expand, Whole};
-use super::row::{Builtin, method};
+use super::row::{Builtin, Rows, method, rows};
 use super::signature::*;
 use super::texels::{fetch, from_texel, stored};
 use crate::types::Scalar::{self, Float, Int, Uint};
@@ -84,53 +84,88 @@ const fn get_dimensions(receiver: Receiver, slots: &'static [Slot]) -> Builtin {
     method(receiver, "GetDimensions", returns(VOID, slots), Expand(dimensions))
 }
 
-pub(super) const METHODS: &[Builtin] = &[
+pub(super) const METHODS: Rows = rows![
+    /// Filters the texture at a location, at the mip level that the location's derivatives call for.
     sampling("Sample", &[SAMPLER, AT, OFFSET, CLAMP, STATUS], IMPLICIT).with_derivatives(),
+    /// Filters the texture at a location and a given mip level, so it needs no derivatives.
     sampling("SampleLevel", &[SAMPLER, AT, LEVEL, OFFSET, STATUS], AT_GIVEN_LEVEL),
+    /// Filters the texture at a location, with a bias added to the mip level that derivatives call for.
     sampling("SampleBias", &[SAMPLER, AT, BIAS, OFFSET, CLAMP, STATUS], BIASED).with_derivatives(),
+    /// Filters the texture at a location, at the mip level that the given gradients call for.
     sampling("SampleGrad", &[SAMPLER, AT, DDX, DDY, OFFSET, CLAMP, STATUS], BY_GRADIENT),
+    /// Compares the texels around a location with a reference, and filters the results.
     comparing("SampleCmp", &[COMPARISON_SAMPLER, AT, REFERENCE, OFFSET, CLAMP, STATUS], IMPLICIT).with_derivatives(),
+    /// Compares the texels of the first mip level with a reference, and filters the results.
     comparing("SampleCmpLevelZero", &[COMPARISON_SAMPLER, AT, REFERENCE, OFFSET, STATUS], AT_GIVEN_LEVEL),
+    /// Compares the texels of a given mip level with a reference, and filters the results.
     comparing("SampleCmpLevel", &[COMPARISON_SAMPLER, AT, REFERENCE, LEVEL, OFFSET, STATUS], AT_GIVEN_LEVEL).since(7),
+    /// Compares texels with a reference and filters the results, with a bias added to the mip level.
     comparing("SampleCmpBias", &[COMPARISON_SAMPLER, AT, REFERENCE, BIAS, OFFSET, CLAMP, STATUS], BIASED)
         .with_derivatives()
         .since(8),
+    /// Compares texels with a reference and filters the results, at the mip level of the given gradients.
     comparing("SampleCmpGrad", &[COMPARISON_SAMPLER, AT, REFERENCE, DDX, DDY, OFFSET, CLAMP, STATUS], BY_GRADIENT)
         .since(8),
+    /// Reads one texel with no filtering; the location's last component is the mip level.
     method(MIPMAPPED, "Load", returns(TEXEL, &[AT_LEVEL, OFFSET, STATUS]), Expand(load_from_level)),
+    /// Reads one texel or element with no filtering.
     method(SINGLE_LEVEL, "Load", returns(TEXEL, &[AT_TEXEL, STATUS]), Expand(load)),
+    /// Reads one sample of a texel.
     method(MULTISAMPLED, "Load", returns(TEXEL, &[AT_TEXEL, SAMPLE, OFFSET, STATUS]), Expand(load)),
+    /// The red channel of the four texels that bilinear filtering would read.
     method(GATHERED, "Gather", GATHER, RED),
+    /// The red channel of the four texels around a location, or of four at offsets from it.
     method(GATHERED, "GatherRed", GATHER, RED),
     method(PLANAR, "GatherRed", GATHER_WITH_OFFSETS, RED),
+    /// The green channel of the four texels around a location, or of four at offsets from it.
     method(GATHERED, "GatherGreen", GATHER, GREEN),
     method(PLANAR, "GatherGreen", GATHER_WITH_OFFSETS, GREEN),
+    /// The blue channel of the four texels around a location, or of four at offsets from it.
     method(GATHERED, "GatherBlue", GATHER, BLUE),
     method(PLANAR, "GatherBlue", GATHER_WITH_OFFSETS, BLUE),
+    /// The alpha channel of the four texels around a location, or of four at offsets from it.
     method(GATHERED, "GatherAlpha", GATHER, ALPHA),
     method(PLANAR, "GatherAlpha", GATHER_WITH_OFFSETS, ALPHA),
+    /// Compares with a reference each of the four texels that bilinear filtering would read.
     method(GATHERED, "GatherCmp", COMPARE, RED),
+    /// Compares the red channel of each of four texels with a reference.
     method(GATHERED, "GatherCmpRed", COMPARE, RED),
     method(PLANAR, "GatherCmpRed", COMPARE_WITH_OFFSETS, RED),
+    /// Compares the green channel of each of four texels with a reference.
     method(GATHERED, "GatherCmpGreen", COMPARE, GREEN),
     method(PLANAR, "GatherCmpGreen", COMPARE_WITH_OFFSETS, GREEN),
+    /// Compares the blue channel of each of four texels with a reference.
     method(GATHERED, "GatherCmpBlue", COMPARE, BLUE),
     method(PLANAR, "GatherCmpBlue", COMPARE_WITH_OFFSETS, BLUE),
+    /// Compares the alpha channel of each of four texels with a reference.
     method(GATHERED, "GatherCmpAlpha", COMPARE, ALPHA),
     method(PLANAR, "GatherCmpAlpha", COMPARE_WITH_OFFSETS, ALPHA),
+    /// The unconverted bits of the four texels that bilinear filtering would read.
     method(PLANAR, "GatherRaw", GATHER, Expand(|b, call| gather(b, call, Op::GatherRaw))).since(7),
+    /// Gives the texture's size in texels, and then the number of layers of an array.
     get_dimensions(SINGLE_SAMPLE, &EXTENTS),
+    /// Gives the size of one mip level, the number of layers of an array, and the number of levels.
     get_dimensions(SAMPLED, &[MIP, EXTENTS[0], EXTENTS[1], EXTENTS[2], LEVELS]),
+    /// Gives the texture's size, the number of layers of an array, and the number of samples.
     get_dimensions(MULTISAMPLED, &[EXTENTS[0], EXTENTS[1], EXTENTS[2], SAMPLES]),
+    /// Where one of a texel's samples lies, from its centre.
     method(MULTISAMPLED, "GetSamplePosition", returns(vector(Float, 2), &[SAMPLE]), Whole(Op::SamplePosition)),
+    /// The mip level that sampling at a location would use.
     method(SAMPLED, "CalculateLevelOfDetail", LOD, Expand(|b, call| level_of_detail(b, call, true))).with_derivatives(),
+    /// The mip level that a location's derivatives call for, whether or not the texture has it.
     method(SAMPLED, "CalculateLevelOfDetailUnclamped", LOD, Expand(|b, call| level_of_detail(b, call, false)))
         .with_derivatives(),
+    /// Records which parts of a texture `Sample` would read.
     feedback("WriteSamplerFeedback", &[SOURCE, SAMPLER, AT, CLAMP]).only(Stage::Pixel),
+    /// Records which parts of a texture `SampleBias` would read.
     feedback("WriteSamplerFeedbackBias", &[SOURCE, SAMPLER, AT, BIAS, CLAMP]).only(Stage::Pixel),
+    /// Records which parts of a texture `SampleLevel` would read.
     feedback("WriteSamplerFeedbackLevel", &[SOURCE, SAMPLER, AT, LEVEL]),
+    /// Records which parts of a texture `SampleGrad` would read.
     feedback("WriteSamplerFeedbackGrad", &[SOURCE, SAMPLER, AT, DDX, DDY, CLAMP]),
+    /// Reads the input attachment at this pixel.
     method(SUBPASS, "SubpassLoad", returns(TEXEL, &[]), Expand(load_subpass)).only(Stage::Pixel),
+    /// Reads one sample of the input attachment at this pixel.
     method(SUBPASS_MS, "SubpassLoad", returns(TEXEL, &[SAMPLE]), Expand(load_subpass)).only(Stage::Pixel),
 ];
 

@@ -7,7 +7,7 @@ use hilsa_ir::{Builder, Op, SpirvOp, Type, Value};
 
 use super::call::Call;
 use super::row::Action::{self, Checked, Whole};
-use super::row::{Builtin, Special, plain};
+use super::row::{Rows, Special, plain, rows};
 use super::signature::*;
 use crate::types::Scalar;
 
@@ -15,11 +15,16 @@ const ADDRESS: Slot = input("address", scalar(Scalar::Uint64));
 const ALIGNMENT: Slot = input("alignment", UINT).optional();
 const MODE: Signature = returns(VOID, &[input("mode", UINT), input("operands", Pattern::Rest).optional()]);
 
-pub(super) const FUNCTIONS: &[Builtin] = &[
+pub(super) const FUNCTIONS: Rows = rows![
+    /// Reads the 64-bit clock of the device or of the subgroup.
     plain("ReadClock", returns(ADDRESS.pattern, &[input("scope", UINT)]), Whole(Op::Spirv(SpirvOp::ReadClock))),
+    /// Reads a value at a 64-bit device address.
     plain("RawBufferLoad", returns(Pattern::Templated, &[ADDRESS, ALIGNMENT]), Checked(load)),
+    /// Writes a value at a 64-bit device address.
     plain("RawBufferStore", returns(VOID, &[ADDRESS, input("value", Pattern::Templated), ALIGNMENT]), Checked(store)),
+    /// Gives the entry point a SPIR-V execution mode whose operands are literals.
     plain("ext_execution_mode", MODE, Action::Special(Special::ExecutionMode)),
+    /// Gives the entry point a SPIR-V execution mode whose operands are the ids of constants.
     plain("ext_execution_mode_id", MODE, Action::Special(Special::ExecutionModeId)),
 ];
 
