@@ -15,7 +15,8 @@ macro_rules! pages {
 
 const PAGES: &[&str] = pages! {
     preprocessor, syntax, root_signatures, names, types, declarations, attributes, expressions, statements, intrinsics,
-    templates, entry_points, signatures, lowering, optimizer, dxil, dxil_interface, spirv, driver, linking
+    templates, entry_points, signatures, lowering, optimizer, dxil, dxil_interface, spirv, driver, linking,
+    execution
 };
 
 /// The identity of an error, which keeps its meaning between releases. It displays as `H0401`.

@@ -103,6 +103,7 @@ mod driver;
 mod dxil;
 mod dxil_interface;
 mod entry_points;
+mod execution;
 mod expressions;
 mod intrinsics;
 mod linking;
@@ -120,5 +121,6 @@ mod types;
 
 subjects! {
     preprocessor, syntax, root_signatures, names, types, declarations, attributes, expressions, statements, intrinsics,
-    templates, entry_points, signatures, lowering, optimizer, dxil, dxil_interface, spirv, driver, linking
+    templates, entry_points, signatures, lowering, optimizer, dxil, dxil_interface, spirv, driver, linking,
+    execution
 }
