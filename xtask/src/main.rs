@@ -8,6 +8,7 @@ mod packaging;
 mod platforms;
 mod shaders;
 mod tools;
+mod vscode;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -30,8 +31,9 @@ const USAGE: &str = "usage: cargo xtask TASK
   platforms [P]   check for macos or windows, run as wasm or under wine, or all four
   installs        install from a git URL and from the packaged crates, and try each
   dist            make the release for Linux: static, optimised with a profile, and laid out as DXC's
+  vscode          make only its extension for VS Code, as target/hilsa.vsix
   bazel           test the rules for Bazel, with remote execution and a remote cache on this machine
-  lint            check the formatting, and run clippy and buildifier with warnings denied";
+  lint            check the formatting, and run clippy, buildifier, Biome and tsc with warnings denied";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -62,6 +64,7 @@ fn run(arguments: &[String]) -> Outcome {
         Some(("platforms", names)) => platforms::run(&shell, names),
         Some(("installs", [])) => packaging::installs(&shell),
         Some(("dist", [])) => dist::run(&shell),
+        Some(("vscode", [])) => vscode::package(&shell, Path::new("target")),
         Some(("bazel", [])) => bazel::run(&shell),
         Some(("lint", [])) => lint(&shell),
         _ => Err(USAGE.into()),
@@ -85,6 +88,7 @@ fn lint(shell: &Shell) -> Outcome {
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     fuzz::lint(shell)?;
     bazel::lint(shell)?;
+    vscode::lint(shell)?;
     tools::lint(shell)
 }
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use xshell::{Shell, cmd};
 
-use crate::{Outcome, VERSION, copy_folder};
+use crate::{Outcome, VERSION, copy_folder, vscode};
 
 const HOST: &str = "x86_64-unknown-linux-gnu";
 const BUILDS: &str = "target/dist-builds";
@@ -71,6 +71,7 @@ pub fn run(shell: &Shell) -> Outcome {
     for file in ["README.md", "CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT"] {
         shell.copy_file(file, &folder)?;
     }
+    vscode::package(shell, &folder)?;
 
     checks::run(shell, &folder)?;
     let name = folder.file_name().ok_or("the folder has a name")?;
