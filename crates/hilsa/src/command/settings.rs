@@ -11,11 +11,24 @@ pub struct Settings {
     pub sources: Vec<String>,
 }
 
-/// One flag with its values, spelled in one way.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// One flag with its values.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setting {
     pub name: &'static str,
-    pub words: Vec<String>,
+    pub values: Vec<String>,
+    is_joined: bool,
+}
+
+impl Setting {
+    /// For a flag whose values may follow it.
+    pub fn new(name: &'static str, values: impl IntoIterator<Item: Into<String>>) -> Setting {
+        Setting { name, values: values.into_iter().map(Into::into).collect(), is_joined: false }
+    }
+
+    pub fn words(&self) -> Vec<String> {
+        let words = [format!("-{}", self.name)].into_iter().chain(self.values.iter().cloned());
+        if self.is_joined { vec![words.collect()] } else { words.collect() }
+    }
 }
 
 impl Settings {
@@ -25,7 +38,7 @@ impl Settings {
         names_source: bool,
         resolve: impl Fn(&str) -> String,
     ) -> Result<Settings, ArgumentError> {
-        const ONLY_FOR_OUTPUT: [&str; 4] = ["P", "emit", "extractrootsignature", "Qpdb-in-private"];
+        const ONLY_FOR_OUTPUT: [&str; 5] = ["P", "emit", "extractrootsignature", "setrootsignature", "setprivate"];
         let (mut draft, mut flags) = (Draft::default(), Vec::new());
         let input = if names_source { Input::Required } else { Input::Absent };
         for given in uses(arguments, input, &mut draft).map_err(ArgumentError)?.into_iter().filter(Use::is_setting) {
@@ -36,11 +49,7 @@ impl Settings {
                 continue;
             }
             let values = given.values().iter().map(|&value| if reads_path { resolve(value) } else { value.into() });
-            let words = [format!("-{name}")].into_iter().chain(values);
-            flags.push(Setting {
-                name,
-                words: if flag.form == Form::Joined { vec![words.collect()] } else { words.collect() },
-            });
+            flags.push(Setting { is_joined: flag.form == Form::Joined, ..Setting::new(name, values) });
         }
         Ok(Settings { flags, sources: if draft.origin == Origin::Source { draft.inputs } else { Vec::new() } })
     }
