@@ -98,7 +98,7 @@ impl Dependence {
             elements[run[0].global] = run;
         }
         for body in entry.functions().map(|function| &module.functions[function].body) {
-            let values = vec![Sources::default(); body.len()];
+            let values = vec![Sources::default(); body.len() + 1];
             let (memory, loops, read) = Default::default();
             let context = &module.context;
             Analysis {
@@ -169,9 +169,16 @@ impl Analysis<'_> {
         let body = self.body;
         let mut frames: Vec<Frame> = Vec::new();
         let mut depths = SecondaryMap::<RegionId, usize>::new();
+        depths.resize(body.region_count());
         let mut control = Sources::default();
         for (id, inst) in body.insts() {
-            let operands = body.operands(id);
+            let operands = body.operands_of(inst);
+            if inst.op.is_lanewise() || matches!(inst.op, Op::Extract(_) | Op::Construct) {
+                // No operand is an address, so each constant has the empty set that follows the instructions'.
+                let of = |operand: &Value| self.values[operand.slot(self.values.len())];
+                self.values[id.index()] = operands.iter().map(of).fold(control, Sources::bitor);
+                continue;
+            }
             let sources = operands.iter().fold(control, |sources, &operand| sources | self.of(operand));
             match inst.op {
                 Op::Open(region) => {

@@ -21,6 +21,8 @@
 //!
 //! Since nothing nests in memory, no pass needs recursion, however deep the source nests.
 
+use std::ops::Range;
+
 use cranelift_entity::PrimaryMap;
 use hilsa_base::Span;
 use hilsa_base::config::FlowHint;
@@ -64,7 +66,7 @@ impl Inst {
     }
 
     #[inline(always)]
-    fn operand_range(&self) -> std::ops::Range<usize> {
+    pub(crate) fn operand_range(&self) -> Range<usize> {
         let first = self.first_operand as usize;
         first..first + self.operand_count as usize
     }
@@ -95,6 +97,7 @@ pub struct Region {
 #[derive(Clone, Default)]
 pub struct Body {
     pub(crate) insts: PrimaryMap<InstId, Inst>,
+    /// Those of each instruction in turn. What a removed instruction leaves between them is absent.
     pub(crate) operands: Vec<Value>,
     /// Also holds regions that the builder folded away, which no instruction names.
     pub(crate) regions: PrimaryMap<RegionId, Region>,
@@ -120,8 +123,10 @@ impl Body {
         InstId(0).until(self.insts.next_key())
     }
 
+    #[inline]
     pub fn insts(&self) -> impl DoubleEndedIterator<Item = (InstId, &Inst)> + ExactSizeIterator {
-        self.insts.iter()
+        let insts = self.insts.values().as_slice();
+        (0..insts.len()).map(move |index| (InstId(index as u32), &insts[index]))
     }
 
     pub fn records(&self) -> &[Record] {
@@ -140,7 +145,11 @@ impl Body {
 
     #[inline]
     pub fn operands(&self, id: InstId) -> &[Value] {
-        let inst = &self.insts[id];
+        self.operands_of(&self.insts[id])
+    }
+
+    #[inline]
+    pub fn operands_of(&self, inst: &Inst) -> &[Value] {
         &self.operands[inst.operand_range()]
     }
 
@@ -149,6 +158,47 @@ impl Body {
         let inst = &mut self.insts[id];
         inst.folded = None;
         &mut self.operands[inst.operand_range()]
+    }
+
+    /// The operands of all the instructions, with repeats, and with absent ones among them.
+    pub fn all_operands(&self) -> &[Value] {
+        &self.operands
+    }
+
+    /// Replaces each operand for which `by` gives another value, in the debug records too.
+    pub fn substitute(&mut self, by: impl Fn(Value) -> Option<Value>) {
+        let mut position = 0;
+        while let Some((offset, other)) =
+            self.operands[position..].iter().enumerate().find_map(|(offset, &operand)| Some((offset, by(operand)?)))
+        {
+            let user = self.user_at(position + offset);
+            (self.operands[position + offset], self.insts[user].folded) = (other, None);
+            position += offset + 1;
+        }
+        self.map_records(|_, value| by(value).unwrap_or(value));
+    }
+
+    /// The instruction that has the operand at a position in [`all_operands`](Self::all_operands).
+    pub(crate) fn user_at(&self, position: usize) -> InstId {
+        let insts = self.insts.values().as_slice();
+        InstId(insts.partition_point(|inst| inst.first_operand as usize <= position) as u32 - 1)
+    }
+
+    /// Where the operands of one or more instructions lie in [`all_operands`](Self::all_operands).
+    pub(crate) fn operand_range(&self, ids: Range<InstId>) -> Range<usize> {
+        self[ids.start].operand_range().start..self[ids.end.previous()].operand_range().end
+    }
+
+    pub(crate) fn slice(&self, ids: Range<InstId>) -> &[Inst] {
+        &self.insts.values().as_slice()[ids.start.0 as usize..ids.end.0 as usize]
+    }
+
+    /// For the changes that only a `Vec` has methods for.
+    #[inline]
+    pub(crate) fn edit_insts(&mut self, edit: impl FnOnce(&mut Vec<Inst>)) {
+        let mut insts = std::mem::take(&mut self.insts).into();
+        edit(&mut insts);
+        self.insts = insts.into();
     }
 
     /// The operation and operands that define `value`, unless it is a constant.
@@ -160,7 +210,8 @@ impl Body {
     /// The first operand of `value`, if `op` defines it.
     #[inline(always)]
     pub fn unary(&self, op: Op, value: Value) -> Option<Value> {
-        self.definition(value).filter(|&(found, _)| found == op).map(|(_, operands)| operands[0])
+        let inst = self.insts.get(InstId(value.0))?;
+        if inst.op == op { Some(self.operands[inst.first_operand as usize]) } else { None }
     }
 
     /// The scalar that `value` has in every lane, if it is a vector constructed of that.
@@ -170,6 +221,7 @@ impl Body {
         others.iter().all(|&lane| lane == first).then_some(first)
     }
 
+    #[inline]
     pub fn ty(&self, context: &Context, value: Value) -> Type {
         match value.as_constant() {
             Some(constant) => context.constant_type(constant),
@@ -183,6 +235,12 @@ impl Body {
 
     pub fn resource(&self, context: &Context, handle: Value) -> ResourceType {
         context.types.resource(self.ty(context, handle)).expect("the value is a handle")
+    }
+
+    /// In the order in which they open.
+    pub fn regions(&self) -> impl Iterator<Item = (RegionId, &Region)> {
+        let opens = |id, start| matches!(self.insts.get(start), Some(&Inst { op: Op::Open(it), .. }) if it == id);
+        self.regions.iter().filter(move |&(id, region)| opens(id, region.start))
     }
 
     /// For sizing a table indexed by [`RegionId`].
@@ -227,11 +285,17 @@ impl Body {
         InstId(self.regions[region].end.0 + 1 + index)
     }
 
+    /// The position after a region's end and its results.
+    pub fn after(&self, region: RegionId) -> InstId {
+        self.result(region, self.regions[region].results)
+    }
+
     pub fn parameter(&self, region: RegionId, index: u32) -> InstId {
         InstId(self.regions[region].start.0 + 1 + index)
     }
 
     /// The region to which an [`Op::Result`] or [`Op::Parameter`] belongs, and its index there.
+    #[inline]
     pub fn owner(&self, id: InstId) -> Option<(RegionId, u32)> {
         let (Op::Result(index) | Op::Parameter(index)) = self.insts[id].op else { return None };
         let (Op::Open(region) | Op::End(region)) = self.insts[InstId(id.0 - 1 - index)].op else { return None };
@@ -244,13 +308,14 @@ impl Body {
 
     /// The globals whose addresses are operands, with repeats.
     pub fn named_globals(&self, context: &Context) -> impl Iterator<Item = GlobalId> {
-        self.ids().flat_map(|id| self.operands(id)).filter_map(|&operand| context.as_global(operand))
+        self.operands.iter().filter_map(|&operand| context.as_global(operand))
     }
 }
 
 impl std::ops::Index<InstId> for Body {
     type Output = Inst;
 
+    #[inline]
     fn index(&self, id: InstId) -> &Inst {
         &self.insts[id]
     }
@@ -265,6 +330,7 @@ impl std::ops::IndexMut<InstId> for Body {
 impl std::ops::Index<RegionId> for Body {
     type Output = Region;
 
+    #[inline]
     fn index(&self, id: RegionId) -> &Region {
         &self.regions[id]
     }

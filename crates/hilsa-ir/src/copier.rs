@@ -10,10 +10,14 @@
 //! }
 //! ```
 
+use std::mem::discriminant;
+use std::ops::Range;
+
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
-use crate::{Body, Builder, InstId, Op, RegionId, ScopeId, Value, Values};
+use crate::debug::Record;
+use crate::{Body, Builder, Inst, InstId, Op, RegionId, ScopeId, Value, Values};
 
 /// How deep the folding rules look: at an operand, and at its operands.
 const REACH: u8 = 2;
@@ -27,6 +31,8 @@ pub struct Copier<'a> {
     regions: Vec<RegionId>,
     /// The parameters of the loop just opened, or the results of the region just closed.
     incoming: Values,
+    /// The latest instruction found to keep the regions around it from being spliced.
+    obstacle: Option<InstId>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -44,6 +50,7 @@ impl<'a> Copier<'a> {
             copies: vec![Copied::default(); source.len() + 1],
             regions: vec![RegionId::new(0); source.region_count()],
             incoming: Values::new(),
+            obstacle: None,
         }
     }
 
@@ -53,36 +60,24 @@ impl<'a> Copier<'a> {
         self.copied(value).value
     }
 
-    /// Written without a branch, since the processor cannot predict which operands are constants.
     #[inline(always)]
     fn copied(&self, value: Value) -> Copied {
-        let copied = self.copies[value.rank().min(self.copies.len() - 1)];
+        let copied = self.copies[value.slot(self.copies.len())];
         Copied { value: std::hint::select_unpredictable(value.is_constant(), value, copied.value), ..copied }
     }
 
     /// What stands for the operands of an instruction of the source.
-    #[inline]
     pub fn operands(&self, id: InstId) -> SmallVec<[Value; 8]> {
         let (old, mut new) = (self.source.operands(id), [Value::ABSENT; 8]);
         if old.len() > new.len() {
             return old.iter().map(|&operand| self.value(operand)).collect();
         }
-        self.translate(old, &mut new);
+        new.iter_mut().zip(old).for_each(|(new, &old)| *new = self.value(old));
         SmallVec::from_buf_and_len(new, old.len())
     }
 
-    /// Fills `new` with what stands for `old`, and gives the greatest [`Copied::change`] among them.
-    #[inline(always)]
-    fn translate(&self, old: &[Value], new: &mut [Value]) -> u8 {
-        let mut change = 0;
-        for (new, &old) in new.iter_mut().zip(old) {
-            let copied = self.copied(old);
-            (*new, change) = (copied.value, change.max(copied.change));
-        }
-        change
-    }
-
     /// Makes `value` stand for the instruction from here on.
+    #[inline]
     pub fn replace(&mut self, id: InstId, value: Value) {
         self.copies[id.index()] = Copied { value, change: REACH };
     }
@@ -97,47 +92,113 @@ impl<'a> Copier<'a> {
     }
 
     /// The next instruction of the source that needs copying, which skips what has become unreachable.
+    #[inline]
     pub fn next(&self, builder: &Builder, id: InstId) -> InstId {
         if builder.is_reachable() { id.next() } else { self.source.end_of_arm(id.next()) }
     }
 
     /// Gives the builder an instruction's location and `precise` flag, for emitting what replaces it.
+    #[inline]
     pub fn locate(&self, builder: &mut Builder, id: InstId) {
-        builder.span = self.source[id].span;
-        builder.scope = self.scope.unwrap_or(self.source[id].scope);
-        builder.precise = self.source[id].precise;
+        let inst = &self.source[id];
+        (builder.span, builder.scope, builder.precise) = (inst.span, self.scope.unwrap_or(inst.scope), inst.precise);
     }
 
     /// Copies the debug records before an instruction. A pass that does not call this drops them.
-    #[inline]
+    #[inline(always)]
     pub fn copy_records(&self, builder: &mut Builder, id: InstId) {
-        for record in self.source.records_before(id) {
+        if !self.source.records().is_empty() {
+            self.record_again(builder, self.source.records_before(id));
+        }
+    }
+
+    #[cold]
+    fn record_again(&self, builder: &mut Builder, records: &[Record]) {
+        for record in records {
             builder.record(record.location, record.event.map(|value| self.value(value)));
         }
     }
 
     /// Copies any instruction, brackets included. An instruction may be copied again, as unrolling does.
     pub fn copy(&mut self, builder: &mut Builder, id: InstId) {
-        let (inst, old) = (&self.source[id], self.source.operands(id));
-        let (mut few, mut many) = ([Value::ABSENT; 8], Vec::new());
-        let operands = few.get_mut(..old.len()).unwrap_or_else(|| {
-            many.resize(old.len(), Value::ABSENT);
-            &mut many
-        });
-        let change = self.translate(old, operands);
-        if is_structural(inst.op) {
-            return self.copy_with(builder, id, operands);
-        }
+        let inst = &self.source[id];
         self.locate(builder, id);
-        let new = builder.body().next_id().into();
-        let is_settled = change == 0 && builder.has_folded(inst);
-        let value = if is_settled {
-            builder.place(inst.op, inst.ty, operands)
+        // With its length known, a short list of operands takes no loop, whose end the processor would mispredict.
+        match *self.source.operands(id) {
+            _ if inst.op.is_structural() => self.copy_structure(builder, id),
+            [a] => self.copy_operation(builder, id, inst, &mut [a]),
+            [a, b] => self.copy_operation(builder, id, inst, &mut [a, b]),
+            [a, b, c] => self.copy_operation(builder, id, inst, &mut [a, b, c]),
+            ref others => self.copy_long(builder, id, inst, others),
+        }
+    }
+
+    #[inline(never)]
+    fn copy_structure(&mut self, builder: &mut Builder, id: InstId) {
+        match self.source.operands(id) {
+            [] => self.copy_with(builder, id, &[]),
+            _ => self.copy_with(builder, id, &self.operands(id)),
+        }
+    }
+
+    #[inline(never)]
+    fn copy_long(&mut self, builder: &mut Builder, id: InstId, inst: &Inst, operands: &[Value]) {
+        self.copy_operation(builder, id, inst, &mut SmallVec::<[Value; 8]>::from_slice(operands));
+    }
+
+    /// `operands` are the source's at first.
+    #[inline(always)]
+    fn copy_operation(&mut self, builder: &mut Builder, id: InstId, inst: &Inst, operands: &mut [Value]) {
+        let mut change = 0;
+        for operand in &mut *operands {
+            let copied = self.copied(*operand);
+            (*operand, change) = (copied.value, change.max(copied.change));
+        }
+        self.copies[id.index()] = if change == 0 && builder.has_folded(inst) {
+            let new = builder.body().next_id().into();
+            let value = builder.place(inst.op, inst.ty, operands);
+            Copied { value, change: if value == new { 0 } else { REACH } }
         } else {
-            builder.emit(inst.op, inst.ty, operands)
+            fold_again(builder, inst, operands, change)
         };
-        let is_alike = value == new && (is_settled || builder.definition(value).is_some_and(|(op, _)| op == inst.op));
-        self.copies[id.index()] = Copied { value, change: if is_alike { change.saturating_sub(1) } else { REACH } };
+    }
+
+    /// Copies a region and its results at one go, and says whether it could: nothing in it may be due for folding.
+    /// That is several times as fast, and misses only the values in it that equal a new one outside it.
+    pub fn splice(&mut self, builder: &mut Builder, region: RegionId) -> bool {
+        let (source, ids) = (self.source, self.source[region].start..self.source.after(region));
+        if self.scope.is_some() || self.obstacle.is_some_and(|obstacle| ids.contains(&obstacle)) {
+            return false;
+        }
+        if let Some(obstacle) = self.first_obstacle(builder, ids.clone()) {
+            self.obstacle = Some(obstacle);
+            return false;
+        }
+        let first = builder.body().next_id().0;
+        for (copied, new) in self.copies[ids.start.index()..ids.end.index()].iter_mut().zip(first..) {
+            *copied = Copied { value: InstId(new).into(), change: 0 };
+        }
+        let mut regions = std::mem::take(&mut self.regions);
+        let inner = source.records().partition_point(|record| record.before <= ids.start);
+        for record in source.records()[inner..].iter().take_while(|record| record.before < ids.end) {
+            let before = InstId(record.before.0 - ids.start.0 + first);
+            builder.record_before(before, record.location, record.event.map(|value| self.value(value)));
+        }
+        builder.splice(source, ids.clone(), |value| self.value(value), &mut regions);
+        self.regions = regions;
+        self.locate(builder, ids.end.previous());
+        true
+    }
+
+    /// An instruction that is not yet folded, or that has an operand which has changed.
+    fn first_obstacle(&self, builder: &Builder, ids: Range<InstId>) -> Option<InstId> {
+        let positions = self.source.operand_range(ids.clone());
+        let mut operands = self.source.all_operands()[positions.clone()].iter();
+        if let Some(offset) = operands.position(|&operand| self.copied(operand).change != 0) {
+            return Some(self.source.user_at(positions.start + offset));
+        }
+        let offset = self.source.slice(ids.clone()).iter().position(|inst| !builder.has_folded(inst))?;
+        Some(InstId::new(ids.start.index() + offset))
     }
 
     /// The parameters of the loop just opened, or the results of the region just closed. Where nothing exits the
@@ -163,7 +224,11 @@ impl<'a> Copier<'a> {
             Op::End(_) => self.incoming = builder.close(),
             Op::Result(index) | Op::Parameter(index) => {
                 let value = self.incoming.get(index as usize).copied();
-                self.replace(id, value.unwrap_or_else(|| builder.context.undefined(inst.ty)));
+                let value = value.unwrap_or_else(|| builder.context.undefined(inst.ty));
+                // No rule looks into one, so it is as it was if it still belongs to its region.
+                let region = self.source.owner(id).map(|(region, _)| self.region(region));
+                let is_alike = value.as_inst().and_then(|new| builder.body().owner(new)).map(|it| it.0) == region;
+                self.copies[id.index()] = Copied { value, change: if is_alike { 0 } else { REACH } };
             }
             Op::Exit(region) => builder.exit(self.region(region), operands),
             Op::Repeat(_) => builder.repeat(operands),
@@ -172,8 +237,12 @@ impl<'a> Copier<'a> {
     }
 }
 
-/// Whether the builder has a method of its own for the operation, or drops it.
-fn is_structural(op: Op) -> bool {
-    use Op::*;
-    matches!(op, Open(_) | Else(_) | Case(_) | End(_) | Result(_) | Parameter(_) | Exit(_) | Repeat(_) | Nop | Alias)
+/// `change` is the greatest among the operands.
+#[inline(never)]
+fn fold_again(builder: &mut Builder, inst: &Inst, operands: &[Value], change: u8) -> Copied {
+    let new = builder.body().next_id();
+    let value = builder.emit(inst.op, inst.ty, operands);
+    let is_alike = value == new.into() && discriminant(&builder.body()[new].op) == discriminant(&inst.op);
+    // Whether a load folds depends on the whole chain that its pointer comes from.
+    Copied { value, change: if is_alike && inst.op != Op::Access { change.saturating_sub(1) } else { REACH } }
 }

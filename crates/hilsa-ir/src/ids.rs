@@ -67,9 +67,11 @@ impl Value {
         self.0 & CONSTANT != 0
     }
 
-    /// An instruction's position. For a constant it is greater than any.
-    pub(crate) fn rank(self) -> usize {
-        self.0 as usize
+    /// Its place in a table that has an entry for each instruction, and a last one that all constants share. Such a
+    /// table is read without a branch, which matters since the processor cannot predict which operands are constants.
+    #[inline(always)]
+    pub fn slot(self, entries: usize) -> usize {
+        (self.0 as usize).min(entries - 1)
     }
 
     /// This operand, unless it is left out.

@@ -27,23 +27,28 @@ pub struct Path {
 }
 
 impl Body {
-    pub fn root(&self, context: &Context, mut pointer: Value) -> Root {
-        while let Some((Op::Access, &[base, _])) = self.definition(pointer) {
-            pointer = base;
+    /// The pointer from which a chain of [`Op::Access`] starts.
+    #[inline(always)]
+    fn base(&self, mut pointer: Value) -> Value {
+        while let Some(whole) = self.unary(Op::Access, pointer) {
+            pointer = whole;
         }
-        match pointer.as_inst().map(|id| (id, self[id].op, self.operands(id))) {
-            Some((id, Op::Variable, _)) => Root::Local(id),
-            Some((_, Op::Element, &[handle, index])) => Root::Element { handle, index },
+        pointer
+    }
+
+    pub fn root(&self, context: &Context, pointer: Value) -> Root {
+        let pointer = self.base(pointer);
+        match pointer.as_inst().map(|id| (id, self[id].op)) {
+            Some((id, Op::Variable)) => Root::Local(id),
+            Some((id, Op::Element)) if let &[handle, index] = self.operands(id) => Root::Element { handle, index },
             _ => context.as_global(pointer).map_or(Root::Other(pointer), Root::Global),
         }
     }
 
     /// The [`Op::Variable`] into which `pointer` points, if any.
-    pub fn variable(&self, mut pointer: Value) -> Option<InstId> {
-        while let Some((Op::Access, &[base, _])) = self.definition(pointer) {
-            pointer = base;
-        }
-        pointer.as_inst().filter(|&id| self[id].op == Op::Variable)
+    #[inline]
+    pub fn variable(&self, pointer: Value) -> Option<InstId> {
+        self.base(pointer).as_inst().filter(|&id| self[id].op == Op::Variable)
     }
 
     pub fn path(&self, context: &Context, mut pointer: Value) -> Path {
@@ -74,13 +79,12 @@ impl Body {
 
     /// Whether nothing can write what a pointer or handle names while the shader runs.
     pub fn is_read_only(&self, context: &Context, value: Value) -> bool {
-        if let Some(resource) = context.types.resource(self.ty(context, value)) {
-            return !resource.kind.is_writable();
-        }
         match self.root(context, value) {
+            Root::Local(_) => false,
             Root::Global(global) => context.globals[global].kind.is_read_only(),
-            Root::Element { handle, .. } => self.is_read_only(context, handle),
-            Root::Local(_) | Root::Other(_) => false,
+            Root::Element { handle, .. } | Root::Other(handle) => {
+                context.types.resource(self.ty(context, handle)).is_some_and(|resource| !resource.kind.is_writable())
+            }
         }
     }
 }

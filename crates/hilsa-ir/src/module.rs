@@ -11,7 +11,7 @@ use crate::{Body, Context, FunctionId, Type};
 #[derive(Default)]
 pub struct Module {
     pub context: Context,
-    /// Functions are never removed: those that no root reaches are ignored.
+    /// Functions are never removed: those that no root reaches are ignored, and inlining empties them.
     pub functions: PrimaryMap<FunctionId, Function>,
     pub entry_points: Vec<EntryPoint>,
     pub restrictions: Vec<Restriction>,
@@ -73,6 +73,14 @@ impl Module {
     /// The entry points, the exports and whatever they call, with callees before their callers.
     pub fn live_functions(&self) -> Vec<FunctionId> {
         let is_root = |&id: &FunctionId| matches!(self.functions[id].linkage, Linkage::Entry | Linkage::Export);
+        let may_be_called = |function: &Function| match function.linkage {
+            Linkage::Entry => false,
+            linkage => linkage == Linkage::Import || !function.body.is_empty(),
+        };
+        // That is so once everything has been inlined, and then no body needs to be searched.
+        if !self.functions.values().any(may_be_called) {
+            return self.functions.keys().filter(is_root).collect();
+        }
         let mut seen = vec![false; self.functions.len()];
         let mut order = Vec::new();
         let mut pending: Vec<_> = self.functions.keys().rev().filter(is_root).map(|id| (id, false)).collect();

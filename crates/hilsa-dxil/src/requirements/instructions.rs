@@ -65,7 +65,18 @@ impl<'m> Scan<'m> {
         Scan { module, parameters: module.signature(function.ty).1, body, validator, needs: Needs::NOTHING }
     }
 
+    #[inline]
     fn instruction(&mut self, instruction: &Instruction) {
+        let is_plain = matches!(instruction.ty, Type::FLOAT | Type::I32 | Type::I1);
+        match instruction.operation {
+            // These are most instructions. Their operands have their own type or are structs, so they need nothing.
+            Operation::Binary(..) | Operation::Select | Operation::Phi | Operation::ExtractValue if is_plain => {}
+            Operation::Branch | Operation::ExtractElement | Operation::InsertElement => {}
+            _ => self.examine(instruction),
+        }
+    }
+
+    fn examine(&mut self, instruction: &Instruction) {
         let operands = self.body.operands(instruction);
         let opcode = match (instruction.operation, operands) {
             (Operation::Call(_), &[Value::Function(callee), opcode, ..])
@@ -73,9 +84,7 @@ impl<'m> Scan<'m> {
             {
                 Opcode::from_number(self.bits(opcode))
             }
-            (Operation::Call(_) | Operation::ExtractElement | Operation::InsertElement, _) => return,
-            // These are half of all instructions, and they need nothing.
-            (Operation::Binary(..), _) if matches!(instruction.ty, Type::FLOAT | Type::I32) => return,
+            (Operation::Call(_), _) => return,
             _ => None,
         };
         let mut seen = self.type_flags(instruction.ty);
@@ -103,12 +112,14 @@ impl<'m> Scan<'m> {
 
     /// A vector's scalars do not count.
     fn type_flags(&self, ty: Type) -> Flags {
-        match self.module.kind(ty) {
-            TypeKind::Double => Flags::DOUBLES,
-            TypeKind::Half | TypeKind::Integer(16) => Flags::LOW_PRECISION,
-            TypeKind::Integer(64) => Flags::INT64,
-            TypeKind::Pointer(_, AddressSpace::GroupShared) => Flags::NEEDS_GROUP,
-            _ => Flags::empty(),
+        match ty {
+            Type::FLOAT | Type::I32 => Flags::empty(),
+            Type::DOUBLE => Flags::DOUBLES,
+            Type::HALF | Type::I16 => Flags::LOW_PRECISION,
+            Type::I64 => Flags::INT64,
+            _ => {
+                Flags::NEEDS_GROUP.when(matches!(self.module.kind(ty), TypeKind::Pointer(_, AddressSpace::GroupShared)))
+            }
         }
     }
 

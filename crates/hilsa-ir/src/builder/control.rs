@@ -12,13 +12,12 @@ use crate::{Folding, InstId, Op, Region, RegionId, RegionKind, Type, Value, Valu
 /// A reachable point to which the builder can go back, as long as the regions open there stay in the same arms.
 pub struct Checkpoint {
     next: InstId,
-    operands: usize,
     records: usize,
     /// The open regions, each with its count of exits.
     frames: Vec<(Frame, u32)>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Frame {
     region: RegionId,
     /// As the caller opened it, whatever it has been folded to.
@@ -26,9 +25,14 @@ pub(super) struct Frame {
     arms: Arms,
     /// Whether the last arm has begun: the `else`, or the default.
     is_complete: bool,
-    /// What the exits carry, with [`Value::ABSENT`] wherever two differ. An undefined value agrees with any.
-    agreed: Values,
-    result_types: smallvec::SmallVec<[Type; 4]>,
+    /// The place of its latest [`Exit`] among the builder's.
+    latest_exit: Option<u32>,
+}
+
+/// A link in the list of one region's exits.
+pub(super) struct Exit {
+    id: InstId,
+    earlier: Option<u32>,
 }
 
 /// Which arms of an open region are built.
@@ -45,19 +49,13 @@ enum Arms {
 
 impl Builder<'_> {
     pub fn checkpoint(&self) -> Checkpoint {
-        let frames = self.frames.iter().map(|frame| (frame.clone(), self.body[frame.region].exits)).collect();
-        Checkpoint {
-            next: self.body.next_id(),
-            operands: self.body.operands.len(),
-            records: self.body.records.len(),
-            frames,
-        }
+        let frames = self.frames.iter().map(|frame| (*frame, self.body[frame.region].exits)).collect();
+        Checkpoint { next: self.body.next_id(), records: self.body.records.len(), frames }
     }
 
     /// Forgets everything since the checkpoint.
-    pub fn roll_back(&mut self, Checkpoint { next, operands, records, frames }: Checkpoint) {
+    pub fn roll_back(&mut self, Checkpoint { next, records, frames }: Checkpoint) {
         self.truncate(next);
-        self.body.operands.truncate(operands);
         self.body.records.truncate(records);
         self.frames.clear();
         for (frame, exits) in frames {
@@ -96,8 +94,7 @@ impl Builder<'_> {
             _ => Arms::All,
         };
         let is_complete = matches!(kind, RegionKind::Block | RegionKind::Loop);
-        let (agreed, result_types) = Default::default();
-        self.frames.push(Frame { region, kind, arms, is_complete, agreed, result_types });
+        self.frames.push(Frame { region, kind, arms, is_complete, latest_exit: None });
         if arms == Arms::Dead {
             return (region, if kind == RegionKind::Loop { operands.into() } else { Values::new() });
         }
@@ -106,9 +103,11 @@ impl Builder<'_> {
             self.make_block(region);
         }
         self.reachable = kind != RegionKind::Switch && !matches!(arms, Arms::Awaits(_));
-        let parameters = if kind == RegionKind::Loop { operands } else { &[] };
+        if kind != RegionKind::Loop {
+            return (region, Values::new());
+        }
         let parameter = |(index, &first): (u32, &Value)| self.append(Op::Parameter(index), self.ty(first), &[]).into();
-        (region, (0..).zip(parameters).map(parameter).collect())
+        (region, (0..).zip(operands).map(parameter).collect())
     }
 
     /// Begins the `else` of the innermost region.
@@ -141,24 +140,24 @@ impl Builder<'_> {
     }
 
     /// Leaves an open region. Every exit from it carries values of the same types.
+    #[inline]
     pub fn exit(&mut self, region: RegionId, results: &[Value]) {
-        if !self.reachable {
-            return;
+        if self.reachable {
+            let id = self.append(Op::Exit(region), Type::VOID, results);
+            self.note_exit(region, id);
+            self.reachable = false;
         }
+    }
+
+    pub(super) fn note_exit(&mut self, region: RegionId, id: InstId) {
         // Regions are numbered as they open, so the frames are sorted.
-        let depth = self.frames.binary_search_by_key(&region, |frame| frame.region).expect("the region is open");
-        if self.body[region].exits == 0 {
-            self.frames[depth].result_types = results.iter().map(|&result| self.ty(result)).collect();
-            self.frames[depth].agreed = results.into();
-        }
-        for (agreed, &result) in self.frames[depth].agreed.iter_mut().zip(results) {
-            if *agreed != result && *agreed != Value::ABSENT && !self.context.is_undefined(result) {
-                *agreed = if self.context.is_undefined(*agreed) { result } else { Value::ABSENT };
-            }
-        }
+        let depth = match self.frames.last() {
+            Some(innermost) if innermost.region == region => self.frames.len() - 1,
+            _ => self.frames.binary_search_by_key(&region, |frame| frame.region).expect("the region is open"),
+        };
+        let earlier = self.frames[depth].latest_exit.replace(self.exits.len() as u32);
+        self.exits.push(Exit { id, earlier });
         self.body.regions[region].exits += 1;
-        self.append(Op::Exit(region), Type::VOID, results);
-        self.reachable = false;
     }
 
     /// Leaves `region`, which has no results, if `condition` holds.
@@ -208,23 +207,24 @@ impl Builder<'_> {
         self.reachable = exits != 0;
         let falls_out = exits == 1 && self.body[last].op == Op::Exit(region);
         if kind == RegionKind::Block && (falls_out || exits == 0) {
-            self.body[start].op = Op::Nop;
-            if falls_out {
-                self.body[last].op = Op::Nop;
-                self.body[last].operand_count = 0;
+            (self.body[start].op, self.body[start].folded) = (Op::Nop, None);
+            if !falls_out {
+                return Values::new();
             }
-            return frame.agreed;
+            let results = Values::from_slice(self.body.operands(last));
+            self.truncate(last);
+            return results;
         }
-        self.as_selects(&frame).unwrap_or_else(|| self.end(frame))
+        self.as_selects(region).unwrap_or_else(|| self.end(frame))
     }
 
     /// Replaces an `if` whose arms do nothing but exit it.
-    fn as_selects(&mut self, frame: &Frame) -> Option<Values> {
-        let Region { kind, hint, start, exits, .. } = self.body[frame.region];
+    fn as_selects(&mut self, region: RegionId) -> Option<Values> {
+        let Region { kind, hint, start, exits, .. } = self.body[region];
         let is_empty = kind == RegionKind::If && exits == 2 && start.until(self.body.next_id()).len() == 4;
-        let is_selectable = |ty: &Type| ty.is_scalar() || ty.is_vector();
+        let is_selectable = |&value: &Value| self.ty(value).is_scalar() || self.ty(value).is_vector();
         let may_convert = self.mode != Folding::Constants && hint != FlowHint::Branch;
-        if !is_empty || !may_convert || !frame.result_types.iter().all(is_selectable) {
+        if !is_empty || !may_convert || !self.body.operands(start.next()).iter().all(is_selectable) {
             return None;
         }
         let condition = self.body.operands(start)[0];
@@ -242,21 +242,37 @@ impl Builder<'_> {
     }
 
     fn truncate(&mut self, end: InstId) {
+        if let Some(first) = self.body.insts.get(end) {
+            self.body.operands.truncate(first.first_operand as usize);
+        }
         self.numbering.leave_scope(end);
-        self.body.truncate(end);
+        self.body.edit_insts(|insts| insts.truncate(end.0 as usize));
     }
 
-    fn end(&mut self, Frame { region, agreed, result_types, .. }: Frame) -> Values {
+    fn end(&mut self, Frame { region, latest_exit, .. }: Frame) -> Values {
         let start = self.body[region].start;
         self.numbering.leave_scope(start);
         self.body.regions[region].end = self.append(Op::End(region), Type::VOID, &[]);
-        self.body.regions[region].results = agreed.len() as u32;
-        let result = |(index, (agreed, ty)): (u32, (Value, Type))| {
-            let result = self.append(Op::Result(index), ty, &[]).into();
-            let comes_from_outside = agreed != Value::ABSENT && agreed.as_inst().is_none_or(|id| id < start);
-            if comes_from_outside && self.mode != Folding::Constants { agreed } else { result }
-        };
-        (0..).zip(agreed.into_iter().zip(result_types)).map(result).collect()
+        let Some(latest) = latest_exit else { return Values::new() };
+        let mut results = Values::from_slice(self.body.operands(self.exits[latest as usize].id));
+        self.body.regions[region].results = results.len() as u32;
+        for (index, value) in (0..).zip(&mut results) {
+            let result = self.append(Op::Result(index), self.ty(*value), &[]).into();
+            let agreed = self.agreed(latest, index).filter(|agreed| agreed.as_inst().is_none_or(|id| id < start));
+            *value = agreed.filter(|_| self.mode != Folding::Constants).unwrap_or(result);
+        }
+        results
+    }
+
+    /// What all the exits of a region carry for one result, if that is the same. An undefined value agrees with any.
+    fn agreed(&self, latest_exit: u32, index: u32) -> Option<Value> {
+        let exits = std::iter::successors(Some(latest_exit), |&exit| self.exits[exit as usize].earlier);
+        let mut carried = exits.map(|exit| self.body.operands(self.exits[exit as usize].id)[index as usize]);
+        let first = carried.next();
+        carried.try_fold(first?, |agreed, value| match agreed == value || self.context.is_undefined(value) {
+            true => Some(agreed),
+            false => self.context.is_undefined(agreed).then_some(value),
+        })
     }
 
     /// Turns an open region into a block. A loop's parameters become aliases of their first values.
@@ -272,7 +288,10 @@ impl Builder<'_> {
                 let parameter = &mut self.body[id];
                 (parameter.op, parameter.first_operand, parameter.operand_count) =
                     (Op::Alias, open.first_operand + index, 1);
+                parameter.folded = None;
             }
+        } else {
+            self.body.operands[open.operand_range()].fill(Value::ABSENT);
         }
     }
 

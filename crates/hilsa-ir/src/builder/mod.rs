@@ -5,12 +5,14 @@ mod control;
 pub mod expand;
 mod fold;
 mod numbering;
+mod splice;
 mod values;
 
+use cranelift_entity::PrimaryMap;
 use hilsa_base::Span;
 
 pub use self::control::Checkpoint;
-use self::control::Frame;
+use self::control::{Exit, Frame};
 use self::numbering::Numbering;
 use crate::debug::{Event, Location, Record};
 use crate::{Body, Context, Effect, Folding, Inst, InstId, Op, ScopeId, Type, Value};
@@ -24,6 +26,7 @@ pub struct Builder<'c> {
     pub mode: Folding,
     body: Body,
     frames: Vec<Frame>,
+    exits: Vec<Exit>,
     reachable: bool,
     numbering: Numbering,
 }
@@ -36,9 +39,8 @@ impl<'c> Builder<'c> {
 
     /// With room for so many instructions.
     pub fn with_capacity(context: &'c mut Context, mode: Folding, insts: usize) -> Builder<'c> {
-        let mut body = Body::default();
-        body.insts.reserve(insts);
-        body.operands.reserve(2 * insts);
+        let operands = Vec::with_capacity(5 * insts / 2);
+        let body = Body { insts: PrimaryMap::with_capacity(insts), operands, ..Body::default() };
         Builder {
             context,
             span: Span::NONE,
@@ -47,6 +49,7 @@ impl<'c> Builder<'c> {
             mode,
             body,
             frames: Vec::new(),
+            exits: Vec::new(),
             reachable: true,
             numbering: Numbering::with_capacity(insts),
         }
@@ -63,8 +66,12 @@ impl<'c> Builder<'c> {
 
     /// Adds a debug record before the next instruction.
     pub fn record(&mut self, location: Location, event: Event) {
+        self.record_before(self.body.next_id(), location, event);
+    }
+
+    pub(crate) fn record_before(&mut self, before: InstId, location: Location, event: Event) {
         if self.reachable {
-            self.body.records.push(Record { before: self.body.next_id(), location, event });
+            self.body.records.push(Record { before, location, event });
         }
     }
 
@@ -85,10 +92,12 @@ impl<'c> Builder<'c> {
         self.mode == Folding::Fast && !self.precise
     }
 
+    #[inline]
     pub fn ty(&self, value: Value) -> Type {
         self.body.ty(self.context, value)
     }
 
+    #[inline]
     pub fn definition(&self, value: Value) -> Option<(Op, &[Value])> {
         self.body.definition(value)
     }
@@ -98,19 +107,28 @@ impl<'c> Builder<'c> {
         if !self.reachable {
             return self.context.undefined(ty);
         }
-        if self.mode == Folding::Constants {
-            return self.emit_as_given(op, ty, operands);
+        // With its length known, a short list of operands takes no loop, whose end the processor would mispredict.
+        match *operands {
+            _ if self.mode == Folding::Constants => self.emit_as_given(op, ty, operands),
+            [a] => self.fold_or_place(op, ty, &[a]),
+            // Constants order last, so they end up on the right.
+            [a, b] => self.fold_or_place(op, ty, &if op.is_commutative() { [a.min(b), a.max(b)] } else { [a, b] }),
+            [a, b, c] => self.fold_or_place(op, ty, &if a > b && op.is_commutative() { [b, a, c] } else { [a, b, c] }),
+            _ => self.emit_long(op, ty, operands),
         }
-        // Constants order last, so they end up on the right.
-        let swapped;
-        let operands = match *operands {
-            [a, b, ..] if a > b && op.is_commutative() => {
-                swapped = [b, a, operands[operands.len() - 1]];
-                &swapped[..operands.len()]
-            }
-            _ => operands,
-        };
-        fold::fold(self, op, ty, operands).unwrap_or_else(|| self.place(op, ty, operands))
+    }
+
+    #[inline(never)]
+    fn emit_long(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        self.fold_or_place(op, ty, operands)
+    }
+
+    #[inline(always)]
+    fn fold_or_place(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        match fold::fold(self, op, ty, operands) {
+            Some(value) => value,
+            None => self.place(op, ty, operands),
+        }
     }
 
     #[cold]
@@ -123,35 +141,43 @@ impl<'c> Builder<'c> {
     }
 
     /// Whether folding would find nothing in an instruction, as long as what it is computed from stays as it was.
+    #[inline(always)]
     pub(crate) fn has_folded(&self, inst: &Inst) -> bool {
-        // Whether a load folds depends on the whole chain that its pointer comes from.
-        self.reachable && inst.folded >= Some(self.mode) && !matches!(inst.op, Op::Load)
+        self.reachable && inst.folded >= Some(self.mode)
     }
 
     /// The equal instruction in scope, or else a new one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        match op.effect() {
-            Effect::Pure | Effect::Derivative => {}
-            Effect::Read if self.body.is_read_only(self.context, operands[0]) => {}
-            effect => {
-                self.reachable = effect != Effect::Terminator;
-                return self.append(op, ty, operands).into();
+        let effect = op.effect();
+        let is_numbered = matches!(effect, Effect::Pure | Effect::Derivative)
+            || effect == Effect::Read && self.body.is_read_only(self.context, operands[0]);
+        if is_numbered {
+            let hash = numbering::hash(op, operands);
+            if let Some(equal) = self.numbering.find(hash, |id| self.computes(id, op, ty, operands)) {
+                self.body[equal].precise |= self.precise;
+                return equal.into();
             }
+            self.numbering.insert(hash, self.body.next_id());
+        } else {
+            self.reachable = effect != Effect::Terminator;
         }
-        let (hash, body) = (numbering::hash(op, ty, operands), &self.body);
-        let is_equal = |id: InstId| body[id].op == op && body[id].ty == ty && body.operands(id) == operands;
-        if let Some(equal) = self.numbering.find(hash, is_equal) {
-            self.body[equal].precise |= self.precise;
-            return equal.into();
-        }
-        let new = self.append(op, ty, operands);
-        self.numbering.insert(hash, new);
-        new.into()
+        self.push(op, ty, operands).into()
     }
 
-    #[inline]
+    #[inline(never)]
+    fn computes(&self, id: InstId, op: Op, ty: Type, operands: &[Value]) -> bool {
+        self.body[id].op == op && self.body[id].ty == ty && self.body.operands(id).iter().eq(operands)
+    }
+
+    /// Adds an instruction as it is.
+    #[inline(never)]
     fn append(&mut self, op: Op, ty: Type, operands: &[Value]) -> InstId {
+        self.push(op, ty, operands)
+    }
+
+    #[inline(always)]
+    fn push(&mut self, op: Op, ty: Type, operands: &[Value]) -> InstId {
         let (first_operand, operand_count) = (self.body.operands.len() as u32, operands.len() as u32);
         operands.iter().for_each(|&operand| self.body.operands.push(operand));
         let (precise, span, scope, folded) = (self.precise, self.span, self.scope, Some(self.mode));

@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use crate::{InstId, Op, Type, Value};
+use crate::{InstId, Op, Value};
 
 pub(super) struct Numbering {
     /// One more than the place of each bucket's latest entry. The length is a power of two.
@@ -23,10 +23,11 @@ struct Entry {
     older: u32,
 }
 
-#[inline]
-pub(super) fn hash(op: Op, ty: Type, operands: &[Value]) -> u32 {
+/// It leaves out the type, which the operation and its operands nearly always imply.
+#[inline(always)]
+pub(super) fn hash(op: Op, operands: &[Value]) -> u32 {
     let mut hasher = FxHasher::default();
-    (op, ty).hash(&mut hasher);
+    op.hash(&mut hasher);
     operands.iter().for_each(|operand| operand.hash(&mut hasher));
     hasher.finish() as u32
 }
@@ -36,7 +37,7 @@ impl Numbering {
         Numbering { buckets: vec![0; entries.max(16).next_power_of_two()], entries: Vec::with_capacity(entries / 2) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, hash: u32, is_equal: impl Fn(InstId) -> bool) -> Option<InstId> {
         let mut next = self.buckets[self.bucket(hash)];
         while let Some(entry) = self.entries.get((next as usize).wrapping_sub(1)) {
@@ -48,7 +49,7 @@ impl Numbering {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, hash: u32, id: InstId) {
         if self.entries.len() == self.buckets.len() {
             self.grow();
@@ -59,6 +60,7 @@ impl Numbering {
     }
 
     /// Forgets the instructions from `start` on.
+    #[inline]
     pub fn leave_scope(&mut self, start: InstId) {
         while let Some(entry) = self.entries.pop_if(|entry| entry.id >= start) {
             let bucket = self.bucket(entry.hash);
@@ -66,6 +68,7 @@ impl Numbering {
         }
     }
 
+    #[inline(always)]
     fn bucket(&self, hash: u32) -> usize {
         hash as usize & (self.buckets.len() - 1)
     }

@@ -71,8 +71,26 @@ pub enum Property {
     Wave,
 }
 
+/// What a row says, in a form that takes one load to read.
+#[derive(Clone, Copy)]
+struct Summary {
+    /// `None` where it depends on the operation's fields.
+    effect: Option<Effect>,
+    is_lanewise: bool,
+}
+
+/// A row in braces depends on the operation's fields, and is never lane-wise.
+macro_rules! summary {
+    ({ $($row:tt)* }) => {
+        Summary { effect: None, is_lanewise: false }
+    };
+    ($row:tt) => {
+        Summary { effect: Some($row.0), is_lanewise: matches!($row, (Pure, Same(_) | Lanes(_))) }
+    };
+}
+
 macro_rules! operations {
-    ($($(#[$doc:meta])* $name:ident $(($($field:ident: $ty:ty),*))? => $row:expr $(, $property:expr)?;)*) => {
+    ($($(#[$doc:meta])* $name:ident $(($($field:ident: $ty:ty),*))? => $row:tt $(, $property:expr)?;)*) => {
         #[derive(Clone, Copy, Debug, Eq)]
         pub enum Op {
             $($(#[$doc])* $name $(($($ty),*))?,)*
@@ -86,6 +104,15 @@ macro_rules! operations {
 
         impl Op {
             #[inline(always)]
+            fn summary(self) -> Summary {
+                use {Effect::*, Shape::*};
+                /// The variants without their fields, so that they have numbers.
+                enum Bare { $($name),* }
+                const SUMMARIES: &[Summary] = &[$(summary!($row)),*];
+                SUMMARIES[match self { $(Op::$name { .. } => Bare::$name),* } as usize]
+            }
+
+            #[inline(never)]
             fn row(self) -> (Effect, Shape) {
                 use {Effect::*, Shape::*};
                 match self {
@@ -155,15 +182,15 @@ operations! {
     Exit(_region: RegionId) => (Terminator, Variadic);
     /// `(next values…)`: goes back to the top of the loop.
     Repeat(_region: RegionId) => (Terminator, Variadic);
+    /// What the builder leaves of a region that it folded. Any copy drops it, so back ends never see it.
+    Nop => (Declare, Fixed(0));
+    /// `(x)`: x, where the builder folded a loop's parameter. Any copy drops it, so back ends never see it.
+    Alias => (Pure, Fixed(1));
     /// `(value)`, which is absent in a void function.
     Return => (Terminator, Fixed(1));
     /// One of the function's parameters.
     Argument(_index: u32) => (Pure, Fixed(0));
     Call(_callee: FunctionId) => (Write, Variadic);
-    /// What the builder leaves of a region that it folded. Any copy drops it, so back ends never see it.
-    Nop => (Declare, Fixed(0));
-    /// `(x)`: x, where the builder folded a loop's parameter. Any copy drops it, so back ends never see it.
-    Alias => (Pure, Fixed(1));
     /// `(x)`: x, and everything that it is computed from is `precise`. The optimiser removes it.
     Precise => (Pure, Fixed(1));
     /// `(x)`: x, as an index that may differ between lanes.
@@ -324,7 +351,7 @@ operations! {
     /// and Direct3D goes by the handle's type.
     HeapHandle(_coherence: Coherence, _names_samplers: bool) => (Pure, Fixed(1)), Inspects(0);
     /// [`TextureOperands`]: a texel, or a `float` if it compares.
-    Sample(lod: Lod) => (if matches!(lod, Lod::Implicit | Lod::Bias) { Derivative } else { Read }, Fixed(8)), Inspects(TextureOperands::OFFSET);
+    Sample(lod: Lod) => { (if matches!(lod, Lod::Implicit | Lod::Bias) { Derivative } else { Read }, Fixed(8)) }, Inspects(TextureOperands::OFFSET);
     /// [`TextureOperands`]: one channel of four texels.
     Gather(_channel: u8) => (Read, Fixed(8));
     /// [`TextureOperands`]: the bits of four texels.
@@ -409,7 +436,7 @@ operations! {
     ReportHit => (Write, Fixed(3));
     IgnoreHit => (Terminator, Fixed(0)), EntryOnly;
     AcceptHitAndEndSearch => (Terminator, Fixed(0)), EntryOnly;
-    RayValue(value: RayValue) => (if value == RayValue::T { Convergent } else { Pure }, Fixed(0));
+    RayValue(value: RayValue) => { (if value == RayValue::T { Convergent } else { Pure }, Fixed(0)) };
     /// A handle to a new ray query.
     NewQuery => (Declare, Fixed(0));
     /// `(query, scene, flags, mask, ray…)`.
@@ -420,7 +447,7 @@ operations! {
     /// `(query, t)`.
     QueryCommitProcedural => (Write, Fixed(2));
     QueryValue(_value: RayValue, _hit: Hit) => (Read, Fixed(1));
-    HitObject(op: HitOp) => op.row();
+    HitObject(op: HitOp) => { op.row() };
 
     // Debugging.
 
@@ -429,14 +456,14 @@ operations! {
     /// `(condition, the numbers that it compares…)`: the run fails unless every component of the condition is true.
     Assert => (Write, Variadic);
 
-    Dxil(op: DxilOp) => op.row();
-    Spirv(op: SpirvOp) => op.row();
+    Dxil(op: DxilOp) => { op.row() };
+    Spirv(op: SpirvOp) => { op.row() };
 }
 
 impl Op {
-    #[inline]
+    #[inline(always)]
     pub fn effect(self) -> Effect {
-        self.row().0
+        self.summary().effect.unwrap_or_else(|| self.row().0)
     }
 
     #[inline]
@@ -445,9 +472,28 @@ impl Op {
     }
 
     /// Whether it is arithmetic: pure, and lane by lane in every operand.
-    #[inline]
+    #[inline(always)]
     pub fn is_lanewise(self) -> bool {
-        matches!(self.row(), (Effect::Pure, Shape::Same(_) | Shape::Lanes(_)))
+        self.summary().is_lanewise
+    }
+
+    /// Whether it is part of a region, or what is left of one. The builder has methods of its own for those.
+    #[inline(always)]
+    pub fn is_structural(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Open(_) | Else(_) | Case(_) | End(_) | Result(_) | Parameter(_) | Exit(_) | Repeat(_) | Nop | Alias
+        )
+    }
+
+    /// The region that a bracket, an exit or a `Repeat` names.
+    pub(crate) fn region_mut(&mut self) -> Option<&mut RegionId> {
+        use Op::*;
+        let (Open(region) | Else(region) | Case(region) | End(region) | Exit(region) | Repeat(region)) = self else {
+            return None;
+        };
+        Some(region)
     }
 
     /// Whether it is one of HLSL's `Wave…` and `Quad…` intrinsics.

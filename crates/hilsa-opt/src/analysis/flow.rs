@@ -16,21 +16,21 @@ impl Flow {
     pub fn new(body: &Body) -> Flow {
         let (parents, links) = (PerInst::new(body, None.into()), PerInst::new(body, None.into()));
         let mut flow = Flow { parents, links, regions: Vec::with_capacity(body.region_count()) };
-        let mut parent = PackedOption::default();
-        for (id, inst) in body.insts() {
-            flow.parents[id] = parent;
+        // The instructions from `first` on have this parent.
+        let (mut parent, mut first) = (PackedOption::default(), InstId::from_u32(0));
+        for (id, inst) in body.insts().filter(|(_, inst)| inst.op.is_structural() || inst.op == Op::Store) {
             match inst.op {
-                Op::Open(region) => parent = region.into(),
+                Op::Open(region) => {
+                    flow.parents.fill(first..id.next(), parent);
+                    (parent, first) = (region.into(), id.next());
+                }
                 Op::End(region) => {
-                    parent = flow.parents[body[region].start];
+                    flow.parents.fill(first..id.next(), parent);
+                    (parent, first) = (flow.parents[body[region].start], id.next());
                     flow.regions.push(region);
                 }
                 Op::Exit(region) => flow.link(body[region].start, id),
-                Op::Store => {
-                    if let Some(variable) = body.variable(body.operands(id)[0]) {
-                        flow.link(variable, id);
-                    }
-                }
+                Op::Store if let Some(variable) = body.variable(body.operands(id)[0]) => flow.link(variable, id),
                 _ => {}
             }
         }
@@ -51,6 +51,7 @@ impl Flow {
     }
 
     /// The innermost region around an instruction. A region's `Open` lies outside it, and its `End` inside.
+    #[inline]
     pub fn parent(&self, id: InstId) -> Option<RegionId> {
         self.parents[id].expand()
     }
@@ -72,13 +73,16 @@ impl Flow {
 
     /// The values that meet at a result or parameter. Other instructions have none.
     pub fn incoming<'a>(&'a self, body: &'a Body, id: InstId) -> impl Iterator<Item = Value> + 'a {
-        body.owner(id).into_iter().flat_map(move |(region, index)| {
-            let is_result = matches!(body[id].op, Op::Result(_));
-            let exits = is_result.then(|| self.exits(body, region));
-            let entries = (!is_result).then(|| [body[region].start, body[region].end.previous()]);
-            let senders = exits.into_iter().flatten().chain(entries.into_iter().flatten());
-            senders.map(move |sender| body.operands(sender)[index as usize])
-        })
+        let (first, index) = match body.owner(id) {
+            Some((region, index)) if matches!(body[id].op, Op::Parameter(_)) => (Some(body[region].start), index),
+            Some((region, index)) => (self.links[body[region].start].expand(), index),
+            None => (None, 0),
+        };
+        let senders = std::iter::successors(first, |&sender| match body[sender].op {
+            Op::Open(region) => Some(body[region].end.previous()),
+            _ => self.links[sender].expand(),
+        });
+        senders.map(move |sender| body.operands(sender)[index as usize])
     }
 
     /// What a value is computed from or chosen by.

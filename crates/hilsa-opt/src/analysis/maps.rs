@@ -1,17 +1,21 @@
 //! The containers in which analyses keep their facts.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
-use hilsa_ir::{Body, InstId};
+use hilsa_ir::{Body, InstId, Value};
 use smallvec::SmallVec;
 
-/// One item for each instruction of a body.
+/// One item for each instruction of a body, and one that all constants share.
 #[derive(Default)]
 pub(crate) struct PerInst<T>(Vec<T>);
 
 impl<T: Clone> PerInst<T> {
     pub fn new(body: &Body, first: T) -> PerInst<T> {
-        PerInst(vec![first; body.len()])
+        PerInst(vec![first; body.len() + 1])
+    }
+
+    pub fn fill(&mut self, ids: Range<InstId>, item: T) {
+        self.0[ids.start.as_u32() as usize..ids.end.as_u32() as usize].fill(item);
     }
 }
 
@@ -26,6 +30,23 @@ impl<T> Index<InstId> for PerInst<T> {
 impl<T> IndexMut<InstId> for PerInst<T> {
     fn index_mut(&mut self, id: InstId) -> &mut T {
         &mut self.0[id.as_u32() as usize]
+    }
+}
+
+impl<T> Index<Value> for PerInst<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, value: Value) -> &T {
+        &self.0[value.slot(self.0.len())]
+    }
+}
+
+impl<T> IndexMut<Value> for PerInst<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, value: Value) -> &mut T {
+        let slot = value.slot(self.0.len());
+        &mut self.0[slot]
     }
 }
 

@@ -10,7 +10,7 @@ pub(crate) struct Uses(PerInst<u8>);
 impl Uses {
     pub fn new(body: &Body) -> Uses {
         let mut counts = PerInst::new(body, 0u8);
-        for used in body.ids().flat_map(|id| body.operands(id)).filter_map(|operand| operand.as_inst()) {
+        for &used in body.all_operands() {
             counts[used] = counts[used].saturating_add(1);
         }
         Uses(counts)

@@ -12,7 +12,7 @@ use hilsa_ir::{Body, Builder, Context, Copier, Folding, Op, Value, Values};
 
 use super::tables::Tables;
 use crate::analysis::{Local, Locals};
-use crate::rewrite::rewrite;
+use crate::rewrite::{Concerns, rewrite_where};
 
 /// A pointer of the source, and the fields or elements to take from it.
 struct Original {
@@ -32,14 +32,17 @@ pub(super) fn run(context: &mut Context, body: &Body, locals: &Locals, tables: &
         }
         inwards.iter().rev().fold(copier.value(pointer), |whole, &index| builder.access(whole, copier.value(index)))
     };
-    Some(rewrite(context, body, Folding::Exact, |copier, builder, id| match (body[id].op, body.operands(id)) {
-        (Op::Access | Op::Store, &[pointer, _]) if original_of(pointer).is_some() => {}
-        (Op::Load, &[pointer]) if original_of(pointer).is_some() => {
-            copier.locate(builder, id);
-            let pointer = redirect(copier, builder, pointer);
-            copier.replace(id, builder.load(pointer));
+    let concerns = Concerns::naming(body, |pointer| original_of(pointer).is_some());
+    Some(rewrite_where(context, body, Folding::Exact, &concerns, |copier, builder, id| {
+        match (body[id].op, body.operands(id)) {
+            (Op::Access | Op::Store, &[pointer, _]) if original_of(pointer).is_some() => {}
+            (Op::Load, &[pointer]) if original_of(pointer).is_some() => {
+                copier.locate(builder, id);
+                let pointer = redirect(copier, builder, pointer);
+                copier.replace(id, builder.load(pointer));
+            }
+            _ => copier.copy(builder, id),
         }
-        _ => copier.copy(builder, id),
     }))
 }
 

@@ -14,6 +14,7 @@ use cranelift_entity::SecondaryMap;
 use hilsa_ir::{Body, Builder, Context, Copier, Folding, InstId, Op, RegionId, RegionKind};
 
 use crate::analysis::Flow;
+use crate::rewrite::{Concerns, room_for};
 
 /// A block with more exits stays, since each would nest one level deeper.
 const MOST_EXITS: u32 = 8;
@@ -30,12 +31,7 @@ enum Role {
 }
 
 pub(super) fn run(context: &mut Context, body: &Body) -> Option<Body> {
-    let is_block = |op| if let Op::Open(region) = op { Some(region) } else { None };
-    let mut blocks = body
-        .insts()
-        .filter_map(|(_, inst)| is_block(inst.op))
-        .filter(|&region| body[region].kind == RegionKind::Block)
-        .peekable();
+    let mut blocks = body.regions().filter(|(_, region)| region.kind == RegionKind::Block).map(|(id, _)| id).peekable();
     blocks.peek()?;
     let flow = Flow::new(body);
     let mut roles = SecondaryMap::new();
@@ -47,8 +43,12 @@ pub(super) fn run(context: &mut Context, body: &Body) -> Option<Body> {
         }
     }
     roles.values().find(|&&role| role != Role::None)?;
-    let builder = Builder::with_capacity(context, Folding::Exact, body.len());
-    let mut dissolver = Dissolver { builder, copier: Copier::new(body), roles, open: Vec::new() };
+    let concerns = Concerns::matching(
+        body,
+        |_, inst| matches!(inst.op, Op::Open(region) | Op::Exit(region) if roles[region] != Role::None),
+    );
+    let builder = Builder::with_capacity(context, Folding::Exact, room_for(body));
+    let mut dissolver = Dissolver { builder, copier: Copier::new(body), roles, concerns, open: Vec::new() };
     let mut id = InstId::from_u32(0);
     while id != body.next_id() {
         id = dissolver.step(id);
@@ -56,14 +56,10 @@ pub(super) fn run(context: &mut Context, body: &Body) -> Option<Body> {
     Some(dissolver.builder.finish())
 }
 
-fn after(body: &Body, region: RegionId) -> InstId {
-    body.result(region, body[region].results)
-}
-
 /// The `if`s that lie between a block and its exits, if what follows each can move into its arms.
 fn forks(body: &Body, flow: &Flow, block: RegionId) -> Option<Vec<RegionId>> {
     let can_fork = |region: RegionId| {
-        let runs_once = body[region].exits <= 1 || body[after(body, region)].op == Op::Exit(block);
+        let runs_once = body[region].exits <= 1 || body[body.after(region)].op == Op::Exit(block);
         body[region].kind == RegionKind::If
             && runs_once
             && flow.exits(body, region).all(|exit| flow.parent(exit) == Some(region))
@@ -77,7 +73,7 @@ fn forks(body: &Body, flow: &Flow, block: RegionId) -> Option<Vec<RegionId>> {
 fn tail(body: &Body, flow: &Flow, block: RegionId) -> Option<RegionId> {
     let first_exit = flow.exits(body, block).last()?;
     let region = flow.ancestors(body, first_exit).take_while(|&region| region != block).last()?;
-    let is_last = body[region].exits == 0 || body[after(body, region)].op == Op::Exit(block);
+    let is_last = body[region].exits == 0 || body[body.after(region)].op == Op::Exit(block);
     (is_last && matches!(body[region].kind, RegionKind::Loop | RegionKind::Switch)).then_some(region)
 }
 
@@ -95,6 +91,7 @@ struct Dissolver<'a, 'c> {
     builder: Builder<'c>,
     copier: Copier<'a>,
     roles: SecondaryMap<RegionId, Role>,
+    concerns: Concerns,
     open: Vec<Open>,
 }
 
@@ -103,6 +100,9 @@ impl Dissolver<'_, '_> {
     fn step(&mut self, id: InstId) -> InstId {
         let source = self.copier.source;
         self.copier.copy_records(&mut self.builder, id);
+        if let Some(last) = self.concerns.pass_over(&mut self.copier, &mut self.builder, id) {
+            return self.copier.next(&self.builder, last);
+        }
         match source[id].op {
             Op::Open(region) if let Role::Fork(block) | Role::Tail(block) = self.roles[region] => {
                 self.copier.copy(&mut self.builder, id);
@@ -115,10 +115,10 @@ impl Dissolver<'_, '_> {
                     self.copier.replace(source.result(region, index), value);
                 }
                 if matches!(self.roles[region], Role::Fork(_)) {
-                    return after(source, region);
+                    return source.after(region);
                 }
-                self.copier.copy_records(&mut self.builder, after(source, region));
-                self.copier.copy(&mut self.builder, after(source, region));
+                self.copier.copy_records(&mut self.builder, source.after(region));
+                self.copier.copy(&mut self.builder, source.after(region));
             }
             Op::Else(region) | Op::End(region) if self.ends_arm(region) => return self.next_arm(),
             _ => self.copier.copy(&mut self.builder, id),

@@ -8,16 +8,17 @@
 //!                            store (access q, 1), b
 //! ```
 
+use cranelift_entity::EntitySet;
 use hilsa_base::target::CodeRules;
 use hilsa_base::{Diagnostics, Error, error};
-use hilsa_ir::{Body, Builder, Context, Folding, GlobalKind, InterpolateAt, Op, ResourceShape, Root, Scalar};
+use hilsa_ir::{Body, Builder, Context, Folding, GlobalKind, Inst, InterpolateAt, Op, ResourceShape, Root, Scalar};
 use hilsa_ir::{Type, Types, Value, Values};
 use rustc_hash::FxHashMap;
 
 use super::SIZE_LIMIT;
 use crate::analysis::{Sizes, is_aggregate};
 use crate::pieces::{self, Leaves};
-use crate::rewrite::rewrite;
+use crate::rewrite::{Concerns, rewrite_where};
 
 fn is_leaf(ty: Type) -> bool {
     ty.is_numeric() && (!ty.is_matrix() || ty.is_native_matrix())
@@ -28,39 +29,61 @@ fn is_composite(types: &Types, ty: Type) -> bool {
 }
 
 pub(super) fn run(context: &mut Context, body: &Body, rules: CodeRules, diagnostics: &mut Diagnostics) -> Option<Body> {
-    let (mut sizes, mut total, mut has_work) = (Sizes::default(), 0, false);
-    for (id, inst) in body.insts() {
+    let (mut sizes, mut total, mut work) = (Sizes::default(), 0, Vec::new());
+    let (mut split_regions, mut has_raw_bools) = (EntitySet::new(), false);
+    for (id, inst) in body.insts().filter(|(_, inst)| inst.op == Op::Select || !inst.op.is_lanewise()) {
         let ty = if inst.op == Op::Store { body.ty(context, body.operands(id)[1]) } else { inst.ty };
-        has_work |= matches!(inst.op, Op::Interpolate(_)) || raw_bools(context, body, id.into()).is_some();
+        has_raw_bools |= inst.op == Op::Element && raw_bools(context, body, id.into()).is_some();
         if is_composite(&context.types, ty) {
-            has_work = true;
+            work.push(id);
+            split_regions.extend(body.owner(id).map(|(region, _)| region));
             total += sizes.of(&context.types, ty) as usize;
             if total > SIZE_LIMIT {
                 context.debug.error(diagnostics, inst.location(), error::copy_too_large(SIZE_LIMIT));
                 return None;
             }
+        } else if let Op::Interpolate(_) = inst.op {
+            work.push(id);
         }
     }
+    if work.is_empty() && !has_raw_bools {
+        return None;
+    }
+    if !split_regions.is_empty() {
+        let is_split_exit = |inst: &Inst| matches!(inst.op, Op::Exit(region) if split_regions.contains(region));
+        work.extend(body.insts().filter(|(_, inst)| is_split_exit(inst)).map(|(id, _)| id));
+        work.sort_unstable();
+    }
+    let concerns = if has_raw_bools { Concerns::All } else { Concerns::Only(work) };
     let mut mover = Mover { rules, words: FxHashMap::default() };
-    has_work.then(|| {
-        rewrite(context, body, Folding::Exact, |copier, builder, id| {
-            copier.locate(builder, id);
-            match (body[id].op, body.operands(id)) {
-                (Op::Load, &[pointer]) => copier.replace(id, mover.load(builder, copier.value(pointer))),
-                (Op::Store, &[pointer, value]) => mover.store(builder, copier.value(pointer), copier.value(value)),
-                (Op::Interpolate(at), &[x, place]) => {
-                    let mut evaluation = Evaluation { at, place: copier.value(place), done: FxHashMap::default() };
-                    let value = evaluation.rebuild(builder, copier.value(x), 0).unwrap_or_else(|error| {
-                        builder.context.debug.error(diagnostics, body[id].location(), error);
-                        builder.context.undefined(body[id].ty)
-                    });
-                    copier.replace(id, value);
-                }
-                (Op::Select, _) if is_leaf(body[id].ty) => copier.copy(builder, id),
-                _ => pieces::copy(copier, builder, id, &Leaves(is_leaf)),
+    Some(rewrite_where(context, body, Folding::Exact, &concerns, |copier, builder, id| {
+        let inst = &body[id];
+        let is_whole = match inst.op {
+            Op::Open(region) | Op::End(region) | Op::Exit(region) | Op::Repeat(region) => {
+                !split_regions.contains(region)
             }
-        })
-    })
+            Op::Result(_) | Op::Parameter(_) => body.owner(id).is_some_and(|it| !split_regions.contains(it.0)),
+            Op::Load | Op::Select => !is_composite(&builder.context.types, inst.ty),
+            op => !matches!(op, Op::Store | Op::Interpolate(_)),
+        };
+        if is_whole {
+            return copier.copy(builder, id);
+        }
+        copier.locate(builder, id);
+        match (body[id].op, body.operands(id)) {
+            (Op::Load, &[pointer]) => copier.replace(id, mover.load(builder, copier.value(pointer))),
+            (Op::Store, &[pointer, value]) => mover.store(builder, copier.value(pointer), copier.value(value)),
+            (Op::Interpolate(at), &[x, place]) => {
+                let mut evaluation = Evaluation { at, place: copier.value(place), done: FxHashMap::default() };
+                let value = evaluation.rebuild(builder, copier.value(x), 0).unwrap_or_else(|error| {
+                    builder.context.debug.error(diagnostics, body[id].location(), error);
+                    builder.context.undefined(body[id].ty)
+                });
+                copier.replace(id, value);
+            }
+            _ => pieces::copy(copier, builder, id, &Leaves(is_leaf)),
+        }
+    }))
 }
 
 /// Loads and stores composites part by part.

@@ -9,7 +9,7 @@
 //! The mark goes back through operands, conditions and locals. Where it meets a global that the shader writes, or a
 //! call that was kept, it goes on from every write to that global, and on both sides of every call of that function.
 
-use hilsa_ir::{Body, Context, Effect, FunctionId, GlobalId, InstId, Module, Op, Root};
+use hilsa_ir::{Body, Context, Effect, FunctionId, GlobalId, Inst, InstId, Module, Op, Root};
 use rustc_hash::FxHashSet;
 
 use super::dce;
@@ -81,7 +81,7 @@ impl Trace<'_> {
     /// Finds what feeds the `precise` values and the channels, and adds the channels that feed that.
     fn follow(&self, channels: &mut FxHashSet<Channel>) -> Demand {
         let body = self.body;
-        let is_root = |id: InstId| match body[id].op {
+        let is_root = |id: InstId, inst: &Inst| match inst.op {
             Op::Precise => true,
             Op::Return => channels.contains(&Channel::Function(self.function)),
             op => op.effect() == Effect::Write && self.channels(id).any(|channel| channels.contains(&channel)),

@@ -11,10 +11,10 @@
 //! `precise`. So are 16-bit floats, whose order is often chosen to keep them from overflowing.
 
 use hilsa_ir::interface::SystemValue;
-use hilsa_ir::{Body, Builder, Context, Copier, Effect, Folding, InstId, Op, Root, Scalar, Type, Value, Values};
+use hilsa_ir::{Body, Builder, Context, Copier, Effect, Folding, Inst, InstId, Op, Root, Scalar, Type, Value, Values};
 
 use crate::analysis::{Demand, Flow, PerInst, Uses};
-use crate::rewrite::rewrite;
+use crate::rewrite::{Concerns, rewrite_where};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -29,7 +29,8 @@ enum Role {
 
 pub(super) fn run(context: &mut Context, body: &Body) -> Option<Body> {
     let roles = roles(context, body)?;
-    Some(rewrite(context, body, Folding::Exact, |copier, builder, id| match roles[id] {
+    let concerns = Concerns::matching(body, |id, _| roles[id] != Role::Copied);
+    Some(rewrite_where(context, body, Folding::Exact, &concerns, |copier, builder, id| match roles[id] {
         Role::Copied => copier.copy(builder, id),
         Role::Inner => {}
         Role::Last => {
@@ -98,12 +99,14 @@ fn is_splat(context: &Context, body: &Body, vector: Value) -> bool {
 
 /// What the positions that a body writes are computed from, if it writes any.
 fn positions(context: &Context, body: &Body) -> Option<Demand> {
-    let stores_position = |id: InstId| {
-        let pointer = body.unary(Op::Store, id.into());
-        let Some(Root::Global(global)) = pointer.map(|pointer| body.root(context, pointer)) else { return false };
+    let is_position = |pointer| {
+        let Root::Global(global) = body.root(context, pointer) else { return false };
         context.globals[global].kind.stage_variable().is_some_and(|it| it.system_value == Some(SystemValue::Position))
     };
-    body.ids().any(stores_position).then(|| Demand::of(body, &Flow::new(body), stores_position))
+    let stores_position = |id, inst: &Inst| inst.op == Op::Store && is_position(body.operands(id)[0]);
+    body.insts()
+        .any(|(id, inst)| stores_position(id, inst))
+        .then(|| Demand::of(body, &Flow::new(body), stores_position))
 }
 
 fn regroup(copier: &Copier, builder: &mut Builder, roles: &PerInst<Role>, last: InstId) -> Value {

@@ -20,18 +20,21 @@ use cranelift_entity::SecondaryMap;
 use hilsa_base::config::FlowHint;
 use hilsa_ir::{Body, Builder, Context, Copier, Effect, Folding, InstId, Op, RegionId, RegionKind, Value, Values};
 
+use crate::rewrite::{Concerns, room_for};
+
 /// The most instructions that a test may take, since they are copied.
 const MOST_COPIED: usize = 16;
 
 pub(super) fn run(context: &mut Context, body: &Body) -> Option<Body> {
     let mut tests = SecondaryMap::<RegionId, Option<Test>>::new();
-    for (_, inst) in body.insts() {
-        if let Op::Repeat(region) = inst.op {
-            tests[region] = Test::of(context, body, region).filter(|test| test.is_worth_moving(body));
-        }
+    for (region, _) in body.regions().filter(|(_, region)| region.kind == RegionKind::Loop) {
+        tests[region] = Test::of(context, body, region).filter(|test| test.is_worth_moving(body));
     }
-    tests.values().flatten().next()?;
-    let (mut builder, mut copier) = (Builder::with_capacity(context, Folding::Exact, body.len()), Copier::new(body));
+    let branches: Vec<_> = tests.values().flatten().map(|test| test.branch).collect();
+    branches.first()?;
+    let concerns = Concerns::Only(branches);
+    let (mut builder, mut copier) =
+        (Builder::with_capacity(context, Folding::Exact, room_for(body)), Copier::new(body));
     // For each rotated loop that is open: its test, the `if` around it, and its results if it makes no turn.
     let mut open = Vec::<(Test, RegionId, Values)>::new();
     let mut id = InstId::from_u32(0);
@@ -57,6 +60,7 @@ pub(super) fn run(context: &mut Context, body: &Body) -> Option<Body> {
                     copier.replace(id, result);
                 }
             }
+            _ if let Some(last) = concerns.pass_over(&mut copier, &mut builder, id) => id = last,
             _ => copier.copy(&mut builder, id),
         }
         id = copier.next(&builder, id);

@@ -3,7 +3,7 @@
 use cranelift_entity::EntitySet;
 use hilsa_ir::{Body, Context, Folding, GlobalId, GlobalKind, Op, Root, Value};
 
-use crate::rewrite::rewrite;
+use crate::rewrite::{Concerns, rewrite_where};
 
 /// The body must be the only one in its module.
 pub(super) fn run(context: &mut Context, body: &Body) -> Option<Body> {
@@ -23,10 +23,16 @@ pub(super) fn run(context: &mut Context, body: &Body) -> Option<Body> {
         }
     }
     unread.iter().next()?;
-    Some(rewrite(context, body, Folding::Fast, |copier, builder, id| {
-        let target = (body[id].op == Op::Store).then(|| global_of(builder.context, body.operands(id)[0]));
-        if !target.flatten().is_some_and(|global| unread.contains(global)) {
-            copier.copy(builder, id);
-        }
-    }))
+    Some(rewrite_where(
+        context,
+        body,
+        Folding::Fast,
+        &Concerns::matching(body, |_, inst| inst.op == Op::Store),
+        |copier, builder, id| {
+            let target = (body[id].op == Op::Store).then(|| global_of(builder.context, body.operands(id)[0]));
+            if !target.flatten().is_some_and(|global| unread.contains(global)) {
+                copier.copy(builder, id);
+            }
+        },
+    ))
 }

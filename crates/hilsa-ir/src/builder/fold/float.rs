@@ -28,7 +28,8 @@ fn by_rule(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Optio
 }
 
 /// Whether no rule for two operands can apply, which is the usual case.
-fn is_plain(builder: &Builder, a: Value, b: Value) -> bool {
+#[inline(always)]
+pub(super) fn is_plain(builder: &Builder, a: Value, b: Value) -> bool {
     let is_plain = |value: Value| value.as_inst().is_some_and(|id| !matches!(builder.body()[id].op, Op::Neg));
     a != b && is_plain(a) && is_plain(b)
 }

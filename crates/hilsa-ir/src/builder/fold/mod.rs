@@ -16,11 +16,24 @@ use super::expand;
 use crate::{Builder, Constant, Effect, Op, Scalar, Type, Value, Values};
 
 /// A value that can stand for the instruction, perhaps after emitting simpler ones.
-#[inline]
+/// The commonest cases, in which there is nothing to fold, are told here without a call.
+#[inline(always)]
 pub(super) fn fold(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
     match (op, operands) {
         (Op::Access | Op::Store | Op::Variable | Op::Element, _) => None,
         (Op::Extract(index), &[whole]) => composite::extract(builder, ty, whole, index),
+        (Op::Add | Op::Sub | Op::Mul | Op::Div, &[a, b])
+            if ty.scalar().is_float() && float::is_plain(builder, a, b) =>
+        {
+            None
+        }
+        _ => by_rule(builder, op, ty, operands),
+    }
+}
+
+#[inline(never)]
+fn by_rule(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+    match (op, operands) {
         (Op::Construct, _) => composite::construct(builder, ty, operands),
         (Op::Load, &[pointer]) => composite::load(builder, pointer),
         (Op::ExtractAt, &[whole, index]) if index.is_constant() => {
@@ -41,6 +54,7 @@ pub(super) fn fold(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) 
     }
 }
 
+#[inline(never)]
 fn lanewise(builder: &mut Builder, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
     if operands.iter().any(|operand| operand.is_constant()) {
         if operands.iter().all(|operand| operand.is_constant()) {
@@ -74,7 +88,8 @@ impl Builder<'_> {
     /// The operands of `value`, if `op` defines it.
     #[inline(always)]
     pub fn binary(&self, op: Op, value: Value) -> Option<(Value, Value)> {
-        self.definition(value).filter(|&(found, _)| found == op).map(|(_, operands)| (operands[0], operands[1]))
+        let first = self.unary(op, value)?;
+        Some((first, self.body().operands(value.as_inst()?)[1]))
     }
 
     /// The operands of `value`, if `op` defines it and the second is a constant.

@@ -11,44 +11,34 @@
 
 mod phis;
 
-use hilsa_ir::{Body, Context, Effect, InstId, Op, RegionKind, Value};
+use hilsa_ir::{Body, Context, Effect, Inst, InstId, Op, RegionKind, Value};
 
-use crate::analysis::{Demand, Flow, PerInst};
+use crate::analysis::{Demand, Flow};
 
 /// Always reports a change, since it edits operands as well as removing instructions.
 pub(super) fn run(context: &Context, body: &mut Body) -> bool {
     let flow = Flow::new(body);
     phis::bypass_trivial(context, body, &flow);
-    let demand = Demand::of(body, &flow, |id| must_stay(body, id));
-    let mut keeps = PerInst::new(body, false);
-    let mut is_clean = true;
-    for id in body.ids() {
-        keeps[id] = match body[id].op {
-            Op::Else(region) | Op::Case(region) | Op::End(region) | Op::Repeat(region) => keeps[body[region].start],
-            _ => demand.includes(id),
-        };
-        is_clean &= keeps[id] && body[id].op != Op::Alias;
-        if keeps[id] && body[id].op == Op::Construct && body[id].ty.is_vector() {
-            fill_dead_lanes(body, &demand, id);
-        }
-    }
+    let demand = Demand::of(body, &flow, |id, inst| must_stay(body, id, inst));
+    demand.partial_vectors.iter().for_each(|&vector| fill_dead_lanes(body, &demand, vector));
     // A vector with dead lanes no longer holds its variable's value.
     body.map_records(|body, value| match value.as_inst().filter(|&id| body[id].ty.is_vector()) {
         Some(id) if !(0..body[id].ty.lanes().into()).all(|lane| demand.includes_lane(id, lane)) => Value::ABSENT,
         _ => value,
     });
-    if !is_clean {
-        body.retain(|id| keeps[id]);
-    }
+    body.retain(|id| demand.includes(id));
     true
 }
 
-fn must_stay(body: &Body, id: InstId) -> bool {
-    match body[id].op {
-        Op::Store => body.variable(body.operands(id)[0]).is_none(),
-        Op::Open(region) => body[region].kind == RegionKind::Loop && body[region].exits == 0,
-        Op::Exit(_) | Op::Repeat(_) => false,
-        op => matches!(op.effect(), Effect::Write | Effect::Terminator),
+#[inline(always)]
+fn must_stay(body: &Body, id: InstId, inst: &Inst) -> bool {
+    match inst.op.effect() {
+        Effect::Write => inst.op != Op::Store || body.variable(body.operands(id)[0]).is_none(),
+        Effect::Terminator => !inst.op.is_structural(),
+        Effect::Structure => {
+            matches!(inst.op, Op::Open(region) if body[region].kind == RegionKind::Loop && body[region].exits == 0)
+        }
+        _ => false,
     }
 }
 

@@ -24,12 +24,7 @@ pub(super) fn bypass_trivial(context: &Context, body: &mut Body, flow: &Flow) {
         }
     }
     if has_any {
-        for id in body.ids() {
-            if body.operands(id).iter().any(|&operand| resolve(&bypasses, operand) != operand) {
-                body.operands_mut(id).iter_mut().for_each(|operand| *operand = resolve(&bypasses, *operand));
-            }
-        }
-        body.map_records(|_, value| resolve(&bypasses, value));
+        body.substitute(|value| bypasses[value].present().map(|next| resolve(&bypasses, next)));
     }
 }
 
@@ -46,7 +41,7 @@ fn in_order_of_ends(body: &Body, flow: &Flow) -> Vec<(InstId, InstId)> {
 }
 
 fn resolve(bypasses: &PerInst<Value>, mut value: Value) -> Value {
-    while let Some(next) = value.as_inst().and_then(|id| bypasses[id].present()) {
+    while let Some(next) = bypasses[value].present() {
         value = next;
     }
     value

@@ -39,7 +39,7 @@ fn is_phi(op: Op) -> bool {
 pub(super) fn run(context: &mut Context, body: &Body, rules: CodeRules, diagnostics: &mut Diagnostics) -> Option<Body> {
     let is_handle = |ty| is_opaque(&context.types, ty, rules);
     let mut phis = Vec::new();
-    for (id, inst) in body.insts() {
+    for (id, inst) in body.insts().filter(|(_, inst)| !inst.op.is_lanewise() || !inst.ty.is_numeric()) {
         let is_unset = |&operand: &Value| {
             operand.is_constant() && context.is_undefined(operand) && is_handle(body.ty(context, operand))
         };

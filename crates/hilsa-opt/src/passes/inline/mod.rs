@@ -50,6 +50,10 @@ pub(super) fn run(module: &mut Module, config: &Config, diagnostics: &mut Diagno
     for id in entries {
         module.functions[id].body = inline_into(module, id, |_, global| !is_shared[global], diagnostics)?;
     }
+    // The later passes can use their memory.
+    for function in module.functions.values_mut().filter(|function| function.linkage == Linkage::Inline) {
+        function.body = Body::default();
+    }
     Ok(())
 }
 
@@ -81,13 +85,23 @@ fn can_stand_alone(context: &Context, body: &Body, rules: CodeRules) -> bool {
     !body.insts().any(needs_entry) && !body.named_globals(context).any(holds_handles)
 }
 
+/// What becomes of a function's returns.
+#[derive(Clone, Copy)]
+enum Returns {
+    /// They stay, since it is the outermost function.
+    Stay,
+    /// They exit this block.
+    Exit(RegionId),
+    /// It has no regions, and so only one, which gives this value.
+    Give(Value),
+}
+
 /// A function that is being copied.
 struct Frame<'a> {
     copier: Copier<'a>,
     at: InstId,
     arguments: SmallVec<[Value; 8]>,
-    /// The block that its returns exit. The outermost function has none.
-    block: Option<RegionId>,
+    returns: Returns,
     /// The call that is being replaced, unless it is not in the source.
     call: Option<Location>,
     /// The source's scope for which the copier's `scope` was last set.
@@ -97,7 +111,7 @@ struct Frame<'a> {
 impl<'a> Frame<'a> {
     fn new(body: &'a Body) -> Frame<'a> {
         let (copier, at) = (Copier::new(body), InstId::from_u32(0));
-        Frame { copier, at, arguments: SmallVec::new(), block: None, call: None, scope: None }
+        Frame { copier, at, arguments: SmallVec::new(), returns: Returns::Stay, call: None, scope: None }
     }
 }
 
@@ -122,16 +136,23 @@ fn inline_into(
     let (size, mut statics) = measure(module, root);
     statics.retain(|&global| is_own(&module.context, global));
     let functions = &module.functions;
-    let mut builder = Builder::with_capacity(&mut module.context, Folding::Exact, size.min(1 << 14));
+    let mut builder = Builder::with_capacity(&mut module.context, Folding::Exact, (size + size / 4).min(1 << 14));
     let variables = declare(&mut builder, &statics);
-    let mut frames = vec![Frame::new(&functions[root].body)];
+    let names_statics = |op: Op| !statics.is_empty() && (op == Op::Select || !op.is_lanewise());
+    let mut frames = Vec::with_capacity(4);
+    frames.push(Frame::new(&functions[root].body));
     let (mut copied, mut scopes) = (0, InlinedScopes::default());
     while let Some(frame) = frames.last_mut() {
         let (id, source) = (frame.at, frame.copier.source);
         if id == source.next_id() {
+            let result = match frame.returns {
+                Returns::Stay => Value::ABSENT,
+                Returns::Exit(_) => builder.close().first().copied().unwrap_or_default(),
+                Returns::Give(value) => value,
+            };
             frames.pop();
             if let Some(caller) = frames.last_mut() {
-                caller.copier.replace(caller.at, builder.close().first().copied().unwrap_or_default());
+                caller.copier.replace(caller.at, result);
                 caller.at = caller.copier.next(&builder, caller.at);
             }
             continue;
@@ -151,7 +172,7 @@ fn inline_into(
             let event = record.event.map(|value| variable(value).unwrap_or(frame.copier.value(value)));
             builder.record(Location { scope, ..record.location }, event);
         }
-        match (source[id].op, frame.block) {
+        match (source[id].op, frame.returns) {
             (Op::Call(callee), _) if !matches!(functions[callee].linkage, Linkage::Import | Linkage::Internal) => {
                 frame.copier.locate(&mut builder, id);
                 copied += functions[callee].body.len();
@@ -161,13 +182,19 @@ fn inline_into(
                 }
                 let arguments = operands(&frame.copier);
                 let call = Some(builder.location()).filter(|call| call.scope != ScopeId::GLOBAL);
-                let block = Some(builder.open_block());
-                frames.push(Frame { arguments, block, call, ..Frame::new(&functions[callee].body) });
+                let body = &functions[callee].body;
+                let is_straight = body.regions().next().is_none();
+                let returns =
+                    if is_straight { Returns::Give(Value::ABSENT) } else { Returns::Exit(builder.open_block()) };
+                frames.push(Frame { arguments, returns, call, ..Frame::new(body) });
                 continue;
             }
-            (Op::Argument(index), Some(_)) => frame.copier.replace(id, frame.arguments[index as usize]),
-            (Op::Return, Some(block)) => builder.exit(block, operands(&frame.copier)[0].present().as_slice()),
-            _ if source.operands(id).iter().any(|&operand| variable(operand).is_some()) => {
+            (Op::Argument(index), Returns::Exit(_) | Returns::Give(_)) => {
+                frame.copier.replace(id, frame.arguments[index as usize]);
+            }
+            (Op::Return, Returns::Exit(block)) => builder.exit(block, operands(&frame.copier)[0].present().as_slice()),
+            (Op::Return, Returns::Give(_)) => frame.returns = Returns::Give(operands(&frame.copier)[0]),
+            (op, _) if names_statics(op) && source.operands(id).iter().any(|&it| variable(it).is_some()) => {
                 let operands = operands(&frame.copier);
                 frame.copier.copy_with(&mut builder, id, &operands);
             }

@@ -26,7 +26,7 @@ use self::records::Bindings;
 use self::slots::{Place, Slots};
 use super::handles::is_opaque;
 use crate::analysis::{Local, Locals, Sizes};
-use crate::rewrite::rewrite;
+use crate::rewrite::{Concerns, rewrite_where};
 
 /// A variable with more leaves than this stays in memory.
 const MOST_SLOTS: u32 = 1 << 14;
@@ -64,9 +64,15 @@ pub(super) fn run(context: &mut Context, body: &Body, locals: &Locals, arrays: A
         return None;
     }
     let slots = Slots::new(context, body, locals, &promotes, sizes);
+    let concerns = Concerns::matching(body, |id, inst| match inst.op {
+        Op::Variable | Op::Access => slots.places[id] != Place::Memory,
+        Op::Load | Op::Store => slots.place(body.operands(id)[0]) != Place::Memory,
+        Op::Exit(region) => !slots.written[region].is_empty(),
+        _ => false,
+    });
     let mut promoter = Promoter { current: slots.undefined.clone(), slots, saved: Vec::new(), gathered: Vec::new() };
     let mut bindings = (!body.records().is_empty()).then(Bindings::default);
-    Some(rewrite(context, body, Folding::Exact, |copier, builder, id| {
+    Some(rewrite_where(context, body, Folding::Exact, &concerns, |copier, builder, id| {
         bindings.iter_mut().for_each(|bindings| bindings.before(&promoter, builder, body, id));
         promoter.visit(copier, builder, id);
         bindings.iter().for_each(|bindings| bindings.after(&mut promoter, builder, body, id));
@@ -76,7 +82,8 @@ pub(super) fn run(context: &mut Context, body: &Body, locals: &Locals, arrays: A
 /// The composites that need a slot for each part. Any other is only ever replaced, and stays in one piece.
 fn written_in_parts(context: &Context, body: &Body, locals: &Locals) -> FxHashSet<Type> {
     let mut types = FxHashSet::default();
-    for (id, _) in body.insts().filter(|(_, inst)| inst.op == Op::Store) {
+    let has_aggregates = locals.all.iter().any(|local| !local.ty.is_numeric());
+    for (id, _) in body.insts().filter(|(_, inst)| has_aggregates && inst.op == Op::Store) {
         let mut pointer = body.operands(id)[0];
         while let Some(whole) = body.unary(Op::Access, pointer).filter(|&whole| locals.index(whole).is_some()) {
             types.insert(body.pointee(context, whole));
@@ -85,10 +92,7 @@ fn written_in_parts(context: &Context, body: &Body, locals: &Locals) -> FxHashSe
     }
     types.retain(|ty| !ty.is_numeric());
     // One lane may be a loop's counter, which must fold for unrolling even if the other lanes do not.
-    if body
-        .insts()
-        .any(|(_, inst)| matches!(inst.op, Op::Open(region) if matches!(body[region].hint, FlowHint::Unroll(_))))
-    {
+    if body.regions().any(|(_, region)| matches!(region.hint, FlowHint::Unroll(_))) {
         let is_counter = |local: &&Local| local.ty.is_vector() && local.ty.scalar().is_integer() && local.stores > 2;
         types.extend(locals.all.iter().filter(is_counter).map(|local| local.ty));
     }
@@ -116,6 +120,12 @@ impl Promoter {
                     let range = self.slots.range(builder.context, source, id.into());
                     range.for_each(|slot| self.current[slot as usize] = self.slots.undefined[slot as usize]);
                 }
+            }
+            (Op::Load, &[pointer]) if let Place::One(slot) = self.slots.place(pointer) => {
+                copier.replace(id, self.current[slot as usize]);
+            }
+            (Op::Store, &[pointer, value]) if let Place::One(slot) = self.slots.place(pointer) => {
+                self.current[slot as usize] = copier.value(value);
             }
             (Op::Load, &[pointer]) if self.slots.place(pointer) != Place::Memory => {
                 copier.locate(builder, id);
@@ -169,7 +179,7 @@ impl Promoter {
     /// Copies an instruction, with the slots that `region` writes after its own operands.
     fn send(&self, copier: &mut Copier, builder: &mut Builder, id: InstId, region: RegionId) {
         let mut operands = copier.operands(id);
-        operands.extend(self.slots.written[region].iter().map(|&slot| self.current[slot as usize]));
+        self.slots.written[region].iter().for_each(|&slot| operands.push(self.current[slot as usize]));
         copier.copy_with(builder, id, &operands);
     }
 

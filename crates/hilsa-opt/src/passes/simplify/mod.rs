@@ -19,7 +19,9 @@ mod selects;
 mod speculation;
 
 use hilsa_base::target::CodeRules;
-use hilsa_ir::{Body, Builder, Context, Copier, Folding, InstId, Op, RegionId, RegionKind, Scalar, Type, Value};
+use hilsa_ir::{
+    Body, Builder, Context, Copier, Effect, Folding, InstId, Op, RegionId, RegionKind, Scalar, Type, Value,
+};
 
 use self::fields::Fields;
 use self::hoist::Hoists;
@@ -33,22 +35,28 @@ pub(super) fn run(context: &mut Context, body: &Body, rules: CodeRules) -> Body 
     let mut selects = Selects::new(context, body, &hoists);
     let mut new = rewrite(context, body, Folding::Fast, |copier, builder, id| {
         hoists.copy_due(copier, builder, id);
-        if selects.is_part_of_small_if(body, id) {
-            conditions.follow(builder.context, copier, id);
-            return selects.convert(copier, builder, id);
+        let op = body[id].op;
+        if op.is_structural() {
+            if selects.is_part_of_small_if(body, id) {
+                conditions.follow(builder.context, copier, id);
+                return selects.convert(copier, builder, id);
+            }
+            memory.copy(copier, builder, id);
+            return conditions.follow(builder.context, copier, id);
         }
         let first_new = builder.body().next_id();
-        if rules.simplifies_masks
-            && let Some(value) = keep_low_half(copier, builder, id).or_else(|| drop_masked_side(copier, builder, id))
-        {
-            copier.replace(id, value);
-        } else if let Some(pointer) = offsets::separate(copier, builder, id) {
-            copier.replace(id, pointer);
-        } else {
-            memory.copy(copier, builder, id);
+        let simpler = match op {
+            Op::Convert if rules.simplifies_masks => keep_low_half(copier, builder, id),
+            Op::And if rules.simplifies_masks => drop_masked_side(copier, builder, id),
+            Op::Access => offsets::separate(copier, builder, id),
+            _ => None,
+        };
+        match simpler {
+            Some(value) => copier.replace(id, value),
+            None if op.effect() == Effect::Pure => copier.copy(builder, id),
+            None => memory.copy(copier, builder, id),
         }
         fields.shorten(copier, builder, id, first_new);
-        conditions.follow(builder.context, copier, id);
     });
     if rules.removes_overwritten_stores {
         memory.remove_dead_stores(&mut new);

@@ -16,12 +16,14 @@ mod reasons;
 use hilsa_base::config::{FlowHint, HlslVersion};
 use hilsa_base::{Warning, error};
 use hilsa_ir::debug::Location;
-use hilsa_ir::{Body, Builder, Checkpoint, Context, Copier, Folding, InstId, Op, Range, RegionId, Value, Values};
+use hilsa_ir::{Body, Builder, Checkpoint, Context, Copier, Folding, InstId, Op, Range, RegionId, RegionKind};
+use hilsa_ir::{Value, Values};
 
 pub(super) use self::reasons::Loops;
 use self::reasons::{Reason, exit_tests, reasons};
 use super::{Env, SIZE_LIMIT};
 use crate::analysis::{Flow, PerInst};
+use crate::rewrite::Concerns;
 
 /// The most iterations that one loop is unrolled to.
 const MOST_ITERATIONS: u32 = 1 << 16;
@@ -44,10 +46,13 @@ struct Attempt {
 }
 
 pub(super) fn run(Env { context, config, must_unroll, .. }: Env, body: &Body, loops: Loops) -> Option<Body> {
-    body.insts().find(|(_, inst)| matches!(inst.op, Op::Repeat(_)))?;
+    body.regions().find(|(_, region)| region.kind == RegionKind::Loop)?;
     let flow = Flow::new(body);
     let reasons = reasons(context, body, &flow, config, must_unroll, loops);
     let strongest = reasons.values().copied().max().filter(|&reason| reason != Reason::None)?;
+    let chosen = || body.regions().filter(|&(id, _)| reasons[id] != Reason::None).map(|(_, region)| region);
+    let (concerns, last_end) =
+        (Concerns::Only(chosen().map(|it| it.start).collect()), chosen().map(|it| it.end).max()?);
     let mut unroller = Unroller {
         builder: Builder::with_capacity(context, Folding::Exact, 2 * body.len()),
         copier: Copier::new(body),
@@ -60,22 +65,31 @@ pub(super) fn run(Env { context, config, must_unroll, .. }: Env, body: &Body, lo
     let mut id = InstId::from_u32(0);
     let mut fuel = MOST_COPIES;
     while id != body.next_id() {
+        // The copy may fold away a branch around a loop that must not remain, so it is finished then too.
+        if id > last_end && !unroller.has_unrolled && strongest < Reason::Asked {
+            return None;
+        }
         fuel = fuel.saturating_sub(1);
         unroller.copier.copy_records(&mut unroller.builder, id);
         id = match body[id].op {
             Op::Open(region) if reasons[region] != Reason::None && fuel > 0 => unroller.begin(region, reasons[region]),
             Op::Repeat(region) if unroller.is_attempting(region) => unroller.repeat(id, fuel > 0),
+            Op::Open(_)
+                if unroller.attempts.is_empty()
+                    && let Some(last) = concerns.pass_over(&mut unroller.copier, &mut unroller.builder, id) =>
+            {
+                unroller.copier.next(&unroller.builder, last)
+            }
             _ => unroller.copy(id),
         };
     }
-    // The copy may have folded away a branch around a loop that must not remain, so it is kept then too.
-    (unroller.has_unrolled || strongest >= Reason::Asked).then(|| unroller.builder.finish())
+    Some(unroller.builder.finish())
 }
 
 /// Reports the loops that had to be unrolled and are still there. It never changes the body.
 pub(super) fn report_failures(Env { context, config, diagnostics, must_unroll, .. }: Env, body: &Body) -> bool {
-    let is_marked = |op| matches!(op, Op::Open(region) if matches!(body[region].hint, FlowHint::Unroll(_)));
-    let mut loops: Vec<_> = body.insts().filter(|(_, inst)| is_marked(inst.op)).map(|(_, it)| it.location()).collect();
+    let marked = body.regions().filter(|(_, region)| matches!(region.hint, FlowHint::Unroll(_)));
+    let mut loops: Vec<_> = marked.map(|(_, region)| body[region.start].location()).collect();
     loops.sort_by_key(|location| location.span);
     loops.dedup_by_key(|location| location.span);
     for Location { span, scope } in loops {
@@ -157,12 +171,13 @@ impl Unroller<'_, '_> {
         self.copy(self.copier.source[region].start)
     }
 
+    #[inline(always)]
     fn copy(&mut self, id: InstId) -> InstId {
-        match self.outcome(id) {
-            Some(outcome) => self.copier.replace(id, outcome.into()),
-            None => self.copier.copy(&mut self.builder, id),
+        if self.is_test(id) {
+            self.copy_test(id);
+        } else {
+            self.copier.copy(&mut self.builder, id);
         }
-        self.note_test(id);
         if matches!(self.copier.source[id].op, Op::End(region) if self.is_attempting(region)) {
             self.attempts.pop();
             self.has_unrolled = true;
@@ -170,11 +185,24 @@ impl Unroller<'_, '_> {
         self.copier.next(&self.builder, id)
     }
 
+    /// Whether an instruction helps decide if the loop that is being attempted goes on.
+    fn is_test(&self, id: InstId) -> bool {
+        self.tests[id].is_some_and(|region| self.is_attempting(region))
+    }
+
+    #[inline(never)]
+    fn copy_test(&mut self, id: InstId) {
+        match self.outcome(id) {
+            Some(outcome) => self.copier.replace(id, outcome.into()),
+            None => self.copier.copy(&mut self.builder, id),
+        }
+        self.note_test(id);
+    }
+
     /// The outcome of an exit test that compares a constant with a number chosen by branches, if all choices agree on
     /// it.
     fn outcome(&self, id: InstId) -> Option<bool> {
         let (source, context) = (self.copier.source, &*self.builder.context);
-        self.tests[id].filter(|&region| self.is_attempting(region))?;
         let (op @ (Op::Lt | Op::Le | Op::Eq | Op::Ne), &[a, b]) = source.definition(id.into())? else { return None };
         let range = |side: Value| match self.copier.value(side) {
             constant if constant.is_constant() => source.range(context, constant),

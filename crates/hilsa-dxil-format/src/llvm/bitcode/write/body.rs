@@ -73,25 +73,38 @@ impl Encoder<'_> {
         self.body.type_of(self.writer.module, self.parameters, value)
     }
 
+    /// As the instruction whose number is `own` names it.
+    fn relative(&self, value: Value, own: u32) -> u64 {
+        match value {
+            Value::Block(_) | Value::Index(_) => self.absolute(value),
+            _ => own.wrapping_sub(self.absolute(value) as u32).into(),
+        }
+    }
+
+    fn encode_operands(&self, code: u32, operands: &[Value], own: u32, fields: &mut Vec<u64>) {
+        for (index, &operand) in operands.iter().enumerate() {
+            let Value::Instruction(position) = operand else {
+                fields.push(self.relative(operand, own));
+                continue;
+            };
+            let number = self.numbers[position as usize];
+            fields.push(own.wrapping_sub(number).into());
+            if number >= own && states_type(code, index) {
+                fields.push(self.writer.numbering.ty(self.type_of(operand)));
+            }
+        }
+    }
+
     /// Fills in the fields of an instruction whose number is `own`, and gives the code of its record.
     fn encode(&self, instruction: &Instruction, own: u32, fields: &mut Vec<u64>) -> u32 {
         use function_code::*;
         let (module, type_number) = (self.writer.module, |ty| self.writer.numbering.ty(ty));
         let (operands, ty) = (self.body.operands(instruction), type_number(instruction.ty));
-        let relative = |value: Value| match value {
-            Value::Block(_) | Value::Index(_) => self.absolute(value),
-            _ => own.wrapping_sub(self.absolute(value) as u32).into(),
-        };
         // Most records have the operands in order, between other fields.
         let mut record = |code, before: &[u64], after: &[u64]| {
-            fields.extend_from_slice(before);
-            for (index, &operand) in operands.iter().enumerate() {
-                fields.push(relative(operand));
-                if matches!(operand, Value::Instruction(position) if self.numbers[position as usize] >= own) {
-                    fields.extend(states_type(code, index).then(|| type_number(self.type_of(operand))));
-                }
-            }
-            fields.extend_from_slice(after);
+            before.iter().for_each(|&field| fields.push(field));
+            self.encode_operands(code, operands, own, fields);
+            after.iter().for_each(|&field| fields.push(field));
             code
         };
         let length = |flags| if flags == MathFlags::NONE { 1 } else { 2 };
@@ -130,7 +143,7 @@ impl Encoder<'_> {
                 ALLOCA
             }
             Operation::Switch => {
-                fields.extend([type_number(self.type_of(operands[0])), relative(operands[0])]);
+                fields.extend([type_number(self.type_of(operands[0])), self.relative(operands[0], own)]);
                 fields.extend(operands[1..].iter().map(|&value| self.absolute(value)));
                 SWITCH
             }

@@ -8,72 +8,94 @@ const ID_WIDTH: u32 = 2;
 
 pub struct Stream {
     bytes: Vec<u8>,
-    /// Fewer than 32 bits that are not in `bytes` yet.
-    pending: u64,
-    pending_width: u32,
+    pending: Bits,
     /// Where each open block keeps its length.
     open_blocks: Vec<usize>,
 }
+
+/// Fewer than 64 bits that are not among the bytes yet. A record is written with a copy, which stays in registers.
+#[derive(Clone, Copy, Default)]
+struct Bits {
+    value: u64,
+    width: u32,
+}
+
+impl Bits {
+    /// `width` is at most 32.
+    #[inline(always)]
+    fn fixed(mut self, bytes: &mut Vec<u8>, value: u64, width: u32) -> Bits {
+        self.value |= value << self.width;
+        self.width += width;
+        if self.width >= u64::BITS {
+            bytes.extend_from_slice(&self.value.to_le_bytes());
+            self.width -= u64::BITS;
+            self.value = value >> (width - self.width);
+        }
+        self
+    }
+
+    /// Variable bit rate (VBR): chunks of `width` bits, whose top bit says that another follows.
+    #[inline(never)]
+    fn variable(mut self, bytes: &mut Vec<u8>, mut number: u64, width: u32) -> Bits {
+        let more = 1 << (width - 1);
+        while number >= more {
+            self = self.fixed(bytes, number & (more - 1) | more, width);
+            number >>= width - 1;
+        }
+        self.fixed(bytes, number, width)
+    }
+
+    /// VBR with chunks of six bits. Nearly every field takes one or two chunks, unpredictably, so that has no branch.
+    #[inline(always)]
+    fn field(self, bytes: &mut Vec<u8>, number: u64) -> Bits {
+        if number >= SHORT_FIELDS.len() as u64 {
+            return self.variable(bytes, number, 6);
+        }
+        let entry = SHORT_FIELDS[number as usize];
+        self.fixed(bytes, (entry & 0xfff).into(), (entry >> 12).into())
+    }
+}
+
+/// For each number of one or two chunks, the chunks, and above them their width.
+static SHORT_FIELDS: [u16; 1 << 10] = {
+    let (mut table, mut number) = ([0; 1 << 10], 0);
+    while number < 1 << 10 {
+        table[number as usize] =
+            if number < 32 { 6 << 12 | number } else { 12 << 12 | number >> 5 << 6 | 32 | number & 31 };
+        number += 1;
+    }
+    table
+};
 
 impl Stream {
     pub fn new(capacity: usize) -> Stream {
         let mut bytes = Vec::with_capacity(capacity);
         bytes.extend_from_slice(MAGIC);
-        Stream { bytes, pending: 0, pending_width: 0, open_blocks: Vec::new() }
+        Stream { bytes, pending: Bits::default(), open_blocks: Vec::new() }
     }
 
     pub fn finish(self) -> Vec<u8> {
         self.bytes
     }
 
-    #[inline]
-    fn fixed(&mut self, bits: u64, width: u32) {
-        self.pending |= bits << self.pending_width;
-        self.pending_width += width;
-        if self.pending_width >= 32 {
-            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.pending_width -= 32;
-        }
-    }
-
-    /// Variable bit rate (VBR): chunks of `width` bits, whose top bit says that another follows.
-    #[inline(never)]
-    fn variable(&mut self, mut number: u64, width: u32) {
-        let more = 1 << (width - 1);
-        while number >= more {
-            self.fixed(number & (more - 1) | more, width);
-            number >>= width - 1;
-        }
-        self.fixed(number, width);
-    }
-
-    /// VBR with chunks of six bits. Nearly every field takes one or two chunks, unpredictably, so that has no branch.
-    #[inline(always)]
-    fn field(&mut self, number: u64) {
-        if number >= 1 << 10 {
-            return self.variable(number, 6);
-        }
-        let has_second = u64::from(number >= 1 << 5);
-        self.fixed(number & 0x1f | has_second << 5 | number >> 5 << 6, 6 << has_second);
-    }
-
-    fn align(&mut self) {
-        self.fixed(0, (32 - self.pending_width) % 32);
+    /// Ends the bits with `last`, and pads them to whole words of 32.
+    fn align(&mut self, last: Bits) {
+        self.bytes.extend_from_slice(&last.value.to_le_bytes()[..last.width.div_ceil(32) as usize * 4]);
+        self.pending = Bits::default();
     }
 
     pub fn enter(&mut self, block: u32) {
-        self.fixed(ENTER_BLOCK.into(), ID_WIDTH);
-        self.variable(block.into(), 8);
-        self.variable(ID_WIDTH.into(), 4);
-        self.align();
+        let bytes = &mut self.bytes;
+        let bits = self.pending.fixed(bytes, ENTER_BLOCK.into(), ID_WIDTH);
+        let bits = bits.variable(bytes, block.into(), 8).variable(bytes, ID_WIDTH.into(), 4);
+        self.align(bits);
         self.open_blocks.push(self.bytes.len());
-        self.fixed(0, 32);
+        self.bytes.extend_from_slice(&[0; 4]);
     }
 
     pub fn leave(&mut self) {
-        self.fixed(END_BLOCK.into(), ID_WIDTH);
-        self.align();
+        let bits = self.pending.fixed(&mut self.bytes, END_BLOCK.into(), ID_WIDTH);
+        self.align(bits);
         let start = self.open_blocks.pop().expect("a block is open");
         let words = (self.bytes.len() - start) as u32 / 4 - 1;
         self.bytes[start..start + 4].copy_from_slice(&words.to_le_bytes());
@@ -90,16 +112,21 @@ impl Stream {
     }
 
     pub fn record(&mut self, code: u32, fields: &[u64]) {
-        self.record_with(code, fields, std::iter::empty());
+        self.begin_record(code, fields, 0);
+    }
+
+    /// Writes a record as far as its `first` fields. So many others must follow.
+    fn begin_record(&mut self, code: u32, first: &[u64], others: usize) {
+        let bytes = &mut self.bytes;
+        let bits = self.pending.fixed(bytes, UNABBREVIATED.into(), ID_WIDTH);
+        let bits = bits.field(bytes, code.into()).field(bytes, (first.len() + others) as u64);
+        self.pending = first.iter().fold(bits, |bits, &field| bits.field(bytes, field));
     }
 
     /// A record of `first`, then `rest`.
     pub fn record_with(&mut self, code: u32, first: &[u64], rest: impl ExactSizeIterator<Item = u64>) {
-        self.fixed(UNABBREVIATED.into(), ID_WIDTH);
-        self.field(code.into());
-        self.field((first.len() + rest.len()) as u64);
-        first.iter().for_each(|&field| self.field(field));
-        rest.for_each(|field| self.field(field));
+        self.begin_record(code, first, rest.len());
+        self.pending = rest.fold(self.pending, |bits, field| bits.field(&mut self.bytes, field));
     }
 
     /// A record of `first`, then the bytes of `text`.
