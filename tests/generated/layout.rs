@@ -42,10 +42,8 @@ impl Struct {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rule {
-    /// Direct3D's structured and raw buffers.
+    /// Direct3D's structured and raw buffers, and Vulkan's scalar layout.
     Packed,
-    /// Vulkan's scalar layout, in which an aggregate has no padding at its end.
-    Scalar,
     /// Direct3D's constant buffers.
     Rows,
     Std140,
@@ -74,7 +72,7 @@ pub const SCHEMES: [Scheme; 5] = {
         Scheme { name: "direct3d", target: Target::Dxil, flag: "", constant: Rule::Rows, structured: Rule::Packed },
         vulkan("dx-layout", "-fvk-use-dx-layout", Rule::Rows, Rule::Packed),
         vulkan("gl-layout", "-fvk-use-gl-layout", Rule::Std140, Rule::Std430),
-        vulkan("scalar-layout", "-fvk-use-scalar-layout", Rule::Scalar, Rule::Scalar),
+        vulkan("scalar-layout", "-fvk-use-scalar-layout", Rule::Packed, Rule::Packed),
         vulkan("default-layout", "", Rule::Relaxed140, Rule::Relaxed430),
     ]
 };
@@ -193,7 +191,7 @@ impl Layout {
 
     /// What follows an aggregate in a constant buffer may share its last row.
     fn padded(mut self, rule: Rule) -> Layout {
-        if !matches!(rule, Rule::Rows | Rule::Scalar) {
+        if rule != Rule::Rows {
             self.size = self.stride();
         }
         self
@@ -204,8 +202,7 @@ fn vector(scalar: Scalar, shape: Shape, rule: Rule) -> Layout {
     let width = scalar.bits as usize / 8;
     let leaves =
         (0..shape.size()).map(|index| Leaf { path: shape.subscripts(index), scalar, offset: index * width, shift: 0 });
-    let aligned =
-        if matches!(rule, Rule::Packed | Rule::Scalar | Rule::Rows) { 1 } else { shape.size().next_power_of_two() };
+    let aligned = if matches!(rule, Rule::Packed | Rule::Rows) { 1 } else { shape.size().next_power_of_two() };
     Layout { leaves: leaves.collect(), size: width * shape.size(), alignment: width * aligned }
 }
 

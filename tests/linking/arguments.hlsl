@@ -2,6 +2,7 @@
 //@ args: -T lib_6_3 | -T cs_6_0
 //@ args: -T lib_6_6 -Od | -T cs_6_6
 //@ args: -T lib_6_3 | -T lib_6_6
+//@ args: -T lib_6_x | -T cs_6_0
 //@ args: -T lib_6_6 | -T lib_6_3
 //@ in t0 int: 0 1 2
 //@ out u1 float: 29 1 8 3 20 30 40 50 6 60 8 0 1 7 3

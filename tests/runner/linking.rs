@@ -31,8 +31,11 @@ pub fn trials() -> impl Iterator<Item = Trial> {
 fn run(case: &Case) -> Checked {
     for configuration in &case.configurations {
         let (compiling, linking) = configuration.split_once('|').ok_or("`args` needs a `|`")?;
-        let parts = [parts(case, Compiler::Hilsa, compiling)?, parts(case, Compiler::Dxc, compiling)?];
-        for mix in MIXES {
+        // The tests' DXC is older than shader model 6.9.
+        let compilers =
+            if compiling.contains("6_9") { &[Compiler::Hilsa][..] } else { &[Compiler::Hilsa, Compiler::Dxc] };
+        let parts: Vec<_> = compilers.iter().map(|&it| parts(case, it, compiling)).collect::<Result<_, _>>()?;
+        for mix in MIXES.into_iter().filter(|mix| mix.iter().all(|it| compilers.contains(it))) {
             let chosen: Vec<_> = (0..parts[0].len()).map(|part| &parts[mix[part % 2] as usize][part][..]).collect();
             check(case, link(&chosen, linking))
                 .map_err(|failure| format!("{configuration}, from {mix:?}: {}", failure.message().unwrap_or("")))?;

@@ -56,15 +56,16 @@ impl<'d> Draft<'d> {
     /// A pointer to new memory.
     pub fn allocate(&mut self, ty: Type) -> Value {
         let (pointer, one) = (self.module.pointer(ty, Default::default()), self.module.i32(1));
-        let bytes = self.alignment(self.module.innermost(ty).0);
+        let bytes = self.bytes(self.module.innermost(ty).0);
         self.emit(Operation::Alloca(Alignment::of(bytes)), pointer, &[one])
     }
 
     pub fn access(&self, ty: Type) -> Access {
-        Access::aligned(self.alignment(ty))
+        Access::aligned(self.bytes(ty))
     }
 
-    fn alignment(&self, ty: Type) -> u8 {
+    /// The size of a scalar in memory, and so its alignment.
+    pub fn bytes(&self, ty: Type) -> u8 {
         match self.module.kind(ty) {
             TypeKind::Half | TypeKind::Integer(16) => 2,
             TypeKind::Double | TypeKind::Integer(64) => 8,

@@ -2,8 +2,8 @@
 
 use hilsa_base::{Config, Error, Stage, error};
 use hilsa_dxil_format::llvm::{
-    AddressSpace, Attribute, AttributeKind, AttributeList, FunctionId, Global, GlobalId, Linkage, Module, Type,
-    TypeKind, Value, unmangled,
+    AddressSpace, Attribute, AttributeKind, AttributeList, Constant, FunctionId, Global, GlobalId, Linkage, Module,
+    Type, TypeKind, Value, unmangled,
 };
 use hilsa_dxil_format::opcode::Opcode;
 use rustc_hash::FxHashMap;
@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::import::Importer;
 use crate::library::{Library, ROW_MAJOR_HOLDER, is_row_major_holder};
 use crate::resources::Resources;
-use crate::shape::{Shapes, VECTORS, is_leaf};
+use crate::shape::{Shapes, VECTORS, constant_parts, is_leaf};
 use crate::symbols::{Symbol, Symbols};
 
 pub struct Joined<'l> {
@@ -74,6 +74,27 @@ impl<'l> Joined<'l> {
             _ => ty,
         };
         *self.storage.entry(ty).or_insert(stored)
+    }
+
+    /// A constant in the type in which it is [stored](Self::storage).
+    fn stored_constant(&mut self, to: &mut Module, value: Value) -> Result<Value, Error> {
+        let ty = to.type_of(value);
+        let stored = self.storage(to, ty);
+        if stored == ty {
+            return Ok(value);
+        }
+        if to.as_constant(value) == Some(&Constant::Null) || self.shapes.leaves(to, ty)?.is_empty() {
+            return Ok(to.constant(stored, Constant::Null));
+        }
+        let mut parts = Vec::new();
+        for part in constant_parts(to, value)? {
+            let part = self.stored_constant(to, part)?;
+            match (to.kind(stored), to.kind(to.type_of(part))) {
+                (TypeKind::Array(..), TypeKind::Array(..)) => parts.extend(constant_parts(to, part)?),
+                _ => parts.push(part),
+            }
+        }
+        Ok(to.constant(stored, Constant::Aggregate(parts)))
     }
 
     /// The type that a function has in the output. That has no annotations, so it must show the orders of matrices.
@@ -140,12 +161,12 @@ impl<'l> Joined<'l> {
         }
         let pointer = importer.ty(to, global.pointer);
         let initializer = global.initializer.map(|value| importer.constant(to, value)).transpose()?;
-        let (pointer, initializer) = match initializer {
+        let (declared, pointer) = (to.pointee(pointer).0, self.storage(to, pointer));
+        let initializer = match initializer {
             _ if to.pointee(pointer).1 == AddressSpace::GroupShared => {
-                let pointer = self.storage(to, pointer);
-                (pointer, initializer.map(|_| to.undefined(to.pointee(pointer).0)))
+                initializer.map(|_| to.undefined(to.pointee(pointer).0))
             }
-            Some(value) if to.type_of(value) == to.pointee(pointer).0 => (pointer, initializer),
+            Some(value) if to.type_of(value) == declared => Some(self.stored_constant(to, value)?),
             Some(_) => return Err(error::link_damaged_code()),
             None => return Err(error::link_undefined(name, own)),
         };

@@ -122,6 +122,13 @@ pub fn constant_part(module: &mut Module, whole: Value, index: u64) -> Option<Va
     }
 }
 
+/// All the fields or elements of a constant.
+pub fn constant_parts(module: &mut Module, whole: Value) -> Result<Vec<Value>, Error> {
+    let ty = module.type_of(whole);
+    let count = sequence(module, ty).map_or(module.kind(ty).parts().len() as u64, |(_, length)| length);
+    (0..count).map(|index| constant_part(module, whole, index).ok_or_else(error::link_damaged_code)).collect()
+}
+
 /// The integer or float with these bits.
 pub fn number(module: &mut Module, ty: Type, bits: u64) -> Value {
     match module.kind(ty) {

@@ -19,6 +19,7 @@ pub const KHR_DERIVATIVES: Extension = Extension("SPV_KHR_compute_shader_derivat
 pub const MAXIMAL_RECONVERGENCE: Extension = Extension("SPV_KHR_maximal_reconvergence");
 pub const NON_SEMANTIC_INFO: Extension = Extension("SPV_KHR_non_semantic_info");
 pub const NV_DERIVATIVES: Extension = Extension("SPV_NV_compute_shader_derivatives");
+pub const QUAD_CONTROL: Extension = Extension("SPV_KHR_quad_control");
 pub const USER_TYPE: Extension = Extension("SPV_GOOGLE_user_type");
 const EXT_MESH: Extension = Extension("SPV_EXT_mesh_shader");
 const NV_RAY_TRACING: Extension = Extension("SPV_NV_ray_tracing");

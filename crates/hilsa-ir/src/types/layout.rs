@@ -17,10 +17,8 @@ pub enum Rule {
     ConstantBuffer,
     /// As `ConstantBuffer`, but a field with no offset of its own follows the one before it: `-fvk-use-dx-layout`.
     OrderedConstantBuffer,
-    /// As C does it: Direct3D's structured and raw buffers.
+    /// As C does it: Direct3D's structured and raw buffers, and Vulkan's scalar layout.
     Structured,
-    /// As `Structured`, but with no padding at the end of a struct outside an array.
-    Scalar,
     Std140,
     Std430,
     /// As `Std140`, but a vector of 16 or 32 bits needs only its scalar's alignment, if it does not straddle a row.
@@ -93,7 +91,7 @@ impl Rule {
         let layout = if is_chosen { config.spirv.layout } else { VulkanLayout::DirectX };
         match (layout, shape) {
             (_, ResourceShape::RawBuffer) => Rule::Structured,
-            (VulkanLayout::Scalar, _) => Rule::Scalar,
+            (VulkanLayout::Scalar, _) => Rule::Structured,
             (VulkanLayout::DirectX, ResourceShape::ConstantBuffer | ResourceShape::TextureBuffer) => {
                 if is_chosen {
                     Rule::OrderedConstantBuffer
@@ -174,10 +172,6 @@ impl Rule {
         matches!(self, Rule::ConstantBuffer | Rule::OrderedConstantBuffer)
     }
 
-    fn ends_unpadded(self) -> bool {
-        self.packs_rows() || self == Rule::Scalar
-    }
-
     fn starts_rows(self) -> bool {
         self.packs_rows() || matches!(self, Rule::Std140 | Rule::RelaxedStd140)
     }
@@ -185,7 +179,7 @@ impl Rule {
     /// A vector of scalars of so many bytes. One lane gives the scalar.
     pub fn vector(self, scalar: u32, lanes: u16) -> Layout {
         let aligned_lanes = match self {
-            Rule::ConstantBuffer | Rule::OrderedConstantBuffer | Rule::Structured | Rule::Scalar => 1,
+            Rule::ConstantBuffer | Rule::OrderedConstantBuffer | Rule::Structured => 1,
             _ => u32::from(lanes).next_power_of_two(),
         };
         Layout { size: scalar * u32::from(lanes), alignment: scalar * aligned_lanes, stride: scalar, is_vector: true }
@@ -197,7 +191,7 @@ impl Rule {
         let takes_row = element.size == 0 && self.starts_rows() && self != Rule::ConstantBuffer;
         let element = if takes_row { Layout { size: alignment, ..element } } else { element };
         let stride = align(element.size, alignment);
-        let last = if self.ends_unpadded() { element.size } else { stride };
+        let last = if self.packs_rows() { element.size } else { stride };
         let size = length.checked_sub(1).map_or(0, |others| stride.saturating_mul(others).saturating_add(last));
         Layout { size, alignment, stride, is_vector: false }
     }
@@ -219,7 +213,7 @@ impl Rule {
         match self {
             // Even an empty struct starts a row.
             Rule::ConstantBuffer => Layout { alignment: ROW, ..record },
-            _ if self.ends_unpadded() => record,
+            Rule::OrderedConstantBuffer => record,
             _ => Layout { size: align(record.size, record.alignment), ..record },
         }
     }

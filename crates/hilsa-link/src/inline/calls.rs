@@ -6,7 +6,7 @@ use hilsa_dxil_format::opcode::Opcode::{self, *};
 
 use super::values::{Item, Leaves};
 use super::{Ending, Frame, Inliner};
-use crate::shape::defined;
+use crate::shape::{VECTORS, defined};
 use crate::symbols::Symbol;
 
 /// The first shader model in which handles are annotated with their types.
@@ -19,17 +19,20 @@ impl<'l> Inliner<'_, 'l> {
         let function = frame.body.callee(instruction).ok_or_else(error::link_damaged_code)?;
         let (callee, arguments) = (Symbol { library: frame.library, function }, &frame.body.operands(instruction)[1..]);
         let (name, model) = (&source.functions[function].name, self.joined.config.profile.model.0);
+        let overload = || name.rsplit_once('.').unwrap_or_default().1;
+        let loses_vectors = model < VECTORS && self.joined.libraries[frame.library].model >= VECTORS.into();
         self.draft.spend(arguments.len())?;
         let call = match source.operation_call(frame.body, instruction) {
             Some((CreateHandleForLib, &[handle])) => return self.item(frame, handle).map(Some),
             Some((AnnotateHandle, &[handle, _])) if model < ANNOTATIONS => return self.item(frame, handle).map(Some),
             Some((CreateHandle | CreateHandleFromBinding, _)) => return Err(error::link_damaged_code()),
             Some((opcode @ (RawBufferLoad | RawBufferStore), after_opcode)) if model < 3 => {
-                match (name.rsplit_once('.').unwrap_or_default().1, model) {
-                    ("f64" | "i64", _) => return Err(error::dxil_model_too_old(ShaderModel(3))),
-                    (_, 2) => self.external_call(frame, callee, arguments)?,
-                    (overload, _) => self.older_buffer_access(frame, (opcode, overload), ty, after_opcode)?,
-                }
+                let arguments: Leaves =
+                    after_opcode.iter().map(|&it| self.leaf(frame, it)).collect::<Result<_, _>>()?;
+                self.raw_access((opcode, overload()), ty, &arguments)?
+            }
+            Some((opcode, after_opcode)) if loses_vectors && self.takes_vectors(frame, opcode, after_opcode) => {
+                return self.lane_by_lane((frame, position), (opcode, overload()), ty, after_opcode).map(Some);
             }
             Some(_) => self.external_call(frame, callee, arguments)?,
             None if name.starts_with("llvm.lifetime.") || name.starts_with("llvm.dbg.") => return Ok(None),
@@ -77,20 +80,25 @@ impl<'l> Inliner<'_, 'l> {
     }
 
     /// Before shader model 6.2, raw and structured buffers take the operations of typed ones, which have no alignment.
-    fn older_buffer_access(
+    pub(super) fn raw_access(
         &mut self,
-        frame: &Frame,
         (opcode, overload): (Opcode, &str),
         ty: Type,
         arguments: &[Value],
     ) -> Result<Value, Error> {
-        let (older, count) = if opcode == RawBufferLoad { (BufferLoad, 3) } else { (BufferStore, 8) };
-        let arguments: Leaves =
-            arguments.iter().take(count).map(|&it| self.leaf(frame, it)).collect::<Result<_, _>>()?;
-        Ok(self.operation((older, &format!(".{overload}")), ty, &arguments))
+        let model = self.joined.config.profile.model.0;
+        let (opcode, count) = match opcode {
+            _ if model < 3 && matches!(overload, "f64" | "i64") => {
+                return Err(error::dxil_model_too_old(ShaderModel(3)));
+            }
+            _ if model >= 2 => (opcode, arguments.len()),
+            RawBufferLoad => (BufferLoad, 3),
+            _ => (BufferStore, 8),
+        };
+        Ok(self.operation((opcode, &format!(".{overload}")), ty, &arguments[..count.min(arguments.len())]))
     }
 
-    fn operation(&mut self, opcode: (Opcode, &str), ty: Type, arguments: &[Value]) -> Value {
+    pub(super) fn operation(&mut self, opcode: (Opcode, &str), ty: Type, arguments: &[Value]) -> Value {
         let typed: Vec<_> = arguments.iter().map(|&argument| (self.draft.type_of(argument), argument)).collect();
         let operands = self.joined.declarations.call(self.draft.module, opcode, ty, &typed);
         self.draft.emit(Operation::Call(CallSite::default()), ty, &operands)

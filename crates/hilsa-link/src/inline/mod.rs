@@ -10,6 +10,7 @@ mod calls;
 mod constants;
 mod memory;
 mod values;
+mod vectors;
 
 use hilsa_base::{Error, error};
 use hilsa_dxil_format::llvm::{
@@ -270,6 +271,9 @@ impl<'l> Inliner<'_, 'l> {
         if let (Operation::ExtractValue, &[whole, index], true) =
             (operation, operands, is_leaf(self.draft.module, part))
         {
+            if let (Item::Parts(start, count), Value::Index(index)) = (self.item(frame, whole)?, index) {
+                return self.field_of_lanes((start, count), part, index as usize);
+            }
             let whole = self.leaf(frame, whole)?;
             return Ok(Item::Whole(self.draft.emit(operation, ty, &[whole, index])));
         }

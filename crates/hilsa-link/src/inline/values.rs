@@ -5,7 +5,7 @@ use hilsa_dxil_format::llvm::{Cast, Constant, Operation, Type, TypeKind, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Frame, Inliner};
-use crate::shape::{constant_part, defined, is_leaf, sequence};
+use crate::shape::{constant_parts, defined, is_leaf};
 
 pub type Leaves = SmallVec<[Value; 4]>;
 
@@ -116,10 +116,10 @@ impl Inliner<'_, '_> {
             leaves.push(whole);
             return Ok(());
         }
-        for index in 0..sequence(module, ty).map_or(module.kind(ty).parts().len() as u64, |(_, length)| length) {
-            self.draft.spend(1)?;
-            let part = constant_part(self.draft.module, whole, index).ok_or_else(error::link_damaged_code)?;
-            self.unpack_constant(part, leaves)?;
+        if self.joined.shapes.count(module, ty) > 0 {
+            let parts = constant_parts(self.draft.module, whole)?;
+            self.draft.spend(parts.len())?;
+            parts.into_iter().try_for_each(|part| self.unpack_constant(part, leaves))?;
         }
         Ok(())
     }

@@ -47,6 +47,15 @@ impl<'a> Emitter<'a> {
         if self.options().maximal_reconvergence && !self.calls_other_shaders(module) {
             self.require_mode(Mode::MaximallyReconvergesKHR);
         }
+        let extensions = [features::MAXIMAL_RECONVERGENCE, features::QUAD_CONTROL];
+        if entry.wave_ops_include_helper_lanes
+            && entry.stage == Stage::Pixel
+            && extensions.iter().all(|extension| extension.is_allowed(self.options()))
+        {
+            self.require(Capability::QuadControlKHR);
+            self.require_mode(Mode::MaximallyReconvergesKHR);
+            self.require_mode(Mode::RequireFullQuadsKHR);
+        }
         self.execution_modes(id, entry);
 
         let lists_all = self.dialect.version >= 4;

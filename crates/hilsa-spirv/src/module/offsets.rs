@@ -20,11 +20,11 @@ pub fn check(
     if fields.iter().all(|field| field.offset.is_none()) {
         return;
     }
-    let strictest = if is_trusting && !rule.packs_rows() { Rule::Scalar } else { rule };
+    let strictest = if is_trusting && !rule.packs_rows() { Rule::Structured } else { rule };
     let (mut end, mut before) = (0, "");
     for index in by_offset(offsets) {
         let (field, offset) = (&fields[index], offsets[index]);
-        let (name, alignment) = (&field.name, Rule::Scalar.layout(types, field.ty, field.order).alignment);
+        let (name, alignment) = (&field.name, Rule::Structured.layout(types, field.ty, field.order).alignment);
         if offset % alignment != 0 {
             diagnostics.error(field.span, error::spirv_misaligned_offset(name, alignment));
         } else if offset < end {
@@ -47,7 +47,7 @@ fn by_offset(offsets: &[u32]) -> Vec<usize> {
 fn is_aligned(types: &Types, rule: Rule, field: &Field, offset: u32) -> bool {
     let layout = rule.layout(types, field.ty, field.order);
     match rule {
-        Rule::ConstantBuffer | Rule::OrderedConstantBuffer | Rule::Structured | Rule::Scalar => true,
+        Rule::ConstantBuffer | Rule::OrderedConstantBuffer | Rule::Structured => true,
         Rule::RelaxedStd140 | Rule::RelaxedStd430 if layout.is_vector => !layout.straddles_rows(offset),
         _ => offset.is_multiple_of(layout.alignment),
     }

@@ -46,7 +46,8 @@ pub fn profile(name: &str) -> Result<Profile, String> {
         ("6", Ok(minor)) => ShaderModel(minor),
         // DXC compiles for the older shader models as for 6.0.
         ("4" | "5", Ok(0 | 1)) => ShaderModel(0),
-        ("6", _) if minor == "x" => return Err("libraries for offline linking are not supported".to_owned()),
+        // A library that is only for the linker, which brings it down to the model of its output.
+        ("6", _) if minor == "x" && stage == Stage::Library => ShaderModel::LATEST,
         _ => return Err(invalid()),
     };
     let oldest = ShaderModel(match stage {
