@@ -1,0 +1,93 @@
+//! The mentions that no check gives a meaning: in a branch that every unit skips, in a macro that is never called or an
+//! argument that it drops, in a member of a template's parameter, and in the string of `[patchconstantfunc]`.
+//!
+//! Leaving them would break the permutations that read them. So one is renamed if nothing else of that name could be
+//! meant by it.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::Sites;
+use crate::model::{Subject, Tokens, mentions};
+use crate::store::{Entry, Index};
+use crate::{Access, Kind};
+
+pub fn add_sites(subject: &Subject, indexes: &[Rc<Index>], sites: &mut Sites) {
+    let name = subject.name.as_str();
+    let is_rival = |entry: &Entry| {
+        !entry.kind.is_local() && entry.kind.is_member() == subject.kind.is_member() && !subject.is_meant_by(entry)
+    };
+    let is_swizzle = ["xyzw", "rgba"].iter().any(|set| name.len() <= 4 && name.chars().all(|it| set.contains(it)));
+    let has_rival =
+        subject.kind.is_member() && is_swizzle || indexes.iter().any(|index| index.named(name).any(is_rival));
+    let mut visited = FxHashSet::default();
+    for index in indexes.iter().filter(|index| visited.insert(&index.path)) {
+        let tokens = Tokens::new(index.text(), &index.inactive);
+        let entries: Vec<_> = indexes.iter().filter(|it| it.path == index.path).flat_map(|it| it.named(name)).collect();
+        let is_local = |entry: &&&Entry| entry.kind.is_local() && entry.access == Access::Declaration;
+        let scope_of = |entry: &Entry| Some(tokens.scope(tokens.starting_at(entry.range().start)?, entry.kind));
+        let locals: Vec<_> = entries.iter().filter(is_local).filter_map(|&it| Some((it, scope_of(it)?))).collect();
+        let is_subject = |&token: &usize| {
+            let start = tokens.range(token).start;
+            match tokens.previous_spelling(token) {
+                _ if entries.iter().any(|entry| entry.range().start == start) || !is_name(&tokens, token, subject) => {
+                    false
+                }
+                _ if subject.kind == Kind::Macro => true,
+                "." => subject.kind.is_member() && !has_rival,
+                _ if let Some(local) = local_at(&locals, &entries, start) => subject.is_meant_by(local),
+                _ if subject.kind.is_member() => !has_rival && is_in_owner(subject, index, start),
+                _ => !subject.kind.is_local() && !has_rival,
+            }
+        };
+        let unread = index.unexplained(&tokens, name).into_iter().filter(is_subject).map(|it| tokens.range(it).start);
+        let quoted = mentions(tokens.text, name)
+            .filter(|&start| subject.kind == Kind::Function && names_patch_function(&tokens, start));
+        let found: Vec<_> = unread.chain(quoted).collect();
+        if !found.is_empty() {
+            sites.entry(index.path.clone()).or_default().extend(found);
+        }
+    }
+}
+
+/// The local that a word at an offset would mean: the last before it whose scope it is in. It may also be the same
+/// declaration in an earlier branch, unless the word means something else further out.
+fn local_at<'e>(locals: &[(&'e Entry, Range<usize>)], all: &[&Entry], offset: usize) -> Option<&'e Entry> {
+    let around = locals.iter().filter(|(_, scope)| scope.contains(&offset)).map(|&(local, _)| local);
+    let before = around.clone().filter(|local| local.range().start < offset).max_by_key(|local| local.range().start);
+    let is_only_local = all.iter().all(|entry| entry.kind.is_local() || entry.kind.is_member());
+    before.or(around.min_by_key(|local| local.range().start).filter(|_| is_only_local))
+}
+
+/// Whether an offset is in the struct that declares the member.
+fn is_in_owner(subject: &Subject, index: &Index, offset: usize) -> bool {
+    let mut items = crate::features::outline::flattened(&index.outline);
+    let holds_subject = |range: &Range<usize>| {
+        subject.keys.iter().any(|key| *key.path == index.path && range.contains(&(key.offset as usize)))
+    };
+    items.any(|item| item.kind == Kind::Struct && item.range.contains(&offset) && holds_subject(&item.range))
+}
+
+/// False for a semantic, and for the words of a directive that cannot name the subject.
+fn is_name(tokens: &Tokens, token: usize, subject: &Subject) -> bool {
+    let is_macro = subject.kind == Kind::Macro;
+    if let Some(directive) = tokens.directive_around(token) {
+        return match tokens.directive_name(&directive) {
+            "define" => token > directive.start + 1 + usize::from(!is_macro),
+            "undef" | "if" | "ifdef" | "ifndef" | "elif" => is_macro && token > directive.start + 1,
+            _ => false,
+        };
+    }
+    let mut statement = tokens.before(token).take_while(|(_, spelling)| !matches!(*spelling, ";" | "{" | "}"));
+    is_macro
+        || tokens.previous_spelling(token) != ":"
+        || statement.any(|(_, spelling)| matches!(spelling, "?" | "case" | "default" | "struct" | "class"))
+}
+
+fn names_patch_function(tokens: &Tokens, start: usize) -> bool {
+    let quoted = start.checked_sub(1).and_then(|quote| tokens.starting_at(quote));
+    let attribute = quoted.filter(|&it| tokens.spelling(it).starts_with('"')).and_then(|it| tokens.before(it).nth(1));
+    attribute.is_some_and(|(_, name)| name.eq_ignore_ascii_case("patchconstantfunc"))
+}

@@ -1,0 +1,154 @@
+//! Internal to hilsa: what an editor asks about a shader, answered from the compiler's own front end.
+//!
+//! It knows nothing of the protocol or of the disk. A place is a range of bytes in the text of a named file, and paths
+//! are spelled as the preprocessor spells them: with forward slashes, and no `.` or `..`.
+//!
+//! - `store` keeps the checks of units, shares their headers, and notices when a file has changed.
+//! - `model` reads a check: the tokens and names of one file, their description, and the layout of buffers.
+//! - `features` has a file for each question, which adds its methods to [`Document`].
+
+mod features;
+mod model;
+mod store;
+
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use features::*;
+pub use hilsa::observed::STACK_BYTES;
+pub use hilsa_base::Stage;
+pub use store::Analysis;
+use store::{Check, Index, Overlay};
+
+/// One compile: a main file with its flags. Two are equal if their paths are, and their options are one `Arc`.
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub path: String,
+    pub options: Arc<hilsa::Options>,
+}
+
+impl PartialEq for Unit {
+    fn eq(&self, other: &Unit) -> bool {
+        Arc::ptr_eq(&self.options, &other.options) && self.path == other.path
+    }
+}
+
+/// The files and the settings, which the caller owns.
+///
+/// Every request loads each path that its unit has tried, and that is how edits are seen. So
+/// [`load`](hilsa::Includes::load) should answer from memory, with the same `Source` while a file is unchanged.
+pub trait Project: hilsa::Includes {
+    /// Every source file of the workspace.
+    fn files(&mut self) -> Vec<String>;
+
+    /// All the compiles that may read a file, the best for showing it first.
+    fn units(&mut self, path: &str) -> Vec<Unit>;
+
+    /// The names in a folder, those of folders with a final `/`.
+    fn list(&mut self, folder: &str) -> Vec<String>;
+}
+
+/// A file as one unit reads it.
+pub struct Document<'s> {
+    analysis: &'s mut Analysis,
+    project: &'s mut dyn Project,
+    unit: Unit,
+    path: String,
+}
+
+impl Analysis {
+    pub fn document<'s>(&'s mut self, project: &'s mut dyn Project, unit: &Unit, path: &str) -> Document<'s> {
+        Document { analysis: self, project, unit: unit.clone(), path: path.to_owned() }
+    }
+}
+
+impl Document<'_> {
+    /// False if the unit never includes the file.
+    pub fn is_read(&mut self) -> bool {
+        self.check().inputs.text(&self.path).is_some()
+    }
+
+    fn check(&mut self) -> Rc<Check> {
+        self.analysis.check(self.project, &self.unit)
+    }
+
+    /// The unit as it would be if this file had another text.
+    fn check_text(&mut self, text: &str) -> Check {
+        let texts = [(self.path.clone(), text.into())].into_iter().collect();
+        self.analysis.check_once(&mut Overlay { files: self.project, texts }, &self.unit)
+    }
+
+    /// That of any file in the same unit.
+    fn index(&mut self, path: &str) -> Rc<Index> {
+        self.analysis.index(self.project, &self.unit, path)
+    }
+
+    fn place(&self, range: Range<usize>) -> Place {
+        Place { path: self.path.clone(), range }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub path: String,
+    pub range: Range<usize>,
+}
+
+impl Place {
+    /// `None` in the text that the compiler itself supplies.
+    fn new(path: &str, range: Range<usize>) -> Option<Place> {
+        (!path.starts_with('<')).then(|| Place { path: path.to_owned(), range })
+    }
+}
+
+/// New text for a place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub place: Place,
+    pub text: String,
+}
+
+/// What a name stands for. Completions are offered in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Local,
+    Parameter,
+    TemplateParameter,
+    Field,
+    Method,
+    Swizzle,
+    Global,
+    Constant,
+    Enumerator,
+    Function,
+    Intrinsic,
+    Struct,
+    Enum,
+    Alias,
+    BuiltinType,
+    Namespace,
+    Buffer,
+    Macro,
+    Semantic,
+    Attribute,
+    Keyword,
+    File,
+    Folder,
+}
+
+impl Kind {
+    /// Whether only the declaration that holds it can name it.
+    fn is_local(self) -> bool {
+        matches!(self, Kind::Local | Kind::Parameter | Kind::TemplateParameter)
+    }
+
+    /// Whether it may follow a `.`.
+    fn is_member(self) -> bool {
+        matches!(self, Kind::Field | Kind::Method | Kind::Swizzle)
+    }
+
+    fn is_function(self) -> bool {
+        matches!(self, Kind::Function | Kind::Method | Kind::Intrinsic)
+    }
+}
