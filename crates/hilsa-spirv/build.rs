@@ -8,7 +8,10 @@ use std::path::Path;
 
 use rspirv::binary::Disassemble;
 use rspirv::dr::Operand;
-use rspirv::grammar::{BaseInstruction, GLSL_STD_450_INSTRUCTION_TABLE, INSTRUCTION_TABLE, LogicalOperand};
+use rspirv::grammar::{
+    BaseInstruction, GLSL_STD_450_INSTRUCTION_TABLE, INSTRUCTION_TABLE, LogicalOperand,
+    NONSEMANTIC_SHADER_DEBUGINFO_100_INSTRUCTION_TABLE,
+};
 use rspirv::spirv::{self, Capability};
 
 struct Entry {
@@ -70,6 +73,8 @@ fn main() {
     entries.extend(INSTRUCTION_TABLE.iter().map(|row| (("Opcode", row.opcode.into()), instruction("Op", row))));
     let glsl = GLSL_STD_450_INSTRUCTION_TABLE.iter();
     entries.extend(glsl.map(|row| (("GlslOpcode", row.opcode.into()), instruction("", row))));
+    let debug = NONSEMANTIC_SHADER_DEBUGINFO_100_INSTRUCTION_TABLE.iter();
+    entries.extend(debug.map(|row| (("DebugOpcode", row.opcode.into()), instruction("", row))));
     add_enumerants(&mut entries);
 
     let (mut text, mut operands, mut rows) = (String::new(), Vec::new(), String::new());

@@ -9,6 +9,8 @@ pub mod dxil;
 pub mod spirv;
 pub mod wave;
 
+use std::collections::HashMap;
+
 use crate::Checked;
 
 /// The bits of a scalar, unless it is undefined.
@@ -18,6 +20,34 @@ type Words = Vec<Option<u32>>;
 pub type Bound = (u32, Vec<u8>);
 
 const MOST_STEPS: u32 = 10_000_000;
+
+/// What a debugger shows as a statement begins.
+#[derive(Default)]
+pub struct Stop {
+    pub line: usize,
+    /// The functions, from the innermost.
+    pub stack: Vec<String>,
+    /// The scalars of each variable that is in scope.
+    pub variables: HashMap<String, Vec<Option<f64>>>,
+}
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    Float,
+    /// Of so many bits.
+    Signed(u32),
+    Unsigned,
+}
+
+impl Encoding {
+    fn decode(self, lane: Lane) -> Option<f64> {
+        lane.map(|bits| match self {
+            Encoding::Float => f32::from_bits(bits as u32).into(),
+            Encoding::Signed(width) => ((bits << (64 - width)).cast_signed() >> (64 - width)) as f64,
+            Encoding::Unsigned => bits as f64,
+        })
+    }
+}
 
 fn copy_in(buffers: &[Bound]) -> Vec<Words> {
     let words = |(_, bytes): &Bound| bytes.as_chunks().0.iter().map(|&word| Some(u32::from_le_bytes(word))).collect();

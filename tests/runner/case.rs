@@ -75,6 +75,15 @@ pub struct Written {
     pub numbers: Numbers,
 }
 
+/// One `sees` or `stack` comment.
+#[derive(Clone)]
+pub struct Sight {
+    pub line: usize,
+    /// `None` for the call stack.
+    pub variable: Option<String>,
+    pub text: String,
+}
+
 #[derive(Clone)]
 pub struct Case {
     pub path: String,
@@ -83,6 +92,7 @@ pub struct Case {
     pub targets: Vec<Target>,
     pub expected: Vec<Expected>,
     pub resources: Vec<Resource>,
+    pub sights: Vec<Sight>,
     pub snapshot: bool,
     patterns: Vec<Pattern>,
 }
@@ -100,6 +110,7 @@ impl Case {
             targets: Target::BOTH.into(),
             expected: Vec::new(),
             resources: Vec::new(),
+            sights: Vec::new(),
             snapshot: false,
             patterns: Vec::new(),
         };
@@ -130,6 +141,10 @@ impl Case {
                 target: only.first().map(|name| target(name)).transpose()?,
                 fragment: value.to_owned(),
             }),
+            ["stack" | "sees", ref variable @ ..] => {
+                let variable = variable.first().map(|&name| name.to_owned());
+                self.sights.push(Sight { line: line as usize, variable, text: value.to_owned() });
+            }
             ["bind", register, ref kind @ ..] => {
                 self.resource(register).kind = kind.iter().map(|&w| w.into()).collect()
             }

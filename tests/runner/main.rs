@@ -106,8 +106,7 @@ fn check(case: &Case, target: Target, arguments: &[&str]) -> Checked {
     }
     round_trip(case, arguments, &output.object)?;
     ir_text::check(case, target, arguments, &output.object)?;
-    let annotated = compile(case, &[arguments, &debug_information::FLAGS].concat())??;
-    debug_information::check(target, &output, &annotated, arguments)?;
+    debug_information::check(case, target, arguments, &output)?;
     if compile(case, &[arguments, &["--ir-detail", "variables"]].concat())??.object != output.object {
         return Err("debug records change the code".into());
     }

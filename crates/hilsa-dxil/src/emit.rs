@@ -73,8 +73,10 @@ impl<'m> Shader<'m> {
         if stage == Stage::Library && config.payload_qualifiers {
             metadata::annotate_payloads(context, &translation.structs, code);
         }
-        let (functions, (requirements, dependence)) = (translation.functions, Default::default());
-        let mut shader = Shader { module, config, root_signatures, interface, functions, requirements, dependence };
+        let (functions, notes, (requirements, dependence)) =
+            (translation.functions, translation.notes, Default::default());
+        let mut shader =
+            Shader { module, config, root_signatures, interface, functions, notes, requirements, dependence };
         shader.description().write(code);
         shader.requirements = Requirements::new(code, config);
         rules::check(&shader, code, diagnostics);

@@ -6,6 +6,7 @@ use hilsa_base::{Config, Stage};
 use hilsa_ir::interface::EntryPoint;
 use hilsa_ir::{FunctionId, Module};
 
+use crate::codegen::Notes;
 use crate::dependence::Dependence;
 use crate::requirements::{Needs, Requirements};
 use crate::signature::EntrySignatures;
@@ -19,6 +20,7 @@ pub struct Shader<'m> {
     pub interface: Interface<'m>,
     /// What each live function became in the LLVM module that holds the code.
     pub functions: SecondaryMap<FunctionId, Option<llvm::Value>>,
+    pub notes: Vec<(FunctionId, Notes)>,
     pub requirements: Requirements,
     /// Empty in a library.
     pub dependence: Dependence,

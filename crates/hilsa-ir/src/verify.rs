@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::debug::Event;
+use crate::debug::{Binding, Record};
 use crate::{Body, Context, Effect, Function, InstId, Linkage, Module, Op, RegionId, RegionKind, Scalar, Shape};
 use crate::{Type, Value};
 
@@ -70,16 +70,18 @@ impl Verifier<'_> {
     }
 
     fn check_records(&self, id: InstId) -> Checked {
-        let (types, debug) = (&self.context.types, &self.context.debug);
-        for record in self.body.records_before(id) {
-            let Event::Binding { variable, ref path, value } = record.event else { continue };
+        let types = &self.context.types;
+        for Binding { variable, path, value, within } in self.body.records_before(id).iter().filter_map(Record::binding)
+        {
             let is_visible = value.as_inst().is_none_or(|used| self.visible.binary_search(&used).is_ok());
             require(is_visible, "a debug record's value is out of scope")?;
-            let whole = debug.types[debug.variables[variable].ty].ty;
-            let declared = path.iter().fold(whole, |whole, &index| types.element(whole, index));
-            let held = types.pointee(self.ty(value)).unwrap_or(self.ty(value));
-            // A resource keeps the type of its own declaration wherever it is put.
-            let fits = held == declared || value == Value::ABSENT || types.holds(declared, &|leaf| !leaf.is_numeric());
+            // A back end retypes memory, and a resource keeps the type of its own declaration wherever it is put.
+            let declared = self.context.type_of_part(*variable, path);
+            let is_loose = types.pointee(self.ty(*value)).is_some()
+                || path.contains(&Binding::EVERY)
+                || types.holds(declared, &|leaf| !leaf.is_numeric());
+            let held = || within.iter().fold(self.ty(*value), |whole, &index| types.element(whole, index));
+            let fits = *value == Value::ABSENT || is_loose || held() == declared;
             require(fits, "a debug record's value does not have its variable's type")?;
         }
         Ok(())

@@ -3,14 +3,14 @@
 use cranelift_entity::EntityRef;
 use hilsa_base::Span;
 use hilsa_base::config::IrDetail;
-use hilsa_ir::debug::{self, DeclaredType, Event, Location, Member, Scope, VariableKind};
-use hilsa_ir::{Context, DeclaredTypeId, ScopeId, Value};
+use hilsa_ir::debug::{self, Binding, DeclaredType, Event, Location, Member, Scope, VariableKind};
+use hilsa_ir::{Context, DeclaredTypeId, ScopeId, TypeKind, Value};
 use hilsa_sema::tree::{Block, BlockId, LocalId, Stmt, Variable};
 use hilsa_sema::types::{Field, Modifiers, Type, TypeId};
 
 use crate::Unit;
 use crate::function::Lowerer;
-use crate::place::{Place, PlaceKind};
+use crate::place::{Node, NodeId, Place, PlaceKind};
 use crate::types::as_array;
 
 impl Unit<'_> {
@@ -86,7 +86,33 @@ impl Lowerer<'_, '_> {
                 Location { span: declaration.map_or(self.builder.span, |it| it.span), scope: self.builder.scope };
             let ty = self.unit.declared_type(self.builder.context, declaration.map_or(place.ty, |it| it.ty));
             let variable = self.builder.context.debug.variables.push(debug::Variable { name, ty, kind, location });
-            self.builder.record(location, Event::Binding { variable, path: Vec::new(), value: bound_value(place) });
+            let binding = Binding::new(variable, bound_value(place));
+            match place.kind {
+                PlaceKind::Scattered(node, ref pending) if pending.is_empty() => {
+                    self.bind_scattered(location, binding, node)
+                }
+                _ => self.builder.record(location, Event::Binding(binding)),
+            }
+        }
+    }
+
+    /// Binds each part of a variable that is a global of its own.
+    fn bind_scattered(&mut self, location: Location, binding: Binding, node: NodeId) {
+        let context = &mut *self.builder.context;
+        let is_array =
+            matches!(context.types.kind(context.type_of_part(binding.variable, &binding.path)), TypeKind::Array(..));
+        match &self.unit.nodes[node] {
+            Node::Leaf(leaf) if !leaf.in_buffer => {
+                let value = context.address(leaf.global);
+                self.builder.record(location, Event::Binding(Binding { value, ..binding }));
+            }
+            Node::Fields(_) if is_array => self.bind_scattered(location, binding.inner(Binding::EVERY), node),
+            Node::Fields(parts) | Node::Elements(parts) => {
+                (0..)
+                    .zip(parts.clone())
+                    .for_each(|(index, part)| self.bind_scattered(location, binding.inner(index), part));
+            }
+            Node::Leaf(_) | Node::Stream(..) | Node::Nothing => {}
         }
     }
 }

@@ -34,6 +34,7 @@ mod usage;
 mod vulkan;
 
 use cranelift_entity::PrimaryMap;
+use hilsa_base::config::IrDetail;
 use hilsa_base::target::{BindingModel, InterfaceModel, PatchConstantPhase, TargetRules};
 use hilsa_base::{Config, Diagnostics, Names, Span, Stages, error};
 use hilsa_ir::interface::Partitioning;
@@ -109,6 +110,9 @@ pub fn lower(program: &Program, names: &Names, config: &Config, diagnostics: &mu
     }
     let mut context = Context::default();
     context.folds_in_16_bits = config.rules.language.narrows_min_precision;
+    context.debug.keeps_variables = !config.optimize
+        && (config.debug_info || config.spirv.debug.is_some())
+        && config.ir_detail == IrDetail::Variables;
     let mut unit = Unit {
         program,
         names,

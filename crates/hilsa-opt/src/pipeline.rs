@@ -25,6 +25,7 @@ pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnosti
         return;
     }
     manager.for_each_function(|manager| {
+        manager.run(CHOOSE_RECORDS);
         remove_variables(manager);
         for round in 0..UNROLL_ROUNDS {
             let includes_small = round == 0 && config.optimize && config.rules.code.unrolls_small_loops;
@@ -46,6 +47,7 @@ pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnosti
         if config.optimize && config.rules.code.rotates_loops && manager.run(ROTATE) {
             manager.remove_dead_code();
         }
+        manager.run(SETTLE_RECORDS);
     });
     manager.run_everywhere(PRECISE);
     if config.optimize {
@@ -57,6 +59,7 @@ pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnosti
 fn remove_variables(manager: &mut Manager) -> bool {
     let mut has_removed = manager.run(PROMOTE);
     manager.remove_dead_code();
+    manager.run(TRACE_RECORDS);
     has_removed |= manager.run(COPIES);
     for split in [SPLIT, SPLIT_ARRAYS] {
         if manager.run(split) {
@@ -89,5 +92,6 @@ pub fn finish(module: &mut Module, config: &Config, diagnostics: &mut Diagnostic
             manager.run(SIMPLIFY);
             manager.remove_dead_code();
         }
+        manager.run(SETTLE_RECORDS);
     });
 }

@@ -9,7 +9,8 @@ use spirv::Capability;
 
 include!(concat!(env!("OUT_DIR"), "/grammar.rs"));
 
-/// A core instruction (`Kind::Opcode`), one of GLSL.std.450 (`Kind::GlslOpcode`), an enumerant or a bit of a mask.
+/// A core instruction (`Kind::Opcode`), an extended one (`Kind::GlslOpcode`, `Kind::DebugOpcode`), an enumerant or a
+/// bit of a mask.
 pub struct Entry {
     kind: Kind,
     number: u32,

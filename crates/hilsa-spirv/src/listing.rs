@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
 
 use crate::grammar::{Kind, Operand, Quantifier};
-use crate::words::{GLSL_SET, Id, take_text};
+use crate::words::{DEBUG_SET, GLSL_SET, Id, take_text};
 
 const HEADER_WORDS: usize = 5;
 /// The column before which results are written.
@@ -46,7 +46,8 @@ struct Lister {
     taken: FxHashSet<String>,
     /// The scalar of each numeric type, and of each value of such a type.
     scalars: FxHashMap<Id, Scalar>,
-    glsl_set: Option<Id>,
+    /// The imported sets whose instructions have names.
+    sets: FxHashMap<Id, Kind>,
 }
 
 impl Lister {
@@ -61,9 +62,14 @@ impl Lister {
         }
         let name_of = |id: Id| self.names.get(&id).cloned().unwrap_or_else(|| id.to_string());
         let (id, name) = match (op, operands) {
-            (Op::ExtInstImport, &[id, ref text @ ..]) if take_text(&mut &text[..]) == GLSL_SET => {
-                self.glsl_set = Some(id);
-                (id, "glsl".to_owned())
+            (Op::ExtInstImport, &[id, ref text @ ..]) => {
+                let (kind, name) = match take_text(&mut &text[..]).as_str() {
+                    GLSL_SET => (Kind::GlslOpcode, "glsl"),
+                    DEBUG_SET => (Kind::DebugOpcode, "debug"),
+                    _ => return,
+                };
+                self.sets.insert(id, kind);
+                (id, name.to_owned())
             }
             (Op::Name, &[id, ref text @ ..]) => (id, take_text(&mut &text[..])),
             (Op::Decorate, &[id, kind, number]) if kind == spirv::Decoration::BuiltIn as u32 => {
@@ -171,14 +177,12 @@ impl Line<'_> {
         match kind {
             Kind::IdResult => (self.result, self.words) = (format!("{} = ", lister.id(word)), &self.words[1..]),
             Kind::IdResultType | Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics => {
-                if self.subject == 0 || lister.glsl_set == Some(word) {
+                if self.subject == 0 || lister.sets.contains_key(&word) {
                     self.subject = word;
                 }
                 self.push_word(lister.id(word));
             }
-            Kind::LiteralExtInstInteger if lister.glsl_set == Some(self.subject) => {
-                self.enumerant(Kind::GlslOpcode, word)
-            }
+            Kind::LiteralExtInstInteger if let Some(&set) = lister.sets.get(&self.subject) => self.enumerant(set, word),
             Kind::LiteralInteger | Kind::LiteralExtInstInteger => self.push_word(word.to_string()),
             Kind::LiteralContextDependentNumber => {
                 self.text += &format!(" {}", lister.number(self.subject, &mut self.words))

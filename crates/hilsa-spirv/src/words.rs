@@ -11,6 +11,9 @@ pub type Words = SmallVec<[u32; 8]>;
 /// The name under which a module imports the extended instructions for mathematics.
 pub const GLSL_SET: &str = "GLSL.std.450";
 
+/// And those for debuggers.
+pub const DEBUG_SET: &str = "NonSemantic.Shader.DebugInfo.100";
+
 /// The most operands that one instruction can hold.
 pub const MAX_OPERANDS: usize = u16::MAX as usize - 1;
 

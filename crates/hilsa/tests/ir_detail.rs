@@ -1,7 +1,7 @@
 //! What `--ir-detail` keeps of the source, and what is left of it after inlining, promotion and unrolling.
 
 use hilsa::{Error, NoIncludes, Options, Source};
-use hilsa_ir::debug::{Event, Scope, Variable, VariableKind};
+use hilsa_ir::debug::{Binding, Event, Scope, Variable, VariableKind};
 use hilsa_ir::{Module, Op, ScopeId};
 
 const SHADER: &str = "
@@ -65,7 +65,7 @@ fn describe(module: &Module, scope: ScopeId) -> String {
 fn constants_of(module: &Module, name: &str) -> Vec<u32> {
     let (debug, body) = (&module.context.debug, &module.functions[module.entry_points[0].function].body);
     let values = body.records().iter().filter_map(|record| match record.event {
-        Event::Binding { variable, value, .. } if debug.variables[variable].name == name => Some(value),
+        Event::Binding(Binding { variable, value, .. }) if debug.variables[variable].name == name => Some(value),
         _ => None,
     });
     let mut constants: Vec<_> = values.filter_map(|value| module.context.as_index(value)).collect();

@@ -22,6 +22,7 @@ impl Operand {
 
 #[derive(Default)]
 pub struct Instruction<'t> {
+    pub text: &'t str,
     pub result: usize,
     /// The opcode, and then any flags, predicate or kind of update.
     pub words: Vec<&'t str>,
@@ -70,9 +71,13 @@ impl<'t> Listing<'t> {
             } else if line.starts_with("    ") {
                 let case = listing.instruction(line)?;
                 listing.code.last_mut().ok_or("a case has no switch")?.operands.extend(case.operands);
-            } else if line.starts_with("  ") && line != "  ]" {
+            } else if line.starts_with("  ") && line != "  ]" && !line.contains("@llvm.dbg.") {
                 let (result, rest) = line.split_once(" = ").unwrap_or(("  %0", line));
-                listing.code.push(Instruction { result: result[3..].parse()?, ..listing.instruction(rest)? });
+                listing.code.push(Instruction {
+                    text: line,
+                    result: result[3..].parse()?,
+                    ..listing.instruction(rest)?
+                });
             } else if let Some((_, fields)) = line.split_once("\", ").filter(|_| line.contains("* undef, !\"")) {
                 listing.resource(text, fields)?;
             }

@@ -1,16 +1,18 @@
 //! Runs DXIL of shader model 6.0, and the long vectors of 6.9. A handle is its register, and a counter is bound sixteen further on.
 
+mod debugger;
 mod listing;
 mod loops;
 mod vectors;
 
 use spirv::{GlslStd450Op as Glsl, Op};
 
+use self::debugger::Debugger;
 use self::listing::{INDEX_BITS, Instruction, Listing, Operand};
 use self::loops::Loops;
 use super::arithmetic::{self, Number, Rule};
 use super::wave::{Reduction, Wave};
-use super::{Bound, Lane, MOST_STEPS, Words, copy_in, copy_out};
+use super::{Bound, Lane, MOST_STEPS, Stop, Words, copy_in, copy_out};
 use crate::Checked;
 
 const COUNTER_SHIFT: u64 = 16;
@@ -31,15 +33,25 @@ struct Machine<'t> {
 
 /// `text` is the disassembly.
 pub fn run(text: &str, buffers: &mut [Bound]) -> Checked {
+    run_with(text, buffers, None).map(drop)
+}
+
+/// Gives what a debugger shows of the first thread.
+pub fn step_through(text: &str, buffers: &mut [Bound]) -> Checked<Vec<Stop>> {
+    run_with(text, buffers, Some(&Debugger::new(text)))
+}
+
+fn run_with(text: &str, buffers: &mut [Bound], debugger: Option<&Debugger>) -> Checked<Vec<Stop>> {
     let listing = &Listing::read(text)?;
     let (bindings, mut contents) = (&Vec::from_iter(buffers.iter().map(|buffer| buffer.0)), copy_in(buffers));
     let loops = Loops::of(listing);
-    Wave::run(listing.threads, |wave| {
+    let stops = Wave::run(listing.threads, |wave| {
         let values = vec![[None; MOST_LANES]; listing.code.len() + listing.blocks.len() + 1];
         Machine { listing, values, variables: listing.globals.clone(), bindings, buffers: &mut contents, wave }
-            .run(&loops)
+            .run(&loops, debugger)
     })?;
-    copy_out(contents, buffers)
+    copy_out(contents, buffers)?;
+    Ok(stops.into_iter().next().unwrap_or_default())
 }
 
 fn defined(lane: Lane) -> Checked<u64> {
@@ -47,14 +59,15 @@ fn defined(lane: Lane) -> Checked<u64> {
 }
 
 impl Machine<'_> {
-    fn run(&mut self, loops: &Loops) -> Checked {
-        let (mut at, mut block, mut lanes) = (0, 0, Vec::new());
+    fn run(&mut self, loops: &Loops, debugger: Option<&Debugger>) -> Checked<Vec<Stop>> {
+        let (mut at, mut block, mut lanes, mut stops) = (0, 0, Vec::new(), Vec::new());
         for _ in 0..MOST_STEPS {
             let instruction = &self.listing.code[at];
+            stops.extend(debugger.and_then(|debugger| debugger.stop(instruction.text, self)));
             lanes.clear();
             lanes.extend(instruction.operands.iter().map(|operand| self.value(operand.0)[0]));
             let target = match (instruction.words[0], &lanes[..]) {
-                ("ret", _) => return Ok(()),
+                ("ret", _) => return Ok(stops),
                 ("br", [_]) => 0,
                 ("br", &[test, _, _]) => 2 - defined(test)? as usize,
                 ("switch", &[selector, _, ref cases @ ..]) => {

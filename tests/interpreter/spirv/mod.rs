@@ -1,15 +1,17 @@
 //! Runs SPIR-V. A value is a list of lanes, however its type nests.
 
+mod debugger;
 mod memory;
 mod types;
 
 use spirv::{BuiltIn, Decoration, ExecutionMode, GlslStd450Op as Glsl, GroupOperation, Op};
 
+use self::debugger::Debugger;
 use self::memory::{Memory, Pointer};
 use self::types::{Type, Types};
 use super::arithmetic::{self, Number, core, extended, product};
 use super::wave::{Reduction, Wave};
-use super::{Bound, Lane, MOST_STEPS};
+use super::{Bound, Lane, MOST_STEPS, Stop};
 use crate::Checked;
 
 type Id = u32;
@@ -38,9 +40,16 @@ struct Machine<'m> {
     wave: Wave,
     /// The variable that holds the index of the thread.
     thread: Option<Pointer>,
+    debugger: &'m Debugger<'m>,
+    stops: Vec<Stop>,
 }
 
 pub fn run(object: &[u8], buffers: &mut [Bound]) -> Checked {
+    step_through(object, buffers).map(drop)
+}
+
+/// Gives what a debugger shows of the first thread, which is nothing unless the code was compiled for one.
+pub fn step_through(object: &[u8], buffers: &mut [Bound]) -> Checked<Vec<Stop>> {
     let words: Vec<u32> = object.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     let (mut code, mut rest, bound) = (Vec::new(), &words[HEADER_WORDS..], words[3] as usize);
     let mut positions = vec![0; bound];
@@ -53,8 +62,19 @@ pub fn run(object: &[u8], buffers: &mut [Bound]) -> Checked {
         code.push((op, operands));
     }
     let (types, values, memory) = (Types::new(bound), vec![Value::default(); bound], Memory::new(buffers));
-    let mut machine =
-        Machine { code: &code, types, positions, values, memory, steps: 0, wave: Wave::default(), thread: None };
+    let (debugger, stops) = (&Debugger::new(&code), Vec::new());
+    let mut machine = Machine {
+        code: &code,
+        types,
+        positions,
+        values,
+        memory,
+        steps: 0,
+        wave: Wave::default(),
+        thread: None,
+        debugger,
+        stops,
+    };
     for &(op, operands) in code.iter().take_while(|(op, _)| *op != Op::Function) {
         if !machine.types.declare(op, operands, &machine.values)? {
             machine.execute(op, operands)?;
@@ -66,7 +86,7 @@ pub fn run(object: &[u8], buffers: &mut [Bound]) -> Checked {
         _ => None,
     });
     let variables = machine.memory.areas[buffers.len()..].to_vec();
-    Wave::run(threads.ok_or("there is no count of threads")?, |wave| {
+    let stops = Wave::run(threads.ok_or("there is no count of threads")?, |wave| {
         machine.memory.areas.splice(buffers.len().., variables.clone());
         if let Some(thread) = machine.thread {
             machine.memory.store(&machine.types, thread, &[Some(wave.lane as u64)])?;
@@ -74,9 +94,10 @@ pub fn run(object: &[u8], buffers: &mut [Bound]) -> Checked {
         (machine.wave, machine.steps) = (std::mem::take(wave), 0);
         machine.call(entry.1[1], &[])?;
         *wave = std::mem::take(&mut machine.wave);
-        Ok(())
+        Ok(std::mem::take(&mut machine.stops))
     })?;
-    super::copy_out(machine.memory.areas, buffers)
+    super::copy_out(machine.memory.areas, buffers)?;
+    Ok(stops.into_iter().next().unwrap_or_default())
 }
 
 impl Machine<'_> {
@@ -109,6 +130,11 @@ impl Machine<'_> {
                 (Op::FunctionParameter, &[_, id]) => {
                     let argument = arguments.split_off_first().ok_or("too few arguments")?;
                     self.values[id as usize] = self.value(*argument).clone();
+                    continue;
+                }
+                (Op::Nop, _) => {
+                    let stop = self.debugger.stop(at, self)?;
+                    self.stops.push(stop);
                     continue;
                 }
                 // The wave's path has the merge block and the turn of each loop.
@@ -154,7 +180,8 @@ impl Machine<'_> {
         use Op::*;
         match (op, operands) {
             (Capability | Extension | ExtInstImport | MemoryModel | EntryPoint | ExecutionMode | Source, _) => {}
-            (Name | MemberName | SelectionMerge, _) => {}
+            (Name | MemberName | String | SelectionMerge, _) => {}
+            (ExtInst, &[_, _, set, ..]) if Some(set) == self.debugger.set => {}
             (Store, &[pointer, value, ..]) => {
                 self.memory.store(&self.types, self.value(pointer).pointer, &self.values[value as usize].lanes)?
             }

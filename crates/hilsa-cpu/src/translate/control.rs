@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 use hilsa_base::Span;
-use hilsa_ir::debug::{Event, Record, VariableKind};
+use hilsa_ir::debug::{self, Event, Record, VariableKind};
 use hilsa_ir::{Body, InstId, Op, RegionId, RegionKind, Scalar, ScopeId, Type, VariableId};
 
 use super::{Activation, Held, Translator};
@@ -196,7 +196,9 @@ impl Translator<'_> {
                 });
                 self.push(Action::Statement(index), &[], &[]);
             }
-            Event::Binding { variable: id, ref path, value } if path.is_empty() => {
+            Event::Binding(debug::Binding { variable: id, ref path, value, ref within })
+                if path.is_empty() && within.is_empty() =>
+            {
                 let held = self.held(activation, value)?;
                 if let Held::Pointer(pointer) = held {
                     let variable = self.context.debug.variables[id].clone();
@@ -205,7 +207,7 @@ impl Translator<'_> {
                 }
                 self.site.binding = self.bind(id, &held, self.site.binding);
             }
-            Event::Statement | Event::Binding { .. } => {}
+            Event::Statement | Event::Binding(_) => {}
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use cranelift_entity::entity_impl;
 use hilsa_base::Span;
 
-use super::{Attachment, FunctionId, Metadata, Module, Operation, Type, Value};
+use super::{Attachment, CallSite, FunctionId, Metadata, Module, Operation, Type, Value};
 
 /// A basic block, by its position among the blocks.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -81,6 +81,26 @@ impl Body {
         self.instructions
             .pop_if(|last| is_latest && last.operation == Operation::Branch && last.operand_count == 1)
             .is_some()
+    }
+
+    /// Adds a call with no result, and no operands yet, before the instruction at each of the sorted `positions`. Gives
+    /// what each value of the body has become. The instructions must have their locations.
+    pub fn insert_calls<'p>(&mut self, positions: &'p [u32]) -> impl Fn(Value) -> Value + use<'p> {
+        let moved = |old: u32| old + positions.partition_point(|&position| position <= old) as u32;
+        let renumber =
+            move |value| if let Value::Instruction(old) = value { Value::Instruction(moved(old)) } else { value };
+        let operation = Operation::Call(CallSite::default());
+        let call = Instruction { operation, ty: Type::VOID, span: Span::NONE, first_operand: 0, operand_count: 0 };
+        let located = std::mem::take(&mut self.instructions).into_iter().zip(std::mem::take(&mut self.locations));
+        for (old, (instruction, location)) in (0..).zip(located) {
+            self.instructions.resize(moved(old) as usize, call);
+            self.instructions.push(instruction);
+            self.locations.resize(self.instructions.len(), location);
+        }
+        self.operands.iter_mut().for_each(|operand| *operand = renumber(*operand));
+        self.attachments.iter_mut().for_each(|(position, ..)| *position = moved(*position));
+        self.names.iter_mut().for_each(|(value, _)| *value = renumber(*value));
+        renumber
     }
 
     pub fn attach(&mut self, instruction: Value, kind: Attachment, node: Metadata) {

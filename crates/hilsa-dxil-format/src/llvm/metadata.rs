@@ -54,6 +54,16 @@ impl Attachment {
         "dx.precise", "dx.controlflow.hints", "llvm.loop", "dx.nonuniform",
     ];
 
+    /// The kind with a name, which is added to the module if it is new.
+    pub fn named(module: &mut Module, name: &str) -> Attachment {
+        let others = &mut module.metadata.other_attachments;
+        let known = Attachment::NAMES.into_iter().chain(others.iter().map(String::as_str)).position(|it| it == name);
+        Attachment(known.unwrap_or_else(|| {
+            others.push(name.to_owned());
+            Attachment::NAMES.len() + others.len() - 1
+        }) as u32)
+    }
+
     pub fn name(self, module: &Module) -> &str {
         let other = (self.0 as usize).checked_sub(Attachment::NAMES.len());
         other.map_or_else(|| Attachment::NAMES[self.0 as usize], |other| &module.metadata.other_attachments[other])

@@ -72,6 +72,10 @@ impl Flow {
         Flow { cursor, frames: Vec::new(), depths: vec![0; body.region_count()], false_back_edges }
     }
 
+    pub fn is_in_block(&self) -> bool {
+        matches!(self.cursor, Cursor::Block(_))
+    }
+
     fn has_false_back_edge(&self, id: InstId) -> bool {
         self.false_back_edges.last().is_some_and(|back_edge| back_edge.before == id)
     }
@@ -98,6 +102,23 @@ fn is_chain(body: &Body, switch: RegionId) -> bool {
     labels <= MAX_COMPARISONS && destinations.next().is_some_and(|first| destinations.any(|other| other != first))
 }
 
+/// A pointer to the zero in a new constant global.
+pub fn constant_zero(llvm: &mut llvm::Module, name: &str) -> llvm::Value {
+    let (contents, zero) = (llvm.i32_array(&[0]), llvm.i32(0));
+    let global = llvm::Global {
+        name: name.to_owned(),
+        pointer: llvm.pointer(llvm.type_of(contents), AddressSpace::Default),
+        is_constant: true,
+        linkage: Linkage::Internal,
+        initializer: Some(contents),
+        has_unnamed_address: false,
+        alignment: Alignment::NONE,
+    };
+    let operands = vec![llvm::Value::Global(llvm.globals.push(global)), zero, zero];
+    let ty = llvm.pointer(Type::I32, AddressSpace::Default);
+    llvm.constant(ty, llvm::Constant::Expression(Operation::IN_BOUNDS_GEP, operands))
+}
+
 /// Stands in for a block until an edge is given one.
 fn placeholder() -> llvm::Value {
     llvm::Value::Block(Label::new(0))
@@ -112,6 +133,7 @@ impl Generator<'_> {
         let label = self.code.begin_block();
         edges.iter().for_each(|edge| self.set_target(edge, label));
         self.flow.cursor = Cursor::Block(label);
+        self.notes.place_waiting(&self.code);
         label
     }
 
@@ -135,6 +157,7 @@ impl Generator<'_> {
         match edges {
             [only] if self.code.take_back_jump(only.terminator) => {
                 self.flow.cursor = Cursor::Block(only.from);
+                self.notes.place_waiting(&self.code);
                 only.from
             }
             _ => self.start_block(edges),
@@ -160,6 +183,7 @@ impl Generator<'_> {
             Cursor::Edges(edges) => std::mem::take(edges),
             Cursor::Block(_) => smallvec![self.terminate(Operation::Branch, &[placeholder()])],
         };
+        self.notes.waiting.clear();
         edges.iter_mut().for_each(|edge| edge.values.clone_from(&values));
         edges
     }
@@ -381,7 +405,8 @@ impl Generator<'_> {
     }
 
     fn add_false_back_edge(&mut self, region: RegionId) {
-        let (pointer, zero) = (self.break_condition(), self.llvm.i32(0));
+        let pointer = *self.shared.break_condition.get_or_insert_with(|| constant_zero(self.llvm, "dx.break.cond"));
+        let zero = self.llvm.i32(0);
         let loaded = self.emit(Operation::Load(Access::aligned(4)), Type::I32, &[pointer]);
         let always = self.emit(Operation::Compare(Predicate::Equal, MathFlags::NONE), Type::I1, &[loaded, zero]);
         let edge = self.terminate(Operation::Branch, &[placeholder(), placeholder(), always]);
@@ -390,25 +415,6 @@ impl Generator<'_> {
         let values = (0..count).map(|index| self.phi_value(self.body.parameter(region, index).into())).collect();
         self.flow.frames[depth].false_back_edges.push(Edge { operand: 1, values, ..edge.clone() });
         self.flow.cursor = Cursor::Edges(smallvec![edge]);
-    }
-
-    fn break_condition(&mut self) -> llvm::Value {
-        let llvm = &mut *self.llvm;
-        *self.shared.break_condition.get_or_insert_with(|| {
-            let (contents, zero) = (llvm.i32_array(&[0]), llvm.i32(0));
-            let global = llvm::Global {
-                name: "dx.break.cond".to_owned(),
-                pointer: llvm.pointer(llvm.type_of(contents), AddressSpace::Default),
-                is_constant: true,
-                linkage: Linkage::Internal,
-                initializer: Some(contents),
-                has_unnamed_address: false,
-                alignment: Alignment::NONE,
-            };
-            let operands = vec![llvm::Value::Global(llvm.globals.push(global)), zero, zero];
-            let ty = llvm.pointer(Type::I32, AddressSpace::Default);
-            llvm.constant(ty, llvm::Constant::Expression(Operation::IN_BOUNDS_GEP, operands))
-        })
     }
 
     pub(super) fn exit(&mut self, region: RegionId, results: &[Value]) {
@@ -443,6 +449,7 @@ impl Generator<'_> {
             && let depth = self.flow.depths[outer.index()] as usize
             && !needs_block
             && !self.flow.has_false_back_edge(after)
+            && (!self.context.debug.keeps_variables || self.body.records_before(after).is_empty())
         {
             return self.forward_edges(exits, first, after, depth);
         }

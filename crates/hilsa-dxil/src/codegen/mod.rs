@@ -5,6 +5,7 @@
 mod arithmetic;
 mod buffers;
 mod convergence;
+mod debug;
 mod flow;
 mod functions;
 mod handles;
@@ -24,6 +25,7 @@ use hilsa_ir::interface::EntryPoint;
 use hilsa_ir::{Body, ConstantId, Context, FunctionId, GlobalId, Inst, InstId, Linkage, Module, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::debug::{Note, Notes, Piece};
 use self::flow::Flow;
 use self::operations::Results;
 use self::values::Lanes;
@@ -35,6 +37,8 @@ pub struct Translation {
     pub functions: SecondaryMap<FunctionId, Option<llvm::Value>>,
     /// What each struct that is not split became, in the order of the IR's types.
     pub structs: Vec<(hilsa_ir::Type, Type)>,
+    /// With debug information, what it is to say of each function that has a body.
+    pub notes: Vec<(FunctionId, Notes)>,
 }
 
 /// What has been made in the LLVM module, for every function to use.
@@ -55,6 +59,8 @@ struct ModuleState {
     patch_functions: FxHashMap<String, llvm::FunctionId>,
     /// A pointer to the zero that false back edges test.
     break_condition: Option<llvm::Value>,
+    /// A pointer to the zero that each statement loads, in code that is to be stepped through.
+    nothing: Option<llvm::Value>,
 }
 
 /// Translates one function.
@@ -83,6 +89,7 @@ struct Generator<'a> {
     non_uniform: SecondaryMap<InstId, bool>,
     /// The handles whose counters are used.
     with_counters: FxHashSet<Value>,
+    notes: Notes,
 }
 
 pub fn translate(
@@ -92,7 +99,7 @@ pub fn translate(
     llvm: &mut llvm::Module,
     diagnostics: &mut Diagnostics,
 ) -> Translation {
-    let mut shared = ModuleState::default();
+    let (mut shared, mut notes) = (ModuleState::default(), Vec::new());
     let entries = crate::stage::entry_points_by_function(module);
     for &id in &interface.usage.functions {
         let entry = entries[id].map(|index| &module.entry_points[index]);
@@ -123,10 +130,12 @@ pub fn translate(
             handles: FxHashMap::default(),
             with_counters: FxHashSet::default(),
             non_uniform,
+            notes: Notes::default(),
         };
         generator.begin();
         entry.inspect(|entry| generator.receive_payloads(entry));
         generator.run();
+        notes.extend(config.debug_info.then_some((id, generator.notes)));
         llvm.functions[function].body = Some(generator.code);
         if entry.is_none() && module.functions[id].linkage == Linkage::Entry {
             shared.functions[id] = Some(llvm::Value::Function(shared.merge_patch_function(llvm, function)));
@@ -135,7 +144,7 @@ pub fn translate(
     functions::make_names_unique(llvm);
     let mut structs: Vec<_> = shared.structs.into_iter().collect();
     structs.sort_unstable_by_key(|pair| pair.0);
-    Translation { functions: shared.functions, structs }
+    Translation { functions: shared.functions, structs, notes }
 }
 
 impl<'a> Generator<'a> {
@@ -149,8 +158,14 @@ impl<'a> Generator<'a> {
                 _ => {}
             }
         }
+        if self.context.debug.keeps_variables {
+            self.allocate_homes();
+        }
         let mut next = self.body.ids().next();
         while let Some(id) = next.filter(|&id| id != self.body.next_id()) {
+            if self.config.debug_info {
+                self.note_records(id);
+            }
             self.move_to(id);
             self.add_pending_back_edge();
             self.translate_instruction();

@@ -6,6 +6,7 @@
 use cranelift_entity::EntityRef;
 use half::f16;
 use hilsa_base::error;
+use hilsa_ir::debug::Record;
 use hilsa_ir::{Body, Constant, Context, Op, RegionKind, Scalar, TypeKind, Value};
 
 use super::Generator;
@@ -28,6 +29,12 @@ pub struct Lanes {
 impl Lanes {
     pub fn new(context: &Context, body: &Body) -> Lanes {
         let mut used: Vec<LaneSet> = vec![0; body.len()];
+        for binding in body.records().iter().filter(|_| context.debug.keeps_variables).filter_map(Record::binding) {
+            if let Some(id) = binding.value.as_inst() {
+                let is_lane = body[id].ty.is_vector() && !body[id].ty.is_long_vector();
+                used[id.index()] |= binding.within.first().filter(|_| is_lane).map_or(LaneSet::MAX, |lane| 1 << lane);
+            }
+        }
         for (id, inst) in body.insts().rev() {
             let operands = body.operands(id);
             let (lanes, operands) = match inst.op {
@@ -68,6 +75,12 @@ fn width_of(context: &Context, ty: hilsa_ir::Type) -> u32 {
         TypeKind::Array(_, length) => length.unwrap_or(0),
         _ => 1,
     }
+}
+
+/// Where a part of a numeric type begins among its scalars.
+pub fn first_lane(ty: hilsa_ir::Type, path: &[u32]) -> u32 {
+    let strides = if ty.is_matrix() { [ty.lanes().into(), 1] } else { [1, 0] };
+    path.iter().zip(strides).map(|(index, stride)| index * stride).sum()
 }
 
 /// A scalar constant's bits in the type that DXIL computes it in.
@@ -123,6 +136,14 @@ impl Generator<'_> {
         };
         self.shared.constants[id] = Some(made);
         made
+    }
+
+    /// A scalar of a number, if it is an LLVM value without any further instruction.
+    pub(super) fn existing_lane(&mut self, value: Value, lane: u32) -> Option<llvm::Value> {
+        let exists = !self.ty(value).is_long_vector()
+            && !self.context.is_undefined(value)
+            && value.as_inst().is_none_or(|id| self.lanes.used[id.index()] & 1 << lane != 0);
+        exists.then(|| self.lane(value, lane))
     }
 
     /// The type of each LLVM value that stands for a `ty`. DXIL's handle of a ray query is an `i32`.

@@ -84,6 +84,7 @@ struct Legalizer<'a> {
 impl Legalizer<'_> {
     fn instruction(&mut self, id: InstId) {
         let (op, ty, old) = (self.source[id].op, self.source[id].ty, self.source.operands(id));
+        self.source.records_before(id).iter().for_each(|record| self.copy_record(record));
         self.copier.locate(&mut self.builder, id);
         let value = match op {
             // A pointer is rebuilt by each operation that uses it, from its root.

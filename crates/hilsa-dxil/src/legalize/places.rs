@@ -202,7 +202,7 @@ impl Legalizer<'_> {
 }
 
 /// How many parts a value is moved in, unless it is moved whole.
-fn part_count(context: &Context, ty: Type) -> Option<u32> {
+pub fn part_count(context: &Context, ty: Type) -> Option<u32> {
     context.types.count(ty).filter(|_| !ty.is_long_vector())
 }
 

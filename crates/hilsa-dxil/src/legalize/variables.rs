@@ -12,6 +12,7 @@
 
 use hilsa_base::config::MatrixOrder;
 use hilsa_base::error;
+use hilsa_ir::debug::{Binding, Event, Location, Record};
 use hilsa_ir::{
     Body, Constant, Context, FunctionId, Global, GlobalKind, InstId, Module, Op, Root, Type, TypeKind, Value,
 };
@@ -20,7 +21,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::calls::takes_pointers;
-use super::places::{Step, StepKind, flat_index};
+use super::places::{Step, StepKind, flat_index, part_count};
 use super::{Legalizer, Shared};
 
 /// The root of a pointer, with its function unless it is a global.
@@ -151,6 +152,40 @@ impl Legalizer<'_> {
                     self.split(base, path, &part);
                     path.pop();
                 }
+            }
+        }
+    }
+
+    /// A source variable that lay in a local which is split is bound to each piece.
+    pub(super) fn copy_record(&mut self, record: &Record) {
+        let local = record.binding().and_then(|binding| Some((binding, self.source.variable(binding.value)?)));
+        match local.filter(|&(_, local)| !self.shared.variables.is_whole(self.function, Root::Local(local))) {
+            Some((binding, local)) => {
+                let base = Base::new(self.function, Root::Local(local));
+                self.bind_pieces(record.location, binding.clone(), base, &mut PiecePath::new());
+            }
+            None => self.builder.record(record.location, record.event.map(|value| self.copier.value(value))),
+        }
+    }
+
+    fn bind_pieces(&mut self, location: Location, binding: Binding, base: Base, path: &mut PiecePath) {
+        let ty = self.builder.context.type_of_part(binding.variable, &binding.path);
+        let is_indexed = match self.builder.context.types.kind(ty) {
+            TypeKind::Vector(..) => self.shared.variables.interleaved.contains(&base),
+            kind => matches!(kind, TypeKind::Array(..) | TypeKind::Matrix(..)),
+        };
+        match part_count(self.builder.context, ty) {
+            Some(_) if is_indexed => self.bind_pieces(location, binding.inner(Binding::EVERY), base, path),
+            Some(count) => {
+                for index in 0..count {
+                    path.push(index);
+                    self.bind_pieces(location, binding.inner(index), base, path);
+                    path.pop();
+                }
+            }
+            None => {
+                let value = self.shared.variables.pieces.get(&(base, path.clone())).copied().unwrap_or_default();
+                self.builder.record(location, Event::Binding(Binding { value, ..binding }));
             }
         }
     }

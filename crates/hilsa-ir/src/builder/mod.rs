@@ -75,6 +75,11 @@ impl<'c> Builder<'c> {
         }
     }
 
+    /// Removes the latest debug records.
+    pub fn take_back_records(&mut self, count: usize) -> Vec<Record> {
+        self.body.records.split_off(self.body.records.len() - count)
+    }
+
     /// Adds a void return, if control still reaches the end.
     pub fn finish(mut self) -> Body {
         debug_assert!(self.frames.is_empty(), "a region is still open");

@@ -31,7 +31,7 @@ impl Display for Module {
         self.entry_points.iter().for_each(|entry| _ = writer.text("entry_point ").put(entry).text("\n"));
         writer.text(if context.folds_in_16_bits { "folds_in_16_bits\n" } else { "" });
         if !context.debug.variables.is_empty() {
-            let DebugInfo { scopes, variables, types, statics } = &context.debug;
+            let DebugInfo { scopes, variables, types, statics, keeps_variables: _ } = &context.debug;
             scopes.iter().for_each(|(id, scope)| writer.definition("scope", &id, scope));
             types.iter().for_each(|(id, ty)| writer.definition("declared_type", &id, ty));
             variables.iter().for_each(|(id, variable)| writer.definition("source_variable", &id, variable));

@@ -8,9 +8,9 @@ use hilsa_base::{Span, Stage, Stages};
 use super::reader::{Parsed, Reader};
 use super::syntax::{Syntax, record, variants, written_as};
 use super::writer::Writer;
-use crate::debug::*;
+use crate::debug::{Binding as VariableBinding, *};
 use crate::interface::*;
-use crate::*;
+use crate::{Binding, *};
 
 // Types.
 record! { Field { order, offset, starts_row, spelling, span, ..name, ty } }
@@ -105,7 +105,9 @@ record! { Variable { name, ty, kind, location } }
 variants! { VariableKind = "local" { Local, Parameter { index, is_in, is_out }, This, Global } }
 record! { DeclaredType { name, ty, element, members, enumerators } }
 record! { Member { name, ty, field, bits } }
-variants! { Event { Statement, Binding { variable, path, value } } }
+variants! { Event { Statement, Binding(binding) } }
+record! { VariableBinding { variable, path, value, within } }
+written_as!(Indices as Vec<u32>: |indices| indices.to_vec(), Indices::from_vec);
 
 // Entry points.
 record! { EntryPoint {

@@ -21,6 +21,9 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    /// Those that every device has.
+    pub const BASIC: [Scalar; 4] = [Scalar::Bool, Scalar::I32, Scalar::U32, Scalar::F32];
+
     pub const ALL: [Scalar; 13] = {
         use Scalar::*;
         [Bool, I16, U16, I32, U32, I64, U64, F16, F32, F64, MinI16, MinU16, MinF16]

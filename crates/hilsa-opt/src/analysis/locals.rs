@@ -62,6 +62,10 @@ impl Locals {
                 }
             }
         }
+        // A debugger reads what nothing else does.
+        if context.debug.keeps_variables {
+            locals.all.iter_mut().for_each(|local| local.is_read |= !local.is_indexed && !local.is_out_of_range);
+        }
         locals
     }
 

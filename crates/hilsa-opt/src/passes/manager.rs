@@ -57,6 +57,10 @@ impl<'a> Manager<'a> {
                 !locals.all.is_empty() && run(env, body, locals).map(|new| *body = new).is_some()
             }
             Kind::InPlace(run) => run(env, body),
+            Kind::OnRecords(run) => {
+                run(env, body);
+                false
+            }
             Kind::OnModule(_) => unreachable!("`{}` needs the whole module", pass.name),
         };
         if has_changed {

@@ -11,6 +11,7 @@ mod manager;
 mod precise;
 mod promote;
 mod reassociate;
+mod records;
 mod rotate;
 mod scalarize;
 mod simplify;
@@ -48,6 +49,8 @@ enum Kind {
     OnLocals(fn(Env, &Body, &Locals) -> Option<Body>),
     /// Edits a body, and says whether it may have changed it.
     InPlace(fn(Env, &mut Body) -> bool),
+    /// Edits a body's debug records, which no analysis reads.
+    OnRecords(fn(Env, &mut Body)),
     OnModule(fn(&mut Module, &Config, &mut Diagnostics)),
 }
 
@@ -70,6 +73,7 @@ macro_rules! passes {
 
 passes! {
     BOUNDS "bounds" = InPlace(|env, body| bounds::run(env.context, body, env.diagnostics));
+    CHOOSE_RECORDS "choose-records" = OnRecords(|env, body| records::choose::run(env.context, body));
     COPIES "copies" = OnLocals(|env, body, locals| copies::run(env.context, body, locals, env.tables));
     DCE "dce" = InPlace(|env, body| dce::run(env.context, body));
     EARLY_EXITS "early-exits" = Rewrite(|env, body| early_exits::run(env.context, body));
@@ -84,10 +88,12 @@ passes! {
     ROTATE "rotate" = Rewrite(|env, body| rotate::run(env.context, body));
     SCALARIZE "scalarize" = Rewrite(|env, body| Some(scalarize::run(env.context, body, Vectors::Short)));
     SCALARIZE_LONG "scalarize-long" = Rewrite(|env, body| Some(scalarize::run(env.context, body, Vectors::Long)));
+    SETTLE_RECORDS "settle-records" = OnRecords(|env, body| records::settle::run(env.context, body));
     SIMPLIFY "simplify" = Rewrite(|env, body| Some(simplify::run(env.context, body, env.config.rules.code)));
     SPLIT "split" = OnLocals(|env, body, locals| split::run(env.context, body, locals, Structs::OutsideArrays));
     SPLIT_ARRAYS "split-arrays" = OnLocals(|env, body, locals| split::run(env.context, body, locals, Structs::All));
     TABLES "tables" = OnLocals(|env, body, locals| env.tables.hoist(env.context, body, locals, env.linkage));
+    TRACE_RECORDS "trace-records" = OnRecords(|env, body| records::trace::run(env.context, body));
     UNREAD "unread" = Rewrite(|env, body| unread::run(env.context, body));
     UNROLL "unroll" = Rewrite(|env, body| unroll::run(env, body, Loops::Needed));
     UNROLL_FAILURES "unroll-failures" = InPlace(|env, body| unroll::report_failures(env, body));

@@ -8,6 +8,7 @@
 //!
 //! Only a user that needs `c` whole gets the `construct`.
 
+use hilsa_ir::debug::{Binding, Event, Indices, Record};
 use hilsa_ir::{Body, Builder, Context, Copier, Folding, InstId, Op, Shape, Type, Value};
 
 use crate::analysis::PerInst;
@@ -50,6 +51,7 @@ struct Scalarizer<'a, 'c> {
 impl Scalarizer<'_, '_> {
     fn visit(&mut self, id: InstId) {
         let (inst, operands) = (&self.copier.source[id], self.copier.source.operands(id));
+        self.copier.source.records_before(id).iter().for_each(|record| self.copy_record(record));
         self.copier.locate(&mut self.builder, id);
         match (inst.op, (inst.ty.is_vector() && self.vectors.includes(inst.ty)).then(|| lane_operands(inst.op))) {
             (Op::Extract(lane), None) if self.first_lane(operands[0]).is_some() => {
@@ -77,6 +79,25 @@ impl Scalarizer<'_, '_> {
                     return self.copier.copy(&mut self.builder, id);
                 }
                 pieces::copy(&mut self.copier, &mut self.builder, id, &Leaves(|ty| !self.vectors.includes(ty)));
+            }
+        }
+    }
+
+    /// A variable whose vector has been split is bound to each scalar.
+    fn copy_record(&mut self, record: &Record) {
+        let split = record.binding().and_then(|binding| Some((binding, self.first_lane(binding.value)?)));
+        let Some((binding, first)) = split else {
+            return self.builder.record(record.location, record.event.map(|value| self.copier.value(value)));
+        };
+        let mut bind = |part: Binding, lane: u32| {
+            let (value, within) = (self.lanes[first + lane as usize], Indices::new());
+            self.builder.record(record.location, Event::Binding(Binding { value, within, ..part }));
+        };
+        match binding.within[..] {
+            [lane] => bind(binding.clone(), lane),
+            _ => {
+                let lanes = binding.value.as_inst().map_or(0, |vector| self.copier.source[vector].ty.lanes());
+                (0..lanes.into()).for_each(|lane| bind(binding.part(lane), lane));
             }
         }
     }

@@ -7,10 +7,12 @@
 //!                                                load (access ranges, i)
 //! ```
 
+use hilsa_ir::debug::{Binding, Event, Location};
 use hilsa_ir::{Body, Builder, Context, Folding, Op, Type, TypeKind, Value, Values};
 use rustc_hash::FxHashMap;
 
 use super::SIZE_LIMIT;
+use super::records::rebind;
 use crate::analysis::{Locals, Sizes};
 use crate::rewrite::rewrite;
 
@@ -64,6 +66,10 @@ pub(super) fn run(context: &mut Context, body: &Body, locals: &Locals, structs: 
     let mut splitter = Splitter { trees: Vec::new(), structs };
     let mut cursors = FxHashMap::<Value, Cursor>::default();
     Some(rewrite(context, body, Folding::Exact, |copier, builder, id| {
+        rebind(builder, body, id, |builder, location, binding| {
+            let whole = cursors.get(&binding.value).filter(|cursor| cursor.indices.is_empty());
+            whole.map(|whole| splitter.bind(builder, location, binding.clone(), whole.ty, whole.tree)).is_some()
+        });
         copier.locate(builder, id);
         let operands = body.operands(id);
         let cursor =
@@ -115,6 +121,21 @@ impl Splitter {
         };
         self.trees.push(tree);
         self.trees.len() - 1
+    }
+
+    /// Binds the parts of a source variable to the variables of `tree`, which stands for a `ty`.
+    fn bind(&self, builder: &mut Builder, location: Location, binding: Binding, ty: Type, tree: usize) {
+        match (&self.trees[tree], builder.context.types.kind(ty)) {
+            (&Tree::Variable(value), _) => builder.record(location, Event::Binding(Binding { value, ..binding })),
+            (_, TypeKind::Array(element, _)) => {
+                self.bind(builder, location, binding.inner(Binding::EVERY), element, tree)
+            }
+            (Tree::Fields(fields), _) => {
+                for (index, &field) in (0..).zip(fields) {
+                    self.bind(builder, location, binding.inner(index), builder.context.types.element(ty, index), field);
+                }
+            }
+        }
     }
 
     fn access(&self, builder: &mut Builder, whole: &Cursor, index: Value) -> Part {

@@ -34,13 +34,15 @@ impl Tables {
 
     pub fn hoist(&mut self, context: &mut Context, body: &Body, locals: &Locals, linkage: Linkage) -> Option<Body> {
         let flow = Flow::new(body);
+        // PIX shows no array that lies in a global.
+        let makes_statics = linkage == Linkage::Entry && !context.debug.keeps_variables;
         let hoist = |local: &Local| {
             if local.escapes || !local.is_read || !Tables::can_hold(context, local.ty) {
                 return None;
             }
             match contents(context, body, &flow, local) {
                 Some(contents) => Some((self.address(context, contents, body[local.id].span), local.last_store)),
-                None => (linkage == Linkage::Entry).then(|| as_static(context, body, &flow, local))?,
+                None => makes_statics.then(|| as_static(context, body, &flow, local))?,
             }
         };
         let hoisted: Vec<Option<Hoisted>> = locals.all.iter().map(hoist).collect();

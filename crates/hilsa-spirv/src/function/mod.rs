@@ -9,6 +9,7 @@ mod arithmetic;
 mod atomics;
 mod composite;
 mod control;
+mod debugger;
 mod exits;
 mod handles;
 mod image;
@@ -27,6 +28,7 @@ use spirv::{Decoration, FunctionControl, Op as Sp, StorageClass};
 
 use self::analysis::Analysis;
 use self::control::Flow;
+use self::debugger::Cursor;
 use crate::module::Emitter;
 use crate::words::{GLSL_SET, Id, Section, Words};
 
@@ -57,7 +59,7 @@ pub fn write<'a>(module: &mut Emitter<'a>, function: &'a Function, id: Id) {
         analysis: Analysis::of(module, body),
         has_lines: module.debug().lines,
         line: Default::default(),
-        scope: None,
+        debugger: module.debug().for_debuggers.then(|| Cursor::new(function.span)),
         module,
         body,
         next: InstId::new(0),
@@ -70,11 +72,14 @@ pub fn write<'a>(module: &mut Emitter<'a>, function: &'a Function, id: Id) {
         variables: Section::default(),
         code: Section { words: Vec::with_capacity(6 * body.len()), overflowed: false },
     };
-    if writer.module.debug().for_debuggers {
-        writer.scope = writer.module.describe_function(function, id, &mut writer.code);
+    if writer.debugger.is_some() {
+        writer.module.describe_function(function, id, &mut writer.code);
     }
     while writer.next.index() < body.len() {
         writer.step();
+    }
+    if writer.debugger.is_some() {
+        writer.finish_describing();
     }
     let Writer { variables, code, .. } = writer;
     let all = &mut module.sections.code;
@@ -83,6 +88,11 @@ pub fn write<'a>(module: &mut Emitter<'a>, function: &'a Function, id: Id) {
     all.overflowed |= code.overflowed;
     all.add(Sp::FunctionEnd, &[]);
     module.name(id, &function.name);
+}
+
+/// Whether an instruction begins a block, before which nothing can be written.
+fn is_between_blocks(op: Op) -> bool {
+    matches!(op, Op::Else(_) | Op::Case(_) | Op::End(_) | Op::Result(_) | Op::Parameter(_))
 }
 
 struct Writer<'e, 'a> {
@@ -104,8 +114,8 @@ struct Writer<'e, 'a> {
     has_lines: bool,
     /// The block and operands of the last `OpLine`.
     line: (Id, [u32; 3]),
-    /// The function's `DebugFunction`, if lines are written as `DebugLine`s.
-    scope: Option<Id>,
+    /// If the code is for debuggers, which take no `OpLine`.
+    debugger: Option<Cursor>,
     flow: Flow,
     /// The local variables, which must come first in the first block.
     variables: Section,
@@ -117,28 +127,21 @@ impl<'a> Writer<'_, 'a> {
         let id = self.next;
         (self.next, self.module.location) = (id.next(), self.body[id].location());
         self.update_interlock(id);
+        if self.has_lines {
+            if self.debugger.is_some() { self.describe(id) } else { self.write_line(id) }
+        }
         if !self.is_deferred(id) {
-            if self.has_lines {
-                self.write_line(id);
-            }
             self.write(id);
         }
     }
 
     fn write_line(&mut self, id: InstId) {
         let inst = &self.body[id];
-        let is_between_blocks =
-            matches!(inst.op, Op::Else(_) | Op::Case(_) | Op::End(_) | Op::Result(_) | Op::Parameter(_));
-        if let Some(line) =
-            self.module.line(inst.span).filter(|&line| !is_between_blocks && self.line != (self.flow.block, line))
+        if !self.is_deferred(id)
+            && let Some(line) = self.module.line(inst.span).filter(|_| !is_between_blocks(inst.op))
+            && std::mem::replace(&mut self.line, (self.flow.block, line)) != self.line
         {
-            let (last_block, _) = std::mem::replace(&mut self.line, (self.flow.block, line));
-            if self.scope.is_some() {
-                let new_scope = self.scope.filter(|_| last_block != self.flow.block);
-                self.module.describe_line(inst.span, new_scope, &mut self.code);
-            } else {
-                self.code.add(Sp::Line, &line);
-            }
+            self.code.add(Sp::Line, &line);
         }
     }
 

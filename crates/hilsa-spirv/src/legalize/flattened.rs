@@ -55,6 +55,7 @@ pub fn switch_over_indices(context: &mut Context, body: &Body) -> Body {
     let (mut builder, mut copier) = (Builder::with_capacity(context, Folding::Fast, body.len()), Copier::new(body));
     let mut chains = FxHashMap::<InstId, Chain>::default();
     for (id, inst) in body.insts() {
+        copier.copy_records(&mut builder, id);
         let mut chain = Chain::default();
         for earlier in body.operands(id).iter().filter_map(|operand| chains.get(&operand.as_inst()?)) {
             chain.links.extend(&earlier.links);

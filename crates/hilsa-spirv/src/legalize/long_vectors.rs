@@ -15,6 +15,7 @@ pub fn split(module: &mut Module) {
 fn expand_whole_operations(context: &mut Context, body: &Body) -> Body {
     let (mut builder, mut copier) = (Builder::with_capacity(context, Folding::Fast, body.len()), Copier::new(body));
     for id in body.ids() {
+        copier.copy_records(&mut builder, id);
         let operands = copier.operands(id);
         copier.locate(&mut builder, id);
         match rewrite(&mut builder, body[id].op, body[id].ty, &operands) {

@@ -87,6 +87,7 @@ impl Legalizer<'_> {
     fn run(mut self) -> Body {
         self.textures.begin_function();
         for id in self.copier.source.ids() {
+            self.copier.copy_records(&mut self.builder, id);
             let operands = self.copier.operands(id);
             self.copier.locate(&mut self.builder, id);
             match self.builder.is_reachable().then(|| self.rewrite(id, &operands)).flatten() {

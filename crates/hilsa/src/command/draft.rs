@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use hilsa_base::config::{Denormals, HlslVersion, Validator};
+use hilsa_base::config::{Denormals, HlslVersion, IrDetail, Validator};
 use hilsa_base::{Config, Profile, ShaderModel};
 use hilsa_dxil_format::container::{DEBUG_PROGRAM, PRIVATE_DATA, ROOT_SIGNATURE, STATISTICS};
 
@@ -270,6 +270,13 @@ impl Draft {
         config.payload_qualifiers = self.payload_qualifiers.unwrap_or(config.profile.model >= ShaderModel(7));
         config.dxil.embed_debug &= config.debug_info && !self.strips_debug && !self.pdb_only;
         config.debug_info |= self.pdb_only && back_end == BackEnd::Dxil;
+        let describes_variables = match back_end {
+            BackEnd::Dxil => config.debug_info,
+            BackEnd::Spirv => config.spirv.debug.is_some_and(|debug| debug.for_debuggers),
+        };
+        if describes_variables {
+            config.ir_detail = config.ir_detail.max(IrDetail::Variables);
+        }
         match conflicts(&config, back_end, product).into_iter().find(|conflict| conflict.0) {
             Some((_, reason)) => Err(reason.to_owned()),
             None => {

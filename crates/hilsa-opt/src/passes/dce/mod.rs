@@ -10,8 +10,9 @@
 //! ```
 
 mod phis;
+mod records;
 
-use hilsa_ir::{Body, Context, Effect, Inst, InstId, Op, RegionKind, Value};
+use hilsa_ir::{Body, Context, Effect, Inst, InstId, Op, RegionKind};
 
 use crate::analysis::{Demand, Flow};
 
@@ -19,13 +20,11 @@ use crate::analysis::{Demand, Flow};
 pub(super) fn run(context: &Context, body: &mut Body) -> bool {
     let flow = Flow::new(body);
     phis::bypass_trivial(context, body, &flow);
-    let demand = Demand::of(body, &flow, |id, inst| must_stay(body, id, inst));
+    let mut demand = Demand::of(body, &flow, |id, inst| must_stay(body, id, inst));
+    if let Some(is_shown) = records::salvage(context, body, &flow, &demand) {
+        demand = Demand::of(body, &flow, |id, inst| is_shown[id] || must_stay(body, id, inst));
+    }
     demand.partial_vectors.iter().for_each(|&vector| fill_dead_lanes(body, &demand, vector));
-    // A vector with dead lanes no longer holds its variable's value.
-    body.map_records(|body, value| match value.as_inst().filter(|&id| body[id].ty.is_vector()) {
-        Some(id) if !(0..body[id].ty.lanes().into()).all(|lane| demand.includes_lane(id, lane)) => Value::ABSENT,
-        _ => value,
-    });
     body.retain(|id| demand.includes(id));
     true
 }

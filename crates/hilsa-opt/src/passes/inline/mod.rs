@@ -17,7 +17,7 @@ mod scopes;
 use cranelift_entity::SecondaryMap;
 use hilsa_base::target::CodeRules;
 use hilsa_base::{Config, Diagnostics, Reported, error};
-use hilsa_ir::debug::{Event, Location};
+use hilsa_ir::debug::{Binding, Event, Location};
 use hilsa_ir::{Body, Builder, ConstantId, Context, Copier, Folding, FunctionId, GlobalId, GlobalKind, Inst};
 use hilsa_ir::{InstId, Linkage, Module, Op, Property, RegionId, ResourceAccess, ScopeId, TypeKind, Value};
 use smallvec::SmallVec;
@@ -221,7 +221,7 @@ fn declare(builder: &mut Builder, statics: &[GlobalId]) -> SecondaryMap<Constant
     for (variable, address) in builder.context.debug.statics.clone() {
         if let Some(value) = address.as_constant().and_then(|address| variables[address].present()) {
             let location = builder.context.debug.variables[variable].location;
-            builder.record(location, Event::Binding { variable, path: Vec::new(), value });
+            builder.record(location, Event::Binding(Binding::new(variable, value)));
         }
     }
     variables

@@ -1,18 +1,15 @@
 //! Keeps debug records true: a variable that was bound to promoted memory is bound to each new value instead.
 
-use hilsa_ir::debug::{Event, Location};
-use hilsa_ir::{Body, Builder, InstId, Op, Type, VariableId};
+use hilsa_ir::debug::{Binding, Event, Indices, Location};
+use hilsa_ir::{Body, Builder, InstId, Op, RegionKind, Type};
 use rustc_hash::FxHashMap;
 
 use super::Promoter;
 use super::slots::Place;
+use crate::passes::records::rebind;
 
-/// A source variable, or the part of it that `path` indexes.
-struct Part {
-    variable: VariableId,
-    path: Vec<u32>,
-    location: Location,
-}
+/// A source variable or a part of one, where it is declared. Its value is that of a slot.
+type Part = (Location, Binding);
 
 /// The parts of source variables that each slot holds. There are several once it has been passed as `inout` or `this`.
 #[derive(Default)]
@@ -21,18 +18,23 @@ pub(super) struct Bindings(FxHashMap<u32, Vec<Part>>);
 impl Bindings {
     /// Takes over the records before an instruction that point into slots.
     pub fn before(&mut self, promoter: &Promoter, builder: &mut Builder, source: &Body, id: InstId) {
-        for record in source.records_before(id) {
-            if let Event::Binding { variable, ref path, value } = record.event {
-                let part = Part { variable, path: path.clone(), location: record.location };
-                match promoter.slots.place(value) {
-                    Place::One(slot) => self.bind(promoter, builder, part, slot),
-                    Place::Spread(mut slot) => {
-                        self.bind_leaves(promoter, builder, part, source.pointee(builder.context, value), &mut slot);
-                    }
-                    Place::Memory | Place::Unread | Place::Within => {}
+        rebind(builder, source, id, |builder, location, binding| {
+            let (base, indices) = promoter.slots.base(source, binding.value);
+            let within = indices.iter().map(|&index| builder.context.as_index(index)).collect();
+            match (promoter.slots.place(base), within) {
+                (Place::One(slot), Some(within))
+                    if lies_within(builder, source.pointee(builder.context, base), &within) =>
+                {
+                    self.bind(promoter, builder, (location, Binding { within, ..binding.clone() }), slot);
                 }
+                (Place::Spread(mut slot), _) if indices.is_empty() => {
+                    let ty = source.pointee(builder.context, base);
+                    self.bind_leaves(promoter, builder, (location, binding.clone()), ty, &mut slot);
+                }
+                _ => return false,
             }
-        }
+            true
+        });
     }
 
     /// Records the new values of the slots that an instruction has changed.
@@ -42,13 +44,18 @@ impl Bindings {
                 let (base, _) = promoter.slots.base(source, source.operands(id)[0]);
                 promoter.slots.range(builder.context, source, base).collect()
             }
+            Op::Open(region) if source[region].kind != RegionKind::Loop => return,
             Op::Open(region) | Op::Else(region) | Op::Case(region) | Op::End(region) => {
                 promoter.slots.written[region].clone()
             }
             _ => return,
         };
         for slot in changed {
-            self.0.get(&slot).into_iter().flatten().for_each(|part| record(promoter, builder, part, slot));
+            for part in self.0.get(&slot).into_iter().flatten() {
+                if builder.context.debug.is_running(part.0.scope, source[id].scope) {
+                    record(promoter, builder, part, slot);
+                }
+            }
         }
     }
 
@@ -56,7 +63,7 @@ impl Bindings {
         record(promoter, builder, &part, slot);
         // A parameter is bound once for each inlined call, and only the latest call can still be running.
         let parts = self.0.entry(slot).or_default();
-        parts.retain(|earlier| earlier.variable != part.variable);
+        parts.retain(|(_, earlier)| earlier.variable != part.1.variable);
         parts.push(part);
     }
 
@@ -66,13 +73,18 @@ impl Bindings {
             return self.bind(promoter, builder, part, *next - 1);
         }
         for index in 0..builder.context.types.count(ty).unwrap_or(0) {
-            let inner = Part { path: [&part.path[..], &[index]].concat(), ..part };
-            self.bind_leaves(promoter, builder, inner, builder.context.types.element(ty, index), next);
+            let element = builder.context.types.element(ty, index);
+            self.bind_leaves(promoter, builder, (part.0, part.1.part(index)), element, next);
         }
     }
 }
 
-fn record(promoter: &Promoter, builder: &mut Builder, part: &Part, slot: u32) {
-    let value = promoter.current[slot as usize];
-    builder.record(part.location, Event::Binding { variable: part.variable, path: part.path.clone(), value });
+/// Whether every index names a part.
+fn lies_within(builder: &Builder, whole: Type, path: &Indices) -> bool {
+    let types = &builder.context.types;
+    path.iter().try_fold(whole, |ty, &index| (index < types.count(ty)?).then(|| types.element(ty, index))).is_some()
+}
+
+fn record(promoter: &Promoter, builder: &mut Builder, (location, binding): &Part, slot: u32) {
+    builder.record(*location, Event::Binding(Binding { value: promoter.current[slot as usize], ..binding.clone() }));
 }

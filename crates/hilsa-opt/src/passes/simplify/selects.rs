@@ -24,11 +24,13 @@ pub(super) struct Selects {
     flattens: SecondaryMap<RegionId, bool>,
     /// What the finished arms of each open `if` carried.
     carried: Vec<Values>,
+    /// How many debug records came before each open `if`. Those in its arms would come to hold on both paths.
+    records: Vec<usize>,
 }
 
 impl Selects {
     pub fn new(context: &Context, body: &Body, hoists: &Hoists) -> Selects {
-        Selects { flattens: choose(context, body, hoists), carried: Vec::new() }
+        Selects { flattens: choose(context, body, hoists), carried: Vec::new(), records: Vec::new() }
     }
 
     /// Whether an instruction is a bracket, an exit or a result of a small `if`.
@@ -44,8 +46,11 @@ impl Selects {
     pub fn convert(&mut self, copier: &mut Copier, builder: &mut Builder, id: InstId) {
         let body = copier.source;
         match body[id].op {
+            Op::Open(_) => self.records.push(builder.body().records().len()),
             Op::Exit(_) => self.carried.push(Values::from_slice(&copier.operands(id))),
             Op::End(region) => {
+                let before = self.records.pop().expect("the region is open");
+                builder.take_back_records(builder.body().records().len() - before);
                 let condition = copier.operands(body[region].start)[0];
                 let (if_false, if_true) =
                     (self.carried.pop().unwrap_or_default(), self.carried.pop().unwrap_or_default());

@@ -229,12 +229,7 @@ impl Reader {
     }
 
     fn attachment_kind(&mut self, number: u64, name: String) {
-        let others = &mut self.module.metadata.other_attachments;
-        let kind = Attachment::NAMES.iter().position(|&known| known == name).unwrap_or_else(|| {
-            others.push(name);
-            Attachment::NAMES.len() + others.len() - 1
-        });
-        self.attachments.insert(number, Attachment(kind as u32));
+        self.attachments.insert(number, Attachment::named(&mut self.module, &name));
     }
 
     /// Gives whether it is distinct too.

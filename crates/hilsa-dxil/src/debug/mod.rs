@@ -1,14 +1,22 @@
-//! [Debug information]: the source location of each instruction, and the sources themselves.
+//! [Debug information]: the sources, the place and scope of each instruction, and the variables with their types.
 //!
 //! It is added to the module after the module's own bitcode has been written, so it cannot change the code.
 //!
 //! [Debug information]: https://github.com/microsoft/DirectXShaderCompiler/blob/main/docs/SourceLevelDebuggingHLSL.rst
 
+mod scopes;
+mod types;
+mod variables;
+
 use hilsa_base::{SourceMap, Span};
+use hilsa_ir::debug::Location;
+use hilsa_ir::{Context, ScopeId};
 use rustc_hash::FxHashMap;
 
+use self::scopes::Scopes;
 use crate::Shader;
-use crate::llvm::{self, DebugKind, DebugNode, Location, Metadata, MetadataKind};
+use crate::codegen::{Note, Notes};
+use crate::llvm::{self, DebugKind, DebugNode, Metadata, MetadataKind};
 
 /// LLVM's module flags. A linker only warns if modules differ in them.
 const MODULE_FLAGS: [(&str, u32); 2] = [("Dwarf Version", 4), ("Debug Info Version", 3)];
@@ -17,19 +25,26 @@ const DW_LANG_C_PLUS_PLUS: u32 = 4;
 const FULL_DEBUG: u32 = 1;
 
 struct Describer<'a> {
+    context: &'a Context,
     sources: &'a SourceMap,
     module: &'a mut llvm::Module,
     files: FxHashMap<&'a str, Metadata>,
     main_path: &'a str,
+    subprograms: Vec<Metadata>,
+    /// Of the function that is being described.
+    scopes: Scopes,
+    types: types::Cache,
+    variables: variables::Cache,
 }
 
 pub fn describe(shader: &Shader, sources: &SourceMap, module: &mut llvm::Module) {
     let main_path = sources.files().next().map_or("", |file| &file.path);
-    let mut describer = Describer { sources, module, files: FxHashMap::default(), main_path };
-    let ids = shader.interface.usage.functions.iter().copied();
-    let functions: Vec<_> =
-        ids.filter_map(|id| describer.function(&shader.module.functions[id], shader.functions[id]?)).collect();
-    describer.unit(&functions);
+    let (context, (files, subprograms, scopes, types, variables)) = (&shader.module.context, Default::default());
+    let mut describer = Describer { context, sources, module, files, main_path, subprograms, scopes, types, variables };
+    for (id, notes) in &shader.notes {
+        describer.function(&shader.module.functions[*id], shader.translated(*id), notes);
+    }
+    describer.unit();
 
     let contents: Vec<_> = sources.files().map(|file| describer.strings([&*file.path, &*file.text])).collect();
     describer.module.add_named_metadata("dx.source.contents", &contents);
@@ -54,6 +69,17 @@ impl<'a> Describer<'a> {
         self.module.intern_metadata(MetadataKind::Debug(DebugNode::new(kind, numbers, references)))
     }
 
+    fn distinct_node(&mut self, kind: DebugKind, numbers: &[(&str, u32)], references: &[(&str, Metadata)]) -> Metadata {
+        self.module.distinct_metadata(MetadataKind::Debug(DebugNode::new(kind, numbers, references)))
+    }
+
+    /// The file, line and column.
+    fn place(&mut self, span: Span) -> (Metadata, u32, u32) {
+        let (path, line, column) =
+            self.sources.locate(span).map_or((self.main_path, 0, 0), |at| (at.path, at.line, at.column));
+        (self.file(path), line, column)
+    }
+
     fn file(&mut self, path: &'a str) -> Metadata {
         self.files.get(path).copied().unwrap_or_else(|| {
             let [name, directory] = [path, ""].map(|text| self.module.metadata_string(text));
@@ -62,13 +88,12 @@ impl<'a> Describer<'a> {
         })
     }
 
-    fn unit(&mut self, functions: &[Metadata]) {
-        let (file, functions) = (self.file(self.main_path), self.module.metadata_node(functions));
+    fn unit(&mut self) {
+        let (file, functions) = (self.file(self.main_path), self.module.metadata_node(&self.subprograms));
         let producer = self.module.metadata_string(crate::PRODUCER);
         let numbers = [("language", DW_LANG_C_PLUS_PLUS), ("emissionKind", FULL_DEBUG)];
         let references = [("file", file), ("producer", producer), ("subprograms", functions)];
-        let unit = DebugNode::new(DebugKind::CompileUnit, &numbers, &references);
-        let unit = self.module.distinct_metadata(MetadataKind::Debug(unit));
+        let unit = self.distinct_node(DebugKind::CompileUnit, &numbers, &references);
         self.module.add_named_metadata("llvm.dbg.cu", &[unit]);
         let module = &mut *self.module;
         let flags = MODULE_FLAGS.map(|(name, number)| {
@@ -79,36 +104,28 @@ impl<'a> Describer<'a> {
         module.add_named_metadata("llvm.module.flags", &flags);
     }
 
-    /// Describes a function and locates its instructions. Gives `None` if it has no body, or was described before.
-    fn function(&mut self, source: &hilsa_ir::Function, value: llvm::Value) -> Option<Metadata> {
-        let llvm::Value::Function(id) = value else { return None };
-        let mut body = self.module.functions[id].body.take_if(|body| body.locations.is_empty())?;
-        let (path, line) =
-            self.sources.locate(source.span).map_or((self.main_path, 0), |place| (place.path, place.line));
-        let (file, returns_nothing) = (self.file(path), self.module.metadata_node(&[Metadata::NULL]));
-        let (name, value) = (self.module.metadata_string(&source.name), self.module.metadata_value(value));
-        let ty = self.node(DebugKind::SubroutineType, &[], &[("types", returns_nothing)]);
-        let references = [("scope", file), ("name", name), ("file", file), ("type", ty), ("function", value)];
-        let numbers = [("line", line), ("scopeLine", line), ("isDefinition", 1)];
-        let function = self.node(DebugKind::Subprogram, &numbers, &references);
+    /// Describes a function, unless another that has the same code already stands for it.
+    fn function(&mut self, source: &hilsa_ir::Function, id: llvm::FunctionId, notes: &Notes) {
+        let Some(mut body) = self.module.functions[id].body.take_if(|body| body.locations.is_empty()) else { return };
+        self.begin_function(source, id);
 
         // An instruction with no span of its own gets the location of the one before it.
-        let (mut span, mut location) = (Span::NONE, Location { line, scope: function, ..Location::default() });
-        let mut scopes = FxHashMap::from_iter([(path, function)]);
-        let locate = |instruction: &llvm::Instruction| {
-            if std::mem::replace(&mut span, instruction.span) != instruction.span
-                && let Some(place) = self.sources.locate(span)
-            {
-                let scope = *scopes.entry(place.path).or_insert_with(|| {
-                    let file = self.file(place.path);
-                    self.node(DebugKind::LexicalBlockFile, &[], &[("scope", function), ("file", file)])
-                });
-                location = Location { line: place.line, column: place.column, scope, ..location };
+        let mut place = Location { span: source.span, scope: ScopeId::GLOBAL };
+        let (mut location, mut pending) = (self.location(place), notes.placed.iter().peekable());
+        for position in 0..body.instructions().len() as u32 {
+            let before = place;
+            while let Some((_, note)) = pending.next_if(|(at, _)| *at <= position) {
+                match *note {
+                    Note::Place(new) if new.span != Span::NONE => place = new,
+                    _ => {}
+                }
             }
-            location
-        };
-        body.locations = body.instructions().iter().map(locate).collect();
+            if place != before {
+                location = self.location(place);
+            }
+            body.locations.push(location);
+        }
+        self.add_variables(&mut body, notes);
         self.module.functions[id].body = Some(body);
-        Some(function)
     }
 }
