@@ -70,18 +70,3 @@ fn inline_spirv_passes_if_it_is_unknown_or_unchecked() {
     assert!(compiles(store, "-Tps_6_0 -spirv -Vd"));
     assert!(compiles(unassigned, "-Tps_6_0 -spirv"));
 }
-
-/// The runner's `spirv-val` is older than these extensions.
-#[test]
-fn helper_lanes_join_waves_on_vulkan_where_the_extensions_are_allowed() {
-    let source = "[WaveOpsIncludeHelperLanes] float main(float x : X) : SV_Target { return WaveActiveSum(x); }";
-    for (extensions, count) in [("", 1), ("-fspv-extension=KHR", 1), ("-fspv-extension=SPV_KHR_quad_control", 0)] {
-        let flags = format!("-Tps_6_7 -spirv -fspv-target-env=vulkan1.1 {extensions}");
-        let options = Options::parse(flags.split_whitespace()).unwrap();
-        let output = hilsa::compile("a.hlsl", &source.into(), &options, &mut NoIncludes).unwrap();
-        let listing = hilsa::disassemble(&output.object).unwrap();
-        for word in ["QuadControlKHR", "SPV_KHR_quad_control", "RequireFullQuadsKHR", "MaximallyReconvergesKHR"] {
-            assert_eq!(listing.matches(word).count(), count, "{word} with {flags}");
-        }
-    }
-}

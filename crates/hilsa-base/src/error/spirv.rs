@@ -85,6 +85,7 @@ errors! {
     1907 spirv_hit_kind_in_intersection() = "Vulkan has no HitKind in an intersection shader";
     1909 spirv_hit_attribute_types() = "on Vulkan all the hits that a shader reports must have attributes of one type";
     1910 spirv_shader_record_stage() = "only a ray-tracing shader has a shader record";
+    1911 spirv_hit_object_copied() = "Vulkan cannot copy a hit object, nor choose one by a variable index";
 
     // Inline SPIR-V.
     1921 spirv_literal_not_constant() = "a vk::ext_literal argument must be a constant";

@@ -1,4 +1,5 @@
 //! The operations of [shader execution reordering]. A hit object is a value: none of them changes one.
+//! SPIR-V's legaliser leaves only `Trace`, `Invoke` and `Attributes`, each with a pointer to a hit object first.
 //!
 //! [shader execution reordering]: https://github.com/microsoft/hlsl-specs/blob/main/proposals/0027-shader-execution-reordering.md
 
@@ -36,8 +37,7 @@ impl HitOp {
     pub(super) fn row(self) -> (Effect, Shape) {
         use HitOp::*;
         let (effect, operands) = match self {
-            Trace => (Effect::Write, 11),
-            FromQuery => return (Effect::Write, Shape::Variadic),
+            Trace | FromQuery => return (Effect::Write, Shape::Variadic),
             Miss => (Effect::Pure, 6),
             Nop => (Effect::Pure, 0),
             Invoke | Attributes => (Effect::Write, 2),

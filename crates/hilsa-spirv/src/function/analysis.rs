@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use cranelift_entity::EntityRef;
 use hilsa_base::Stage;
-use hilsa_ir::{Body, Context, Effect, InstId, Op, RegionKind, ResourceAccess, Root, Type, Value};
+use hilsa_ir::{Body, Context, Effect, HitOp, InstId, Op, RegionKind, ResourceAccess, Root, Type, Value};
 use rustc_hash::FxHashSet;
 use spirv::StorageClass;
 
@@ -46,7 +46,9 @@ impl Analysis {
             match inst.op {
                 Op::NonUniform => has_non_uniform = true,
                 Op::Load | Op::HeapHandle(..) if !inst.ty.is_numeric() => has_ordered |= is_ordered(context, inst.ty),
-                Op::TraceRay => analysis.payloads.push(payload(StorageClass::RayPayloadKHR)),
+                Op::TraceRay | Op::HitObject(HitOp::Trace | HitOp::Invoke) => {
+                    analysis.payloads.push(payload(StorageClass::RayPayloadKHR))
+                }
                 Op::CallShader => analysis.payloads.push(payload(StorageClass::CallableDataKHR)),
                 Op::DispatchMesh if !module.dialect.nvidia_meshes && body.is_group_shared(context, last()) => {
                     context.as_global(last()).into_iter().for_each(|global| module.share_with_meshes(global));

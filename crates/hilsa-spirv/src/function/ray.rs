@@ -16,6 +16,22 @@ impl Writer<'_, '_> {
         self.run_shader(op, StorageClass::RayPayloadKHR, operands);
     }
 
+    pub(super) fn trace_hit_object(&mut self, operands: &[Value]) {
+        self.require_for_ray_flags(operands[2]);
+        self.run_shader(Sp::HitObjectTraceRayEXT, StorageClass::RayPayloadKHR, operands);
+    }
+
+    pub(super) fn invoke_hit_object(&mut self, operands: &[Value]) {
+        self.run_shader(Sp::HitObjectExecuteShaderEXT, StorageClass::RayPayloadKHR, operands);
+    }
+
+    pub(super) fn hit_attributes(&mut self, hit: Value, target: Value) {
+        let (ty, hit, target) = (self.pointee(target), self.value(hit), self.value(target));
+        let (attributes, _) = self.module.outgoing_variable(StorageClass::HitObjectAttributeEXT, ty);
+        self.code.add(Sp::HitObjectGetAttributesEXT, &[hit, attributes.id]);
+        self.copy(ty, target, attributes.id);
+    }
+
     pub(super) fn call_shader(&mut self, operands: &[Value]) {
         let op = if self.module.dialect.nvidia_rays { Sp::ExecuteCallableNV } else { Sp::ExecuteCallableKHR };
         self.run_shader(op, StorageClass::CallableDataKHR, operands);

@@ -5,7 +5,7 @@
 
 use cranelift_entity::EntityRef;
 use hilsa_base::error;
-use hilsa_ir::{BarrierFlags, FloatClass, InstId, Op, Scalar, SpirvOp, TextureOperands, Type, Value};
+use hilsa_ir::{BarrierFlags, FloatClass, HitOp, InstId, Op, Scalar, SpirvOp, TextureOperands, Type, Value};
 use spirv::{BuiltIn, GlslStd450Op as Gl, GroupOperation, Op as Sp};
 
 use super::Writer;
@@ -230,7 +230,10 @@ impl Writer<'_, '_> {
             Op::QueryCommitTriangle => Statement(Sp::RayQueryConfirmIntersectionKHR),
             Op::QueryCommitProcedural => Statement(Sp::RayQueryGenerateIntersectionKHR),
             Op::QueryValue(value, hit) => self.query_value(ty, value, hit, operands[0]).map_or(Unsupported, Written),
-            Op::HitObject(_) | Op::Assert => Unsupported,
+            Op::HitObject(HitOp::Trace) => return self.trace_hit_object(operands),
+            Op::HitObject(HitOp::Invoke) => return self.invoke_hit_object(operands),
+            Op::HitObject(HitOp::Attributes) => return self.hit_attributes(operands[0], operands[1]),
+            Op::Assert => Unsupported,
 
             Op::Spirv(SpirvOp::ReadClock) => Written(self.read_clock(ty, operands)),
             Op::Print(arguments) => Written(self.print(operands.split_at(arguments.into()))),
@@ -241,7 +244,7 @@ impl Writer<'_, '_> {
 
             // The legaliser leaves none of these.
             expanded!() | Op::IsClass(_) | Op::PackHalf | Op::UnpackHalf | Op::MakeDouble => Unsupported,
-            Op::WaveMultiPrefixCountBits | Op::QuadAny | Op::QuadAll => Unsupported,
+            Op::WaveMultiPrefixCountBits | Op::QuadAny | Op::QuadAll | Op::HitObject(_) => Unsupported,
             // Nor does the optimiser pass on any of these.
             Op::Nop | Op::Alias | Op::Precise | Op::Dxil(_) => Unsupported,
         };

@@ -4,6 +4,7 @@ mod built_ins;
 mod declarations;
 mod entries;
 mod flattened;
+mod hit_objects;
 mod locations;
 mod long_vectors;
 mod numeric;
@@ -30,6 +31,7 @@ pub fn legalize(module: &mut Module, config: &Config, diagnostics: &mut Diagnost
     entries::check_linkage(module, config, diagnostics);
     if config.profile.model >= hilsa_base::ShaderModel(9) {
         long_vectors::split(module);
+        hit_objects::rewrite(module, diagnostics);
     }
     let Module { context, functions, entry_points, .. } = module;
     let (dialect, mut remaps, mut meshes) = (Dialect::of(config), Remaps::default(), FxHashMap::default());

@@ -216,7 +216,13 @@ impl<'a> Emitter<'a> {
                 self.require(Capability::RayQueryKHR);
                 self.declare_type(Op::TypeRayQueryKHR, &[])
             }
-            TypeKind::HitObject => self.error_id(error::spirv_unsupported_operation()),
+            TypeKind::HitObject if self.dialect.nvidia_rays => self.error_id(error::spirv_unsupported_operation()),
+            TypeKind::HitObject => {
+                self.require(Capability::ShaderInvocationReorderEXT);
+                // The extension depends on that one.
+                self.require(Capability::PhysicalStorageBufferAddresses);
+                self.declare_type(Op::TypeHitObjectEXT, &[])
+            }
             TypeKind::Resource(_) => self.error_id(error::spirv_resource_in_memory()),
         }
     }
