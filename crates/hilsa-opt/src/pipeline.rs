@@ -86,7 +86,7 @@ pub fn finish(module: &mut Module, config: &Config, diagnostics: &mut Diagnostic
     Manager::new(module, config, diagnostics).for_each_function(|manager| {
         manager.remove_dead_code();
         if config.optimize {
-            if is_alone && config.rules.code.removes_unread_stores && manager.run(UNREAD) {
+            if is_alone && manager.run(UNREAD) {
                 manager.remove_dead_code();
             }
             manager.run(SIMPLIFY);

@@ -94,7 +94,7 @@ passes! {
     SPLIT_ARRAYS "split-arrays" = OnLocals(|env, body, locals| split::run(env.context, body, locals, Structs::All));
     TABLES "tables" = OnLocals(|env, body, locals| env.tables.hoist(env.context, body, locals, env.linkage));
     TRACE_RECORDS "trace-records" = OnRecords(|env, body| records::trace::run(env.context, body));
-    UNREAD "unread" = Rewrite(|env, body| unread::run(env.context, body));
+    UNREAD "unread" = Rewrite(|env, body| unread::run(env.context, body, env.config.rules.code));
     UNROLL "unroll" = Rewrite(|env, body| unroll::run(env, body, Loops::Needed));
     UNROLL_FAILURES "unroll-failures" = InPlace(|env, body| unroll::report_failures(env, body));
     UNROLL_SMALL "unroll-small" = Rewrite(|env, body| unroll::run(env, body, Loops::AlsoSmall));
