@@ -25,23 +25,24 @@ pub fn make_room(path: &str) {
     // Standard input cannot tell its length.
     let bytes = if path == "-" { LARGE_TEXT } else { fs::metadata(path).map_or(0, |file| file.len()) };
     if TOTAL.fetch_add(bytes, Ordering::Relaxed) + bytes >= LARGE_TEXT {
-        use_huge_pages();
+        std::mem::forget(HugePages::start());
     }
 }
 
-/// Once it has freed a mapped block, glibc takes smaller ones from its heap and keeps them there: see mallopt(3).
-/// Otherwise each job of a batch would fault in again what the last gave back.
-pub fn keep_freed_memory() {
-    drop(black_box(Vec::<u8>::with_capacity(RESERVE + 2 * HUGE_PAGE)));
+/// While it lives, the heap of the thread that made it goes on in huge pages. glibc gives each thread its own heap.
+pub struct HugePages {
+    _gap: Vec<u8>,
 }
 
-/// For the caller's heap: glibc gives each thread its own.
-pub fn use_huge_pages() {
-    keep_freed_memory();
-    // This block returns to the top of the heap, with the kernel's advice still on its pages.
-    drop(black_box(VecIn::<u8, _>::with_capacity_in(RESERVE, HugeAlloc)));
-    // The next allocation should start at the first of them.
-    let mut gap = Vec::<u8>::with_capacity(HUGE_PAGE);
-    gap.shrink_to(gap.as_ptr().align_offset(HUGE_PAGE));
-    black_box(gap.leak());
+impl HugePages {
+    pub fn start() -> HugePages {
+        // Once it has freed a mapped block, glibc takes smaller ones from its heap and keeps them there: see mallopt(3).
+        drop(black_box(Vec::<u8>::with_capacity(RESERVE + 2 * HUGE_PAGE)));
+        // This block returns to the top of the heap, with the kernel's advice still on its pages.
+        drop(black_box(VecIn::<u8, _>::with_capacity_in(RESERVE, HugeAlloc)));
+        // The next allocation should start at the first of them.
+        let mut gap = Vec::<u8>::with_capacity(HUGE_PAGE);
+        gap.shrink_to(gap.as_ptr().align_offset(HUGE_PAGE));
+        HugePages { _gap: black_box(gap) }
+    }
 }

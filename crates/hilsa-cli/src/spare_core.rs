@@ -9,7 +9,7 @@ pub fn setup() -> Box<dyn FnOnce() + Send> {
     Box::new(move || {
         #[cfg(target_os = "linux")]
         leave(parents_core);
-        heap::use_huge_pages();
+        std::mem::forget(heap::HugePages::start());
     })
 }
 

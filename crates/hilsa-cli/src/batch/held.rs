@@ -1,7 +1,9 @@
 //! Outputs that would replace a text file. A later job might include that file, so they are held back until every
 //! job has been compiled.
 
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use tempfile::SpooledTempFile;
 
@@ -12,14 +14,14 @@ use crate::job::File;
 const MOST_IN_MEMORY: usize = 16 << 20;
 
 pub struct Held {
-    bytes: SpooledTempFile,
-    /// The path and length of each file of each job.
-    jobs: Vec<Vec<(String, usize)>>,
+    bytes: Mutex<SpooledTempFile>,
+    /// The path of each file of each job, and where its bytes are.
+    jobs: Vec<Vec<(String, Range<u64>)>>,
 }
 
 impl Default for Held {
     fn default() -> Held {
-        Held { bytes: SpooledTempFile::new(MOST_IN_MEMORY), jobs: Vec::new() }
+        Held { bytes: SpooledTempFile::new(MOST_IN_MEMORY).into(), jobs: Vec::new() }
     }
 }
 
@@ -30,19 +32,24 @@ impl Held {
 
     /// After a failure, nothing can be released.
     pub fn add(&mut self, files: Vec<File>) -> Result<(), Failure> {
-        files.iter().try_for_each(|file| self.bytes.write_all(&file.bytes)).map_err(cannot_hold)?;
-        self.jobs.push(files.into_iter().map(|file| (file.path, file.bytes.len())).collect());
+        let held = self.bytes.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let hold = |File { path, bytes }| {
+            let start = held.stream_position()?;
+            held.write_all(&bytes).map(|()| (path, start..start + bytes.len() as u64))
+        };
+        self.jobs.push(files.into_iter().map(hold).collect::<io::Result<_>>().map_err(cannot_hold)?);
         Ok(())
     }
 
-    /// The files of each job.
-    pub fn release(mut self) -> Result<impl Iterator<Item = Result<Vec<File>, Failure>>, Failure> {
-        self.bytes.rewind().map_err(cannot_hold)?;
-        let mut read = move |(path, length)| {
-            let mut bytes = vec![0; length];
-            self.bytes.read_exact(&mut bytes).map(|()| File { path, bytes }).map_err(cannot_hold)
+    /// The files of a job, once all have been added.
+    pub fn release(&self, job: usize) -> Result<Vec<File>, Failure> {
+        let mut held = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = |(path, place): &(String, Range<u64>)| {
+            let mut bytes = vec![0; (place.end - place.start) as usize];
+            held.seek(SeekFrom::Start(place.start))?;
+            held.read_exact(&mut bytes).map(|()| File { path: path.clone(), bytes })
         };
-        Ok(self.jobs.into_iter().map(move |files| files.into_iter().map(&mut read).collect()))
+        self.jobs[job].iter().map(read).collect::<io::Result<_>>().map_err(cannot_hold)
     }
 }
 

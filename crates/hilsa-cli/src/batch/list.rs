@@ -6,66 +6,65 @@ use hilsa::command::{self, Command, Job, Line};
 use super::in_order;
 use crate::claims::{Claim, Claims};
 use crate::failure::Failure;
-use crate::{arguments, files, job};
+use crate::{arguments, files};
 
+/// It keeps only the text of each line, so that the arguments of the jobs are never all in memory.
 pub struct List<'a> {
     file: &'a str,
-    source: Source,
+    entries: Vec<Entry<'a>>,
+    count: usize,
 }
 
-/// A line that holds jobs: its number in the file, and how many.
-struct Entry {
+/// A line that holds jobs. One that cannot be read counts as a job, which fails in its turn.
+struct Entry<'a> {
     number: usize,
-    line: Line,
-    count: u64,
+    text: &'a str,
+    first_job: usize,
 }
 
 /// The number of a job's line, and its arguments.
 pub type Invocation = Result<(usize, Vec<String>), Failure>;
 
-impl List<'_> {
-    pub fn read(file: &str) -> Result<List<'_>, Failure> {
-        Ok(List { file, source: job::read(file)? })
+impl<'a> List<'a> {
+    pub fn new(file: &'a str, source: &'a Source) -> Result<List<'a>, Failure> {
+        let (mut entries, mut count) = (Vec::new(), 0usize);
+        for (number, text) in command::numbered_lines(source.text()).filter(|line| !command::is_blank(line.1)) {
+            entries.push(Entry { number, text, first_job: count });
+            // Only a line with braces can stand for several jobs.
+            let line = Some(text).filter(|text| text.contains('{')).and_then(|text| read_line(text).ok());
+            let total = count.checked_add(line.map_or(1, |(_, jobs)| jobs));
+            count = total.ok_or_else(|| Failure::refuse(format!("{file}:{number}: {TOO_MANY}")))?;
+        }
+        Ok(List { file, entries, count })
     }
 
-    pub fn count(&self) -> u64 {
-        self.entries().map(|entry| entry.map_or(1, |entry| entry.count)).fold(0, u64::saturating_add)
+    pub fn count(&self) -> usize {
+        self.count
     }
 
-    pub fn invocations(&self) -> impl Iterator<Item = Invocation> + Send {
-        self.entries().flat_map(invocations)
+    pub fn invocation(&self, job: usize) -> Invocation {
+        let Entry { number, text, first_job } =
+            self.entries[self.entries.partition_point(|entry| entry.first_job <= job) - 1];
+        let (line, _) = read_line(text).map_err(|why| Failure::refuse(format!("{}:{number}: {why}", self.file)))?;
+        Ok((number, line.permutation((job - first_job) as u64)))
     }
 
     /// Adds the files of every job to `claims`, and fails if two clash.
     pub fn claim(&self, mut claims: Claims, threads: usize) -> Result<Claims, Failure> {
         claims.add(Claim::source(self.file, None))?;
         let claim = |new: Vec<Claim>| new.into_iter().try_for_each(|claim| claims.add(claim));
-        in_order::run(threads, self.invocations(), || claims_of, claim)?;
+        in_order::run(threads, self.count, || |job| claims_of(self.invocation(job)), claim)?;
         Ok(claims)
     }
-
-    /// Lines are read anew for each pass, so that their arguments are never all in memory.
-    fn entries(&self) -> impl Iterator<Item = Result<Entry, Failure>> {
-        let lines = command::numbered_lines(self.source.text());
-        lines.filter_map(|(number, text)| entry(self.file, number, text).transpose())
-    }
 }
 
-fn entry(file: &str, number: usize, text: &str) -> Result<Option<Entry>, Failure> {
-    let refuse = |reason: &str| Failure::refuse(format!("{file}:{number}: {reason}"));
-    let words = command::split(text).map_err(refuse)?;
-    if words.is_empty() {
-        return Ok(None);
-    }
-    let line = Line::new(words);
-    let count = line.count().ok_or_else(|| refuse("too many permutations"))?;
-    Ok(Some(Entry { number, line, count }))
-}
+const TOO_MANY: &str = "too many permutations";
 
-fn invocations(entry: Result<Entry, Failure>) -> impl Iterator<Item = Invocation> {
-    let (entry, failure) = entry.map_or_else(|failure| (None, Some(failure)), |entry| (Some(entry), None));
-    let permutations = |entry: Entry| (0..entry.count).map(move |at| Ok((entry.number, entry.line.permutation(at))));
-    entry.into_iter().flat_map(permutations).chain(failure.map(Err))
+/// With the number of its jobs.
+fn read_line(text: &str) -> Result<(Line, usize), &'static str> {
+    let line = Line::new(command::split(text)?);
+    let count = line.count().and_then(|count| count.try_into().ok()).ok_or(TOO_MANY)?;
+    Ok((line, count))
 }
 
 /// The files that a job reads and writes. Bad arguments are reported later, when the job's turn comes; until then any

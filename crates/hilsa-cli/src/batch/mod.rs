@@ -28,8 +28,8 @@ use self::watch::{PathId, Watcher};
 use self::worker::{Outcome, Shared, Worker};
 use crate::claims::Claims;
 use crate::failure::{Failure, Status};
-use crate::job::{File, Report};
-use crate::{arguments, heap, terminal};
+use crate::job::{self, File, Report};
+use crate::{arguments, terminal};
 
 struct Runner<'a> {
     batch: &'a Batch,
@@ -40,16 +40,16 @@ struct Runner<'a> {
 
 pub fn run(batch: &Batch, claims: Claims) -> Result<Status, Failure> {
     let started = Instant::now();
-    heap::keep_freed_memory();
     let threads = batch.threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     // The process ends with the batch, which frees the cache more quickly than dropping it would.
     let cache = ManuallyDrop::new(Cache::default());
     let watcher = batch.watches.then(Watcher::new).transpose()?;
     let runner = Runner { batch, threads, cache: &cache, watcher: watcher.as_ref() };
-    let list = List::read(&batch.file)?;
+    let source = job::read(&batch.file)?;
     let Some(watcher) = &watcher else {
+        let list = List::new(&batch.file, &source)?;
         let claims = list.claim(claims, threads)?;
-        return runner.compile(list.invocations(), Tally::new(list.count(), started), &claims, drop);
+        return runner.compile(|job| list.invocation(job), Tally::new(list.count(), started), &claims, drop);
     };
     if batch.file == "-" {
         return Err(Failure::refuse("'--watch' needs a batch file, not standard input"));
@@ -63,8 +63,9 @@ impl Runner<'_> {
     /// Compiles every job, and then those that each change affects, until the list of jobs itself changes.
     fn watch(&self, watcher: &Watcher, claims: Claims) -> Result<(), Failure> {
         let mut lists = HashSet::from([watcher.add(&self.batch.file)]);
-        let prepared = List::read(&self.batch.file).and_then(|list| {
-            let jobs: Vec<Invocation> = list.invocations().collect();
+        let prepared = job::read(&self.batch.file).and_then(|source| {
+            let list = List::new(&self.batch.file, &source)?;
+            let jobs: Vec<Invocation> = (0..list.count()).map(|job| list.invocation(job)).collect();
             let response_files = jobs.iter().flatten().flat_map(|(_, words)| arguments::response_files(words));
             lists.extend(response_files.map(|path| watcher.add(path)));
             Ok((jobs, list.claim(claims, self.threads)?))
@@ -73,9 +74,9 @@ impl Runner<'_> {
         let (mut paths, mut due) = (vec![Vec::new(); jobs.len()], Vec::from_iter(0..jobs.len()));
         loop {
             if !due.is_empty() {
-                let (tally, mut finished) = (Tally::new(due.len() as u64, Instant::now()), due.iter());
+                let (tally, mut finished) = (Tally::new(due.len(), Instant::now()), due.iter());
                 let remember = |read| paths[*finished.next().expect("each outcome is a job's")] = read;
-                if let Err(failure) = self.compile(due.iter().map(|&job| jobs[job].clone()), tally, &claims, remember) {
+                if let Err(failure) = self.compile(|at| jobs[due[at]].clone(), tally, &claims, remember) {
                     terminal::say(&failure.message);
                 }
                 claims.forget_replaceable();
@@ -88,10 +89,10 @@ impl Runner<'_> {
         }
     }
 
-    /// `remember` is given the watched paths of each job in turn.
+    /// Compiles as many jobs as `tally` expects. `remember` is given the watched paths of each job in turn.
     fn compile(
         &self,
-        jobs: impl Iterator<Item = Invocation> + Send,
+        invocation: impl Fn(usize) -> Invocation + Sync,
         mut tally: Tally,
         claims: &Claims,
         mut remember: impl FnMut(Vec<PathId>) + Send,
@@ -100,12 +101,11 @@ impl Runner<'_> {
         let (headers, includes_output) = Default::default();
         let shared = Shared { file: &batch.file, cache, claims, watcher, headers, includes_output };
         let new_worker = || {
-            let mut worker = Worker::new(&shared);
-            move |invocation| worker.run(invocation)
+            let (mut worker, invocation) = (Worker::new(&shared), &invocation);
+            move |job| worker.run(invocation(job))
         };
         let (mut held, mut defines) = (Held::default(), Defines::default());
-        let workers = jobs.size_hint().1.map_or(threads, |count| count.min(threads));
-        in_order::run(workers, jobs, new_worker, |Outcome { mut report, job, object, paths }| {
+        in_order::run(threads, tally.total, new_worker, |Outcome { mut report, job, object, paths }| {
             remember(paths);
             job.filter(|_| batch.lists_unused_defines).into_iter().for_each(|job| defines.add(&job, object));
             let files = std::mem::take(&mut report.files);
@@ -125,7 +125,7 @@ impl Runner<'_> {
             tally.show(report);
             Ok(())
         };
-        in_order::run(threads.min(held.job_count()), held.release()?, || write_held, show)?;
+        in_order::run(threads, held.job_count(), || |job| write_held(held.release(job)), show)?;
         terminal::say(&defines.report());
         if !batch.is_quiet {
             terminal::say(&tally.summary());

@@ -1,6 +1,5 @@
 //! One thread's part in a batch: reading the files of its jobs, compiling them, and writing their outputs.
 
-use std::collections::HashMap;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -8,12 +7,14 @@ use std::sync::{Mutex, PoisonError};
 use hilsa::cache::Cache;
 use hilsa::command::Job;
 use hilsa::{FileSystem, Includes, Source};
+use rustc_hash::FxHashMap;
 
 use super::list::{Invocation, parse_job};
 use super::tally::digest;
 use super::watch::{PathId, Watcher};
 use crate::claims::{Claim, Claims};
 use crate::failure::{Failure, Status};
+use crate::heap::HugePages;
 use crate::job::{self, Report};
 
 /// What a path holds, if anything, and its id if it is watched.
@@ -25,7 +26,7 @@ pub struct Shared<'a> {
     pub cache: &'a Cache,
     pub claims: &'a Claims,
     pub watcher: Option<&'a Watcher>,
-    pub headers: Mutex<HashMap<String, Header>>,
+    pub headers: Mutex<FxHashMap<String, Header>>,
     /// Whether a job has tried to include an output.
     pub includes_output: AtomicBool,
 }
@@ -43,15 +44,22 @@ pub struct Outcome {
 pub struct Worker<'a> {
     shared: &'a Shared<'a>,
     /// The headers that this thread has had, so that it seldom takes the lock.
-    headers: HashMap<String, Header>,
+    headers: FxHashMap<String, Header>,
     /// The path and text of the last job's source, which the next permutation has too.
     latest: Option<(String, Source)>,
     outcome: Outcome,
+    _heap: HugePages,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(shared: &'a Shared<'a>) -> Worker<'a> {
-        Worker { shared, headers: HashMap::new(), latest: None, outcome: Outcome::default() }
+        Worker {
+            shared,
+            headers: FxHashMap::default(),
+            latest: None,
+            outcome: Outcome::default(),
+            _heap: HugePages::start(),
+        }
     }
 
     /// Writes the job's files, unless one may replace a header: then they are left in the report, to be held.

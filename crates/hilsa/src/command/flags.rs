@@ -310,18 +310,31 @@ const INERT: &[Flag] = flags! { d, v;
 };
 
 /// DXC's other flags, by why they are refused. A `*` stands for a value that may be joined to the flag.
-pub const REFUSED: &[(&str, &str)] = &[
-    ("hilsa compiles only to DXIL and SPIR-V", "metal"),
-    ("hilsa does not use SPV_EXT_descriptor_heap", "fspv-use-descriptor-heap"),
-    ("hilsa does not lay a container out in that way", "Qkeep-reflect-in-dxil"),
-    ("say it in the source, with 'precise'", "precise-output"),
-    ("hilsa runs no passes of SPIRV-Tools; run spirv-opt on its output", "Oconfig=*"),
+pub const REFUSED: &[(&str, &[&str])] = &[
+    ("hilsa compiles only to DXIL and SPIR-V", &["metal"]),
+    ("hilsa does not use SPV_EXT_descriptor_heap", &["fspv-use-descriptor-heap"]),
+    ("hilsa does not lay a container out in that way", &["Qkeep-reflect-in-dxil"]),
+    ("say it in the source, with 'precise'", &["precise-output"]),
+    ("hilsa runs no passes of SPIRV-Tools; run spirv-opt on its output", &["Oconfig=*"]),
     (
         "it looks into DXC's own workings; see --emit and --time-passes",
-        "Odump fcgl ast-dump ast-dump-implicit print-before print-before-all print-after print-after-all \
-         fspv-print-all preserve-intermediate-values skip-serialization verify verify=*",
+        &[
+            "Odump",
+            "fcgl",
+            "ast-dump",
+            "ast-dump-implicit",
+            "print-before",
+            "print-before-all",
+            "print-after",
+            "print-after-all",
+            "fspv-print-all",
+            "preserve-intermediate-values",
+            "skip-serialization",
+            "verify",
+            "verify=*",
+        ],
     ),
-    ("hilsa loads no other compiler", "external external-fn"),
+    ("hilsa loads no other compiler", &["external", "external-fn"]),
 ];
 
 const STEPS: &[(&str, Step)] =

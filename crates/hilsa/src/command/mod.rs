@@ -24,7 +24,7 @@ pub use self::job::{Batch, Command, DiagnosticsFormat, Job, ObjectJob, Outputs, 
 pub use self::permutations::Line;
 pub use self::recompile::provenance;
 pub use self::settings::{Setting, Settings};
-pub use self::words::{numbered_lines, response_words, split};
+pub use self::words::{is_blank, numbered_lines, response_words, split};
 use crate::Options;
 
 /// What is wrong with a command line.
@@ -187,23 +187,23 @@ fn recognize(argument: &str) -> Result<Argument<'_>, String> {
     let hyphenated = word.replace('_', "-");
     // A build passes thousands of arguments, and the first letter rules out nearly every name.
     let initial = hyphenated.bytes().next();
-    let flags = || all_flags().filter(|flag| flag.name.bytes().next() == initial);
-    let mut refused = REFUSED.iter().filter(|(_, names)| initial.is_some_and(|byte| names.as_bytes().contains(&byte)));
+    let starts_it = |flag: &&Flag| flag.name.bytes().next() == initial && hyphenated.starts_with(flag.name);
+    let candidates: Vec<_> = all_flags().filter(starts_it).collect();
     let head = hyphenated.split(' ').next().unwrap_or_default();
     let spaced = Some(word[head.len()..].trim_start_matches(' ')).filter(|value| !value.is_empty());
     let takes_it = |flag: &Flag| flag.form != Form::Joined && (spaced.is_none() || flag.value_count() == 1);
-    if let Some(flag) = flags().find(|flag| flag.name == head && takes_it(flag)) {
+    if let Some(flag) = candidates.iter().find(|flag| flag.name == head && takes_it(flag)) {
         return Ok(Argument::Flag(flag, spaced));
     }
     let may_be_joined = !argument.starts_with('/') || !word.contains('/');
-    let is_meant = |name: &str| match name.strip_suffix('*') {
+    let is_meant = |name: &&str| match name.strip_suffix('*') {
         Some(start) => may_be_joined && hyphenated.starts_with(start),
-        None => head == name,
+        None => head == *name,
     };
-    if let Some((reason, _)) = refused.find(|(_, names)| names.split_ascii_whitespace().any(is_meant)) {
+    if let Some((reason, _)) = REFUSED.iter().find(|(_, names)| names.iter().any(is_meant)) {
         return Err(format!("DXC's flag '{argument}' is not supported: {reason}"));
     }
-    let joinable = flags().filter(|flag| flag.form != Form::Separate && hyphenated.starts_with(flag.name));
+    let joinable = candidates.into_iter().filter(|flag| flag.form != Form::Separate);
     Ok(match joinable.max_by_key(|flag| flag.name.len()) {
         Some(flag) => Argument::Flag(flag, Some(&word[flag.name.len()..])),
         None if argument.starts_with('/') || argument == "-" => Argument::File,
@@ -244,7 +244,7 @@ fn help() -> String {
     }
     text.push_str("\nRefused\n");
     for (reason, names) in REFUSED {
-        let names: Vec<_> = names.split_whitespace().map(|name| format!("-{}", name.trim_end_matches('*'))).collect();
+        let names: Vec<_> = names.iter().map(|name| format!("-{}", name.trim_end_matches('*'))).collect();
         for line in names.chunks(5) {
             let _ = writeln!(text, "  {}", line.join(" "));
         }

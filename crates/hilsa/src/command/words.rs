@@ -11,25 +11,36 @@ pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().flat_map(|line| line.split('\r')))
 }
 
+/// Whether a line has no arguments. One that starts with `#` is a comment.
+pub fn is_blank(line: &str) -> bool {
+    line.trim_start().chars().next().is_none_or(|first| first == '#')
+}
+
 /// Splits a line at spaces outside double quotes. A backslash is itself, as in Windows's paths, except that `\"` is a
-/// quote. A line that starts with `#` is a comment.
+/// quote.
 pub fn split(line: &str) -> Result<Vec<String>, &'static str> {
-    if line.trim_start().starts_with('#') {
-        return Ok(Vec::new());
-    }
     let (mut words, mut word, mut is_quoted) = (Vec::new(), None::<String>, false);
-    let mut letters = line.chars().peekable();
-    while let Some(letter) = letters.next() {
-        match letter {
-            '\\' if letters.next_if_eq(&'"').is_some() => word.get_or_insert_default().push('"'),
-            '"' => {
+    let mut rest = if is_blank(line) { "" } else { line };
+    loop {
+        let end = if is_quoted { rest.find('"') } else { rest.find(|it: char| it == '"' || it.is_whitespace()) };
+        let (plain, after) = rest.split_at(end.unwrap_or(rest.len()));
+        let mut after = after.chars();
+        match (after.next(), plain.strip_suffix('\\')) {
+            (Some('"'), Some(plain)) => word.get_or_insert_default().extend([plain, "\""]),
+            (Some('"'), None) => {
                 is_quoted = !is_quoted;
-                word.get_or_insert_default();
+                word.get_or_insert_default().push_str(plain);
             }
-            _ if letter.is_whitespace() && !is_quoted => words.extend(word.take()),
-            _ => word.get_or_insert_default().push(letter),
+            (None, _) if is_quoted => return Err("a quote is not closed"),
+            (space, _) => {
+                if word.is_some() || !plain.is_empty() {
+                    words.push(word.take().unwrap_or_default() + plain);
+                }
+                if space.is_none() {
+                    return Ok(words);
+                }
+            }
         }
+        rest = after.as_str();
     }
-    words.extend(word);
-    if is_quoted { Err("a quote is not closed") } else { Ok(words) }
 }
