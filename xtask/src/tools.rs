@@ -31,13 +31,13 @@ const DXC: Pinned = Pinned {
 
 const C_FLAGS: [&str; 5] = ["-O1", "-Wall", "-Wextra", "-Werror", "-Wno-unused-const-variable"];
 
-/// DXC's library, with a command and a validator that call it.
+/// DXC's library, with the clients that call it.
 pub fn install_dxc(shell: &Shell) -> Outcome {
     install_packages(shell, &["g++"])?;
     DXC.install(shell, "libdxcompiler.so")?;
     // Cargo puts hilsa's own library of the same name on `LD_LIBRARY_PATH`, which only the old kind of rpath overrides.
     let dxc = [&format!("-L{TOOLS}"), "-ldxcompiler", "-Wl,--disable-new-dtags,-rpath,$ORIGIN"];
-    for client in ["dxil_check", "dxc"] {
+    for client in ["dxil_check", "dxc", "threads"] {
         cmd!(shell, "cc {C_FLAGS...} -o {TOOLS}/{client} tests/tools/{client}.c {dxc...}").run()?;
     }
     Ok(())

@@ -3,7 +3,7 @@
 use crate::target::TargetRules;
 use crate::{Profile, ShaderModel, Stage};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Config {
     pub profile: Profile,
     /// `-E`. Libraries ignore it.
@@ -95,7 +95,7 @@ impl Default for Config {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum HlslVersion {
     V2016 = 2016,
     V2017 = 2017,
@@ -106,7 +106,7 @@ pub enum HlslVersion {
 }
 
 /// How much of the source the IR keeps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum IrDetail {
     #[default]
     Code,
@@ -137,7 +137,7 @@ pub enum FlowHint {
     Unroll(Option<u32>),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct DxilConfig {
     /// `-all-resources-bound`.
     pub all_resources_bound: bool,
@@ -175,7 +175,7 @@ pub struct DxilConfig {
 }
 
 /// A row of a binding table: the register of a resource, if the source gives it none.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct NamedBinding {
     pub name: String,
     pub class: RegisterClass,
@@ -185,7 +185,7 @@ pub struct NamedBinding {
 
 /// `-validator-version`: the release of Microsoft's validator whose layouts of parts, and rules for flags, are followed.
 /// The discriminant is the `x` of 1.x, which is also that of the last shader model 6.x that it knows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Validator {
     V1_4 = 4,
     V1_5,
@@ -196,7 +196,7 @@ pub enum Validator {
     V1_9,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Denormals {
     #[default]
     Any,
@@ -204,14 +204,14 @@ pub enum Denormals {
     FlushToZero,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum RootSignatureVersion {
     V1_0,
     #[default]
     V1_1,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct SpirvConfig {
     pub environment: Environment,
     /// `-fspv-extension`: the extensions allowed, where `KHR` stands for all of Khronos's. Empty allows the defaults.
@@ -268,7 +268,7 @@ pub struct SpirvConfig {
 }
 
 /// The debug information in a SPIR-V module.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct SpirvDebug {
     /// The paths of the sources.
     pub files: bool,
@@ -282,7 +282,7 @@ pub struct SpirvDebug {
 }
 
 /// `-fspv-target-env`, in the order of the SPIR-V versions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Environment {
     #[default]
     Vulkan1_0,
@@ -307,7 +307,7 @@ impl Environment {
 }
 
 /// `-fvk-use-gl-layout` and its kin.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum VulkanLayout {
     #[default]
     Relaxed,
@@ -346,7 +346,7 @@ impl RegisterClass {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct BindingShift {
     pub class: RegisterClass,
     pub shift: u32,
@@ -354,7 +354,7 @@ pub struct BindingShift {
     pub space: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct RegisterBinding {
     pub class: RegisterClass,
     pub register: u32,

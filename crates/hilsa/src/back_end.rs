@@ -11,7 +11,7 @@ use hilsa_syntax::{Directives, root_signature};
 
 use crate::{Output, binding_table};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum BackEnd {
     #[default]
     Dxil,

@@ -17,7 +17,7 @@ use hilsa_syntax::{Context, Directives, Parser, Progress};
 use crate::deep;
 use crate::stopwatch::Stopwatch;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(crate) enum Checking {
     InTurns,
     /// On a second thread, if the source turns out to be long.

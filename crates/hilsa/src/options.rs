@@ -11,7 +11,7 @@ use crate::back_end::BackEnd;
 use crate::front_end::Checking;
 
 /// The settings of a compile, checked against each other. They come from [`Options::builder`] or [`Options::parse`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Options {
     pub(crate) config: Config,
     pub(crate) back_end: BackEnd,
@@ -44,7 +44,7 @@ impl Options {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Product {
     Shader,
     /// `-T rootsig_1_x`: a container with only the root signature.
@@ -56,7 +56,7 @@ pub(crate) enum Product {
 }
 
 /// The steps of the pipeline that give or change IR.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Step {
     Lower,
     Prepare,
@@ -70,7 +70,7 @@ impl Step {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct WarningFlags {
     /// `-no-warnings`.
     pub silent: bool,
@@ -85,14 +85,14 @@ pub(crate) struct WarningFlags {
 }
 
 /// One `-W…`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub(crate) struct Switch {
     /// False with `no-`.
     is_set: bool,
     subject: Subject,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 enum Subject {
     /// `-WNAME`.
     Warning(String),

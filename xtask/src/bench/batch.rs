@@ -5,7 +5,7 @@ use xshell::{Shell, cmd};
 use super::{DXC, HILSA, SCRATCH, megabytes, seconds};
 use crate::Outcome;
 
-const SWITCHES: [&str; 10] = [
+pub const SWITCHES: [&str; 10] = [
     "TWO_SIDED",
     "PARALLAX",
     "VERTEX_COLOR",
@@ -17,7 +17,7 @@ const SWITCHES: [&str; 10] = [
     "EMISSIVE",
     "FOG",
 ];
-const PERMUTATIONS: u32 = 1 << SWITCHES.len();
+pub const PERMUTATIONS: u32 = 1 << SWITCHES.len();
 const ROUNDS: u32 = 3;
 
 /// One line of arguments, in which `value` gives each switch's value and `name` its part of the output's name.

@@ -3,6 +3,7 @@
 pub mod batch;
 pub mod chart;
 mod growth;
+mod library;
 mod shaders;
 
 use std::process::{Command, Stdio};
@@ -19,7 +20,8 @@ const SCRATCH: &str = "target/bench";
 
 type Part = fn(&Shell) -> Outcome;
 
-const PARTS: [(&str, Part); 3] = [("shaders", shaders::run), ("growth", growth::run), ("batch", batch::run)];
+const PARTS: &[(&str, Part)] =
+    &[("shaders", shaders::run), ("growth", growth::run), ("batch", batch::run), ("library", library::run)];
 
 pub fn run(shell: &Shell, arguments: &[String]) -> Outcome {
     let (is_dist, wanted) = match arguments {

@@ -127,6 +127,8 @@ pub struct Upcoming {
     /// A hash of the first few lines from the next token on.
     pub text: u64,
     pub is_in_main_file: bool,
+    /// How many bytes of the open files are still to be read.
+    pub unread: usize,
 }
 
 const UPCOMING_BYTES: u32 = 128;
@@ -139,6 +141,7 @@ impl Preprocessor<'_> {
         (token.kind != Kind::End).then(|| Upcoming {
             text: FxBuildHasher.hash_one(self.lexer.excerpt(token.span.start, UPCOMING_BYTES)),
             is_in_main_file: self.open_files.len() == 1,
+            unread: self.progress().unread,
         })
     }
 

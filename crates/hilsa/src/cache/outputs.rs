@@ -1,10 +1,11 @@
 //! One run of the optimiser and the back end for all jobs whose reachable code is the same.
 
-use std::hash::{BuildHasher, RandomState};
+use std::hash::{BuildHasher, Hash, RandomState};
 
 use hilsa_base::Reported;
 use hilsa_ir::Module;
 use hilsa_syntax::Directives;
+use siphasher::sip128::{Hasher128, SipHasher13};
 
 use super::store::Store;
 use crate::Output;
@@ -16,18 +17,19 @@ const SETS: usize = 512;
 pub(super) struct Outputs {
     /// Each with the second half of its key.
     store: Store<(u64, Output)>,
-    /// A key is two hashes with secret seeds, so no source can be written to collide with another.
-    seeds: [RandomState; 2],
+    /// A key is a hash of 128 bits with a secret seed, so no source can be written to collide with another.
+    hasher: SipHasher13,
 }
 
 impl Outputs {
     pub fn new(limit: usize) -> Outputs {
-        Outputs { store: Store::new(SETS, limit), seeds: Default::default() }
+        let seed = || RandomState::new().hash_one(());
+        Outputs { store: Store::new(SETS, limit), hasher: SipHasher13::new_with_keys(seed(), seed()) }
     }
 
     /// Does what [`Session::generate`] does. A run that reports anything is not shared, since its places are its own.
     pub fn generate(&self, session: &mut Session, module: Module) -> Result<Output, Reported> {
-        let Some([key, check]) = self.key(session, &module) else { return session.generate(module) };
+        let Some((key, check)) = self.key(session, &module) else { return session.generate(module) };
         if let Some(entry) = self.store.get(key).find(|entry| entry.value.0 == check) {
             entry.mark_used();
             return Ok(entry.value.1.clone());
@@ -41,7 +43,7 @@ impl Outputs {
     }
 
     /// `None` if the output holds the job's own text, as debug information does.
-    fn key(&self, session: &Session, module: &Module) -> Option<[u64; 2]> {
+    fn key(&self, session: &Session, module: &Module) -> Option<(u64, u64)> {
         let (
             mut options,
             Directives { root_signature, binding_table, warnings: _, included: _, halted: _, sightings: _ },
@@ -51,11 +53,10 @@ impl Outputs {
             return None;
         }
         (options.config.defines, options.config.include_directories) = Default::default();
-        // `Debug` is derived, so it shows every other setting.
-        let settings = format!("{options:?}");
         let texts = [root_signature, binding_table].map(|text| text.as_ref().map(|(text, _)| text));
-        let whole = (module.fingerprint(), settings, texts, session.looks_for_divergence());
-        Some(self.seeds.each_ref().map(|seed| seed.hash_one(&whole)))
+        let mut hasher = self.hasher;
+        (module.fingerprint(), options, texts, session.looks_for_divergence()).hash(&mut hasher);
+        Some(hasher.finish128().as_u64())
     }
 }
 

@@ -130,6 +130,10 @@ impl Search<'_, '_> {
             }
             None => match prefixes.count_miss(key) {
                 misses if misses == 1 || misses > EAGER_MISSES && !misses.is_power_of_two() => return None,
+                // So little text is worth a prefix only if it includes more, which few small shaders do.
+                misses if misses <= EAGER_MISSES && upcoming.is_in_main_file && upcoming.unread < LEAST_GAIN => {
+                    return None;
+                }
                 _ if upcoming.is_in_main_file => Until::End,
                 _ => Until::MainFile,
             },
