@@ -46,6 +46,7 @@ pub fn install_dxc(shell: &Shell) -> Outcome {
 pub fn install(shell: &Shell) -> Outcome {
     install_packages(shell, &DEBIAN_PACKAGES)?;
     install_dxc(shell)?;
+    install_conda(shell, "editors", &["nvim=0.12", "helix=25.07", "tmux=3.6"])?;
     cmd!(shell, "cc {C_FLAGS...} -o {TOOLS}/dispatch tests/tools/dispatch.c -lvulkan").run()?;
     let prefix = shell.var("SPIRV_TOOLS").unwrap_or_else(|_| "/usr".to_owned());
     let spirv = [&format!("-isystem{prefix}/include"), &format!("-L{prefix}/lib"), &format!("-Wl,-rpath,{prefix}/lib")];

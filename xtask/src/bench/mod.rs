@@ -2,6 +2,7 @@
 
 pub mod batch;
 pub mod chart;
+mod editor;
 mod growth;
 mod library;
 mod shaders;
@@ -28,6 +29,9 @@ pub fn run(shell: &Shell, arguments: &[String]) -> Outcome {
         [first, rest @ ..] if first == "--dist" => (true, rest),
         _ => (false, arguments),
     };
+    // What follows `editor` is a project for it.
+    let (is_all, editor) = (wanted.is_empty(), wanted.iter().position(|name| name == "editor"));
+    let (wanted, project) = editor.map_or((wanted, &[][..]), |at| (&wanted[..at], &wanted[at + 1..]));
     if let Some(unknown) = wanted.iter().find(|name| PARTS.iter().all(|part| part.0 != *name)) {
         return Err(format!("there is no benchmark called '{unknown}'").into());
     }
@@ -40,8 +44,9 @@ pub fn run(shell: &Shell, arguments: &[String]) -> Outcome {
         "target/release/hilsa".to_owned()
     };
     cmd!(shell, "install -D {built} {HILSA}").run()?;
-    let mut parts = PARTS.iter().filter(|part| wanted.is_empty() || wanted.iter().any(|name| name == part.0));
-    parts.try_for_each(|part| part.1(shell))
+    let mut parts = PARTS.iter().filter(|part| is_all || wanted.iter().any(|name| name == part.0));
+    parts.try_for_each(|part| part.1(shell))?;
+    if is_all || editor.is_some() { editor::run(shell, project) } else { Ok(()) }
 }
 
 /// The seconds of a whole process by the clock, at best in so many rounds.

@@ -5,6 +5,8 @@ mod batch;
 mod cmake;
 mod codes;
 mod containers;
+#[cfg(all(unix, feature = "lsp"))]
+mod editor;
 mod farms;
 mod flags;
 #[cfg(unix)]

@@ -230,6 +230,7 @@ const USAGE: &str = "\
 Usage: hilsa -T PROFILE [FLAGS] -Fo OUTPUT INPUT
        hilsa --batch FILE [-j COUNT] [--watch]
        hilsa --explain CODE
+       hilsa lsp [FLAGS]
 
 @FILE stands for the arguments in a file.
 ";
