@@ -30,7 +30,7 @@ impl Evaluator {
     }
 
     /// Nearly every conversion is of a literal, which is a small integer or becomes a `float`.
-    #[inline]
+    #[inline(always)]
     pub fn convert(self, value: Constant, from: Scalar, to: Scalar) -> Constant {
         match (value, to) {
             _ if from == to => value,

@@ -70,12 +70,21 @@ const CLASHES: [(Modifiers, Modifiers); 5] = [
 /// Each overrides those after it.
 const SAMPLING_POSITIONS: [Modifiers; 3] = [Modifiers::SAMPLE, Modifiers::CENTROID, Modifiers::CENTER];
 
+/// Whether they are among the commonest, which [`check_modifiers`] would find nothing wrong with.
+#[inline]
+pub fn are_plain(modifiers: Modifiers, subject: Subject) -> bool {
+    let plain = match subject {
+        Subject::PARAMETER => Modifiers::CONST | DIRECTION,
+        Subject::LOCAL | Subject::GLOBAL => Modifiers::CONST | Modifiers::STATIC,
+        Subject::FUNCTION => Modifiers::STATIC | Modifiers::INLINE,
+        _ => Modifiers::empty(),
+    };
+    plain.contains(modifiers)
+}
+
 /// In a struct, a function is a method and a global is a static member.
 pub fn check_modifiers(report: Reporter, written: &ast::Type, subject: Subject, is_in_struct: bool) {
     let (modifiers, span) = (written.modifiers, written.span);
-    if modifiers == Modifiers::CONST && subject != Subject::FIELD {
-        return;
-    }
     let subject = match subject {
         Subject::FUNCTION if is_in_struct => Subject::METHOD,
         Subject::GLOBAL if is_in_struct => Subject::STATIC_MEMBER,

@@ -15,7 +15,9 @@ pub type FrozenScopes<'a> = lookup::Tables<Binding<'a>, StructId, Path<'a>>;
 /// `Key::Type` or `Key::Value`.
 pub type KeyKind = fn(Symbol) -> Key;
 
+/// A tag of one byte would have it copied in unaligned pieces, on which the processor stalls.
 #[derive(Clone, Copy)]
+#[repr(u32)]
 pub enum Entity<'a> {
     Local(LocalId),
     Global(GlobalId),

@@ -11,11 +11,11 @@ mod warnings;
 use std::sync::Arc;
 
 use hilsa_base::{Names, Span, sym};
-use memchr::{memchr2, memchr3, memrchr2};
+use memchr::{memchr2, memrchr2};
 
 use self::scan::{
-    block_comment_end, byte, is_line_start, is_word_character, logical_line_end, scan, skip_comment_or_string,
-    splice_end,
+    block_comment_end, byte, is_line_start, is_word_character, logical_line_end, next_outside_comments_and_strings,
+    scan, skip_comment_or_string, splice_end,
 };
 pub(crate) use self::warnings::LexerWarning;
 use self::warnings::LexerWarnings;
@@ -81,6 +81,11 @@ impl Lexer {
     pub fn jump(&mut self, address: u32, starts_line: bool) {
         self.position = (address - self.base) as usize;
         self.next_flags = if starts_line { Flags::NEW_LINE } else { Flags::empty() };
+    }
+
+    /// Goes back to before the token that it gave last.
+    pub fn unread(&mut self, token: Token) {
+        (self.position, self.next_flags) = ((token.span.start - self.base) as usize, token.flags);
     }
 
     /// A lexer for the same text from its start.
@@ -227,23 +232,30 @@ impl Lexer {
     /// Passes over excluded text, to just after the `#` of the next directive. False at the end of the text.
     pub fn skip_to_directive(&mut self) -> bool {
         let bytes = self.text.as_bytes();
-        let mut at = self.position;
+        // Only a block comment can hide a `#` that starts a line, so other comments and strings are not looked for.
+        let (mut at, mut outside) = (self.position, self.position);
         // The end of the latest block comment that has nothing before it on its line.
         let mut blank_until = usize::MAX;
-        while let Some(found) = memchr3(b'#', b'/', b'"', &bytes[at..]).map(|found| at + found) {
+        while let Some(found) = runs::hash_or_block_comment(bytes, at) {
             let starts_line = || {
                 let is_blank = |character| matches!(character, ' ' | '\t') || lookalikes::is_space(character);
                 let start = self.text[..found].trim_end_matches(is_blank).len();
                 start == blank_until || is_line_start(bytes, start)
             };
-            if bytes[found] == b'#' && starts_line() {
-                self.position = found + 1;
-                return true;
+            if bytes[found] == b'#' {
+                at = found + 1;
+                if starts_line() {
+                    self.position = at;
+                    return true;
+                }
+                continue;
             }
-            at = skip_comment_or_string(bytes, found, None);
-            if bytes[found..].starts_with(b"/*") && starts_line() {
-                blank_until = at;
+            at = next_outside_comments_and_strings(bytes, outside, found);
+            if at == found {
+                at = skip_comment_or_string(bytes, found, None);
+                blank_until = if starts_line() { at } else { blank_until };
             }
+            outside = at;
         }
         self.position = bytes.len();
         false

@@ -2,7 +2,7 @@
 
 use hilsa_base::{Names, Span, Symbol, sym};
 
-use super::scan::{FIRST_BYTES, ascii_word_end, byte, logical_line_end, may_join, number_end};
+use super::scan::{FIRST_BYTES, ascii_word_end, byte, logical_line_end, may_go_on, number_end};
 use super::{Lexer, runs};
 use crate::token::{Flags, Kind, Token};
 
@@ -60,7 +60,7 @@ impl Lexer {
             if matches!(kind, Kind::Name | Kind::Number) {
                 let length = runs::word(window);
                 end = start + length;
-                if length == runs::WINDOW || may_go_on(kind, ahead[length]) {
+                if length == runs::WINDOW || may_go_on(ahead[0], ahead[length]) {
                     let Some(later) = uncommon_end(kind, bytes, start) else { break };
                     end = later;
                 }
@@ -74,7 +74,7 @@ impl Lexer {
                 let (length, blanks) = runs::blanks(window);
                 (start, flags) = (start + length, flags | blanks);
                 continue;
-            } else if may_join(ahead[0], ahead[1]) {
+            } else if may_go_on(ahead[0], ahead[1]) {
                 if !window.starts_with(b"//") {
                     break;
                 }
@@ -89,15 +89,29 @@ impl Lexer {
     }
 }
 
-/// Whether a name or a number may be longer than its letters and digits, which `next` follows.
-#[inline(always)]
-fn may_go_on(kind: Kind, next: u8) -> bool {
-    matches!(next, b'\\' | 0x80..) | (kind == Kind::Number) & matches!(next, b'.' | b'#' | b'+' | b'-')
-}
-
 /// The end of a name or a number. `None` if it may go on beyond ASCII, or on the next line.
 #[inline(never)]
 fn uncommon_end(kind: Kind, bytes: &[u8], start: usize) -> Option<usize> {
     let end = if kind == Kind::Number { number_end(bytes, start) } else { ascii_word_end(bytes, start) };
     (!matches!(byte(bytes, end), b'\\' | 0x80..)).then_some(end)
+}
+
+#[test]
+fn it_gives_the_tokens_that_reading_one_at_a_time_does() {
+    const PIECES: &str =
+        "a|x|e|if|a_name_of_16_byte|$|é|0|1.|.5|#INF|+|-|=|.|<|:|/|*|//|/*|*/|(|;|\"|\\|\\\n| | |\t|\n|\r\n";
+    let (pieces, mut random) = (PIECES.split('|').collect::<Vec<_>>(), fastrand::Rng::with_seed(1));
+    let parts = |token: &Token| (token.kind, token.flags, token.symbol, token.span);
+    let mut names = Names::default();
+    for _ in 0..2000 {
+        let text: String = (0..40).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let (mut fast, mut tokens) = (Lexer::new(text.as_str().into(), 1), Vec::new());
+        while tokens.last().is_none_or(|last: &Token| last.kind != Kind::End) {
+            let limit = tokens.len() + random.usize(1..8);
+            let stop = fast.read_plain(&mut names, &mut tokens, limit, Flags::empty(), |name| name == sym::IF);
+            tokens.extend(stop);
+        }
+        let mut slow = fast.restarted();
+        tokens.iter().for_each(|token| assert_eq!(parts(token), parts(&slow.next(&mut names)), "{text:?}"));
+    }
 }

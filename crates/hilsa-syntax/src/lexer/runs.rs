@@ -1,4 +1,4 @@
-//! Measures words, runs of blanks and lines with SIMD, 16 bytes at a time: a loop over bytes would mispredict its end.
+//! Measures words, blanks and lines with SIMD, 16 bytes at a time: a loop over bytes would mispredict its end.
 
 use wide::u8x16;
 
@@ -6,12 +6,12 @@ use crate::token::Flags;
 
 pub(super) const WINDOW: usize = 16;
 
-/// How many bytes at the start of a window are ASCII letters, digits, `_` or `$`.
+/// How many bytes at the start of a window are ASCII letters, digits or `_`.
 #[inline(always)]
 pub(super) fn word(window: &[u8; WINDOW]) -> usize {
     let bytes = u8x16::from_array(*window);
     let letters = within(bytes | u8x16::splat(0x20), b'a', b'z');
-    let word = letters | within(bytes, b'0', b'9') | equal(bytes, b'_') | equal(bytes, b'$');
+    let word = letters | within(bytes, b'0', b'9') | equal(bytes, b'_');
     (word.to_bitmask() as u16).trailing_ones() as usize
 }
 
@@ -36,6 +36,22 @@ pub(super) fn line_end(bytes: &[u8], mut at: usize) -> usize {
         at += WINDOW;
     }
     at + bytes[at..].iter().take_while(|byte| !matches!(byte, b'\n' | b'\r')).count()
+}
+
+/// The offset of the first `#` or `/*` from `at` on.
+#[inline(always)]
+pub(super) fn hash_or_block_comment(bytes: &[u8], mut at: usize) -> Option<usize> {
+    while let Some(first) = bytes[at..].first_chunk()
+        && let Some(second) = bytes[at + 1..].first_chunk()
+    {
+        let (first, second) = (u8x16::from_array(*first), u8x16::from_array(*second));
+        let found = (equal(first, b'#') | equal(first, b'/') & equal(second, b'*')).to_bitmask();
+        if found != 0 {
+            return Some(at + found.trailing_zeros() as usize);
+        }
+        at += WINDOW;
+    }
+    (at..bytes.len()).find(|&at| matches!(bytes[at..], [b'#', ..] | [b'/', b'*', ..]))
 }
 
 #[inline(always)]

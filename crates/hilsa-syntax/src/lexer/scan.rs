@@ -1,6 +1,6 @@
 //! Where each kind of token, comment and line ends in a text.
 
-use memchr::memchr;
+use memchr::{memchr, memchr2, memrchr2_iter};
 
 use super::runs;
 use super::warnings::{LexerWarning, LexerWarnings};
@@ -27,24 +27,34 @@ macro_rules! byte_table {
 
 static IS_WORD_BYTE: [bool; 256] = byte_table!(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$');
 
-/// Whether the punctuator `first` may be only the start of a token or a comment. It is worked out with no branch.
+/// Whether a token that starts with `first` may go on with `next`, or become a comment. `next` follows one byte of
+/// punctuation, or the letters and digits that start a name or a number. It is worked out with no branch.
 #[inline(always)]
-pub(super) fn may_join(first: u8, second: u8) -> bool {
+pub(super) fn may_go_on(first: u8, next: u8) -> bool {
     const OPERATOR: u8 = 1;
     const DIGIT: u8 = 2;
-    const ANY: u8 = 4;
-    static WANTED: [u8; 256] = byte_table!(|byte| match byte {
-        b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' => 0,
-        b'.' => OPERATOR | DIGIT,
-        _ if matches!(FIRST_BYTES[byte as usize], Kind::Stray) => ANY,
+    const IN_NUMBER: u8 = 4;
+    const IN_WORD: u8 = 8;
+    const ANY: u8 = 16;
+    static WANTED: [u8; 256] = byte_table!(|byte| match FIRST_BYTES[byte as usize] {
+        Kind::Name => IN_WORD,
+        Kind::Number => IN_WORD | IN_NUMBER,
+        Kind::Stray => ANY,
+        Kind::Dot => OPERATOR | DIGIT,
+        _ if matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';') => 0,
         _ => OPERATOR,
     });
-    static CLASSES: [u8; 256] = byte_table!(|byte| match byte {
-        b'=' | b'+' | b'-' | b'&' | b'|' | b'<' | b'>' | b':' | b'.' | b'/' | b'*' | b'\\' => ANY | OPERATOR,
-        b'0'..=b'9' => ANY | DIGIT,
-        _ => ANY,
-    });
-    WANTED[usize::from(first)] & CLASSES[usize::from(second)] != 0
+    static CLASSES: [u8; 256] = byte_table!(|byte| ANY
+        | match byte {
+            b'+' | b'-' | b'.' => OPERATOR | IN_NUMBER,
+            b'=' | b'&' | b'|' | b'<' | b'>' | b':' | b'/' | b'*' => OPERATOR,
+            b'\\' => OPERATOR | IN_WORD,
+            b'#' => IN_NUMBER,
+            b'$' | 0x80.. => IN_WORD,
+            b'0'..=b'9' => DIGIT,
+            _ => 0,
+        });
+    WANTED[usize::from(first)] & CLASSES[usize::from(next)] != 0
 }
 
 /// The kind of token that each byte starts. [`Kind::End`] marks a blank, and [`Kind::Stray`] a byte that needs [`scan`].
@@ -115,13 +125,16 @@ pub(super) fn scan(text: &str, start: usize) -> (Kind, usize) {
     (kind, start + length)
 }
 
+/// Where the ASCII letters, digits, `_` and `$` from `at` on end.
 #[inline(always)]
 pub(super) fn ascii_word_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(window) = bytes[at..].first_chunk() {
+    while let Some(window) = bytes[at..].first_chunk::<{ runs::WINDOW }>() {
         let length = runs::word(window);
         at += length;
-        if length < runs::WINDOW {
-            return at;
+        match window.get(length) {
+            None => {}
+            Some(b'$') => at += 1,
+            Some(_) => return at,
         }
     }
     at + bytes[at..].iter().take_while(|&&byte| IS_WORD_BYTE[usize::from(byte)]).count()
@@ -222,6 +235,17 @@ pub(super) fn skip_comment_or_string(bytes: &[u8], at: usize, warnings: Option<&
         [b'"', ..] => quote_end(bytes, at).unwrap_or_else(|| logical_line_end(bytes, at, None)),
         _ => at + 1,
     }
+}
+
+/// `at`, or the end of the line comment or string that it lies in. `outside` is an earlier offset that lies in neither,
+/// and no block comment starts between the two.
+pub(super) fn next_outside_comments_and_strings(bytes: &[u8], outside: usize, at: usize) -> usize {
+    let mut line_starts = memrchr2_iter(b'\n', b'\r', &bytes[outside..at]).map(|end| outside + end + 1);
+    let mut passed = line_starts.find(|&start| is_line_start(bytes, start)).unwrap_or(outside);
+    while let Some(found) = bytes.get(passed..at).and_then(|rest| memchr2(b'/', b'"', rest)) {
+        passed = skip_comment_or_string(bytes, passed + found, None);
+    }
+    passed.max(at)
 }
 
 #[test]

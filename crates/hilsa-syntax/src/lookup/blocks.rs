@@ -54,9 +54,9 @@ impl<E: Copy> Locals<E> {
     }
 
     #[inline]
-    fn find(&self, query: impl Query, start: u32) -> Option<E> {
+    fn find(&self, query: impl Query, start: u32) -> Option<&E> {
         let height = query.keys().fold(0, |height, key| self.innermost[key].max(height));
-        (height > start).then(|| self.stack[height as usize - 1].entity)
+        (height > start).then(|| &self.stack[height as usize - 1].entity)
     }
 }
 
@@ -127,7 +127,7 @@ impl<E: Entity> Scopes<E> {
 
     /// The innermost local that is visible.
     #[inline]
-    pub fn find_local(&self, query: impl Query) -> Option<E> {
+    pub fn find_local(&self, query: impl Query) -> Option<&E> {
         self.locals.find(query, self.position.function_start)
     }
 
@@ -135,7 +135,7 @@ impl<E: Entity> Scopes<E> {
     #[inline]
     pub fn find_here(&self, key: Key) -> Option<E> {
         match self.position.block_start {
-            Some(start) => self.locals.find(key, start),
+            Some(start) => self.locals.find(key, start).copied(),
             None => self.declared_in(self.current(), key),
         }
     }

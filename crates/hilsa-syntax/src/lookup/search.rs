@@ -43,8 +43,8 @@ impl<E: Entity> Scopes<E> {
     #[inline(always)]
     pub fn find(&self, query: impl Query) -> Option<E> {
         match self.find_local(query) {
+            Some(&local) => Some(local),
             None => self.find_from(self.current(), query),
-            local => local,
         }
     }
 
@@ -56,6 +56,18 @@ impl<E: Entity> Scopes<E> {
             Qualifier::Scope(scope) => self.find_member(scope, query, self.sees_until()),
             Qualifier::Opaque => None,
         }
+    }
+
+    /// What [`Self::find_after`] finds, if that takes no search through other scopes. Most lookups end so.
+    #[inline(always)]
+    pub fn find_directly(&self, qualifier: Qualifier, key: Key) -> Option<&E> {
+        let scope = match qualifier {
+            Qualifier::None if let Some(local) = self.find_local(key) => return Some(local),
+            Qualifier::None if !self.is_member_somewhere(key) => ScopeId::GLOBAL,
+            Qualifier::Scope(scope) => scope,
+            Qualifier::None | Qualifier::Opaque => return None,
+        };
+        self.bound_in(scope, key, self.sees_until())
     }
 
     /// Every name that [`Self::find_after`] finds after `qualifier`, once each and in no set order.
@@ -103,16 +115,20 @@ impl<E: Entity> Scopes<E> {
     #[inline(always)]
     pub fn declared_until(&self, scope: ScopeId, query: impl Query, until: Point) -> Option<E> {
         for key in query.keys() {
-            let shortcut = self.tables.shortcuts.get(key);
-            let found = match scope {
-                ScopeId::GLOBAL => self.bound_at(shortcut.global, until),
-                _ => shortcut.first_member.and_then(|first| self.member(scope, key, first, until)),
-            };
-            if let Some(&entity) = found {
+            if let Some(&entity) = self.bound_in(scope, key, until) {
                 return Some(entity);
             }
         }
         None
+    }
+
+    #[inline(always)]
+    fn bound_in(&self, scope: ScopeId, key: Key, until: Point) -> Option<&E> {
+        let shortcut = self.tables.shortcuts.get(key);
+        match scope {
+            ScopeId::GLOBAL => self.bound_at(shortcut.global, until),
+            _ => self.member(scope, key, shortcut.first_member?, until),
+        }
     }
 
     /// `first` is the shortcut's.

@@ -140,13 +140,31 @@ impl<'a> Parser<'a, '_> {
     fn unary(&mut self) -> &'a Expression<'a> {
         let (token, next) = (self.token, self.peek().kind);
         if !self.is_plain_value(token, next) || next == Kind::Less {
-            return self.any_unary();
+            return self.other_unary();
         }
         let span = self.advance();
         let name = self.alloc(Expression { kind: ExpressionKind::Name(token.symbol), span });
         if is_postfix(next) { self.postfixes(name) } else { name }
     }
 
+    /// The next commonest is a number that has been seen before.
+    #[inline(never)]
+    fn other_unary(&mut self) -> &'a Expression<'a> {
+        let (known, next) = (self.numbers[self.number_slot()], self.peek().kind);
+        match known {
+            Some((symbol, number)) if symbol == self.token.symbol && !is_postfix(next) => {
+                let span = self.advance();
+                self.alloc(Expression { kind: number.into(), span })
+            }
+            _ => self.any_unary(),
+        }
+    }
+
+    fn number_slot(&self) -> usize {
+        self.token.symbol.index() % self.numbers.len()
+    }
+
+    #[inline(never)]
     fn any_unary(&mut self) -> &'a Expression<'a> {
         let token = self.token;
         let operator = match token.kind {
@@ -164,7 +182,7 @@ impl<'a> Parser<'a, '_> {
             }
         };
         let start = self.advance();
-        let operand = self.nested(Self::any_unary);
+        let operand = self.nested(Self::other_unary);
         self.finish(start, ExpressionKind::Unary(operator, operand))
     }
 
@@ -253,6 +271,11 @@ impl<'a> Parser<'a, '_> {
     fn primary(&mut self) -> &'a Expression<'a> {
         let Token { kind, symbol, span: start, .. } = self.token;
         let kind = match kind {
+            Kind::Name | Kind::Keyword
+                if self.surely_numeric(symbol).is_some() && self.peek().kind == Kind::OpenParen =>
+            {
+                return self.construction();
+            }
             Kind::Name if !continues_path(self.peek().kind) => {
                 if self.meaning_at(Qualifier::None, self.position).is_type() {
                     return self.construction();
@@ -307,21 +330,9 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    #[inline]
-    fn number(&mut self) -> ExpressionKind<'a> {
-        let slot = self.token.symbol.index() % self.numbers.len();
-        match self.numbers[slot] {
-            Some((symbol, number)) if symbol == self.token.symbol => {
-                self.advance();
-                number.into()
-            }
-            _ => self.new_number(slot),
-        }
-    }
-
-    /// Decodes the number at the cursor, and keeps it in `slot` unless it needs a diagnostic.
+    /// Decodes the number at the cursor, and remembers it unless it needs a diagnostic.
     #[inline(never)]
-    fn new_number(&mut self, slot: usize) -> ExpressionKind<'a> {
+    fn number(&mut self) -> ExpressionKind<'a> {
         let text = self.text(self.token.symbol);
         let mut number = literal::number(text);
         if text.starts_with('0') {
@@ -337,7 +348,7 @@ impl<'a> Parser<'a, '_> {
         if let Some(loss) = loss {
             self.warn(Warning::LiteralRange, self.token.span, format!("this number is {loss}"));
         } else if let Ok(number) = number {
-            self.numbers[slot] = Some((self.token.symbol, number));
+            self.numbers[self.number_slot()] = Some((self.token.symbol, number));
         }
         self.literal(number.map(Into::into))
     }

@@ -35,7 +35,7 @@ use crate::preprocessor::Preprocessor;
 use crate::token::{Kind, Token};
 use crate::{Directives, limits};
 
-/// How many tokens are read from the preprocessor at a time.
+/// How many tokens are asked of the preprocessor at a time.
 const BATCH: usize = 64;
 /// How many tokens are parsed before the checker takes its turn: few enough that their trees are still in the cache.
 const TOKENS_AT_ONCE: usize = 1024;
@@ -127,7 +127,7 @@ impl<'a, 'c> Parser<'a, 'c> {
             arena,
             settings: prefix.settings,
             preprocessor,
-            tokens: Vec::with_capacity(4 * BATCH),
+            tokens: Vec::with_capacity(16 * BATCH),
             forgotten: 0,
             position: 0,
             token: Token::end(Span::NONE),

@@ -33,6 +33,10 @@ use crate::lexer::{Lexer, LexerWarning};
 use crate::token::{Flags, Kind, Token};
 use crate::{Context, Directives, Text, limits, literal};
 
+/// How many tokens may be read beyond those asked for, so that the lexer's tables stay in the cache for longer. Reading
+/// ahead stops at a directive, which might halt it and so hide the errors in the tokens before.
+const READ_AHEAD: usize = 448;
+
 pub struct Preprocessor<'c> {
     pub context: Context<'c>,
     /// Reads the last of `open_files`.
@@ -96,10 +100,14 @@ impl<'c> Preprocessor<'c> {
         if self.recorder.is_some() {
             return self.read_and_record(tokens, limit);
         }
-        while tokens.len() < limit {
+        let most = limit + READ_AHEAD;
+        while tokens.len() < most {
             let mut token = match self.pending.pop() {
                 Some(token) => token,
-                None => match self.read_plain(tokens, limit) {
+                None => match self.read_plain(tokens, most) {
+                    Some(token) if matches!(token.kind, Kind::Hash | Kind::End) && tokens.len() >= limit => {
+                        return self.lexer.unread(token);
+                    }
                     Some(token) if !self.handles(token) => token,
                     _ => continue,
                 },

@@ -106,3 +106,13 @@ fn the_root_signature_macro_is_unquoted() {
     let directives = project.parse("#define REST \"SRV(t0)\"\n#define RS \"CBV(b0),\" REST");
     assert_eq!(directives.root_signature.map(|(text, _)| text).as_deref(), Some("CBV(b0),SRV(t0)"));
 }
+
+#[test]
+fn only_a_real_block_comment_hides_a_directive_in_excluded_text() {
+    for line in
+        ["// /*", "// # /*", "\"/*\"", "\" /*", "//*", "// \\\n /*", "/* \" */ \"/*\"", "/*\n#endif\n*/", "a #endif"]
+    {
+        check(&format!("#if 0\n{line}\n#else\nyes\n#endif\n/* and some more text */"), "yes");
+    }
+    check("#if 0\n\"//\" /*\n#else\n*/ no\n/* */ #else\nyes\n#endif", "yes");
+}

@@ -67,7 +67,11 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn fold_leaves(&self, leaves: impl Iterator<Item = Option<Constant>>, ty: TypeId, span: Span) -> Option<Node<'a>> {
-        Some(self.constant(&leaves.collect::<Option<SmallVec<[Constant; 4]>>>()?, ty, span))
+        let mut folded = SmallVec::<[Constant; 4]>::new();
+        for leaf in leaves {
+            folded.push(leaf?);
+        }
+        Some(self.constant(&folded, ty, span))
     }
 
     pub fn fold_unary(&self, op: UnaryOp, operand: Node<'a>, ty: Numeric, span: Span) -> Option<Node<'a>> {

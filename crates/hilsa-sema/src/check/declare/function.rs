@@ -89,7 +89,7 @@ impl<'a> DeclChecker<'_, 'a> {
                 span: name.span,
             }
         });
-        let defaults: SmallVec<[_; 4]> = written.parameters.iter().filter_map(|it| it.initializer).collect();
+        let defaults: Vec<_> = written.parameters.iter().filter_map(|it| it.initializer).collect();
         let signature = Signature {
             scope,
             first_span: name.span,

@@ -17,7 +17,7 @@ use super::Checked;
 use super::body::Body;
 use super::declarations::State;
 use super::limits::DECLARATION_STEPS;
-use super::modifiers::{Subject, check_modifiers};
+use super::modifiers::{Subject, are_plain, check_modifiers};
 use super::scope::{Binding, Entity};
 use super::unit::Unit;
 use crate::observer::{Detail, Kind, Referent, Role};
@@ -110,12 +110,18 @@ impl<'a> DeclChecker<'_, 'a> {
         Variable { name: Some(name.symbol).filter(|&name| name != sym::EMPTY), ty, modifiers, attributes, span }
     }
 
+    #[inline(always)]
     fn declared_type(&mut self, written: &ast::Type<'a>, subject: Subject) -> Checked<Qualified> {
-        if !written.modifiers.is_empty() {
-            check_modifiers(self.unit.report(), written, subject, self.is_in_struct());
+        if !are_plain(written.modifiers, subject) {
+            self.check_modifiers(written, subject);
         }
         let mut resolver = self.unit.resolver(self.body);
         resolver.ty(written).inspect(|declared| resolver.warn_of_promotion(declared.ty, written))
+    }
+
+    #[inline(never)]
+    fn check_modifiers(&self, written: &ast::Type<'a>, subject: Subject) {
+        check_modifiers(self.unit.report(), written, subject, self.is_in_struct());
     }
 
     /// Whether the innermost scope is a struct's, as it is in a method too.

@@ -165,7 +165,7 @@ impl<'a> ExprChecker<'_, 'a> {
     #[inline(always)]
     fn name(&mut self, name: Identifier) -> Checked<Node<'a>> {
         match self.unit.scopes.find_local(Key::Value(name.symbol)) {
-            Some(Binding { entity: Entity::Local(id), .. }) if !self.unit.log.is_observed() => {
+            Some(&Binding { entity: Entity::Local(id), .. }) if !self.unit.log.is_observed() => {
                 self.local(id, name.span)
             }
             _ => self.any_name(name),

@@ -33,10 +33,23 @@ impl<'a> Unit<'a> {
     }
 }
 
-impl<'a> Lookup<'_, 'a> {
+impl<'u, 'a> Lookup<'u, 'a> {
     /// Looks up a use of a name, and observes it. A use of a function is observed once its overload is chosen.
-    #[inline]
+    #[inline(always)]
     pub fn find(self, qualifier: Qualifier, key: Key, span: Span) -> Option<Entity<'a>> {
+        match self.find_directly(qualifier, key) {
+            Some(binding) => Some(binding.entity),
+            None => self.search(qualifier, key, span),
+        }
+    }
+
+    #[inline(never)]
+    fn find_directly(self, qualifier: Qualifier, key: Key) -> Option<&'u Binding<'a>> {
+        self.unit.scopes.find_directly(qualifier, key).filter(|_| !self.unit.log.is_observed())
+    }
+
+    #[inline(never)]
+    fn search(self, qualifier: Qualifier, key: Key, span: Span) -> Option<Entity<'a>> {
         let binding = self.unit.scopes.find_after(qualifier, key)?;
         if self.unit.log.is_observed() && !matches!(binding.entity, Entity::Functions(_)) {
             self.observe(span, Role::Use, binding);
@@ -45,6 +58,7 @@ impl<'a> Lookup<'_, 'a> {
     }
 
     /// [`Self::find`] for a name that must be declared.
+    #[inline(always)]
     pub fn require(self, qualifier: Qualifier, key: Key, span: Span) -> Checked<Entity<'a>> {
         self.find(qualifier, key, span).ok_or_else(|| self.undeclared(qualifier, key, span))
     }

@@ -271,5 +271,5 @@ fn numeric_type(written: ast::NumericType, native_16bit_types: bool) -> TypeId {
         ast::Shape::Vector(length) => Shape::Vector(length.into()),
         ast::Shape::Matrix { rows, columns } => Shape::Matrix { rows: rows.into(), columns: columns.into() },
     };
-    TypeId::numeric(if scalar == Scalar::Half && native_16bit_types { Scalar::Float16 } else { scalar }, shape)
+    TypeId::numeric(if native_16bit_types & (scalar == Scalar::Half) { Scalar::Float16 } else { scalar }, shape)
 }
