@@ -67,8 +67,10 @@ pub(super) fn reasons(
     let want = |wanted: &mut PerInst<Reason>, value: Value, reason: Reason| {
         value.as_inst().into_iter().for_each(|id| wanted[id] = wanted[id].max(reason));
     };
+    // The starts of the loop that the walk met last, and of the last that has more reason to go than its size.
+    let (mut next_loop, mut next_wanted_loop) = (body.next_id(), body.next_id());
     for (id, inst) in body.insts().rev() {
-        let operands = body.operands(id);
+        let operands = body.operands_of(inst);
         match inst.op {
             Op::Sample(_) | Op::Fetch if needs_constant_offsets => {
                 want(&mut wanted, TextureOperands::from_slice(operands).offset, Reason::Required);
@@ -85,7 +87,14 @@ pub(super) fn reasons(
             Op::Open(region) if body[region].kind == RegionKind::Loop => {
                 let parameters = (0..operands.len() as u32).map(|index| wanted[body.parameter(region, index)]);
                 let strongest = parameters.fold(Reason::Size, Reason::max);
+                if strongest > Reason::Size {
+                    next_wanted_loop = id;
+                }
+                let is_plain_nest = next_loop < body[region].end && next_wanted_loop > body[region].end;
+                next_loop = id;
                 reasons[region] = match body[region].hint {
+                    // A nest multiplies. Where the mark is only a hint, the driver can judge whether that is worth it.
+                    FlowHint::Unroll(_) if is_plain_nest && !config.rules.code.must_unroll => Reason::Size,
                     FlowHint::Unroll(_) if must_unroll.contains_key(&inst.span) => Reason::Required,
                     FlowHint::Unroll(_) => strongest.max(Reason::Asked),
                     _ if strongest >= Reason::Resource => strongest,
@@ -96,11 +105,14 @@ pub(super) fn reasons(
             _ => {}
         }
         let reason = wanted[id];
+        if reason == Reason::None {
+            continue;
+        }
         // A constant index does not make what a buffer holds a constant, so the wish stops at a read.
         let reads_resource = inst.op.effect() != Effect::Pure && inst.op != Op::Load && body.owner(id).is_none()
             || inst.op == Op::Element
             || inst.op == Op::Load && !inst.ty.is_numeric();
-        if reason != Reason::None && !reads_resource {
+        if !reads_resource {
             flow.sources(body, id).for_each(|source| want(&mut wanted, source, reason));
         }
     }
