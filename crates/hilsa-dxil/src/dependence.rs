@@ -6,8 +6,6 @@
 //!
 //! <https://microsoft.github.io/DirectX-Specs/d3d/ViewInstancing.html>
 
-use std::ops::{BitOr, BitOrAssign};
-
 use cranelift_entity::{EntityRef, SecondaryMap};
 use hilsa_base::Stage;
 use hilsa_ir::interface::{EntryPoint, SystemValue};
@@ -22,32 +20,32 @@ use crate::usage::{SIGNATURE_COLUMNS, StagePlace};
 /// every input that is read.
 const MAX_PASSES: usize = 6;
 
-/// A set of inputs, with a bit for each scalar of a signature, row by row.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Sources {
-    inputs: u128,
-    patch_constants: u128,
-    view: bool,
+/// A set of the inputs of one [`Kind`], with a bit for each scalar of a signature, row by row.
+type Sources = u128;
+
+/// Most shaders read only one, so each is traced apart.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Input,
+    PatchConstant,
+    /// `SV_ViewID`, which has one bit.
+    View,
 }
 
-impl BitOr for Sources {
-    type Output = Sources;
-
-    fn bitor(self, other: Sources) -> Sources {
-        let (inputs, patch_constants) = (self.inputs | other.inputs, self.patch_constants | other.patch_constants);
-        Sources { inputs, patch_constants, view: self.view | other.view }
+impl Kind {
+    fn of(global: &GlobalKind) -> Option<Kind> {
+        let GlobalKind::Input(input) = global else { return None };
+        Some(match input.system_value {
+            Some(SystemValue::ViewId) => Kind::View,
+            _ if input.point.is_patch_constant_or_primitive() => Kind::PatchConstant,
+            _ => Kind::Input,
+        })
     }
 }
 
-impl BitOrAssign for Sources {
-    fn bitor_assign(&mut self, other: Sources) {
-        *self = *self | other;
-    }
-}
-
-/// The sources of each scalar of one stream or signature.
+/// The sources of each [`Kind`] for each scalar of one stream or signature.
 #[derive(Default)]
-pub struct Outputs(Vec<Sources>);
+pub struct Outputs(Vec<[Sources; 3]>);
 
 impl Outputs {
     pub fn scalars(&self) -> u32 {
@@ -56,19 +54,20 @@ impl Outputs {
 
     /// A bit for each output that depends on `SV_ViewID`.
     pub fn view_mask(&self) -> impl Iterator<Item = u32> {
-        self.mask(|sources| sources.view)
+        self.mask(Kind::View, 0)
     }
 
     /// For each of so many inputs, a bit for each output that depends on it.
     pub fn by_input(&self, inputs: u32) -> impl Iterator<Item = u32> {
-        (0..inputs).flat_map(|input| self.mask(move |sources| sources.inputs >> input & 1 != 0))
+        (0..inputs).flat_map(|input| self.mask(Kind::Input, input))
     }
 
     pub fn by_patch_constant(&self, constants: u32) -> impl Iterator<Item = u32> {
-        (0..constants).flat_map(|constant| self.mask(move |sources| sources.patch_constants >> constant & 1 != 0))
+        (0..constants).flat_map(|constant| self.mask(Kind::PatchConstant, constant))
     }
 
-    fn mask(&self, test: impl Fn(&Sources) -> bool) -> impl Iterator<Item = u32> {
+    fn mask(&self, kind: Kind, bit: u32) -> impl Iterator<Item = u32> {
+        let test = move |sources: &[Sources; 3]| sources[kind as usize] >> bit & 1 != 0;
         self.0.chunks(32).map(move |word| word.iter().rfold(0, |bits, sources| bits << 1 | u32::from(test(sources))))
     }
 }
@@ -83,8 +82,7 @@ pub struct Dependence {
 
 impl Dependence {
     pub fn new(module: &Module, entry: &EntryPoint, signatures: &EntrySignatures) -> Dependence {
-        let outputs =
-            |signature: &Signature, stream| Outputs(vec![Sources::default(); signature.scalars(stream) as usize]);
+        let outputs = |signature: &Signature, stream| Outputs(vec![[0; 3]; signature.scalars(stream) as usize]);
         let streams = if entry.stage == Stage::Geometry { STREAMS } else { 1 };
         let mut found = Dependence {
             streams: (0..streams).map(|stream| outputs(&signatures.output, stream)).collect(),
@@ -97,27 +95,19 @@ impl Dependence {
         for run in signatures.all().into_iter().flat_map(|all| all.elements.chunk_by(|a, b| a.global == b.global)) {
             elements[run[0].global] = run;
         }
-        for body in entry.functions().map(|function| &module.functions[function].body) {
-            let values = vec![Sources::default(); body.len() + 1];
-            let (memory, loops, read) = Default::default();
-            let context = &module.context;
-            Analysis {
-                context,
-                body,
-                elements: &elements,
-                found: &mut found,
-                values,
-                memory,
-                loops,
-                read,
-                grew: false,
+        let context = &module.context;
+        let exists = |&kind: &Kind| context.globals.values().any(|global| Kind::of(&global.kind) == Some(kind));
+        for kind in [Kind::Input, Kind::PatchConstant, Kind::View].into_iter().filter(exists) {
+            for body in entry.functions().map(|function| &module.functions[function].body) {
+                let (values, elements, found) = (vec![0; body.len() + 1], &elements, &mut found);
+                let (memory, loops, read, grew) = Default::default();
+                Analysis { context, body, kind, elements, found, values, memory, loops, read, grew }.run();
             }
-            .run();
         }
         found
     }
 
-    fn outputs(&mut self, context: &Context, element: &Element) -> &mut Vec<Sources> {
+    fn outputs(&mut self, context: &Context, element: &Element) -> &mut Vec<[Sources; 3]> {
         match &context.globals[element.global].kind {
             GlobalKind::Output(variable) if variable.point.is_patch_constant_or_primitive() => {
                 &mut self.patch_or_primitive.0
@@ -140,6 +130,7 @@ struct Frame {
 struct Analysis<'a> {
     context: &'a Context,
     body: &'a Body,
+    kind: Kind,
     /// The elements of each stage variable. Only an `SV_Target` has several.
     elements: &'a SecondaryMap<GlobalId, &'a [Element<'a>]>,
     found: &'a mut Dependence,
@@ -160,7 +151,7 @@ impl Analysis<'_> {
         if !settled || self.body.callees().next().is_some() {
             let Dependence { streams, patch_or_primitive } = self.found;
             let outputs = streams.iter_mut().chain([patch_or_primitive]).flat_map(|outputs| &mut outputs.0);
-            outputs.for_each(|sources| *sources |= self.read);
+            outputs.for_each(|sources| sources[self.kind as usize] |= self.read);
         }
     }
 
@@ -170,19 +161,19 @@ impl Analysis<'_> {
         let mut frames: Vec<Frame> = Vec::new();
         let mut depths = SecondaryMap::<RegionId, usize>::new();
         depths.resize(body.region_count());
-        let mut control = Sources::default();
+        let mut control = 0;
         for (id, inst) in body.insts() {
             let operands = body.operands_of(inst);
             if inst.op.is_lanewise() || matches!(inst.op, Op::Extract(_) | Op::Construct) {
                 // No operand is an address, so each constant has the empty set that follows the instructions'.
                 let of = |operand: &Value| self.values[operand.slot(self.values.len())];
-                self.values[id.index()] = operands.iter().map(of).fold(control, Sources::bitor);
+                self.values[id.index()] = operands.iter().map(of).fold(control, |sources, more| sources | more);
                 continue;
             }
             let sources = operands.iter().fold(control, |sources, &operand| sources | self.of(operand));
             match inst.op {
                 Op::Open(region) => {
-                    frames.push(Frame { region, control, escapes: Sources::default(), escape_depth: usize::MAX });
+                    frames.push(Frame { region, control, escapes: 0, escape_depth: usize::MAX });
                     depths[region] = frames.len();
                     if body[region].kind == RegionKind::Loop {
                         self.carry(operands, control, body.parameter(region, 0));
@@ -211,7 +202,7 @@ impl Analysis<'_> {
 
     /// Ends the innermost region, and gives what decides whether the code after it is reached.
     fn close(&mut self, frames: &mut Vec<Frame>) -> Sources {
-        let Some(frame) = frames.pop() else { return Sources::default() };
+        let Some(frame) = frames.pop() else { return 0 };
         if frame.escape_depth == usize::MAX {
             return frame.control;
         }
@@ -233,7 +224,7 @@ impl Analysis<'_> {
     fn of(&self, value: Value) -> Sources {
         match value.as_inst() {
             Some(id) => self.values[id.index()],
-            None => self.context.as_global(value).map_or(Sources::default(), |global| self.memory[global]),
+            None => self.context.as_global(value).map_or(0, |global| self.memory[global]),
         }
     }
 
@@ -247,7 +238,7 @@ impl Analysis<'_> {
             Op::Dxil(DxilOp::StoreOutput) => {
                 let Some(place) = StagePlace::new(self.context, operands) else { return };
                 for (element, scalar) in scalars(self.elements[place.global], place) {
-                    self.found.outputs(self.context, element)[scalar as usize] |= sources;
+                    self.found.outputs(self.context, element)[scalar as usize][self.kind as usize] |= sources;
                 }
             }
             Op::Store | Op::Atomic(_) | Op::CompareExchange | Op::QueryTrace | Op::QueryCommitProcedural => {
@@ -264,17 +255,13 @@ impl Analysis<'_> {
     }
 
     fn load(&mut self, place: StagePlace) -> Sources {
-        let mut sources = Sources::default();
-        let kind = &self.context.globals[place.global].kind;
-        sources.view = matches!(kind, GlobalKind::Input(input) if input.system_value == Some(SystemValue::ViewId));
+        let kind = Kind::of(&self.context.globals[place.global].kind);
+        let mut sources = Sources::from(kind == Some(Kind::View) && self.kind == Kind::View);
         for (element, scalar) in scalars(self.elements[place.global], place) {
-            match kind {
-                GlobalKind::Input(input) if input.point.is_patch_constant_or_primitive() => {
-                    sources.patch_constants |= 1 << scalar;
-                }
-                GlobalKind::Input(_) => sources.inputs |= 1 << scalar,
-                _ => sources |= self.found.outputs(self.context, element)[scalar as usize],
-            }
+            sources |= match kind {
+                Some(kind) => Sources::from(kind == self.kind) << scalar,
+                None => self.found.outputs(self.context, element)[scalar as usize][self.kind as usize],
+            };
         }
         sources
     }

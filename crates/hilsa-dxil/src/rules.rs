@@ -3,7 +3,7 @@
 //!
 //! <https://github.com/microsoft/DirectXShaderCompiler/blob/main/docs/DXIL.rst#validation-rules>
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::EntitySet;
 use hilsa_base::{Diagnostics, Error, Span, Stage, Warning, error};
 use hilsa_ir::interface::{EntryPoint, Interpretation, SystemValue};
 use hilsa_ir::{Body, DxilOp, Effect, FunctionId, GlobalKind, InstId, InterpolateAt, Linkage, Op, RegionKind};
@@ -119,11 +119,13 @@ impl Rules<'_> {
 
     /// A wave operation's result is undefined in the helper lanes that a derivative reads.
     fn derivatives_of_wave_results(&mut self) {
-        let mut from_wave = SecondaryMap::<InstId, bool>::new();
-        for (id, inst) in self.body.insts() {
+        let mut from_wave = EntitySet::<InstId>::new();
+        for (id, inst) in self.body.insts().skip_while(|(_, inst)| !inst.op.is_wave_operation()) {
             let mut operands = self.body.operands(id).iter().filter_map(|operand| operand.as_inst());
-            let takes_one = operands.any(|operand| from_wave[operand]);
-            from_wave[id] = takes_one || inst.op.is_wave_operation();
+            let takes_one = operands.any(|operand| from_wave.contains(operand));
+            if takes_one || inst.op.is_wave_operation() {
+                from_wave.insert(id);
+            }
             if takes_one && inst.op.effect() == Effect::Derivative && !matches!(inst.op, Op::Dxil(_)) {
                 let message = "this takes derivatives of a wave operation's result, which helper lanes lack";
                 return self.diagnostics.warning(Warning::InlineAsm, inst.span, message);

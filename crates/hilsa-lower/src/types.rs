@@ -175,7 +175,8 @@ impl<'a> TypeMap<'a> {
 
     fn record(&mut self, context: &mut Context, ty: TypeId, id: StructId) -> &Record {
         if !self.records.contains_key(&id) {
-            let (mut fields, mut slots, mut contents) = (Vec::new(), Vec::new(), Contents::default());
+            let (count, mut contents) = (self.source.structs[id].fields.len(), Contents::default());
+            let (mut fields, mut slots) = (Vec::with_capacity(count), Vec::with_capacity(count));
             for field in self.source.structs[id].fields {
                 if starts_slot(field) {
                     let ty = self.get(context, slot_type(field));

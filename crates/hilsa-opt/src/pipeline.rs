@@ -41,11 +41,11 @@ pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnosti
         // Dissolving one block can make it possible to dissolve the block around it.
         for _ in 0..2 {
             if config.optimize && manager.run(EARLY_EXITS) {
-                manager.remove_dead_code();
+                manager.run(COMPACT);
             }
         }
         if config.optimize && config.rules.code.rotates_loops && manager.run(ROTATE) {
-            manager.remove_dead_code();
+            manager.run(COMPACT);
         }
         manager.run(SETTLE_RECORDS);
     });

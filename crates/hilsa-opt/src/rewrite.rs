@@ -38,7 +38,9 @@ impl Concerns {
         let (Op::Open(region), Concerns::Only(ids)) = (copier.source[id].op, self) else { return None };
         let after = copier.source.after(region);
         let is_untouched = ids.get(ids.partition_point(|&it| it < id)).is_none_or(|&next| next >= after);
-        (is_untouched && copier.splice(builder, region)).then(|| after.previous())
+        // Only a pass that sees every record can keep every variable in a debugger's sight.
+        (is_untouched && !builder.context.debug.keeps_variables && copier.splice(builder, region))
+            .then(|| after.previous())
     }
 }
 
@@ -60,16 +62,28 @@ pub(crate) fn rewrite_where<'a>(
     concerns: &Concerns,
     mut visit: impl FnMut(&mut Copier<'a>, &mut Builder, InstId),
 ) -> Body {
+    rewrite_in_steps(context, body, mode, |copier, builder, id| {
+        concerns.pass_over(copier, builder, id).unwrap_or_else(|| {
+            visit(copier, builder, id);
+            id
+        })
+    })
+}
+
+/// As [`rewrite`], but a `step` may take several instructions, and gives the last of them.
+pub(crate) fn rewrite_in_steps<'a>(
+    context: &mut Context,
+    body: &'a Body,
+    mode: Folding,
+    mut step: impl FnMut(&mut Copier<'a>, &mut Builder, InstId) -> InstId,
+) -> Body {
     let mut builder = Builder::with_capacity(context, mode, room_for(body));
     let mut copier = Copier::new(body);
     let mut id = InstId::from_u32(0);
     while id != body.next_id() {
         copier.copy_records(&mut builder, id);
-        match concerns.pass_over(&mut copier, &mut builder, id) {
-            Some(last) => id = last,
-            None => visit(&mut copier, &mut builder, id),
-        }
-        id = copier.next(&builder, id);
+        let last = step(&mut copier, &mut builder, id);
+        id = copier.next(&builder, last);
     }
     builder.finish()
 }

@@ -7,7 +7,7 @@
 //! gets a false back edge to its outer loop in the same way.
 
 use cranelift_entity::SecondaryMap;
-use hilsa_ir::{Body, Context, Effect, InstId, Op, RegionId, RegionKind, Value};
+use hilsa_ir::{Body, Context, Effect, InstId, Op, Region, RegionId, RegionKind, Value};
 
 /// A branch that is never taken, from just before an instruction to the header of a loop.
 #[derive(Clone, Copy)]
@@ -99,12 +99,14 @@ fn sensitive_instructions(
     // The values that may be uniform across the lanes of one iteration, but not across those of several.
     let mut is_wave_dependent = SecondaryMap::<InstId, bool>::new();
     let mut sensitive = SecondaryMap::new();
-    let mut next = body.ids().next()?;
-    while let Some(outermost) = next.until(body.next_id()).find_map(|id| opened_loop(body, id)) {
-        let (start, end) = (body[outermost].start, body[outermost].end);
+    let (mut loops, mut next) = (body.regions().filter(|(_, it)| it.kind == RegionKind::Loop), body.ids().next()?);
+    while let Some((_, &Region { start, end, .. })) = loops.find(|(_, region)| region.start >= next) {
         let inside = |value: &Value| value.as_inst().filter(|&id| id > start);
         for id in start.until(end) {
             let (op, operands) = (body[id].op, body.operands(id));
+            if op.is_lanewise() && is_wave_dependent.is_empty() {
+                continue;
+            }
             let depends_on_wave = |operand| inside(operand).is_some_and(|operand| is_wave_dependent[operand]);
             if let Op::Exit(region) = op {
                 let results: Vec<_> = (0..).zip(operands).filter(|(_, operand)| depends_on_wave(operand)).collect();
@@ -124,11 +126,6 @@ fn sensitive_instructions(
         next = end;
     }
     (!sensitive.is_empty()).then_some(sensitive)
-}
-
-fn opened_loop(body: &Body, id: InstId) -> Option<RegionId> {
-    let Op::Open(region) = body[id].op else { return None };
-    (body[region].kind == RegionKind::Loop).then_some(region)
 }
 
 /// A call counts, since its callee may hold wave operations.

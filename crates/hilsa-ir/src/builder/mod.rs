@@ -184,7 +184,9 @@ impl<'c> Builder<'c> {
     #[inline(always)]
     fn push(&mut self, op: Op, ty: Type, operands: &[Value]) -> InstId {
         let (first_operand, operand_count) = (self.body.operands.len() as u32, operands.len() as u32);
-        operands.iter().for_each(|&operand| self.body.operands.push(operand));
+        for &operand in operands {
+            self.body.operands.push(operand);
+        }
         let (precise, span, scope, folded) = (self.precise, self.span, self.scope, Some(self.mode));
         self.body.insts.push(Inst { op, ty, precise, span, scope, folded, first_operand, operand_count })
     }

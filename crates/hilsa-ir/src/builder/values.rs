@@ -98,6 +98,9 @@ impl Builder<'_> {
 
     /// A composite of what `part` gives for each index. A scalar has one.
     pub fn build(&mut self, ty: Type, mut part: impl FnMut(&mut Self, u32) -> Value) -> Value {
+        if ty.is_scalar() {
+            return part(self, 0);
+        }
         let parts: Values = (0..self.context.types.count(ty).unwrap_or(1)).map(|index| part(self, index)).collect();
         self.construct(ty, &parts)
     }
@@ -119,7 +122,8 @@ impl Builder<'_> {
         if ty.is_scalar() {
             return composite;
         }
-        self.emit(Op::Extract(index), self.context.types.element(ty, index), &[composite])
+        let part = if ty.is_vector() { Type::of(ty.scalar()) } else { self.context.types.element(ty, index) };
+        self.emit(Op::Extract(index), part, &[composite])
     }
 
     /// Every lane, row, element or field. A scalar is its own only lane.

@@ -45,16 +45,15 @@ impl Locals {
     pub fn new(context: &Context, body: &Body) -> Locals {
         let Some(first) = body.ids().find(|&id| body[id].op == Op::Variable) else { return Locals::default() };
         let mut locals = Locals { all: Vec::new(), roots: PerInst::new(body, 0), arms: vec![first] };
-        for (id, inst) in body.insts() {
+        for (id, inst) in body.insts().filter(|(_, inst)| !inst.op.is_lanewise() || inst.op == Op::Select) {
             match inst.op {
                 Op::Variable => locals.declare(context, body, id),
                 Op::Open(_) => locals.arms.push(id),
                 Op::Else(_) | Op::Case(_) => *locals.arms.last_mut().expect("a region is open") = id,
                 Op::End(_) => drop(locals.arms.pop()),
                 Op::Extract(_) | Op::Construct => {}
-                op if op != Op::Select && op.is_lanewise() => {}
                 _ => {
-                    for (position, &operand) in body.operands(id).iter().enumerate() {
+                    for (position, &operand) in body.operands_of(inst).iter().enumerate() {
                         if let Some(index) = locals.index(operand) {
                             locals.note_use(context, body, index, id, position);
                         }
@@ -109,7 +108,7 @@ impl Locals {
 
     /// The place in `all` of the variable into which a value points.
     pub fn index(&self, pointer: Value) -> Option<usize> {
-        (self.roots[pointer.as_inst()?] as usize).checked_sub(1)
+        (self.roots[pointer] as usize).checked_sub(1)
     }
 
     pub fn get(&self, pointer: Value) -> Option<&Local> {

@@ -15,7 +15,7 @@ pub(crate) struct Manager<'a> {
     /// The function that passes run on.
     function: FunctionId,
     may_hold_dead_code: bool,
-    /// Cached for as long as the function's body stays as it is.
+    /// Cached for as long as the function's body stays as it is. If there are none, no pass makes any.
     locals: Option<Locals>,
 }
 
@@ -64,7 +64,8 @@ impl<'a> Manager<'a> {
             Kind::OnModule(_) => unreachable!("`{}` needs the whole module", pass.name),
         };
         if has_changed {
-            (self.may_hold_dead_code, self.locals) = (true, None);
+            self.may_hold_dead_code = true;
+            self.locals.take_if(|locals| !locals.all.is_empty());
             self.verify(pass);
         }
         has_changed

@@ -74,6 +74,7 @@ macro_rules! passes {
 passes! {
     BOUNDS "bounds" = InPlace(|env, body| bounds::run(env.context, body, env.diagnostics));
     CHOOSE_RECORDS "choose-records" = OnRecords(|env, body| records::choose::run(env.context, body));
+    COMPACT "compact" = InPlace(|_, body| dce::compact(body));
     COPIES "copies" = OnLocals(|env, body, locals| copies::run(env.context, body, locals, env.tables));
     DCE "dce" = InPlace(|env, body| dce::run(env.context, body));
     EARLY_EXITS "early-exits" = Rewrite(|env, body| early_exits::run(env.context, body));

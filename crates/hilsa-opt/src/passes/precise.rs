@@ -9,11 +9,10 @@
 //! The mark goes back through operands, conditions and locals. Where it meets a global that the shader writes, or a
 //! call that was kept, it goes on from every write to that global, and on both sides of every call of that function.
 
-use hilsa_ir::{Body, Context, Effect, FunctionId, GlobalId, Inst, InstId, Module, Op, Root};
+use hilsa_ir::{Body, Context, Effect, FunctionId, GlobalId, Inst, InstId, Module, Op, Root, Value};
 use rustc_hash::FxHashSet;
 
-use super::dce;
-use crate::analysis::{Demand, Flow};
+use crate::analysis::{Demand, Flow, PerInst};
 
 /// How many globals and calls in a row are followed. Past that everything is marked, which keeps the cost linear.
 const MOST_ROUNDS: usize = 8;
@@ -34,26 +33,23 @@ pub(super) fn run(module: &mut Module, everything: bool) {
     let demands = if everything { None } else { demands(module, functions) };
     for (index, &function) in functions.iter().enumerate() {
         let body = &mut module.functions[function].body;
-        if mark(body, demands.as_ref().map(|demands| &demands[index])) {
-            dce::run(&module.context, body);
-        }
+        let demand = demands.as_ref().map(|demands| &demands[index]);
+        body.ids().filter(|&id| demand.is_none_or(|it| it.includes(id))).for_each(|id| body[id].precise = true);
+        remove_marks(body);
     }
     if cfg!(debug_assertions) {
         module.remember_precise();
     }
 }
 
-/// Marks what is demanded, or with no demand everything. Says whether a `Precise` became an alias that must be removed.
-fn mark(body: &mut Body, demand: Option<&Demand>) -> bool {
-    let mut has_aliases = false;
-    for id in body.ids() {
-        let inst = &mut body[id];
-        inst.precise |= demand.is_none_or(|demand| demand.includes(id));
-        if inst.op == Op::Precise {
-            (inst.op, has_aliases) = (Op::Alias, true);
-        }
+fn remove_marks(body: &mut Body) {
+    let mut marked = PerInst::new(body, Value::ABSENT);
+    for (id, inst) in body.insts().filter(|(_, inst)| inst.op == Op::Precise) {
+        let operand = body.operands_of(inst)[0];
+        marked[id] = marked[operand].present().unwrap_or(operand);
     }
-    has_aliases
+    body.substitute(|value| marked[value].present());
+    body.retain(|id| marked[id] == Value::ABSENT);
 }
 
 fn demands(module: &Module, functions: &[FunctionId]) -> Option<Vec<Demand>> {

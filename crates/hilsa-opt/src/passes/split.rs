@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::SIZE_LIMIT;
 use super::records::rebind;
 use crate::analysis::{Locals, Sizes};
-use crate::rewrite::rewrite;
+use crate::rewrite::{Concerns, rewrite_in_steps};
 
 /// The variables that stand for one: the type's tree, with its arrays moved down to the leaves.
 enum Tree {
@@ -65,11 +65,15 @@ pub(super) fn run(context: &mut Context, body: &Body, locals: &Locals, structs: 
     }
     let mut splitter = Splitter { trees: Vec::new(), structs };
     let mut cursors = FxHashMap::<Value, Cursor>::default();
-    Some(rewrite(context, body, Folding::Exact, |copier, builder, id| {
+    let concerns = Concerns::naming(body, |pointer| locals.get(pointer).is_some_and(|it| splits.contains_key(&it.id)));
+    Some(rewrite_in_steps(context, body, Folding::Exact, |copier, builder, id| {
         rebind(builder, body, id, |builder, location, binding| {
             let whole = cursors.get(&binding.value).filter(|cursor| cursor.indices.is_empty());
             whole.map(|whole| splitter.bind(builder, location, binding.clone(), whole.ty, whole.tree)).is_some()
         });
+        if let Some(last) = concerns.pass_over(copier, builder, id) {
+            return last;
+        }
         copier.locate(builder, id);
         let operands = body.operands(id);
         let cursor =
@@ -87,6 +91,7 @@ pub(super) fn run(context: &mut Context, body: &Body, locals: &Locals, structs: 
             (Op::Store, Some(cursor)) => splitter.store(builder, cursor, copier.value(operands[1])),
             _ => copier.copy(builder, id),
         }
+        id
     }))
 }
 

@@ -14,7 +14,7 @@ use hilsa_ir::{Body, Constant, Context, Folding, Global, GlobalKind, InstId, Lin
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Flow, Local, Locals};
-use crate::rewrite::rewrite;
+use crate::rewrite::{Concerns, rewrite_where};
 
 /// The address of the table that holds each constant.
 #[derive(Default)]
@@ -33,6 +33,7 @@ impl Tables {
     }
 
     pub fn hoist(&mut self, context: &mut Context, body: &Body, locals: &Locals, linkage: Linkage) -> Option<Body> {
+        locals.all.iter().find(|local| Tables::can_hold(context, local.ty))?;
         let flow = Flow::new(body);
         // PIX shows no array that lies in a global.
         let makes_statics = linkage == Linkage::Entry && !context.debug.keeps_variables;
@@ -48,10 +49,13 @@ impl Tables {
         let hoisted: Vec<Option<Hoisted>> = locals.all.iter().map(hoist).collect();
         hoisted.iter().flatten().next()?;
         let of = |pointer: Value| locals.index(pointer).and_then(|index| hoisted[index]);
-        Some(rewrite(context, body, Folding::Exact, |copier, builder, id| match (body[id].op, of(id.into())) {
-            (Op::Variable, Some((address, _))) => copier.replace(id, address),
-            (Op::Store, _) if of(body.operands(id)[0]).is_some_and(|(_, last)| id <= last) => {}
-            _ => copier.copy(builder, id),
+        let concerns = Concerns::naming(body, |pointer| of(pointer).is_some());
+        Some(rewrite_where(context, body, Folding::Exact, &concerns, |copier, builder, id| {
+            match (body[id].op, of(id.into())) {
+                (Op::Variable, Some((address, _))) => copier.replace(id, address),
+                (Op::Store, _) if of(body.operands(id)[0]).is_some_and(|(_, last)| id <= last) => {}
+                _ => copier.copy(builder, id),
+            }
         }))
     }
 }

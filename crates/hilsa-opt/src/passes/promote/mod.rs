@@ -26,7 +26,7 @@ use self::records::Bindings;
 use self::slots::{Place, Slots};
 use super::handles::is_opaque;
 use crate::analysis::{Local, Locals, Sizes};
-use crate::rewrite::{Concerns, rewrite_where};
+use crate::rewrite::{Concerns, rewrite_in_steps};
 
 /// A variable with more leaves than this stays in memory.
 const MOST_SLOTS: u32 = 1 << 14;
@@ -72,10 +72,14 @@ pub(super) fn run(context: &mut Context, body: &Body, locals: &Locals, arrays: A
     });
     let mut promoter = Promoter { current: slots.undefined.clone(), slots, saved: Vec::new(), gathered: Vec::new() };
     let mut bindings = (!body.records().is_empty()).then(Bindings::default);
-    Some(rewrite_where(context, body, Folding::Exact, &concerns, |copier, builder, id| {
+    Some(rewrite_in_steps(context, body, Folding::Exact, |copier, builder, id| {
         bindings.iter_mut().for_each(|bindings| bindings.before(&promoter, builder, body, id));
+        if let Some(last) = concerns.pass_over(copier, builder, id) {
+            return last;
+        }
         promoter.visit(copier, builder, id);
         bindings.iter().for_each(|bindings| bindings.after(&mut promoter, builder, body, id));
+        id
     }))
 }
 

@@ -15,12 +15,13 @@
 //! buffer move up to the first. Any other read that is made once stays where it is, and none leaves a loop: only a
 //! driver knows if it has a register to spare.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 
+use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use hilsa_ir::{Body, Builder, Context, Copier, DxilOp, Effect, InstId, Op, RegionId, RegionKind, Root, Type};
 use hilsa_ir::{Value, Values};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxHashMap, FxHasher};
 
 use super::invariants;
 
@@ -89,7 +90,7 @@ struct Facts {
     /// The latest instruction that leaves more than its own region.
     escape: Option<InstId>,
     /// For each instruction that has been compared, the first that computes the same.
-    numbers: FxHashMap<InstId, InstId>,
+    numbers: SecondaryMap<InstId, PackedOption<InstId>>,
     computations: FxHashMap<Computation, InstId>,
     /// A read that is so far the only one with its *outline*: the hash of its operation and constant operands.
     outlines: FxHashMap<u64, Option<Occurrence>>,
@@ -188,10 +189,11 @@ impl Search<'_> {
 
     /// Most reads differ from all others in their constants alone, and so never need a value number.
     fn is_first_of_outline(&mut self, occurrence: Occurrence) -> bool {
-        let constant = |&operand: &Value| if operand.is_constant() { operand } else { Value::ABSENT };
-        let operands = self.body.operands(occurrence.read).iter().map(constant).collect();
-        let outline = Computation { op: self.body[occurrence.read].op, ty: self.body[occurrence.read].ty, operands };
-        let waiting = self.facts.outlines.entry(FxBuildHasher.hash_one(outline)).or_insert(Some(occurrence));
+        let (inst, mut outline) = (&self.body[occurrence.read], FxHasher::default());
+        (inst.op, inst.ty).hash(&mut outline);
+        // Constants order last, from the absent one on.
+        self.body.operands_of(inst).iter().for_each(|&operand| operand.max(Value::ABSENT).hash(&mut outline));
+        let waiting = self.facts.outlines.entry(outline.finish()).or_insert(Some(occurrence));
         if let Some(first) = waiting.take_if(|first| first.read != occurrence.read) {
             let number = self.number(first.read.into(), MOST_DEPTH);
             self.facts.reads.insert(number, first);
@@ -237,7 +239,7 @@ impl Search<'_> {
     /// The value number: the first value that is computed as this one is, whether or not it is in scope.
     fn number(&mut self, value: Value, depth: u32) -> Value {
         let Some(id) = value.as_inst() else { return value };
-        if let Some(&number) = self.facts.numbers.get(&id) {
+        if let Some(number) = self.facts.numbers[id].expand() {
             return number.into();
         }
         let inst = &self.body[id];
@@ -246,7 +248,7 @@ impl Search<'_> {
         }
         let operands = self.body.operands(id).iter().map(|&operand| self.number(operand, depth - 1)).collect();
         let number = *self.facts.computations.entry(Computation { op: inst.op, ty: inst.ty, operands }).or_insert(id);
-        self.facts.numbers.insert(id, number);
+        self.facts.numbers[id] = number.into();
         number.into()
     }
 
