@@ -37,7 +37,7 @@ pub fn install_dxc(shell: &Shell) -> Outcome {
     DXC.install(shell, "libdxcompiler.so")?;
     // Cargo puts hilsa's own library of the same name on `LD_LIBRARY_PATH`, which only the old kind of rpath overrides.
     let dxc = [&format!("-L{TOOLS}"), "-ldxcompiler", "-Wl,--disable-new-dtags,-rpath,$ORIGIN"];
-    for client in ["dxil_check", "dxc", "threads"] {
+    for client in ["dxil_check", "dxc", "threads", "link_timer"] {
         cmd!(shell, "cc {C_FLAGS...} -o {TOOLS}/{client} tests/tools/{client}.c {dxc...}").run()?;
     }
     Ok(())

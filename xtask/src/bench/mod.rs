@@ -5,6 +5,7 @@ pub mod chart;
 mod editor;
 mod growth;
 mod library;
+mod linking;
 mod shaders;
 
 use std::process::{Command, Stdio};
@@ -21,8 +22,13 @@ const SCRATCH: &str = "target/bench";
 
 type Part = fn(&Shell) -> Outcome;
 
-const PARTS: &[(&str, Part)] =
-    &[("shaders", shaders::run), ("growth", growth::run), ("batch", batch::run), ("library", library::run)];
+const PARTS: &[(&str, Part)] = &[
+    ("shaders", shaders::run),
+    ("growth", growth::run),
+    ("batch", batch::run),
+    ("library", library::run),
+    ("linking", linking::run),
+];
 
 pub fn run(shell: &Shell, arguments: &[String]) -> Outcome {
     let (is_dist, wanted) = match arguments {
