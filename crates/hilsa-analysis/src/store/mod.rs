@@ -20,7 +20,8 @@ use crate::Unit;
 
 /// Beyond either, the check that has gone unused for longest is dropped.
 const MOST_CHECKS: usize = 128;
-const MOST_BYTES: usize = 80 << 20;
+/// By estimates that count all of each arena. The pages in use are about two thirds of that.
+const MOST_BYTES: usize = 144 << 20;
 /// For one file, each in another unit.
 const MOST_INDEXES: usize = 3;
 
@@ -30,6 +31,8 @@ pub struct Analysis {
     /// The latest to be used comes first, here and among a file's indexes.
     checks: Vec<Rc<Check>>,
     indexes: FxHashMap<String, Vec<Rc<Index>>>,
+    /// The last unit that was checked only for an index.
+    searched: Option<Unit>,
 }
 
 impl Analysis {
@@ -62,18 +65,29 @@ impl Analysis {
 
     /// A copy for checking many units with such text.
     pub(crate) fn fork(&self) -> Analysis {
-        Analysis { checks: self.checks.clone(), indexes: FxHashMap::default() }
+        Analysis { checks: self.checks.clone(), ..Analysis::default() }
     }
 
     pub(crate) fn index(&mut self, files: &mut dyn Includes, unit: &Unit, path: &str) -> Rc<Index> {
         let mut known = self.indexes.remove(path).unwrap_or_default();
         let last = known.iter().position(|index| index.unit == *unit).map(|position| known.remove(position));
         let index = last.filter(|last| last.inputs.are_current(files));
-        let index = index.unwrap_or_else(|| Rc::new(Index::new(&self.check(files, unit), path)));
+        let index = index.unwrap_or_else(|| Rc::new(Index::new(&self.check_for_search(files, unit), path)));
         known.insert(0, index.clone());
         known.truncate(MOST_INDEXES);
         self.indexes.insert(path.to_owned(), known);
         index
+    }
+
+    /// A search passes through many units, which must not push out those that are being edited.
+    fn check_for_search(&mut self, files: &mut dyn Includes, unit: &Unit) -> Rc<Check> {
+        if self.position(unit, Target::Own).is_none()
+            && let Some(last) = self.searched.replace(unit.clone())
+            && let Some(position) = self.position(&last, Target::Own)
+        {
+            self.checks[position..].rotate_left(1);
+        }
+        self.check(files, unit)
     }
 
     fn position(&self, unit: &Unit, target: Target) -> Option<usize> {
