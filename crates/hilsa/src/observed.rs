@@ -7,7 +7,7 @@
 use bumpalo::Bump;
 use hilsa_base::{Config, Diagnostics, Names, Reported, SourceMap, Stage, Symbol, error};
 use hilsa_ir::Module;
-use hilsa_sema::observer::{Observer, Occurrence};
+use hilsa_sema::observer::{Observer, Occurrence, Role};
 use hilsa_sema::tree::{Global, Program, Storage};
 use hilsa_syntax::{Directives, Sighting};
 use self_cell::self_cell;
@@ -22,7 +22,7 @@ use crate::{Diagnostic, Error, ErrorCode, Includes, Options, Output, deep};
 /// The stack that a thread needs for these checks.
 pub const STACK_BYTES: usize = 2 * deep::OWN_ALLOWANCE;
 
-/// Where this name stands beyond the prefix, the log has each name that could stand there instead.
+/// Where this name stands beyond the prefix, the log has each name that could stand there instead. The check ends there.
 pub const COMPLETED_NAME: &str = "__hilsa_completed";
 
 impl Options {
@@ -202,12 +202,19 @@ impl<'a> Results<'a> {
         session.diagnostics.stack = hilsa_base::Stack::from_here(deep::OWN_ALLOWANCE);
         let preprocessor = State::preprocessor(state, job, session.context(loader).0)?;
         let (mut parser, mut check) = State::resume(state, &trees.arena, preprocessor);
-        while let Some(declarations) = parser.next_declarations() {
-            let names = &mut *parser.preprocessor().context.names;
-            log.completed_name = names.find(COMPLETED_NAME);
-            check.declarations(declarations, names, Some(&mut log));
-        }
-        let mut directives = parser.into_directives();
+        let mut directives = loop {
+            let Some(declarations) = parser.next_declarations() else { break parser.into_directives() };
+            let (known, preprocessor) = (log.occurrences.len(), parser.preprocessor());
+            log.completed_name = preprocessor.context.names.find(COMPLETED_NAME);
+            check.declarations(declarations, preprocessor.context.names, Some(&mut log));
+            let is_answer = |found: &Occurrence| {
+                matches!(found.role, Role::Completion(_) | Role::UnknownMember)
+                    && preprocessor.context.sources.text(found.span) == Some(COMPLETED_NAME)
+            };
+            if log.completed_name.is_some() && log.occurrences[known..].iter().any(is_answer) {
+                break Directives { sightings: preprocessor.take_sightings(), ..Directives::default() };
+            }
+        };
         let Session { mut names, sources, mut diagnostics, .. } = session;
         let (program, found, explored) =
             check.finish_and_explore(&mut names, &job.options.config, diagnostics.check(), &mut log);

@@ -31,7 +31,7 @@ impl Document<'_> {
 
 impl View<'_> {
     /// The path of the file that the `#include` at a cursor has found.
-    pub(super) fn included_at(&self, offset: usize) -> Option<&str> {
+    fn included_at(&self, offset: usize) -> Option<&str> {
         let token = self.tokens.count_before(offset + 1).checked_sub(1)?;
         let directive = self.tokens.directive_around(token)?;
         let line = self.tokens.between(directive.start, directive.end - 1);

@@ -27,11 +27,11 @@ impl Document<'_> {
         let tokens = View::new(&check, &self.path).tokens;
         let includes = tokens.directives().filter(|it| tokens.directive_name(it) == "include");
         let includes = includes.map(|directive| tokens.between(directive.start, directive.end - 1));
-        let is_alone = |it: &Range<usize>| tokens.text[line_start(tokens.text, it.start)..it.start].trim().is_empty();
+        let is_alone = |it: &&Range<usize>| tokens.text[line_start(tokens.text, it.start)..it.start].trim().is_empty();
         let mut folds = blocks(&tokens);
         folds.extend(directives(&tokens));
         folds.extend(runs(tokens.text, includes, FoldKind::Includes));
-        folds.extend(runs(tokens.text, tokens.comments.iter().cloned().filter(is_alone), FoldKind::Comment));
+        folds.extend(runs(tokens.text, tokens.comments.iter().filter(is_alone).cloned(), FoldKind::Comment));
         folds.retain(|fold| tokens.text.get(fold.range.clone()).is_some_and(|text| text.contains(['\n', '\r'])));
         folds.sort_by_key(|fold| fold.range.start);
         folds

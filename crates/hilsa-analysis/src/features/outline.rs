@@ -117,10 +117,7 @@ fn holds(outer: &Item, inner: &Item) -> bool {
 
 fn item_of(view: &View, name: &Name) -> Item {
     let (tokens, check) = (&view.tokens, view.check);
-    let (first, last) = match tokens.directive_around(name.token) {
-        Some(directive) => (directive.start, directive.end - 1),
-        None => (tokens.declaration_start(name.token, name.kind), tokens.declaration_end(name.token, name.kind)),
-    };
+    let (first, last) = tokens.declaration(name.token, name.kind);
     let spelling = match name.detail {
         Detail::Function(id) => &check.observed.names()[check.observed.program().functions[id].name],
         _ => view.spelling(name),

@@ -29,36 +29,22 @@ pub struct Written<'c> {
 }
 
 impl Written<'_> {
-    fn first(&self) -> usize {
-        match self.tokens.directive_around(self.name).filter(|_| self.kind == Kind::Macro) {
-            Some(directive) => directive.start,
-            None => self.tokens.declaration_start(self.name, self.kind),
-        }
-    }
-
-    fn last(&self) -> usize {
-        match self.tokens.directive_around(self.name).filter(|_| self.kind == Kind::Macro) {
-            Some(directive) => directive.end - 1,
-            None if self.kind.is_local() && self.kind != Kind::Local => self.tokens.head_end(self.name, self.kind),
-            None => self.tokens.declaration_end(self.name, self.kind),
-        }
-    }
-
     /// Without its body or initialiser, but all of a macro's definition.
     pub fn head(&self) -> String {
-        let last = if self.kind == Kind::Macro { self.last() } else { self.tokens.head_end(self.name, self.kind) };
-        squeezed(&self.tokens.text[self.tokens.between(self.first(), last)])
+        let (first, last) = self.tokens.declaration(self.name, self.kind);
+        let last = if self.kind == Kind::Macro { last } else { self.tokens.head_end(self.name, self.kind) };
+        squeezed(&self.tokens.text[self.tokens.between(first, last)])
     }
 
     pub fn has_body(&self) -> bool {
-        self.tokens.spelling(self.last()) != ";"
+        self.tokens.spelling(self.tokens.declaration(self.name, self.kind).1) != ";"
     }
 
     /// As Markdown that shows the words as they are, line by line.
     pub fn comment(&self) -> String {
-        let comments = self.tokens.comments_on(self.first(), self.last());
-        let is_own = self.kind != Kind::Parameter || self.tokens.previous_spelling(self.first()) != "#";
-        let lines = comments.iter().filter(|_| is_own).flat_map(|comment| comment.trim_end_matches("*/").lines());
+        let (first, last) = self.tokens.declaration(self.name, self.kind);
+        let comments = self.tokens.comments_on(first, last);
+        let lines = comments.iter().flat_map(|comment| comment.trim_end_matches("*/").lines());
         let lines = lines.map(|line| line.trim().trim_start_matches(['/', '*', '!']).trim());
         let worded = lines.filter(|line| line.contains(char::is_alphanumeric));
         worded.map(escaped).collect::<Vec<_>>().join("  \n")

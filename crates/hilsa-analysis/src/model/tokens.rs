@@ -245,6 +245,17 @@ impl<'t> Tokens<'t> {
         })
     }
 
+    /// The first and the last token of the declaration of a name.
+    pub fn declaration(&self, name: usize, kind: Kind) -> (usize, usize) {
+        match (kind, self.directive_around(name)) {
+            (Kind::Macro, Some(directive)) => (directive.start, directive.end - 1),
+            (Kind::Parameter | Kind::TemplateParameter, _) => {
+                (self.declaration_start(name, kind), self.head_end(name, kind))
+            }
+            _ => (self.declaration_start(name, kind), self.declaration_end(name, kind)),
+        }
+    }
+
     /// The first token of the declaration of a name. A comment or an empty line ends the search, since a macro's call
     /// before it may have no `;`.
     pub fn declaration_start(&self, name: usize, kind: Kind) -> usize {
@@ -288,9 +299,12 @@ impl<'t> Tokens<'t> {
 
     /// The bytes in which a local or a parameter may be named, or a few more.
     pub fn scope(&self, name: usize, kind: Kind) -> Range<usize> {
-        match self.open_braces(name).next().filter(|_| kind == Kind::Local) {
-            Some(brace) => self.between(brace, self.block_end(brace)),
-            None => self.between(name, self.declaration_end(name, kind)),
+        match (kind, self.directive_around(name)) {
+            (Kind::Local, _) if let Some(brace) = self.open_braces(name).next() => {
+                self.between(brace, self.block_end(brace))
+            }
+            (_, Some(directive)) => self.between(name, directive.end - 1),
+            _ => self.between(name, self.declaration_end(name, kind)),
         }
     }
 

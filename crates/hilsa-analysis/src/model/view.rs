@@ -14,6 +14,11 @@ use super::tokens::{Tokens, line_start};
 use crate::Kind;
 use crate::store::Check;
 
+/// A local in a macro's body has a meaning for each call, and comparing all of those would take quadratic time.
+const MOST_COMPARED: usize = 64;
+/// Finding each one's scope takes a walk through its block.
+const MOST_LOCALS: usize = 200;
+
 /// One meaning of a name in the text.
 #[derive(Clone)]
 pub struct Name<'c> {
@@ -173,14 +178,18 @@ impl<'c> View<'c> {
         }
     }
 
+    /// The locals and parameters whose scopes an offset is in, by their brackets alone. The latest comes first.
+    pub fn locals_at(&self, offset: usize, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = &Name<'c>> {
+        let earlier = self.names[..self.names.partition_point(|name| name.range.end < offset)].iter().rev();
+        let locals = earlier
+            .filter(move |it| it.role == Role::Declaration && it.kind.is_local() && is_wanted(self.spelling(it)));
+        locals.take(MOST_LOCALS).filter(move |local| self.tokens.scope(local.token, local.kind).contains(&offset))
+    }
+
     fn guess(&self, token: usize) -> Vec<Name<'c>> {
         let (word, is_member) = (self.tokens.spelling(token), self.tokens.previous_spelling(token) == ".");
-        let is_in_scope = |name: &&Name| {
-            (name.role == Role::Declaration && name.kind.is_local() && name.token < token && !is_member)
-                && self.spelling(name) == word
-                && self.tokens.scope(name.token, name.kind).contains(&self.tokens.range(token).start)
-        };
-        let found: Vec<_> = match self.names.iter().rfind(is_in_scope) {
+        let mut namesakes = self.locals_at(self.tokens.range(token).start, |name| !is_member && name == word);
+        let found: Vec<_> = match namesakes.next() {
             Some(local) => vec![local.clone()],
             None => self.check.declarations_named(word).filter(|name| name.kind.is_member() == is_member).collect(),
         };
@@ -238,9 +247,6 @@ fn distinct_names<'c>(found: &[Name<'c>], tokens: &Tokens) -> Vec<Name<'c>> {
     }
     names
 }
-
-/// A local in a macro's body has a meaning for each call, and comparing all of those would take quadratic time.
-const MOST_COMPARED: usize = 64;
 
 /// The parameters in a `#define`, and their uses.
 fn macro_parameters<'c>(name: &Name, tokens: &Tokens) -> Vec<Name<'c>> {

@@ -92,7 +92,7 @@ fn semantics_and_attributes() {
     offers("float4 main(uint id : SV_$) {}", "SV_VertexID");
     offers("float4 main() : $\n{ return 1; }", "SV_Target");
     offers("Texture2D t : $;", "register");
-    offers("[$\nvoid main() {}", "numthreads !abs");
+    offers("[$\nvoid main() {}", "numthreads RootSignature !abs");
     offers("void f() { [un$] for (;;) {} }", "unroll");
     offers("[[vk::$]] Texture2D t;", "binding !numthreads");
 }
@@ -111,6 +111,8 @@ fn macros_are_those_defined_at_the_cursor() {
         #define KEPT 1
         int y;";
     offers(project, "KEPT FLAG __HLSL_VERSION defined !GONE !LATER !x");
+    offers("#define SCALE(factor) a; fa$", "factor");
+    offers("#define DROP(x)\nvoid g(int other) {} void f(int own) { DROP(o$); }", "own g !other");
     offers("#$", "include pragma");
     offers("float gain;\n#if 0\nvoid f() { ga$ }\n#endif", "gain");
     assert_eq!(labels("int x; // a $"), [""; 0]);

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use hilsa::Error;
-use hilsa_analysis::{Analysis, Depth, Document, Item, STACK_BYTES};
+use hilsa_analysis::{Analysis, Depth, Document, Item, Kind, STACK_BYTES};
 
 use crate::fixture::{Files, unit};
 
@@ -57,6 +57,9 @@ fn ask_everything(document: &mut Document, text: &str, offsets: impl Iterator<It
     add_items(&document.outline(), &mut ranges);
     let tokens = document.semantic_tokens();
     assert!(tokens.array_windows().all(|[first, second]| first.range.end <= second.range.start));
+    // Their hovers lay out buffers and bind resources, whatever is wrong with them.
+    let globals = tokens.iter().filter(|it| it.is_declaration && matches!(it.kind, Kind::Global | Kind::Buffer));
+    globals.for_each(|global| drop(document.hover(global.range.start)));
     ranges.extend(tokens.into_iter().map(|it| it.range));
     drop((document.listing(), document.entry_points(), document.tests()));
     for offset in offsets.filter(|&offset| text.is_char_boundary(offset)) {

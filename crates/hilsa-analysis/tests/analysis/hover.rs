@@ -42,13 +42,13 @@ fn types_and_comments() {
         project,
         "Lamp lamps count shade tint zy",
         expect![[r#"
-        `typedef Light Lamp`
-        `Light lamps[2]`
-        `int count`
-        `float n::shade(float2 uv : UV, inout int steps)` ¶ Shades.
-        `float3 Light::tint` ¶ In lux. ¶ In `$Globals`: offset 0 in its struct, size 12, padding 0.
-        `float2 zy`
-    "#]],
+            `typedef Light Lamp`
+            `Light lamps[2]`
+            `int count`
+            `float n::shade(float2 uv : UV, inout int steps)` ¶ Shades.
+            `float3 Light::tint` ¶ In lux. ¶ In `$Globals.unused`: offset 0, size 12, padding 0.
+            `float2 zy`
+        "#]],
     );
     check(
         &project.replace("Light unused", "$Light unused"),
@@ -156,13 +156,13 @@ fn offsets_sizes_and_padding() {
         project,
         "a; direction time view last loose",
         expect![[r#"
-        `float2 Light::a` ¶ In `Frame`: offset 0 in its struct, size 8, padding 8. ¶ In `lights`: offset 0 in its struct, size 8, padding 0.
-        `float3 Light::direction` ¶ In `Frame`: offset 16 in its struct, size 12, padding 0. ¶ In `lights`: offset 8 in its struct, size 12, padding 0.
-        `float time` ¶ In `Frame`: offset 12, size 4, padding 0.
-        `float4x4 view` ¶ In `Frame`: offset 16, size 64, padding 0.
-        `float3 last` ¶ In `Frame`: offset 0, size 12, padding 0.
-        `float loose` ¶ In `$Globals`: offset 0, size 4, padding 12.
-    "#]],
+            `float2 Light::a` ¶ In `Frame.sun`: offset 80 (0 in its struct), size 8, padding 8. ¶ In `lights`: offset 0, size 8, padding 0.
+            `float3 Light::direction` ¶ In `Frame.sun`: offset 96 (16 in its struct), size 12, padding 0. ¶ In `lights`: offset 8, size 12, padding 0.
+            `float time` ¶ In `Frame`: offset 12, size 4, padding 0.
+            `float4x4 view` ¶ In `Frame`: offset 16, size 64, padding 0.
+            `float3 last` ¶ In `Frame`: offset 0, size 12, padding 0.
+            `float loose` ¶ In `$Globals`: offset 0, size 4, padding 12.
+        "#]],
     );
 }
 

@@ -255,6 +255,9 @@ fn captures_and_collisions_are_refused() {
         refusal("#define PAIR(x) int x, x##_too\nPAIR(a); int f() { return $a_too; }", "b"),
         refusal("//- /a.hlsl -T lib_6_6 -D N\nint x = $N;", "M"),
         refusal("int f() { return $abs(1); }", "g"),
+        refusal("#define SCALE($x) x * gain", "gain"),
+        refusal("int $gain;\n#define SCALE(x) x * gain", "x"),
+        refusal("int g; void f(int $a) {\n#if 0\ng = 1;\n#endif\n}", "g"),
         refusal("int $a;", "for"),
         refusal("int $a;", "float2"),
         refusal("int $a;", "a b"),
@@ -274,6 +277,9 @@ fn captures_and_collisions_are_refused() {
         'a_too' cannot be renamed: a macro pastes its name together
         'N' cannot be renamed: the flags define it
         'abs' cannot be renamed: it is built in
+        'gain' is already used at main.hlsl:1
+        'x' is already used at main.hlsl:2
+        'g' is already used at main.hlsl:3
         'for' is a keyword
         'float2' is a built-in type
         'a b' is not a name

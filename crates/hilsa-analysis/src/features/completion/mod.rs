@@ -11,7 +11,7 @@ use hilsa_sema::observer::Role;
 use hilsa_syntax::Lexeme;
 use rustc_hash::FxHashSet;
 
-use crate::model::{Describer, Name, Tokens};
+use crate::model::{Describer, Name, Tokens, View};
 use crate::store::Check;
 use crate::{Document, Kind};
 
@@ -60,7 +60,7 @@ impl Document<'_> {
             return directives::names();
         }
         let check = self.check_with_placeholder(tokens, word.clone());
-        if directive.is_some_and(|directive| tokens.directive_name(&directive) != "define") {
+        if directive.as_ref().is_some_and(|directive| tokens.directive_name(directive) != "define") {
             let mut items = directives::macros(&check, &self.path, word.start);
             items.push(Completion::new("defined", Kind::Keyword));
             return items;
@@ -85,9 +85,15 @@ impl Document<'_> {
                 items = built_in::attributes(false);
             }
             _ => {
-                // Nothing checks a skipped branch or the body of a macro, but what is global is a fair guess there.
-                if items.is_empty() {
-                    items = globals(&check);
+                // Nothing checks a skipped branch, an argument that a macro drops, or the parameters of a macro.
+                let is_unchecked = items.is_empty();
+                if is_unchecked || directive.is_some() {
+                    let view = View::new(&check, &self.path);
+                    let locals = view.locals_at(word.start, |_| true);
+                    items.extend(locals.filter_map(|local| completion(&check, view.spelling(local), local)));
+                }
+                if is_unchecked {
+                    items.extend(globals(&check));
                 }
                 items.extend(built_in::functions(Namespace::Global).chain(built_in::words(&check)));
                 items.extend(directives::macros(&check, &self.path, word.start));

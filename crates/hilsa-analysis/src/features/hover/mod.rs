@@ -9,11 +9,13 @@ use hilsa_base::ShaderModel;
 use hilsa_sema::builtins::Builtin;
 use hilsa_sema::observer::Detail;
 
-use crate::model::{Describer, Name, View};
+use crate::model::{Describer, Name, Placement, View};
 use crate::{Document, Kind};
 
 /// The most characters of one declaration or expansion that are shown.
 const LONGEST_CODE: usize = 2000;
+/// They are defined, though nowhere.
+const COMPUTED_MACROS: [&str; 4] = ["__LINE__", "__FILE__", "__COUNTER__", "__has_include"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hover {
@@ -49,7 +51,7 @@ impl Document<'_> {
         });
         let mut parts = match resolved.or_else(|| Some(written.as_ref()?.head())) {
             Some(declaration) => vec![code_block(&declaration)],
-            None if name.kind == Kind::Macro && !word.starts_with("__") => {
+            None if name.kind == Kind::Macro && !COMPUTED_MACROS.contains(&word) => {
                 vec![format!("`{word}` is not defined here.")]
             }
             None => return None,
@@ -69,11 +71,9 @@ fn placements(view: &View, name: &Name) -> Vec<String> {
     if !matches!(name.kind, Kind::Field | Kind::Global) || name.declaration.is_none() {
         return Vec::new();
     }
-    let within = if name.kind == Kind::Field { " in its struct" } else { "" };
-    let placements = view.check.layouts().placements(name.declaration).iter();
-    placements
-        .map(|it| {
-            format!("In `{}`: offset {}{within}, size {}, padding {}.", it.buffer, it.offset, it.size, it.padding)
-        })
-        .collect()
+    let describe = |&Placement { ref holder, base, offset, size, padding }: &Placement| {
+        let within = if base == 0 { String::new() } else { format!(" ({offset} in its struct)") };
+        format!("In `{holder}`: offset {}{within}, size {size}, padding {padding}.", base.saturating_add(offset))
+    };
+    view.check.layouts().placements(name.declaration).iter().map(describe).collect()
 }

@@ -1,7 +1,7 @@
 //! Renaming by meaning, in every file of the project.
 //!
 //! The edits are tried before they are given: each unit that they touch is checked again, and must [mean what it
-//! did](verify). So capture and collision need no rules of their own.
+//! did](verify). So capture and collision need rules of their own only in [text that no unit reads](unread).
 
 mod unread;
 mod verify;
@@ -52,6 +52,7 @@ impl Document<'_> {
         let indexes = self.search(&subject, &subject.name, Effort::Thorough);
         let mut sites = sites_of(&mut subject, &indexes)?;
         unread::add_sites(&subject, &indexes, &mut sites);
+        unread::rule_out_capture(&subject, &indexes, &sites, new_name)?;
 
         let neighbours = self.search(&subject, new_name, Effort::Quick);
         self.verify(indexes.iter().chain(&neighbours), &sites, &subject.name, new_name)?;

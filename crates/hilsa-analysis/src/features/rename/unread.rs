@@ -9,7 +9,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::Sites;
+use super::verify::line_of;
+use super::{Refusal, Sites};
+use crate::features::outline::flattened;
 use crate::model::{Subject, Tokens, mentions};
 use crate::store::{Entry, Index};
 use crate::{Access, Kind};
@@ -52,6 +54,33 @@ pub fn add_sites(subject: &Subject, indexes: &[Rc<Index>], sites: &mut Sites) {
     }
 }
 
+/// Refuses if both names would be in one macro, or in one function of which no check has read them both.
+pub fn rule_out_capture(subject: &Subject, indexes: &[Rc<Index>], sites: &Sites, new: &str) -> Result<(), Refusal> {
+    for (path, starts) in sites.iter().filter(|_| subject.kind != Kind::Macro && !subject.kind.is_member()) {
+        let own = || indexes.iter().filter(|index| index.path == *path);
+        let Some(index) = own().next() else { continue };
+        let tokens = Tokens::new(index.text(), &index.inactive);
+        let is_read = |name, start| own().any(|index| index.named(name).any(|entry| entry.range().start == start));
+        let words = mentions(tokens.text, new).filter_map(|start| tokens.starting_at(start));
+        for token in words.filter(|&it| tokens.previous_spelling(it) != "." && is_name(&tokens, it, subject)) {
+            let start = tokens.range(token).start;
+            let meets_site = match tokens.directive_around(token) {
+                Some(directive) => starts.range(tokens.between(directive.start, directive.end - 1)).next().is_some(),
+                None => {
+                    let functions =
+                        flattened(&index.outline).filter(|it| it.kind.is_function() && it.range.contains(&start));
+                    let mut near = functions.flat_map(|function| starts.range(function.range.clone()));
+                    near.any(|&site| !is_read(new, start) || !is_read(&subject.name, site))
+                }
+            };
+            if meets_site {
+                return Err(Refusal(format!("'{new}' is already used at {}", line_of(path, tokens.text, start))));
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The local that a word at an offset would mean: the last before it whose scope it is in. It may also be the same
 /// declaration in an earlier branch, unless the word means something else further out.
 fn local_at<'e>(locals: &[(&'e Entry, Range<usize>)], all: &[&Entry], offset: usize) -> Option<&'e Entry> {
@@ -63,7 +92,7 @@ fn local_at<'e>(locals: &[(&'e Entry, Range<usize>)], all: &[&Entry], offset: us
 
 /// Whether an offset is in the struct that declares the member.
 fn is_in_owner(subject: &Subject, index: &Index, offset: usize) -> bool {
-    let mut items = crate::features::outline::flattened(&index.outline);
+    let mut items = flattened(&index.outline);
     let holds_subject = |range: &Range<usize>| {
         subject.keys.iter().any(|key| *key.path == index.path && range.contains(&(key.offset as usize)))
     };
