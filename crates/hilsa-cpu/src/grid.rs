@@ -14,7 +14,7 @@ use crate::{Fault, Options};
 
 pub const TILE: [u32; 3] = [8, 32, 1];
 /// Enough lanes to hide the cost of reading an instruction, and few enough for the registers to stay in the cache.
-const PREFERRED_LANES: usize = 256;
+const PREFERRED_LANES: usize = 512;
 /// Direct3D's limits.
 const MOST_GROUPS: u64 = 65535;
 const MOST_PIXELS: u64 = 16384;
@@ -129,7 +129,7 @@ impl Grid {
 
     #[inline]
     pub fn id(&self, group: [u32; 3], place: [u32; 3]) -> [u32; 3] {
-        [0, 1, 2].map(|axis| group[axis] * self.threads[axis] + place[axis])
+        std::array::from_fn(|axis| group[axis] * self.threads[axis] + place[axis])
     }
 
     fn group(&self, ordinal: u32) -> [u32; 3] {

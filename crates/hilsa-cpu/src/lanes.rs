@@ -59,7 +59,16 @@ impl Mask {
 
     #[inline]
     pub fn lanes(&self) -> impl Iterator<Item = usize> {
-        self.words().flat_map(|(chunk, word)| ones(word).map(move |lane| chunk * CHUNK + lane))
+        let (mut chunks, mut chunk, mut bits) = (ones(self.chunks), 0, 0);
+        std::iter::from_fn(move || {
+            if bits == 0 {
+                chunk = chunks.next()?;
+                bits = self.words[chunk];
+            }
+            let lane = chunk * CHUNK + bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(lane)
+        })
     }
 
     pub fn lanes_in(&self, range: Range<usize>) -> impl Iterator<Item = usize> + Clone {

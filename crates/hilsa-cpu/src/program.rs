@@ -7,7 +7,7 @@
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hilsa_base::Span;
 use hilsa_ir::interface::SystemValue;
-use hilsa_ir::{Atomic, GlobalId, Lod, Op, ResourceShape, Scalar, ScopeId, Type, VariableId};
+use hilsa_ir::{Atomic, GlobalId, Lod, Op, ResourceShape, ResourceType, Scalar, ScopeId, Type, VariableId};
 use smallvec::SmallVec;
 
 use crate::kernels::Kernel;
@@ -73,6 +73,8 @@ pub struct Traits {
     /// One group may wait for another, so they must run one after another.
     pub is_ordered: bool,
     pub prints: bool,
+    /// As on Direct3D, arithmetic on `float`s takes subnormals for zeros, and gives none.
+    pub flushes: bool,
     /// It pauses at each statement.
     pub is_debugged: bool,
     pub has_16_bit_accesses: bool,
@@ -240,7 +242,13 @@ pub enum Action {
     ResetSteps,
     Statement(u32),
 
-    Kernel(Kernel, Arithmetic),
+    Kernel {
+        kernel: Kernel,
+        arithmetic: Arithmetic,
+        is_revised: bool,
+    },
+    /// `(float)`: zero with its sign, if it is subnormal.
+    Flush,
     Evaluate(Arithmetic),
     /// `(condition, if true, if false)`.
     Select,
@@ -266,15 +274,12 @@ pub enum Action {
     Barrier(Fence),
     /// `(handle, level)`.
     Measure(Measure),
-    /// `(handle, x, y, z, mip)`.
-    Fetch {
-        scalar: Scalar,
-        is_writable: bool,
-    },
-    /// `(handle, x, y, z, texel…)`.
-    StoreTexel(Scalar),
-    /// `(handle, x, y, z)`: the offset of the texel.
+    /// `(handle, x, y, z, mip)`: the offset of the texel.
     Locate,
+    /// `(handle, offset)`: one component of a texel. The access's own offset counts components.
+    Fetch(Access, Scalar),
+    /// `(handle, offset, texel…)`.
+    StoreTexel(Scalar),
     /// `(texture, sampler, coordinate × 4, offset × 3, reference, level, gradients × 6, clamp)`.
     Sample(Sampling),
 
@@ -326,6 +331,12 @@ pub enum Space {
     Writable,
 }
 
+impl Space {
+    pub fn of(resource: ResourceType) -> Space {
+        if resource.kind.is_writable() { Space::Writable } else { Space::ReadOnly }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Update {
     /// With none, it compares and exchanges.
@@ -362,8 +373,17 @@ impl Action {
     pub fn is_removable(&self) -> bool {
         use Action::*;
         match self {
-            Kernel(..) | Evaluate(_) | Select | Copy | Assign | Input(..) | LoadIndexed | Load(_) | Measure(_) => true,
-            Fetch { .. } | Locate | Sample(_) | Wave(..) | ReadLane { .. } | Permute { .. } | IsHelper => true,
+            Kernel { .. }
+            | Flush
+            | Evaluate(_)
+            | Select
+            | Copy
+            | Assign
+            | Input(..)
+            | LoadIndexed
+            | Load(_)
+            | Measure(_) => true,
+            Fetch(..) | Locate | Sample(_) | Wave(..) | ReadLane { .. } | Permute { .. } | IsHelper => true,
             Open { .. } | Arm { .. } | Exit { .. } | Repeat { .. } | End { .. } | ResetSteps | Statement(_) => false,
             StoreIndexed | Store(_) | Atomic(..) | Count(_) | Barrier(_) | StoreTexel(_) | Discard => false,
             CheckIndex { .. } | CheckUniform(_) | TrapNan(_) | Assert(_) | Print(_) => false,

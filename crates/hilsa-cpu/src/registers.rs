@@ -74,7 +74,7 @@ impl Plane {
 
     /// Every lane of a register, with its value.
     #[inline]
-    fn edit(&mut self, register: Register) -> &mut [u32] {
+    pub fn edit(&mut self, register: Register) -> &mut [u32] {
         let uniform = self.uniform(register);
         let lanes = self.overwrite(register);
         if let Some(value) = uniform {
@@ -83,22 +83,20 @@ impl Plane {
         lanes
     }
 
-    /// The chunks of `output` as it now is, and those of the `inputs`, which are other registers.
+    /// The chunks of `output`, which varies, and those of the `inputs`, which are other registers.
     #[inline(always)]
-    fn split<const N: usize>(&mut self, output: Register, inputs: [Register; N]) -> (&mut [Chunk], [Source<'_>; N]) {
-        let extent = |register: Register| match self.varies[register.index()] {
-            true => (self.first_varying(register), self.chunks, usize::MAX),
-            false => (register.index(), 1, 0),
-        };
-        let ((start, length, _), inputs) = (extent(output), inputs.map(extent));
+    fn split<const N: usize>(&mut self, output: Register, inputs: &[Register; N]) -> (&mut [Chunk], [Source<'_>; N]) {
+        let (start, count) = (self.first_varying(output), self.varies.len());
         let (before, rest) = self.words.as_chunks_mut().0.split_at_mut(start);
-        let (output, after) = rest.split_at_mut(length);
-        let (before, after) = (&*before, &*after);
-        let source = |(first, count, step): (usize, usize, usize)| {
-            let chunks = if first < start { &before[first..] } else { &after[first - start - length..] };
-            Source { chunks: &chunks[..count], step }
-        };
-        (output, inputs.map(source))
+        let (output, after) = rest.split_at_mut(self.stride);
+        let mut sources = [Source { chunks: &[], step: 0 }; N];
+        for (source, input) in sources.iter_mut().zip(inputs) {
+            let step = usize::from(self.varies[input.index()]).wrapping_neg();
+            let first = if step == 0 { input.index() } else { count + input.index() * self.stride };
+            let chunks = if first < start { &before[first..] } else { &after[first - start - self.stride..] };
+            *source = Source { chunks, step };
+        }
+        (output, sources)
     }
 
     /// Computes every lane of some chunks, or one chunk for all if the inputs are uniform.
@@ -113,10 +111,10 @@ impl Plane {
         let inputs: [Register; N] = from_fn(|index| inputs[index]);
         let varies = inputs.iter().fold(false, |varies, input| varies | self.varies[input.index()]);
         if !varies {
-            return self.fill(output, compute(inputs.map(|input| self.words[input.index() * CHUNK])));
+            return self.fill(output, compute(from_fn(|index| self.words[inputs[index].index() * CHUNK])));
         }
         self.varies[output.index()] = true;
-        let (output, inputs) = self.split(output, inputs);
+        let (output, inputs) = self.split(output, &inputs);
         sweep(output, inputs, chunks, compute);
     }
 
@@ -130,8 +128,14 @@ impl Plane {
             return;
         }
         self.edit(output);
-        let (output, [input]) = self.split(output, [input]);
+        let (output, [input]) = self.split(output, &[input]);
         blend(output, input, lanes);
+    }
+
+    /// Whether any lane of some chunks passes a test. It is quicker than finding which.
+    #[inline]
+    pub fn any(&self, register: Register, chunks: u32, test: impl Fn(u32) -> bool) -> bool {
+        ones(chunks).any(|chunk| self.chunk(register, chunk).iter().fold(false, |any, &word| any | test(word)))
     }
 
     /// Those of `lanes` in which a register is not zero.
@@ -159,7 +163,7 @@ impl Plane {
 #[inline(never)]
 fn sweep<const N: usize>(output: &mut [Chunk], inputs: [Source; N], chunks: u32, compute: impl Fn([u32; N]) -> u32) {
     for chunk in ones(chunks) {
-        let inputs = inputs.map(|input| &input.chunks[chunk & input.step]);
+        let inputs: [_; N] = from_fn(|index| &inputs[index].chunks[chunk & inputs[index].step]);
         for (lane, word) in output[chunk].iter_mut().enumerate() {
             *word = compute(from_fn(|index| inputs[index][lane]));
         }
@@ -194,9 +198,10 @@ impl Datum {
         Datum { bits: 0, unknown: u64::MAX, origin }
     }
 
+    #[inline]
     pub fn word(self, index: usize) -> Word {
-        let [value, unknown] = [self.bits, self.unknown].map(|both| (both >> (32 * index)) as u32);
-        Word { value, unknown, origin: self.origin }
+        let half = |both: u64| (both >> (32 * index)) as u32;
+        Word { value: half(self.bits), unknown: half(self.unknown), origin: self.origin }
     }
 
     /// The same value, but wholly undefined if any of `other` is.
@@ -266,7 +271,7 @@ impl Registers {
         registers.iter().for_each(|register| self.is_doubtful[register.index()] = false);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn word(&self, register: Register, lane: usize) -> Word {
         let value = self.values.get(register, lane);
         match self.is_doubtful[register.index()] {

@@ -1,9 +1,12 @@
 //! Operations on registers alone, and which bits of their results are undefined.
 
+use std::array::from_fn;
+
 use hilsa_ir::{Atomic, Op, Scalar};
 
 use super::Machine;
 use crate::kernels;
+use crate::lanes::Mask;
 use crate::program::{Arithmetic, Register, Update, words};
 use crate::registers::Datum;
 
@@ -78,11 +81,29 @@ impl Machine<'_> {
         { self.active }.lanes().for_each(|lane| self.registers.write(outputs, lane, value(self, lane)));
     }
 
+    /// Computes a word in some of the active lanes, and leaves it as it is in the other active ones.
+    #[inline(always)]
+    pub(super) fn compute<const N: usize>(
+        &mut self,
+        output: Register,
+        inputs: &[Register],
+        lanes: &Mask,
+        word: impl Fn([u32; N]) -> u32,
+    ) {
+        let values = &mut self.registers.values;
+        if *lanes == self.active {
+            return values.map(output, inputs, lanes.chunks(), word);
+        }
+        lanes
+            .lanes()
+            .for_each(|lane| values.overwrite(output)[lane] = word(from_fn(|input| values.get(inputs[input], lane))));
+    }
+
     /// Up to three consecutive scalars of one type.
     #[inline]
     pub(super) fn operands(&self, scalar: Scalar, inputs: &[Register], lane: usize) -> [Datum; 3] {
         let mut operands = inputs.chunks(words(scalar));
-        std::array::from_fn(|_| operands.next().map(|words| self.registers.read(words, lane)).unwrap_or_default())
+        from_fn(|_| operands.next().map(|words| self.registers.read(words, lane)).unwrap_or_default())
     }
 
     pub(super) fn evaluate(&mut self, arithmetic: Arithmetic, outputs: &[Register], inputs: &[Register]) {
@@ -94,6 +115,34 @@ impl Machine<'_> {
         let result = result(self, 0);
         self.registers.define(outputs);
         (0..).zip(outputs).for_each(|(index, &output)| self.registers.values.fill(output, result.word(index).value));
+    }
+
+    /// Puts right the NaNs and subnormals that a kernel has given.
+    pub(super) fn revise(&mut self, arithmetic: Arithmetic, output: Register, inputs: &[Register]) {
+        let (values, is_odd) =
+            (&mut self.registers.values, |word| f32::from_bits(word).is_nan() | kernels::is_subnormal(word));
+        if !values.any(output, self.active.chunks(), is_odd) {
+            return;
+        }
+        for lane in values.find(output, &self.active, is_odd).lanes() {
+            let exact = match values.get(output, lane) {
+                word if kernels::is_subnormal(word) => word,
+                _ if arithmetic.is_estimated() => {
+                    arithmetic.evaluate([values.get(inputs[0], lane).into(), 0, 0]) as u32
+                }
+                _ => kernels::NAN,
+            };
+            values.edit(output)[lane] =
+                if self.setting.program.traits.flushes { kernels::flushed(exact) } else { exact };
+        }
+    }
+
+    pub(super) fn flush(&mut self, output: Register, input: Register) {
+        self.registers.define(&[output]);
+        if self.registers.are_doubtful(&[input]) {
+            self.registers.copy(output, input, self.active.chunks());
+        }
+        self.registers.values.map(output, &[input], self.active.chunks(), |[word]| kernels::flushed(word));
     }
 
     /// Follows a kernel, which has computed only the values.

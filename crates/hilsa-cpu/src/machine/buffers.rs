@@ -120,29 +120,30 @@ impl<'a> Machine<'a> {
     pub(super) fn load(&mut self, access: Access, at: &Instruction, memory: &[Buffer]) -> Step {
         self.require(&at.inputs, Use::Address)?;
         self.registers.define(&at.outputs);
-        self.for_each_view(at.inputs[0], self.active, |machine, view, lanes| match access.bytes {
-            2 => machine.load_words::<2>(access, at, view, lanes, memory),
-            _ => machine.load_words::<4>(access, at, view, lanes, memory),
+        self.for_each_view(at.inputs[0], self.active, |machine, view, lanes| {
+            let buffer = (view, machine.buffer(view)?);
+            match access.bytes {
+                2 => machine.load_words::<2>(access, at, buffer, lanes, memory, |word| word),
+                _ => machine.load_words::<4>(access, at, buffer, lanes, memory, |word| word),
+            }
         })
     }
 
-    fn load_words<const N: usize>(
+    /// Loads `N` bytes for each lane, from a view and the index of its buffer.
+    pub(super) fn load_words<const N: usize>(
         &mut self,
         access: Access,
         at: &Instruction,
-        view: View,
+        (view, index): (View, usize),
         lanes: &Mask,
         memory: &[Buffer],
+        decode: impl Fn(u32) -> u32,
     ) -> Step {
-        let (index, output, offset) = (self.buffer(view)?, at.outputs[0], at.inputs[1]);
+        let (output, offset) = (at.outputs[0], at.inputs[1]);
         if access.space == Space::ReadOnly {
-            let (words, values) = (memory[index].bytes.as_chunks::<N>().0, &mut self.registers.values);
-            let read = |[offset]: [u32; 1]| words.get(access.place(offset) / N).map_or(0, |bytes| word(bytes));
-            if *lanes == self.active {
-                values.map(output, &[offset], lanes.chunks(), read);
-            } else {
-                lanes.lanes().for_each(|lane| values.overwrite(output)[lane] = read([values.get(offset, lane)]));
-            }
+            let words = memory[index].bytes.as_chunks::<N>().0;
+            let read = |[offset]: [u32; 1]| decode(words.get(access.place(offset) / N).map_or(0, |bytes| word(bytes)));
+            self.compute(output, &[offset], lanes, read);
             return Ok(());
         }
         let target = self.target(view, index, access.kind, memory);
@@ -153,7 +154,7 @@ impl<'a> Machine<'a> {
                 let lane = chunk * CHUNK + index;
                 values[index] = 0;
                 self.touch(&target, lane, (access.place(offsets[index]) / N * N, N), |bytes| {
-                    values[index] = word(bytes);
+                    values[index] = decode(word(bytes));
                     false
                 })?;
             }
@@ -176,7 +177,8 @@ impl<'a> Machine<'a> {
 
     fn store_words<const N: usize>(&mut self, access: Access, at: &Instruction, target: &Target, lanes: &Mask) -> Step {
         for (chunk, bits) in lanes.words() {
-            let [offsets, values] = [1, 2].map(|input| *self.registers.values.chunk(at.inputs[input], chunk));
+            let [offsets, values] =
+                std::array::from_fn(|input| *self.registers.values.chunk(at.inputs[1 + input], chunk));
             for index in ones(bits) {
                 let place = (access.place(offsets[index]) / N * N, N);
                 self.touch(target, chunk * CHUNK + index, place, |old| {

@@ -75,7 +75,9 @@ impl Machine<'_> {
                 }
             }
         }
-        self.order.barrier(fence, &self.active, &self.all);
+        if self.setting.options.checks {
+            self.order.barrier(fence, &self.active, &self.all);
+        }
         Ok(())
     }
 

@@ -153,10 +153,14 @@ impl<'a> Machine<'a> {
             Action::ResetSteps => self.steps = 0,
             Action::Statement(index) => self.counts[index as usize] += u64::from(self.real().count()),
 
-            Action::Kernel(kernel, arithmetic) => {
+            Action::Kernel { kernel, arithmetic, is_revised } => {
                 kernel(&mut self.registers.values, outputs[0], inputs, self.active.chunks());
+                if is_revised {
+                    self.revise(arithmetic, outputs[0], inputs);
+                }
                 self.spread_doubt(arithmetic, outputs, inputs);
             }
+            Action::Flush => self.flush(outputs[0], inputs[0]),
             Action::Evaluate(arithmetic) => self.evaluate(arithmetic, outputs, inputs),
             Action::Select => self.select(outputs[0], inputs),
             Action::Copy => self.registers.copy(outputs[0], inputs[0], self.active.chunks()),
@@ -176,7 +180,7 @@ impl<'a> Machine<'a> {
             Action::Count(step) => self.count(step, instruction, memory)?,
             Action::Barrier(fence) => self.barrier(fence)?,
             Action::Measure(measure) => self.measure(measure, instruction, memory)?,
-            Action::Fetch { scalar, is_writable } => self.fetch(scalar, is_writable, instruction, memory)?,
+            Action::Fetch(access, scalar) => self.fetch(access, scalar, instruction, memory)?,
             Action::StoreTexel(scalar) => self.store_texel(scalar, instruction, memory)?,
             Action::Locate => self.locate(instruction)?,
             Action::Sample(sampling) => self.sample(sampling, instruction, memory)?,

@@ -7,14 +7,12 @@ use hilsa_ir::{Lod, Scalar};
 use super::buffers::{View, replace};
 use super::checks::Use;
 use super::{Machine, Step};
-use crate::lanes::{CHUNK, Chunk, Mask, ones};
+use crate::Descriptor;
+use crate::lanes::{CHUNK, ones};
 use crate::memory::races::Kind;
 use crate::memory::{Buffer, COARSEST};
-use crate::program::{Instruction, Register, Sampling, SamplingKind, Table, TableSource, words};
-use crate::texture::{Level, Request, Sampled, Texel, Texture};
-use crate::{Descriptor, MOST_BYTES};
-
-const MOST_TEXEL_BYTES: usize = size_of::<Texel>();
+use crate::program::{Access, Instruction, Sampling, SamplingKind, Space, Table, TableSource, words};
+use crate::texture::{Channel, Level, Request, Sampled, Texel, Texture, little_endian};
 
 impl Table {
     /// The shape of what is bound by name is the binder's to check, but any shader may read any part of a heap.
@@ -32,87 +30,88 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Gives `outputs` the texel that `read` makes of each lane's `inputs`.
-    #[inline]
-    fn read_texels<const N: usize>(
-        &mut self,
-        (outputs, scalar): (&[Register], Scalar),
-        inputs: &[Register],
-        lanes: &Mask,
-        mut read: impl FnMut(&mut Self, usize, [u32; N]) -> Step<Texel>,
-    ) -> Step {
-        for (chunk, bits) in lanes.words() {
-            let inputs: [Chunk; N] = from_fn(|input| *self.registers.values.chunk(inputs[input], chunk));
-            let mut texels = [Texel::default(); CHUNK];
-            for index in ones(bits) {
-                texels[index] = read(self, chunk * CHUNK + index, from_fn(|input| inputs[input][index]))?;
-            }
-            for (word, &output) in outputs.iter().enumerate() {
-                let (component, shift) = (word / words(scalar) % 4, 32 * (word % words(scalar)));
-                let values = &mut self.registers.values.overwrite(output)[chunk * CHUNK..][..CHUNK];
-                ones(bits).for_each(|index| values[index] = (texels[index][component] >> shift) as u32);
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn fetch(&mut self, scalar: Scalar, is_writable: bool, at: &Instruction, memory: &[Buffer]) -> Step {
-        self.require(&at.inputs, Use::Address)?;
-        self.registers.define(&at.outputs);
-        self.for_each_view(at.inputs[0], self.active, |machine, view, lanes| {
-            let ((index, texture), outputs) = (machine.texture(view)?, (&at.outputs[..], scalar));
-            if !is_writable {
-                return machine.read_texels(outputs, &at.inputs[1..], lanes, |_, _, [x, y, z, mip]| {
-                    Ok(texture.fetch(memory[index].bytes, [x, y, z], mip, scalar))
-                });
-            }
-            let target = machine.target(view, index, Kind::Read, memory);
-            machine.read_texels(outputs, &at.inputs[1..], lanes, |machine, lane, [x, y, z, mip]| {
-                let Some(offset) = texture.locate([x, y, z], mip) else { return Ok(texture.format.blank(scalar)) };
-                let mut texel = [0; MOST_TEXEL_BYTES];
-                for (start, length) in pieces(texture) {
-                    machine.touch(&target, lane, (offset + start, length), |bytes| {
-                        texel[start..][..length].copy_from_slice(bytes);
-                        false
-                    })?;
-                }
-                Ok(texture.format.decode(&texel, scalar))
-            })
-        })
-    }
-
-    pub(super) fn store_texel(&mut self, scalar: Scalar, at: &Instruction, memory: &[Buffer]) -> Step {
-        let (address, value) = at.inputs.split_at(4);
-        self.require(address, Use::Address)?;
-        self.for_each_view(address[0], self.real(), |machine, view, lanes| {
-            let (index, texture) = machine.texture(view)?;
-            // What the format has no room for is not stored.
-            let value = &value[..value.len().min(usize::from(texture.format.channels) * words(scalar))];
-            machine.require(value, Use::Store)?;
-            let target = machine.target(view, index, Kind::Write, memory);
-            lanes.lanes().try_for_each(|lane| {
-                let Machine { registers, .. } = machine;
-                let coordinate = from_fn(|axis| registers.values.get(address[1 + axis], lane));
-                let Some(offset) = texture.locate(coordinate, 0) else { return Ok(()) };
-                let (mut components, mut bytes) = (value.chunks(words(scalar)), [0; MOST_TEXEL_BYTES]);
-                let texel = from_fn(|_| components.next().map_or(0, |words| registers.read(words, lane).bits));
-                texture.format.encode(texel, scalar, &mut bytes);
-                pieces(texture).try_for_each(|(start, length)| {
-                    machine
-                        .touch(&target, lane, (offset + start, length), |old| replace(old, &bytes[start..][..length]))
-                })
-            })
-        })
-    }
-
     pub(super) fn locate(&mut self, at: &Instruction) -> Step {
         self.require(&at.inputs, Use::Address)?;
         self.registers.define(&at.outputs);
         self.for_each_view(at.inputs[0], self.active, |machine, view, lanes| {
-            let texture = machine.texture(view)?.1;
-            machine.read_texels((&at.outputs, Scalar::U32), &at.inputs[1..], lanes, |_, _, coordinate| {
-                Ok([texture.locate(coordinate, 0).map_or(MOST_BYTES.into(), |offset| offset as u64); 4])
-            })
+            let (texture, output) = (machine.texture(view)?.1, at.outputs[0]);
+            match machine.registers.values.uniform(at.inputs[4]).map(|mip| texture.lattice(mip)) {
+                Some(lattice) => machine.compute(output, &at.inputs[1..], lanes, |place| lattice.offset(place)),
+                None => machine
+                    .compute(output, &at.inputs[1..], lanes, |[x, y, z, mip]| texture.lattice(mip).offset([x, y, z])),
+            }
+            Ok(())
+        })
+    }
+
+    pub(super) fn fetch(&mut self, access: Access, scalar: Scalar, at: &Instruction, memory: &[Buffer]) -> Step {
+        self.registers.define(&at.outputs);
+        self.for_each_view(at.inputs[0], self.active, |machine, view, lanes| {
+            let (index, &Texture { format, .. }) = machine.texture(view)?;
+            let (channel, length, component) = (format.channel, format.channel.bytes(), access.offset as usize);
+            let access = Access { offset: (component * length) as u32, ..access };
+            if component >= format.channels.into() {
+                let blank = format.blank(scalar)[component].into();
+                lanes.lanes().for_each(|lane| machine.registers.write(&at.outputs, lane, blank));
+            } else if channel == Channel::Number(scalar) && length == 4 {
+                machine.load_words::<4>(access, at, (view, index), lanes, memory, |word| word)?;
+            } else if (channel, scalar) == (Channel::Unorm8, Scalar::F32) {
+                machine.load_words::<1>(access, at, (view, index), lanes, memory, |byte| {
+                    (f32::from(byte as u8) / 255.0).to_bits()
+                })?;
+            } else {
+                let target = machine.target(view, index, access.kind, memory);
+                for lane in lanes.lanes() {
+                    let offset = (machine.registers.values.get(at.inputs[1], lane) + access.offset) as usize;
+                    let mut bits = memory[index].bytes.get(offset..offset + length).map_or(0, little_endian);
+                    if access.space == Space::Writable {
+                        machine.touch(&target, lane, (offset, length), |bytes| {
+                            bits = little_endian(bytes);
+                            false
+                        })?;
+                    }
+                    machine.registers.write(&at.outputs, lane, channel.decode(bits, scalar).into());
+                }
+            }
+            Ok(())
+        })
+    }
+
+    pub(super) fn store_texel(&mut self, scalar: Scalar, at: &Instruction, memory: &[Buffer]) -> Step {
+        self.for_each_view(at.inputs[0], self.real(), |machine, view, lanes| {
+            let (index, &Texture { format, .. }) = machine.texture(view)?;
+            // What the format has no room for is not stored.
+            let (target, size) = (machine.target(view, index, Kind::Write, memory), words(scalar));
+            let value = &at.inputs[2..at.inputs.len().min(2 + usize::from(format.channels) * size)];
+            machine.require(value, Use::Store)?;
+            let is_plain = format.channel == Channel::Number(scalar) && scalar.bytes() >= 4;
+            // A page's end cannot fall within a piece of this length.
+            let (total, length) = (format.bytes(), COARSEST.min(1 << format.bytes().trailing_zeros()));
+            for (chunk, bits) in lanes.words() {
+                let (offsets, mut texels) =
+                    (*machine.registers.values.chunk(at.inputs[1], chunk), [[0; size_of::<Texel>()]; CHUNK]);
+                for (position, &word) in value.iter().enumerate() {
+                    let pairs = texels.iter_mut().zip(machine.registers.values.chunk(word, chunk));
+                    pairs.for_each(|(texel, word)| texel.as_chunks_mut().0[position] = word.to_le_bytes());
+                }
+                for index in ones(bits) {
+                    let bytes = &mut texels[index];
+                    if !is_plain {
+                        format.encode(
+                            from_fn(|component| little_endian(&bytes[4 * size * component..][..4 * size])),
+                            scalar,
+                            bytes,
+                        );
+                    }
+                    for start in (0..total).step_by(length) {
+                        let place = (offsets[index] as usize + start, length);
+                        machine.touch(&target, chunk * CHUNK + index, place, |old| {
+                            replace(old, &bytes[start..][..length])
+                        })?;
+                    }
+                }
+            }
+            Ok(())
         })
     }
 
@@ -128,8 +127,21 @@ impl<'a> Machine<'a> {
                     return Err(machine.unsuitable(view, "sampler"));
                 };
                 let sampled = Sampled { texture, bytes: memory[index].bytes, sampler };
-                let read = |_: &mut Self, _, operands| Ok(sample(sampled, sampling, operands));
-                machine.read_texels((&at.outputs, sampling.scalar), &at.inputs[2..], lanes, read)
+                let (values, size) = (&mut machine.registers.values, words(sampling.scalar));
+                for (chunk, bits) in lanes.words() {
+                    let inputs: [_; 16] = from_fn(|input| values.chunk(at.inputs[2 + input], chunk));
+                    let mut texels = [Texel::default(); CHUNK];
+                    ones(bits).for_each(|index| {
+                        texels[index] = sample(sampled, sampling, from_fn(|input| inputs[input][index]))
+                    });
+                    for (word, &output) in at.outputs.iter().enumerate() {
+                        let (lanes, component) =
+                            (&mut values.overwrite(output)[chunk * CHUNK..][..CHUNK], word / size % 4);
+                        ones(bits)
+                            .for_each(|index| lanes[index] = (texels[index][component] >> (32 * (word % size))) as u32);
+                    }
+                }
+                Ok(())
             })
         })
     }
@@ -137,7 +149,8 @@ impl<'a> Machine<'a> {
 
 #[inline]
 fn sample(sampled: Sampled, Sampling { kind, scalar, compares, clamps }: Sampling, operands: [u32; 16]) -> Texel {
-    let [x, y, z, w, _, _, _, reference, level, gradients @ .., clamp] = operands.map(f32::from_bits);
+    let [x, y, z, w, _, _, _, reference, level, gradients @ .., clamp] =
+        from_fn::<_, 16, _>(|index| f32::from_bits(operands[index]));
     let request = &Request {
         coordinate: [x, y, z, w],
         offset: from_fn(|axis| operands[4 + axis].cast_signed()),
@@ -152,12 +165,4 @@ fn sample(sampled: Sampled, Sampling { kind, scalar, compares, clamps }: Samplin
         SamplingKind::GatherRaw => sampled.gather_raw(request, scalar),
         SamplingKind::Lod { is_clamped } => [sampled.lod(request, gradients, is_clamped).to_bits().into(); 4],
     }
-}
-
-/// Cuts a texel into parts, each with its start and length, that no page's end can fall within.
-#[inline]
-fn pieces(texture: &Texture) -> impl Iterator<Item = (usize, usize)> {
-    let bytes = texture.format.bytes();
-    let length = COARSEST.min(1 << bytes.trailing_zeros());
-    (0..bytes >> length.trailing_zeros()).map(move |piece| (piece * length, length))
 }

@@ -110,8 +110,8 @@ pub struct History {
 
 impl History {
     pub fn resume(self) -> Cell {
-        let [change, look] = [self.change, self.look].map(|trace| Event { trace, time: 0 });
-        Cell { change, looks: [look, Event::default()] }
+        let event = |trace| Event { trace, time: 0 };
+        Cell { change: event(self.change), looks: [event(self.look), Event::default()] }
     }
 
     /// The cell may have been resumed before another core's looks were added. The first look is kept either way.
@@ -188,7 +188,8 @@ impl Order {
         self.now = self.now.saturating_add(1);
         lanes.lanes().for_each(|lane| {
             let clock = &mut self.clocks[lane];
-            clock.fenced = [0, 1].map(|memory| if fence.covers[memory] { self.now } else { clock.fenced[memory] });
+            clock.fenced =
+                std::array::from_fn(|memory| if fence.covers[memory] { self.now } else { clock.fenced[memory] });
             if fence.waits {
                 (clock.synchronized, clock.waited) = (clock.fenced, self.now);
             }

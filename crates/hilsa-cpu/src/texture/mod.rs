@@ -51,26 +51,20 @@ impl Texture {
         size
     }
 
-    /// The offset of a texel, or `None` outside the texture. The layer follows the coordinates that the shape has.
-    #[inline]
-    pub fn locate(&self, coordinate: [u32; 3], mip: u32) -> Option<usize> {
-        let dimensions = usize::from(self.shape.dimensions());
-        let layer = if self.shape.is_arrayed() { *coordinate.get(dimensions)? } else { 0 };
-        if mip >= self.mips || layer >= self.layers {
-            return None;
+    /// Where the texels of a mip lie. The layer follows the coordinates that the shape has, and any others are zero.
+    pub fn lattice(&self, mip: u32) -> Lattice {
+        if mip >= self.mips {
+            return Lattice::default();
         }
-        let (image, place) =
-            (self.image(layer, mip), [0, 1, 2].map(|i| if i < dimensions { coordinate[i] } else { 0 }));
-        (0..3).all(|axis| place[axis] < image.extent[axis]).then(|| image.offset(place))
-    }
-
-    /// `Load`, as values of type `scalar`.
-    #[inline]
-    pub fn fetch(&self, bytes: &[u8], coordinate: [u32; 3], mip: u32, scalar: Scalar) -> Texel {
-        match self.locate(coordinate, mip) {
-            Some(offset) => self.format.decode(&bytes[offset..], scalar),
-            None => self.format.blank(scalar),
+        let image = self.image(0, mip);
+        let (first, mut limits) = (image.offset([0; 3]), image.extent);
+        let mut strides = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map(|step| (image.offset(step) - first) as u32);
+        if let Some(axis) =
+            Some(usize::from(self.shape.dimensions())).filter(|&axis| self.shape.is_arrayed() && axis < 3)
+        {
+            (limits[axis], strides[axis]) = (self.layers, (self.image(1, mip).offset([0; 3]) - first) as u32);
         }
+        Lattice { first: first as u32, limits, strides }
     }
 
     #[inline]
@@ -107,5 +101,24 @@ impl Image {
     fn offset(self, place: [u32; 3]) -> usize {
         let ([x, y, z], [width, height, _]) = (place.map(|it| it as usize), self.extent.map(|it| it as usize));
         (self.first + (z * height + y) * width + x) * self.texel_bytes
+    }
+}
+
+/// The offsets of the texels of one mip, in every layer.
+#[derive(Clone, Copy, Default)]
+pub struct Lattice {
+    first: u32,
+    limits: [u32; 3],
+    strides: [u32; 3],
+}
+
+impl Lattice {
+    /// Outside the texture, an offset that is past the end of any buffer.
+    #[inline(always)]
+    pub fn offset(self, [x, y, z]: [u32; 3]) -> u32 {
+        let Lattice { first, limits, strides } = self;
+        let along = |coordinate: u32, axis: usize| coordinate.wrapping_mul(strides[axis]);
+        let offset = first.wrapping_add(along(x, 0)).wrapping_add(along(y, 1)).wrapping_add(along(z, 2));
+        if (x < limits[0]) & (y < limits[1]) & (z < limits[2]) { offset } else { crate::MOST_BYTES }
     }
 }

@@ -7,16 +7,18 @@
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 
-use super::Facts;
+use super::{Facts, refine};
 use crate::program::{Action, Home, Instruction, Program, Register};
 
-type Table = PrimaryMap<Register, Facts>;
+pub type Table = PrimaryMap<Register, Facts>;
 
 pub fn allocate(program: &mut Program, facts: &Table) {
     remove_dead_code(&mut program.code, facts);
+    refine::spare_float_checks(&mut program.code, facts);
     link(&mut program.code);
     forward_copies(&mut program.code, facts);
     link(&mut program.code);
+    refine::find_atomic_loads(&mut program.code);
     assign_places(program, facts);
 }
 

@@ -10,19 +10,45 @@ impl Translator<'_> {
     /// One component of a lane-wise operation that the evaluator knows.
     pub(super) fn scalar(&mut self, op: Op, from: Scalar, to: Scalar, inputs: &[Register]) -> Words {
         let (from, to) = (from.full_precision(), to.full_precision());
-        let is_extended_by_zeros = from.bytes() == to.bytes() || !from.is_signed() && words(to) == 1 && to.bytes() == 4;
+        let is_widened_by_zeros = !from.is_signed() && from.bits() < to.bits() && words(to) == 1;
         let keeps_bits =
-            from == to || !from.is_float() && to.is_integer() && words(from) == words(to) && is_extended_by_zeros;
-        if op == Op::Bitcast || op == Op::Convert && keeps_bits && from.bits() <= to.bits() {
+            from == to || !from.is_float() && to.is_integer() && (from.bits() == to.bits() || is_widened_by_zeros);
+        if op == Op::Bitcast || op == Op::Convert && keeps_bits {
             return inputs.into();
+        }
+        // The kernel of `Mad` rounds twice too, and saves a pass over the lanes.
+        if let (Op::Add, &[a, b]) = (op, inputs) {
+            for (product, other) in [(a, b), (b, a)] {
+                if let Some((_, [a, b])) = self.facts[product].factors.filter(|&(scalar, _)| scalar == from) {
+                    return self.scalar(Op::Mad, from, to, &[a, b, other]);
+                }
+            }
         }
         let is_product = from.is_float() && matches!(op, Op::Mul | Op::Mad);
         let mut factors = inputs.chunks(words(from)).take(2);
         let is_zero = is_product && factors.any(|factor| factor.iter().all(|&word| word == Register::ZERO));
         let arithmetic = Arithmetic { op, from, to, is_zero };
-        let action =
-            kernels::find(arithmetic).map_or(Action::Evaluate(arithmetic), |it| Action::Kernel(it, arithmetic));
-        self.emit(action, words(to), inputs)
+        let action = kernels::find(arithmetic).map_or(Action::Evaluate(arithmetic), |kernel| Action::Kernel {
+            kernel,
+            arithmetic,
+            is_revised: true,
+        });
+        let flushes = self.program.traits.flushes && arithmetic.reads_floats();
+        let inputs: Words = inputs.iter().map(|&input| if flushes { self.flush(input) } else { input }).collect();
+        let outputs = self.emit(action, words(to), &inputs);
+        self.facts[outputs[0]].is_flushed = flushes && to == Scalar::F32;
+        self.facts[outputs[0]].factors = (op == Op::Mul && from.bytes() == 4).then(|| (from, [inputs[0], inputs[1]]));
+        outputs
+    }
+
+    fn flush(&mut self, float: Register) -> Register {
+        let is_plain = self.facts[float].is_flushed || self.as_uint(float).is_some_and(|it| !kernels::is_subnormal(it));
+        if is_plain {
+            return float;
+        }
+        let flushed = self.emit_one(Action::Flush, &[float]);
+        self.facts[flushed].is_flushed = true;
+        flushed
     }
 
     /// On scalars of one word.

@@ -3,7 +3,7 @@
 use hilsa_base::Span;
 use hilsa_base::config::MatrixOrder;
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Atomic, InstId, Op, ResourceShape, Scalar, Type, TypeKind, Value};
+use hilsa_ir::{Atomic, InstId, Op, ResourceShape, Scalar, TextureOperands, Type, TypeKind, Value};
 
 use super::{Activation, Translator};
 use crate::memory::races::Kind;
@@ -204,12 +204,11 @@ impl Translator<'_> {
         let (body, operands) = (activation.body, activation.body.operands(id));
         let (resource, ty) = (body.resource(self.context, operands[0]), body.pointee(self.context, id.into()));
         let (handle, shape) = (self.words(activation, operands[0])?[0], resource.kind.shape);
-        let (space, rule) =
-            (if resource.kind.is_writable() { Space::Writable } else { Space::ReadOnly }, Rule::of(self.config, shape));
+        let (space, rule) = (Space::of(resource), Rule::of(self.config, shape));
         let start = Pointer { order: resource.order, ..Pointer::new(Root::Buffer { handle, space, rule }, ty) };
         if shape.is_typed() {
-            let address = self.texel_address(activation, operands[0], operands[1])?;
-            return Ok(Pointer { varying: self.emit_one(Action::Locate, &address), ..start });
+            let texel = TextureOperands { texture: operands[0], coordinate: operands[1], ..Default::default() };
+            return Ok(Pointer { varying: self.texel(activation, texel)?[1], ..start });
         }
         let Some(&index) = self.converted(activation, operands[1], Scalar::U32)?.first() else { return Ok(start) };
         let stride = match shape {
@@ -260,7 +259,6 @@ impl Translator<'_> {
                 let (mut accesses, handle) = (Vec::new(), pointer.handle());
                 self.accesses(pointer, Kind::Read, &mut accesses);
                 let load = |(access, scalar): (Access, Scalar)| {
-                    self.recent_loads.entry((access.space, handle)).or_default().push(self.program.code.len());
                     let word = self.emit_one(Action::Load(access), &[handle, varying]);
                     if scalar == Scalar::Bool {
                         self.scalar(Op::Convert, Scalar::U32, scalar, &[word])[0]
@@ -326,13 +324,6 @@ impl Translator<'_> {
         let Some(&(access, _)) = accesses.first() else {
             return Err(self.unsupported("an atomic on a private variable"));
         };
-        if operation != Some(Atomic::Add) {
-            for position in self.recent_loads.remove(&(access.space, pointer.handle())).unwrap_or_default() {
-                if let Action::Load(load) = &mut self.program.code[position].action {
-                    load.kind = Kind::Peek;
-                }
-            }
-        }
         self.program.traits.is_ordered |= access.space == Space::Writable && self.loops > 0;
         let (scalar, mut inputs) = (pointer.ty.scalar(), self.all_words(activation, values)?);
         inputs.insert_many(0, [pointer.handle(), pointer.varying]);

@@ -9,6 +9,7 @@ mod arithmetic;
 mod control;
 mod memory;
 mod operations;
+mod refine;
 mod stage;
 mod textures;
 mod values;
@@ -16,13 +17,14 @@ mod values;
 use std::rc::Rc;
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use hilsa_base::config::Denormals;
 use hilsa_base::{Config, Span, Stage, error};
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Body, Context, Function, FunctionId, GlobalId, Module, ScopeId, StructId, Type, Value};
+use hilsa_ir::{Body, Context, Function, FunctionId, GlobalId, Module, Scalar, ScopeId, StructId, Type, Value};
 use rustc_hash::FxHashMap;
 
 use self::memory::{Pointer, Variable};
-use crate::program::{Action, Instruction, Program, Register, Site, SiteId, Space, Traits, Word, Words};
+use crate::program::{Action, Instruction, Program, Register, Site, SiteId, Traits, Word, Words};
 use crate::{Fault, Options, Resources, grid};
 
 const MOST_INSTRUCTIONS: u64 = 1 << 21;
@@ -61,6 +63,10 @@ struct Facts {
     is_pinned: bool,
     /// It is computed from a `NonUniformResourceIndex`.
     is_marked: bool,
+    /// It has been flushed, or is the result of arithmetic on floats.
+    is_flushed: bool,
+    /// It is the product of these, as that type.
+    factors: Option<(Scalar, [Register; 2])>,
 }
 
 /// One inlined copy of a body.
@@ -84,8 +90,6 @@ struct Translator<'a> {
     globals: SecondaryMap<GlobalId, Option<Pointer>>,
     variables: Vec<Variable>,
     statements: FxHashMap<Span, u32>,
-    /// The loads since the last barrier, by what they read: see [`Kind::Peek`](crate::memory::races::Kind::Peek).
-    recent_loads: FxHashMap<(Space, Register), Vec<usize>>,
     /// Where the next instruction comes from.
     site: Site,
     /// How many regions, loops and calls are around it.
@@ -117,6 +121,7 @@ pub fn translate(
     let traits = Traits {
         knows_waves: entry.wave_size.is_some(),
         waves_include_helpers: entry.wave_ops_include_helper_lanes,
+        flushes: config.dxil.denormals != Denormals::Preserve,
         is_debugged: purpose == Purpose::Debugging,
         ..Traits::default()
     };
@@ -142,7 +147,6 @@ pub fn translate(
         globals: SecondaryMap::new(),
         variables: Vec::new(),
         statements: FxHashMap::default(),
-        recent_loads: FxHashMap::default(),
         site: Site { span: entry.span, scope: ScopeId::GLOBAL, caller: None, binding: None },
         depth: 0,
         loops: 0,

@@ -190,9 +190,6 @@ impl Translator<'_> {
     fn barrier(&mut self, BarrierFlags { memory, semantics }: BarrierFlags) -> Words {
         let covers = [BarrierMemory::GROUP_SHARED, BarrierMemory::UNORDERED_ACCESS].map(|kind| memory.contains(kind));
         let waits = semantics.contains(BarrierSemantics::GROUP_SYNC);
-        if waits {
-            self.recent_loads.clear();
-        }
         self.emit(Action::Barrier(Fence { covers, waits }), 0, &[])
     }
 

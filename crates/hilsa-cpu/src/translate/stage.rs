@@ -160,10 +160,12 @@ impl Translator<'_> {
             let (texel, pointer) = (self.context.types.flatten_arrays(global.ty).0, self.global(output)?);
             let (name, source) = ("SV_Target".to_owned(), TableSource::Targets);
             let table = self.table(Table { name, source, shape: None, is_array: true, is_coherent: false })?;
-            let (value, pixel) = (self.load(pointer)?, self.id(SystemValue::DispatchThreadId));
+            let (value, [x, y, _]) = (self.load(pointer)?, self.id(SystemValue::DispatchThreadId));
             for (target, value) in (first..).zip(value.chunks(usize::from(texel.lanes()) * words(texel.scalar()))) {
                 if matches!(self.resources.targets.get(target as usize), Some(Some(_))) {
-                    let inputs = [&[self.uint(table.handle(target))], &pixel[..], value].concat();
+                    let handle = self.uint(table.handle(target));
+                    let offset = self.emit_one(Action::Locate, &[handle, x, y, Register::ZERO, Register::ZERO]);
+                    let inputs = [&[handle, offset], value].concat();
                     self.push(Action::StoreTexel(texel.scalar().full_precision()), &[], &inputs);
                 }
             }

@@ -5,7 +5,10 @@ use hilsa_ir::{Axis, Coherence, Effect, Granularity, Lod, Op, ResourceShape, Sca
 
 use super::{Activation, Translator};
 use crate::Fault;
-use crate::program::{Action, Measure, Register, Sampling, SamplingKind, Table, TableSource, Words};
+use crate::memory::races::Kind;
+use crate::program::{
+    Access, Action, Measure, Register, Sampling, SamplingKind, Space, Table, TableSource, Words, words,
+};
 
 impl Translator<'_> {
     pub(super) fn heap_handle(
@@ -34,38 +37,43 @@ impl Translator<'_> {
         Ok(words)
     }
 
-    /// The handle, and three coordinates.
-    pub(super) fn texel_address(
-        &mut self,
-        activation: &Activation,
-        texture: Value,
-        coordinate: Value,
-    ) -> Result<Words, Fault> {
+    /// The handle of a texture, and the offset of the texel that the operands name.
+    pub(super) fn texel(&mut self, activation: &Activation, operands: TextureOperands) -> Result<[Register; 2], Fault> {
+        let TextureOperands { texture, coordinate, offset, level, .. } = operands;
         match activation.body.resource(self.context, texture).kind.shape {
             shape if shape.is_multisampled() => return Err(self.unsupported("a multisampled texture")),
             ResourceShape::SubpassInput => return Err(self.unsupported("a subpass input")),
             _ => {}
         }
-        let mut address = self.padded(activation, coordinate, Scalar::U32, 3)?;
-        address.insert(0, self.words(activation, texture)?[0]);
-        Ok(address)
+        let (handle, mut place) =
+            (self.words(activation, texture)?[0], self.padded(activation, coordinate, Scalar::U32, 3)?);
+        for (coordinate, offset) in place.iter_mut().zip(self.converted(activation, offset, Scalar::I32)?) {
+            *coordinate = self.binary(Op::Add, Scalar::U32, *coordinate, offset);
+        }
+        let mip = self.padded(activation, level, Scalar::U32, 1)?[0];
+        Ok([handle, self.emit_one(Action::Locate, &[handle, place[0], place[1], place[2], mip])])
     }
 
     pub(super) fn fetch(&mut self, activation: &Activation, ty: Type, operands: &[Value]) -> Result<Words, Fault> {
-        let TextureOperands { texture, coordinate, offset, level, .. } = TextureOperands::from_slice(operands);
-        let mut inputs = self.texel_address(activation, texture, coordinate)?;
-        for (coordinate, offset) in inputs[1..].iter_mut().zip(self.converted(activation, offset, Scalar::I32)?) {
-            *coordinate = self.binary(Op::Add, Scalar::U32, *coordinate, offset);
-        }
-        inputs.extend(self.padded(activation, level, Scalar::U32, 1)?);
-        let is_writable = activation.body.resource(self.context, texture).kind.is_writable();
-        let outputs = self.size(ty) as usize;
-        Ok(self.emit(Action::Fetch { scalar: ty.scalar().full_precision(), is_writable }, outputs, &inputs))
+        let texel = self.texel(activation, TextureOperands::from_slice(operands))?;
+        let (space, scalar) =
+            (Space::of(activation.body.resource(self.context, operands[0])), ty.scalar().full_precision());
+        let fetch = |offset| {
+            self.emit(
+                Action::Fetch(Access { space, offset, bytes: 0, kind: Kind::Read }, scalar),
+                words(scalar),
+                &texel,
+            )
+        };
+        Ok((0..ty.lanes().into()).flat_map(fetch).collect())
     }
 
     pub(super) fn store_texel(&mut self, activation: &Activation, operands: &[Value]) -> Result<Words, Fault> {
-        let mut inputs = self.texel_address(activation, operands[0], operands[1])?;
-        inputs.extend_from_slice(&self.words(activation, operands[2])?);
+        let texel = self.texel(
+            activation,
+            TextureOperands { texture: operands[0], coordinate: operands[1], ..Default::default() },
+        )?;
+        let inputs = [&texel[..], &self.words(activation, operands[2])?].concat();
         Ok(self.emit(Action::StoreTexel(self.ty(activation, operands[2]).scalar().full_precision()), 0, &inputs))
     }
 

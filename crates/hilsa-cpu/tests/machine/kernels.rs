@@ -1,11 +1,12 @@
 //! The vectorised kernels give the bits that the evaluator does.
 
 use hilsa_base::Config;
+use hilsa_base::config::Denormals;
 use hilsa_cpu::Options;
 use hilsa_ir::Scalar::{Bool, F32, I32, U32};
 use hilsa_ir::{Module, Op, Scalar};
 
-use crate::{buffers, words};
+use crate::{buffers, run, words};
 
 /// Each with both signs, as an integer and as a float.
 const EDGES: [f64; 16] = [
@@ -52,9 +53,11 @@ fn check(name: &str, op: Op, from: Scalar, to: Scalar, arity: usize) {
            return"
     );
     let mut module = Module::parse(&text).unwrap_or_else(|fault| panic!("{}: {}\n{text}", fault.line, fault.message));
+    let mut config = Config::default();
+    config.dxil.denormals = Denormals::Preserve;
     let mut resources = buffers(&module, edges.len().pow(2));
     resources.buffers[0] = edges.iter().flat_map(|&edge| (edge as u32).to_le_bytes()).collect();
-    assert_eq!(hilsa_cpu::run(&mut module, &Config::default(), &mut resources, &Options::default()).fault, None);
+    assert_eq!(hilsa_cpu::run(&mut module, &config, &mut resources, &Options::default()).fault, None);
     for (index, found) in words(&resources.buffers[2]).into_iter().enumerate() {
         let operands = [edges[index % edges.len()], edges[index / edges.len()], 0];
         assert_eq!(Some(found.into()), op.evaluate(from, to, operands), "{name} of {from:?} {operands:x?}");
@@ -72,7 +75,7 @@ fn each_kernel_agrees_with_the_evaluator_at_every_pair_of_edges() {
         (&[Shl, Shr], &[I32, U32], 2),
         (&[Not], &[I32, U32, Bool], 1),
         (&[Neg, Abs], numbers, 1),
-        (&[Saturate, Floor, Ceil, Trunc, Round, Frac, Sqrt, Rsqrt], &[F32], 1),
+        (&[Saturate, Floor, Ceil, Trunc, Round, Frac, Sqrt, Rsqrt, Exp, Exp2, Log, Log2, Sin, Cos], &[F32], 1),
         (&[CountBits], &[U32], 1),
     ];
     for (ops, scalars, arity) in rows {
@@ -87,4 +90,34 @@ fn each_kernel_agrees_with_the_evaluator_at_every_pair_of_edges() {
             .filter(|&to| to != from)
             .for_each(|to| check("convert", Convert, from, to, 1));
     }
+}
+
+#[test]
+fn each_estimate_agrees_with_the_evaluator_from_a_thousandth_to_four_million() {
+    for op in [Op::Exp, Op::Exp2, Op::Log, Op::Log2, Op::Sin, Op::Cos] {
+        let source = format!(
+            "RWStructuredBuffer<float> In, Out;
+             [numthreads(256, 1, 1)] void main(uint i : SV_DispatchThreadID) {{
+               In[i] = asfloat(0x3a800000 + i * 16381 | i << 31);
+               Out[i] = {}(In[i]);
+             }}",
+            format!("{op:?}").to_lowercase()
+        );
+        let buffers = run(&source, 1 << 14, &Options { size: [64, 1, 1], checks: false, ..Options::default() }).1;
+        for (&input, &found) in buffers[0].iter().zip(&buffers[2]) {
+            let exact = op.evaluate(F32, F32, [input.into(), 0, 0]).unwrap() as u32;
+            assert_eq!(found, if f32::from_bits(exact).is_subnormal() { 0 } else { exact }, "{op:?} of {input:#x}");
+        }
+    }
+}
+
+#[test]
+fn arithmetic_flushes_subnormals_and_has_one_nan_but_a_move_keeps_any_bits() {
+    let source = "RWStructuredBuffer<float> Out;
+        [numthreads(1, 1, 1)] void main() {
+          float tiny = asfloat(asuint(Out[0]) + 0x80400000), odd = asfloat(asuint(Out[0]) + 0xffc01234), x = 1e-30;
+          for (int i = 0; i < 2; i++) x = i ? x * 1e-10 : x;
+          Out[0] = tiny * 1e30; Out[1] = x; Out[2] = odd + 1; Out[3] = tiny; Out[4] = x < 1 ? -odd : 0;
+        }";
+    assert_eq!(run(source, 5, &Options::default()).1[0], [0x8000_0000, 0, 0x7fc0_0000, 0x8040_0000, 0x7fc0_1234]);
 }

@@ -65,6 +65,8 @@ fn races() {
         ("g[i] = WaveGetLaneIndex(); GroupMemoryBarrier(); Out[t] = g[i ^ 8];", "data race"),
         ("if (i == 0) g[0] = 0; InterlockedAdd(g[0], 1);", "data race"),
         ("g[0] = 0; SYNC InterlockedAdd(g[0], 1); Out[t] = g[0];", "data race"),
+        ("g[0] = 0; SYNC InterlockedMax(g[0], i); Out[t] = g[0];", "data race"),
+        ("g[0] = 0; SYNC uint old; InterlockedMax(g[0], i, old); Out[t] = g[0] >= old;", ""),
         ("if (t > Out[0]) InterlockedMax(Out[0], t);", ""),
         (
             "uint old = Out[0], was; do { was = old; InterlockedCompareExchange(Out[0], was, was + 1, old); } while (old != was);",

@@ -1,7 +1,10 @@
 //! Loops over lanes for the commonest arithmetic, which the compiler turns into vector instructions.
 //!
 //! [`Op::evaluate`] says what an operation means, and computes whatever has no kernel. A kernel gives the same bits, and a
-//! test holds it to that. The one liberty is that `Mad` is not fused, which its meaning allows.
+//! test holds it to that. There are two liberties. `Mad` is not fused, which its meaning allows. And a NaN may be any NaN, as
+//! hosts differ in those; where its bits could be seen, the machine replaces it.
+
+mod estimates;
 
 use hilsa_ir::{Op, Scalar};
 
@@ -38,8 +41,7 @@ lanes! {
     bool: |word| word != 0, |lane| lane.into();
     u32: |word| word, |lane| lane;
     i32: |word| word.cast_signed(), |lane| lane.cast_unsigned();
-    // Hosts differ in the NaN that they give, and the evaluator has only one.
-    f32: |word| f32::from_bits(word), |lane| if lane.is_nan() { 0x7fc0_0000 } else { lane.to_bits() };
+    f32: |word| f32::from_bits(word), |lane| lane.to_bits();
 }
 
 macro_rules! kernel {
@@ -53,21 +55,34 @@ macro_rules! kernel {
     };
 }
 
+/// The only one that the evaluator gives.
+pub const NAN: u32 = 0x7fc0_0000;
+
 pub const SELECT: Kernel = kernel!(|condition, a, b: u32| {
     let takes_first = u32::from(condition != 0).wrapping_neg();
     a & takes_first | b & !takes_first
 });
+
+#[inline(always)]
+pub fn is_subnormal(word: u32) -> bool {
+    (word << 1).wrapping_sub(1) < (f32::MIN_POSITIVE.to_bits() << 1) - 1
+}
+
+#[inline(always)]
+pub fn flushed(word: u32) -> u32 {
+    if word & f32::INFINITY.to_bits() == 0 { word & 1 << 31 } else { word }
+}
 
 pub fn find(Arithmetic { op, from, to, .. }: Arithmetic) -> Option<Kernel> {
     use Scalar::{Bool, F32, I32, U32};
     Some(match (op, from, to) {
         (Op::Convert, I32 | U32, Bool) => kernel!(|a: u32| a != 0),
         (Op::Convert, F32, Bool) => kernel!(|a: f32| a != 0.0),
-        (Op::Convert, I32 | Bool, F32) => kernel!(|a: i32| (a as f32).to_bits()),
-        (Op::Convert, U32, F32) => kernel!(|a: u32| (a as f32).to_bits()),
+        (Op::Convert, I32 | Bool, F32) => kernel!(|a: i32| a as f32),
+        (Op::Convert, U32, F32) => kernel!(|a: u32| a as f32),
         (Op::Convert, F32, I32) => kernel!(|a: f32| a as i32),
         (Op::Convert, F32, U32) => kernel!(|a: f32| a as u32),
-        (_, F32, F32 | Bool) => return float(op),
+        (_, F32, F32 | Bool) => return float(op).or_else(|| estimate(op)),
         (Op::Not, Bool, _) => kernel!(|a: u32| a ^ 1),
         (Op::And | Op::Or | Op::Xor | Op::Eq | Op::Ne, Bool, _) | (_, U32, _) => return unsigned(op),
         (_, I32, _) => return signed(op).or_else(|| unsigned(op)),
@@ -93,7 +108,7 @@ fn float(op: Op) -> Option<Kernel> {
         Op::Max => kernel!(|a, b: f32| if a.is_nan() | (a < b) { b } else { a }),
         Op::Saturate => kernel!(|a: f32| {
             let raised = if a > 0.0 { a } else { 0.0 };
-            f32::to_bits(if raised < 1.0 { raised } else { 1.0 })
+            if raised < 1.0 { raised } else { 1.0 }
         }),
         Op::Floor => kernel!(|a: f32| floor(a)),
         Op::Ceil => kernel!(|a: f32| -floor(-a)),
@@ -104,6 +119,35 @@ fn float(op: Op) -> Option<Kernel> {
         Op::Rsqrt => kernel!(|a: f32| (1.0 / f64::from(a).sqrt()) as f32),
         _ => return None,
     })
+}
+
+/// The kernels that give a NaN wherever they cannot be sure.
+fn estimate(op: Op) -> Option<Kernel> {
+    Some(match op {
+        Op::Exp => kernel!(|a: f32| estimates::exp(a)),
+        Op::Exp2 => kernel!(|a: f32| estimates::exp2(a)),
+        Op::Log => kernel!(|a: f32| estimates::log(a)),
+        Op::Log2 => kernel!(|a: f32| estimates::log2(a)),
+        Op::Sin => kernel!(|a: f32| estimates::sin(a)),
+        Op::Cos => kernel!(|a: f32| estimates::cos(a)),
+        _ => return None,
+    })
+}
+
+impl Arithmetic {
+    /// Whether its operands are floats of which it sees only the values, so that one NaN is as good as another.
+    pub fn reads_floats(self) -> bool {
+        self.from == Scalar::F32 && !matches!(self.op, Op::Neg | Op::Abs)
+    }
+
+    /// Whether the NaNs and subnormals of its kernel must be put right. `is_seen` if their bits may matter.
+    pub fn needs_revising(self, is_seen: bool) -> bool {
+        self.reads_floats() && self.to == Scalar::F32 && (is_seen || self.is_estimated())
+    }
+
+    pub fn is_estimated(self) -> bool {
+        estimate(self.op).is_some()
+    }
 }
 
 /// SSE2 cannot round a vector, but a sum of this size has no room for a fraction.
