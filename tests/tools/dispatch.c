@@ -1,9 +1,10 @@
-// Runs one thread group of a SPIR-V compute shader, whose entry point is `main`, on the first Vulkan device.
+// Runs a SPIR-V compute shader, whose entry point is `main`, on the first Vulkan device.
 //
 //     dispatch SHADER [BINDING DESCRIPTOR_TYPE WIDTH FILE]...
 //
 // Every binding is in set 0. A file holds a resource's bytes, and is given what the shader leaves there. Texels are
-// four floats, WIDTH of them to a row of an image. Samplers are nearest and clamped.
+// four floats, WIDTH of them to a row of an image. Samplers are nearest and clamped. One thread group runs, unless the
+// variable DISPATCH_GROUPS has three other numbers.
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -184,7 +185,10 @@ static VkPipelineLayout bind_descriptors(uint32_t count, VkWriteDescriptorSet *w
 
 static void run(void) {
     VkQueue queue;
-    vkCmdDispatch(commands, 1, 1, 1);
+    uint32_t x = 1, y = 1, z = 1;
+    const char *groups = getenv("DISPATCH_GROUPS");
+    require(!groups || sscanf(groups, "%u, %u, %u", &x, &y, &z) == 3, "reading DISPATCH_GROUPS");
+    vkCmdDispatch(commands, x, y, z);
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
                          INFO(MemoryBarrier, MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
                               .dstAccessMask = VK_ACCESS_HOST_READ_BIT), 0, 0, 0, 0);
