@@ -10,9 +10,8 @@ pub fn response_files(arguments: &[String]) -> impl Iterator<Item = &str> {
     arguments.iter().filter_map(|argument| argument.strip_prefix('@'))
 }
 
-/// Reads a command line, in which `@FILE` stands for the arguments in that file, and the files that go into the
-/// options of a compile.
-pub fn parse(arguments: &[String]) -> Result<Command, Failure> {
+/// Replaces each `@FILE` with the arguments in that file.
+pub fn expand(arguments: &[String]) -> Result<Vec<String>, Failure> {
     let mut expanded = Vec::with_capacity(arguments.len());
     for argument in arguments {
         let Some(path) = argument.strip_prefix('@') else {
@@ -21,7 +20,12 @@ pub fn parse(arguments: &[String]) -> Result<Command, Failure> {
         };
         expanded.extend(command::response_words(path, job::read(path)?.text()).map_err(Failure::refuse)?);
     }
-    let mut command = Command::parse(expanded).map_err(Failure::refuse)?;
+    Ok(expanded)
+}
+
+/// Reads a command line, and the files that go into the options of a compile.
+pub fn parse(arguments: &[String]) -> Result<Command, Failure> {
+    let mut command = Command::parse(expand(arguments)?).map_err(Failure::refuse)?;
     if let Command::Compile(job) = &mut command {
         job::attach_files(job)?;
     }

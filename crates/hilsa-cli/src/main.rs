@@ -10,6 +10,8 @@ mod heap;
 mod job;
 mod objects;
 mod reflection;
+#[cfg(feature = "run")]
+mod running;
 mod spare_core;
 mod subcommands;
 mod terminal;

@@ -13,6 +13,12 @@ type Run = fn(&[String]) -> Result<Status, Failure>;
 const SUBCOMMANDS: &[(&str, Run)] = &[
     #[cfg(feature = "lsp")]
     ("lsp", lsp),
+    #[cfg(feature = "run")]
+    ("run", crate::running::run),
+    #[cfg(feature = "run")]
+    ("test", crate::running::test),
+    #[cfg(feature = "run")]
+    ("dap", crate::running::dap),
 ];
 
 /// A source may have any name, so a line that is a whole compile of a file called by the word stays one.

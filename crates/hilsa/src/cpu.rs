@@ -13,6 +13,7 @@ use hilsa_base::{Config, Diagnostics, Names, Reported, SourceMap, Span, error};
 use hilsa_ir::Module;
 use hilsa_ir::interface::Placements;
 use hilsa_sema::tree::{Program, Stmt, StmtKind};
+use hilsa_sema::types::PathSegment;
 use hilsa_syntax::{Parser, Preprocessor, WarningPragmas};
 
 use crate::back_end::{BackEnd, root_signatures};
@@ -39,6 +40,13 @@ impl Options {
     pub fn with_test_macro(mut self) -> Options {
         self.config.defines.push(("__HILSA_TEST__".to_owned(), "1".to_owned()));
         self
+    }
+
+    /// Switches every warning off, so that none is an error either.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_warnings(self) -> Options {
+        Options { warnings: WarningFlags { silent: true, ..WarningFlags::default() }, ..self }
     }
 
     /// Makes the entry points the functions that are marked `[test]`.
@@ -74,6 +82,8 @@ pub struct Bindings {
 
 pub struct Outline {
     pub name: String,
+    /// Those around it, from the outermost.
+    pub namespaces: Vec<String>,
     pub span: Span,
     pub statements: Vec<Span>,
 }
@@ -162,7 +172,17 @@ fn bind(session: &mut Session, program: &Program) -> Result<Bindings, Reported> 
 fn outlines(program: &Program, names: &Names) -> Vec<Outline> {
     let outline = |function: &hilsa_sema::tree::Function| {
         let name = program.types.display_instance(function.path, function.name, function.template_arguments, names);
-        Some(Outline { statements: statements(function.body?), name: name.to_string(), span: function.span })
+        let namespace = |segment: &PathSegment| match *segment {
+            PathSegment::Namespace(name) => Some(names[name].to_owned()),
+            PathSegment::Struct(_) => None,
+        };
+        let namespaces = function.path.iter().filter_map(namespace).collect();
+        Some(Outline {
+            statements: statements(function.body?),
+            name: name.to_string(),
+            namespaces,
+            span: function.span,
+        })
     };
     program.functions.values().filter_map(outline).collect()
 }

@@ -14,6 +14,8 @@ mod links;
 mod mishaps;
 mod outputs;
 mod reuse;
+#[cfg(feature = "run")]
+mod running;
 mod same_bytes;
 mod saved;
 mod warnings;

@@ -67,6 +67,7 @@ impl Format {
     }
 }
 
+/// The number in up to eight bytes.
 #[inline]
 pub fn little_endian(bytes: &[u8]) -> u64 {
     bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
@@ -79,6 +80,15 @@ impl Channel {
             Channel::Number(scalar) => scalar.bytes() as usize,
             Channel::Uint8 | Channel::Unorm8 => 1,
             Channel::Unorm16 => 2,
+        }
+    }
+
+    /// The type that holds its values.
+    pub fn scalar(self) -> Scalar {
+        match self {
+            Channel::Number(scalar) => scalar,
+            Channel::Uint8 => Scalar::U32,
+            Channel::Unorm8 | Channel::Unorm16 => Scalar::F32,
         }
     }
 

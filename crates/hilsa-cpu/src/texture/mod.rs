@@ -11,8 +11,7 @@ mod sampler;
 use hilsa_ir::{ResourceShape, Scalar};
 
 pub use self::filter::{Gradients, Level, Request, Sampled};
-pub(crate) use self::format::little_endian;
-pub use self::format::{Channel, Format, Texel};
+pub use self::format::{Channel, Format, Texel, little_endian};
 pub use self::sampler::{Address, Comparison, Filter, Reduction, Sampler};
 
 /// How the bytes of a texture or a typed buffer are arranged: rows of texels, then mips, then layers.

@@ -50,6 +50,13 @@ impl Command {
 }
 
 impl Job {
+    /// Reads a command line that may name several sources, as a job for each.
+    pub fn parse_each(arguments: &[String]) -> Result<Vec<Job>, ArgumentError> {
+        let draft = || read(arguments, Input::Required, Draft::default());
+        let job = |input| draft()?.into_command_job(input);
+        draft().and_then(|first| first.inputs.into_iter().map(job).collect()).map_err(ArgumentError)
+    }
+
     /// Reads the arguments that a client gives the shared library, where the names of files are only labels. The source
     /// is `name` unless they give it another.
     pub fn parse_for_client(arguments: &[String], name: &str) -> Result<Job, ArgumentError> {
@@ -231,6 +238,9 @@ Usage: hilsa -T PROFILE [FLAGS] -Fo OUTPUT INPUT
        hilsa --batch FILE [-j COUNT] [--watch]
        hilsa --explain CODE
        hilsa lsp [FLAGS]
+       hilsa run [--help] [FLAGS] INPUT
+       hilsa test [--help] [FLAGS] INPUT...
+       hilsa dap
 
 @FILE stands for the arguments in a file.
 ";
