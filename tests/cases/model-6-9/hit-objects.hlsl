@@ -23,7 +23,7 @@ void main() {
   Barrier(UAV_MEMORY, REORDER_SCOPE);
   dx::MaybeReorderThread(hit, 5, 3);
   hit.SetShaderTableIndex(2);
-  dx::HitObject::Invoke(hit, payload);
+  hit.Invoke(hit, payload);
   BuiltInTriangleIntersectionAttributes attributes;
   hit.GetAttributes(attributes);
   results[1] = payload.color.x + attributes.barycentrics.y + hit.GetObjectToWorld4x3()[3].x;

@@ -29,6 +29,7 @@ errors! {
     1629 dxil_writable_multisampling() = "a writable multisampled texture needs shader model 6.7 or later";
     1630 dxil_comparison_lod() = "the level of detail of a comparison sampler needs shader model 6.8 or later";
     1631 dxil_feedback_size() = "DXIL cannot give the size of a feedback texture";
+    1632 dxil_misaligned_root_constant() = "the offset of a root constant must be a multiple of 4";
 
     // Inputs and outputs.
     1641 dxil_element_out_of_range(semantic) = "the index is outside '{semantic}'";

@@ -2,6 +2,7 @@
 //!
 //! <https://microsoft.github.io/DirectX-Specs/d3d/Raytracing.html#hlsl>
 
+use hilsa_base::error;
 use hilsa_dxil_format::opcode::Opcode;
 use hilsa_ir::{Hit, HitOp, Op, RayValue, TypeKind};
 
@@ -110,7 +111,12 @@ impl Generator<'_> {
             HitOp::Attributes => self.call_with_payload(HitObjectAttributes),
             HitOp::TableIndex => self.direct(HitObjectShaderTableIndex),
             HitOp::WithTableIndex => self.direct(HitObjectSetShaderTableIndex),
-            HitOp::RootConstant => self.direct(HitObjectLoadLocalRootTableConstant),
+            HitOp::RootConstant => {
+                if self.context.as_index(self.operands[1]).is_some_and(|offset| offset % 4 != 0) {
+                    self.error(error::dxil_misaligned_root_constant());
+                }
+                self.direct(HitObjectLoadLocalRootTableConstant)
+            }
         }
     }
 

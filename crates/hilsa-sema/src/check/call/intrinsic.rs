@@ -87,6 +87,17 @@ impl<'a> CallChecker<'_, 'a> {
                 self.unit.resolver(self.body).require_complete(pointee.ty, span)?;
                 return Ok(self.unit.build().node(ExprKind::Contents(object), pointee.ty, Category::Place, span));
             }
+            Some(Object::Hit)
+                if let Some(rows) = builtins::find_function(&self.unit.names[name.symbol], Namespace::HitObject) =>
+            {
+                // A static method, for which the object is only evaluated.
+                self.site.object = None;
+                let callee = self.resolve_among(rows).map_err(|mismatch| self.report_mismatch(mismatch))?;
+                let call = self.built_in(callee, Kind::Intrinsic)?;
+                let both =
+                    ExprKind::Sequence(self.unit.arena.alloc_slice_copy(&[self.unit.build().discarded(object), call]));
+                return Ok(self.unit.build().value(both, call.ty, span));
+            }
             Some(_) => {}
             None => return self.unit.fail(name.span, error::type_without_methods(self.unit.show(object.ty))),
         }
