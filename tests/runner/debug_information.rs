@@ -1,7 +1,7 @@
 //! Holds the output with debug information to being valid. Optimised, it has the same code as without. At `-Od` it has
 //! the same interface and results, and a debugger sees in it what the test's comments say.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use hilsa::{FileSystem, Options, Output};
 
@@ -59,14 +59,56 @@ fn check_stepped(case: &Case, target: Target, arguments: &[&str], flags: &[&str]
     } else if case.sights.is_empty() {
         return if case.has_outputs() { execute::check(case, target, &stepped.object) } else { Ok(()) };
     }
+    let stops = step_through(case, target, &stepped.object, &listing)?;
+    let faults: Vec<_> = case.sights.iter().filter_map(|sight| difference(sight, &stops)).collect();
+    if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
+}
+
+fn step_through(case: &Case, target: Target, object: &[u8], listing: &str) -> Checked<Vec<Stop>> {
+    let mut stops = Vec::new();
     execute::check_with(case, |bound| {
-        let stops = match target {
-            Target::Dxil => interpreter::dxil::step_through(&listing, bound)?,
-            Target::Spirv => interpreter::spirv::step_through(&stepped.object, bound)?,
+        stops = match target {
+            Target::Dxil => interpreter::dxil::step_through(listing, bound)?,
+            Target::Spirv => interpreter::spirv::step_through(object, bound)?,
         };
-        let faults: Vec<_> = case.sights.iter().filter_map(|sight| difference(sight, &stops)).collect();
-        if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
-    })
+        Ok(())
+    })?;
+    Ok(stops)
+}
+
+/// PIX follows the path that is taken, and RenderDoc the order of the code. Where both show a number, it is the same.
+/// `texts` has the same program for each target.
+pub fn compare_debuggers(texts: &[String; 2]) -> Checked {
+    let [pix, render_doc] = Target::BOTH.map(|target| -> Checked<_> {
+        let text = &texts[target as usize];
+        let (case, lines) = (&Case::parse("program.hlsl", text.as_bytes())?, Vec::from_iter(text.lines()));
+        let own = case.configurations[0].split_whitespace().chain(target.flag());
+        let arguments: Vec<_> = own.chain(["-Od"]).chain([LINES, VULKAN][target as usize].iter().copied()).collect();
+        let object = compile(case, &arguments)??.object;
+        let mut by_line = BTreeMap::<_, Vec<_>>::new();
+        for stop in step_through(case, target, &object, &tools::validate(target, &object, &arguments)?)? {
+            by_line.entry(lines[stop.line - 1]).or_default().push(stop);
+        }
+        Ok(by_line)
+    });
+    let (pix, render_doc, mut compared) = (pix?, render_doc?, 0);
+    for (line, ones) in &pix {
+        // A branch that does nothing may be gone on one target alone.
+        let others = render_doc.get(line).filter(|others| others.len() == ones.len());
+        for (one, other) in ones.iter().zip(others.into_iter().flatten()) {
+            for (name, scalars) in &one.variables {
+                // Only DXIL takes bit-fields apart.
+                let Some(more) = other.variables.get(name).filter(|more| more.len() == scalars.len()) else { continue };
+                for (a, b) in scalars.iter().zip(more).filter_map(|(&a, &b)| a.zip(b)) {
+                    if a != b && !(a.is_nan() && b.is_nan()) {
+                        return Err(format!("at `{line}`, {name} is {scalars:?} in DXIL and {more:?} in SPIR-V").into());
+                    }
+                    compared += 1;
+                }
+            }
+        }
+    }
+    if compared == 0 { Err("the debuggers show nothing in common".into()) } else { Ok(()) }
 }
 
 fn difference(Sight { line, variable, text }: &Sight, stops: &[Stop]) -> Option<String> {

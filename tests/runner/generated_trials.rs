@@ -7,11 +7,13 @@ use libtest_mimic::{Failed, Trial};
 
 use crate::case::{Case, Target};
 use crate::generated::{self, Recipe, programs};
-use crate::{Checked, run};
+use crate::{Checked, debug_information, run};
 
 const FOLDER: &str = "target/generated";
 /// The programs that every run tests.
 const QUICK_SEEDS: Range<u64> = 0..16;
+/// Those that the debuggers step through as well.
+const STEPPED_SEEDS: Range<u64> = 0..8;
 
 pub fn all() -> Vec<Trial> {
     let programs = QUICK_SEEDS.flat_map(|seed| {
@@ -29,6 +31,11 @@ pub fn all() -> Vec<Trial> {
             }));
         }
     }
+    trials.extend(STEPPED_SEEDS.map(|seed| {
+        Trial::test(format!("generated/debuggers/{seed}"), move || {
+            debug_information::compare_debuggers(&programs::write(seed))
+        })
+    }));
     trials
 }
 

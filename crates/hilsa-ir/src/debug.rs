@@ -190,7 +190,7 @@ pub struct DebugInfo {
     pub scopes: PrimaryMap<ScopeId, Scope>,
     pub variables: PrimaryMap<VariableId, Variable>,
     pub types: PrimaryMap<DeclaredTypeId, DeclaredType>,
-    /// Each static or groupshared variable, with its address or its constant value.
+    /// Each static or groupshared variable, with its address or its constant value, in order.
     pub statics: Vec<(VariableId, Value)>,
     /// Whether the code is to be stepped through, and so may grow for its variables and statements to be seen.
     pub keeps_variables: bool,
@@ -206,6 +206,11 @@ impl Default for DebugInfo {
 impl DebugInfo {
     pub fn type_of(&self, variable: VariableId) -> Type {
         self.types[self.variables[variable].ty].ty
+    }
+
+    /// The address or constant value of a variable, if it is a static.
+    pub fn static_value(&self, variable: VariableId) -> Option<Value> {
+        self.statics.binary_search_by_key(&variable, |known| known.0).ok().map(|position| self.statics[position].1)
     }
 
     /// The scope of the source that a scope is or is a copy of, and the call that it was inlined for.

@@ -5,7 +5,7 @@ use hilsa_base::Span;
 use hilsa_base::config::IrDetail;
 use hilsa_ir::debug::{self, Binding, DeclaredType, Event, Location, Member, Scope, VariableKind};
 use hilsa_ir::{Context, DeclaredTypeId, ScopeId, TypeKind, Value};
-use hilsa_sema::tree::{Block, BlockId, LocalId, Stmt, Variable};
+use hilsa_sema::tree::{Block, BlockId, ExprKind, LocalConstant, LocalId, Stmt, Storage, Variable};
 use hilsa_sema::types::{Field, Modifiers, Type, TypeId};
 
 use crate::Unit;
@@ -19,12 +19,23 @@ impl Unit<'_> {
     }
 
     pub fn describe_static(&mut self, context: &mut Context, variable: &Variable, place: &Place) {
-        if self.describes_variables() {
+        if self.describes_variables() && variable.name.is_some() {
             let (name, location) =
                 (self.types.variable_name(variable), Location { span: variable.span, scope: ScopeId::GLOBAL });
             let ty = self.declared_type(context, variable.ty);
             let id = context.debug.variables.push(debug::Variable { name, ty, kind: VariableKind::Global, location });
             context.debug.statics.push((id, bound_value(place)));
+        }
+    }
+
+    /// Describes the statics that have constant values and that no code names, as most that are folded are not.
+    pub fn describe_unnamed_statics(&mut self, context: &mut Context) {
+        for (id, global) in self.program.globals.iter().filter(|(_, global)| global.storage == Storage::Static) {
+            let constant = global.initializer.filter(|value| matches!(value.kind, ExprKind::Constant([_, ..])));
+            if let Some(constant) = constant.filter(|_| !self.globals.contains_key(&id)) {
+                let place = Place::value(self.evaluate(context, constant), global.variable.ty);
+                self.describe_static(context, &global.variable, &place);
+            }
         }
     }
 
@@ -68,6 +79,19 @@ impl Lowerer<'_, '_> {
         if self.unit.describes_variables() {
             self.builder.scope = self.scopes[position(statement.block)];
             self.builder.record(self.builder.location(), Event::Statement);
+        }
+    }
+
+    /// They have no statements, so each has its value from the start of its function.
+    pub fn describe_constants(&mut self, constants: &[LocalConstant]) {
+        if self.unit.describes_variables() {
+            for &LocalConstant { local, block, leaves } in constants {
+                let ty = self.variables[local.index()].ty;
+                let place = Place::value(self.constant(leaves, ty), ty);
+                self.builder.scope = self.scopes[position(block)];
+                self.describe_local(local, &place);
+            }
+            self.builder.scope = self.scopes[position(None)];
         }
     }
 

@@ -196,6 +196,7 @@ impl<'l> Lowerer<'l, '_> {
                 _ => self.bind(id, Place { precise: is_precise(variable), ..argument }),
             }
         }
+        self.describe_constants(function.constants);
         self.statements(function.body.unwrap_or_default());
         let result = self.undefined(function.result);
         self.builder.ret(result);

@@ -144,6 +144,10 @@ pub fn lower(program: &Program, names: &Names, config: &Config, diagnostics: &mu
     }
     unit.lower_queued_functions(&mut context);
     unit.finish_statics(&mut context, roots.iter().any(|root| root.stage.is_none()));
+    // On DXIL each would be memory that PIX traces.
+    if context.debug.keeps_variables && config.spirv.debug.is_some() {
+        unit.describe_unnamed_statics(&mut context);
+    }
     if config.rules.language.vulkan_dialect {
         unit.types.finish_addresses(&mut context);
         unit.request_features_of_data();

@@ -18,9 +18,10 @@ int next_square(int x) {
 }
 
 void grow(inout int value, out int old) {
-  old = value;                //@ sees value: 4
+  static int late = value + 1;
+  old = value;                //@ sees value: 4 //@ sees late: 5
   value += 3;                 //@ sees old: 4
-  seen[0] = old;              //@ sees value: 7
+  seen[0] = old + late;       //@ sees value: 7
 }
 
 struct Counter {

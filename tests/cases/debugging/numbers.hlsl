@@ -12,7 +12,8 @@ enum Mode { Off, On = 7 };
 void main() {
   float4 v = Floats[0];                        //@ stack: main
   int2 n = Ints[0];
-  int constant = 4;                            //@ sees v: 1 2 3 4 //@ sees n: -5 1
+  const int FOLDED = 6;
+  int constant = 4;                            //@ sees FOLDED: 6 //@ sees v: 1 2 3 4 //@ sees n: -5 1
   bool is_low = n.x < n.y;                     //@ sees constant: 4
   float later = 0;                             //@ sees is_low: 1
   float unused = dot(v, v) + 1;                //@ sees later: 0

@@ -1,6 +1,6 @@
 //! What PIX shows at a statement: the variables that `llvm.dbg.declare` puts in the scopes around it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::iter::successors;
 
 use super::Machine;
@@ -10,7 +10,8 @@ use crate::interpreter::{Encoding, Stop};
 /// The metadata of a disassembly, and its declarations.
 pub struct Debugger<'t> {
     nodes: HashMap<&'t str, &'t str>,
-    declarations: Vec<&'t str>,
+    /// By the node of their variable.
+    declarations: BTreeMap<&'t str, Vec<&'t str>>,
 }
 
 /// The word that follows `key`.
@@ -25,8 +26,11 @@ fn numbers(text: &str) -> Vec<usize> {
 impl<'t> Debugger<'t> {
     pub fn new(text: &'t str) -> Debugger<'t> {
         let nodes = text.lines().filter(|line| line.starts_with('!')).filter_map(|line| line.split_once(" = "));
-        let declarations = text.lines().filter(|line| line.starts_with("  call void @llvm.dbg.declare"));
-        Debugger { nodes: nodes.collect(), declarations: declarations.collect() }
+        let mut declarations = BTreeMap::<_, Vec<_>>::new();
+        for line in text.lines().filter(|line| line.starts_with("  call void @llvm.dbg.declare")) {
+            declarations.entry(after(line, ", metadata ").expect("it has a variable")).or_default().push(line);
+        }
+        Debugger { nodes: nodes.collect(), declarations }
     }
 
     fn field(&self, node: &str, name: &str) -> Option<&'t str> {
@@ -48,9 +52,8 @@ impl<'t> Debugger<'t> {
         let stack = frames.filter_map(|frame| self.scopes(frame).find_map(|scope| self.field(scope, "name")));
         let mut stop =
             Stop { line: self.number(location, "line"), stack: stack.map(String::from).collect(), ..Stop::default() };
-        let variables = self.declarations.iter().filter_map(|declaration| after(declaration, ", metadata "));
         for scope in self.scopes(location) {
-            for variable in variables.clone() {
+            for variable in self.declarations.keys() {
                 let name = self.field(variable, "name")?;
                 let is_local =
                     self.field(variable, "scope") == Some(scope) && self.number(variable, "line") <= stop.line;
@@ -64,7 +67,7 @@ impl<'t> Debugger<'t> {
 
     fn read(&self, variable: &str, machine: &Machine) -> Vec<Option<f64>> {
         let mut by_offset = HashMap::new();
-        for declaration in self.declarations.iter().filter(|it| after(it, ", metadata ") == Some(variable)) {
+        for declaration in &self.declarations[variable] {
             let alloca = after(declaration, "* %").map(numbers).expect("it declares an alloca")[0];
             let memory = &machine.variables[(machine.values[alloca][0].expect("it has run") >> INDEX_BITS) as usize];
             let expression = declaration.rsplit_once(", metadata ").and_then(|(_, rest)| rest.split(')').next());
@@ -95,6 +98,10 @@ impl<'t> Debugger<'t> {
                 (0..count)
                     .flat_map(|index| self.scalars(element, start + index * self.number(ty, "size") / count))
                     .collect()
+            }
+            // No piece has a bit-field's offset but that of its whole word.
+            (Some("DW_TAG_member"), ..) if !self.number(ty, "size").is_multiple_of(32) => {
+                vec![(usize::MAX, Encoding::Unsigned)]
             }
             (_, Some(base), _) => self.scalars(base, start),
             _ => elements.flat_map(|member| self.scalars(member, start)).collect(),

@@ -65,11 +65,10 @@ impl<'m> Debugger<'m> {
             stop.variables.insert(self.strings[&global[0]].clone(), self.read(global[1], global[7], machine)?);
         }
         for scope in self.scopes(scope[0]).into_iter().rev() {
-            let mut own = HashMap::new();
-            for &(position, op, operands) in self.instructions.iter().take_while(|it| it.0 < at) {
-                if matches!(op, Debug::DebugValue | Debug::DebugDeclare)
-                    && self.last(Debug::DebugScope, position)[0] == scope
-                {
+            let (mut own, mut current) = (HashMap::new(), 0);
+            for &(_, op, operands) in self.instructions.iter().take_while(|it| it.0 < at) {
+                current = if op == Debug::DebugScope { operands[0] } else { current };
+                if matches!(op, Debug::DebugValue | Debug::DebugDeclare) && current == scope {
                     let variable = self.definitions[&operands[0]].1;
                     let whole = own.entry(self.strings[&variable[0]].clone());
                     let whole = whole.or_insert_with(|| vec![None; self.scalars(variable[1], machine).len()]);

@@ -29,7 +29,6 @@ impl Describer<'_> {
         let code = self.module.metadata_value(llvm::Value::Function(id));
         let root = self.subprogram(&source.name, source.span, code);
         self.scopes = Scopes { root, root_span: Some(source.span), ..Scopes::default() };
-        self.variables.nodes.clear();
     }
 
     fn subprogram(&mut self, name: &str, span: Span, code: Metadata) -> InFile {

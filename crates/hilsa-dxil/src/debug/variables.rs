@@ -1,6 +1,6 @@
 //! Variables, and the calls of `llvm.dbg.declare` and `llvm.dbg.value` that say where their pieces are.
 
-use hilsa_ir::debug::{Binding, VariableKind};
+use hilsa_ir::debug::{Binding, Variable, VariableKind};
 use hilsa_ir::{ScopeId, Type, VariableId};
 use rustc_hash::FxHashMap;
 
@@ -15,7 +15,7 @@ const DW_OP_BIT_PIECE: u64 = 0x9d;
 #[derive(Default)]
 pub(super) struct Cache {
     /// Each copy of a variable in the function that is being described, with the location of its declaration.
-    pub nodes: FxHashMap<(ScopeId, VariableId), (Metadata, llvm::Location)>,
+    nodes: FxHashMap<(ScopeId, VariableId), (Metadata, llvm::Location)>,
     intrinsics: FxHashMap<Intrinsic, llvm::Value>,
 }
 
@@ -49,6 +49,10 @@ impl Describer<'_> {
         let mut calls: Vec<_> = declarations.chain(values).collect();
         calls.sort_by_key(|call| call.0);
         let positions: Vec<_> = calls.iter().map(|call| call.0).collect();
+        let mut variables: Vec<_> = calls.iter().map(|(_, _, piece, _)| (piece.scope, piece.variable)).collect();
+        variables.sort_unstable();
+        variables.dedup();
+        self.declare_variables(&variables);
         let renumber = body.insert_calls(&positions);
         for (earlier, (position, intrinsic, piece, value)) in (0..).zip(calls) {
             self.fill_in_call(body, position + earlier, intrinsic, piece, renumber(value));
@@ -86,7 +90,7 @@ impl Describer<'_> {
         let expression =
             self.module.intern_metadata(MetadataKind::Debug(DebugNode { kind: DebugKind::Expression, values }));
 
-        let (variable, location) = self.variable(piece.scope, piece.variable);
+        let (variable, location) = self.variables.nodes[&(piece.scope, piece.variable)];
         let mut operands = vec![self.intrinsic(intrinsic), llvm::Value::Metadata(self.module.metadata_value(value))];
         operands.extend((intrinsic == Intrinsic::Value).then(|| self.module.integer(llvm::Type::I64, 0)));
         operands.extend([variable, expression].map(llvm::Value::Metadata));
@@ -109,21 +113,40 @@ impl Describer<'_> {
         bits
     }
 
-    fn variable(&mut self, scope: ScopeId, id: VariableId) -> (Metadata, llvm::Location) {
-        if let Some(&known) = self.variables.nodes.get(&(scope, id)) {
-            return known;
+    /// PIX shows no variable at all where two that are in scope have one name, so the later gets its line as well.
+    fn declare_variables(&mut self, copies: &[(ScopeId, VariableId)]) {
+        let debug = &self.context.debug;
+        let mut first_of_name = FxHashMap::default();
+        for &(scope, id) in copies {
+            first_of_name.entry((debug.origin(scope), &*debug.variables[id].name)).or_insert(id);
         }
-        let variable = &self.context.debug.variables[id];
-        // PIX shows a local of the outermost function in every scope, if its name has this prefix.
-        let prefix = if variable.kind == VariableKind::Global { "global." } else { "" };
-        let name = self.module.metadata_string(&format!("{prefix}{}", variable.name));
+        self.variables.nodes.clear();
+        for &(scope, id) in copies {
+            let (Variable { name, kind, .. }, (own, call)) = (&debug.variables[id], debug.origin(scope));
+            let line_of =
+                |id: VariableId| self.sources.locate(debug.variables[id].location.span).map_or(0, |at| at.line);
+            let mut namesakes = debug.enclosing(own).filter_map(|outer| first_of_name.get(&((outer, call), &**name)));
+            let name = match kind {
+                // PIX shows a local of the outermost function in every scope, if its name has this prefix.
+                VariableKind::Global => format!("global.{name}"),
+                _ if namesakes.any(|&other| other != id && line_of(other) <= line_of(id)) => {
+                    format!("{name} (line {})", line_of(id))
+                }
+                _ => name.clone(),
+            };
+            self.declare_variable(scope, id, &name);
+        }
+    }
+
+    fn declare_variable(&mut self, scope: ScopeId, id: VariableId, name: &str) {
+        let (variable, name) = (&self.context.debug.variables[id], self.module.metadata_string(name));
         let number = self.context.debug.argument_number(id).unwrap_or(0);
         let tag = if number == 0 { DW_TAG_AUTO_VARIABLE } else { DW_TAG_ARG_VARIABLE };
         let ((file, line, column), ty) = (self.place(variable.location.span), self.declared_type(variable.ty));
         let location = llvm::Location { line, column, scope: self.scope(scope).0, inlined_at: self.inlined_at(scope) };
         let references = [("scope", location.scope), ("name", name), ("file", file), ("type", ty)];
         let node = self.node(DebugKind::LocalVariable, &[("tag", tag), ("line", line), ("arg", number)], &references);
-        *self.variables.nodes.entry((scope, id)).or_insert((node, location))
+        self.variables.nodes.insert((scope, id), (node, location));
     }
 
     fn intrinsic(&mut self, intrinsic: Intrinsic) -> llvm::Value {

@@ -8,7 +8,9 @@ use cranelift_entity::EntityRef;
 use hilsa_base::Span;
 
 use super::Node;
-use crate::tree::{Block, BlockId, ExprKind, Function, FunctionId, LocalId, Program, Stmt, StmtKind, Variable};
+use crate::tree::{
+    Block, BlockId, Constant, ExprKind, Function, FunctionId, LocalConstant, LocalId, Program, Stmt, StmtKind, Variable,
+};
 use crate::types::{Modifiers, Qualified};
 
 #[derive(Default)]
@@ -21,6 +23,7 @@ pub struct Body<'a> {
     statements: Vec<Stmt<'a>>,
     blocks: Vec<Block>,
     block: Option<BlockId>,
+    constants: Vec<LocalConstant<'a>>,
     /// The checked expressions that have no parent yet, for an error node to adopt. Kept only for an observer.
     orphans: Vec<Node<'a>>,
     pub flow: Flow,
@@ -47,6 +50,7 @@ impl<'a> Body<'a> {
         function.locals = take_from(&mut self.locals, 0, arena);
         function.callees = take_from(&mut self.callees, 0, arena);
         function.blocks = take_from(&mut self.blocks, 0, arena);
+        function.constants = take_from(&mut self.constants, 0, arena);
         self.orphans.clear();
     }
 
@@ -65,6 +69,10 @@ impl<'a> Body<'a> {
     pub fn add_local(&mut self, variable: Variable<'a>) -> LocalId {
         self.locals.push(variable);
         LocalId::new(self.locals.len() - 1)
+    }
+
+    pub fn add_constant(&mut self, local: LocalId, leaves: &'a [Constant]) {
+        self.constants.push(LocalConstant { local, block: self.block, leaves });
     }
 
     pub fn local(&self, id: LocalId) -> &Variable<'a> {

@@ -99,6 +99,8 @@ pub struct Function<'a> {
     pub parameter_count: usize,
     /// The lexical scopes within the body, parents before their children.
     pub blocks: &'a [Block],
+    /// For debuggers.
+    pub constants: &'a [LocalConstant<'a>],
     pub result: TypeId,
     /// The function's own (`static`, `export`, `inline`) and its result's.
     pub modifiers: Modifiers,
@@ -124,6 +126,14 @@ pub struct Block {
     /// That of the statement that opens it.
     pub span: Span,
     pub parent: Option<BlockId>,
+}
+
+/// A `const` local whose value has taken its place wherever it is used, so that no statement declares it.
+#[derive(Clone, Copy, Debug)]
+pub struct LocalConstant<'a> {
+    pub local: LocalId,
+    pub block: Option<BlockId>,
+    pub leaves: &'a [Constant],
 }
 
 #[derive(Clone, Copy, Debug)]

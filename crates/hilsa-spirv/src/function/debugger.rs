@@ -4,7 +4,7 @@
 //! value is given in its variable's own scope, and with no line if that is another function's.
 
 use hilsa_base::Span;
-use hilsa_ir::debug::{Binding, Event, Location, VariableKind};
+use hilsa_ir::debug::{Binding, Event, Location};
 use hilsa_ir::{GlobalId, InstId, Op, Scalar, ScopeId, Type};
 use spirv::{NonsemanticShaderDebuginfo100Op as Debug, Op as Sp, StorageClass};
 
@@ -79,7 +79,7 @@ impl Writer<'_, '_> {
         let (context, value) = (self.context, binding.value);
         let is_exotic = |leaf: Type| !leaf.is_numeric() || !Scalar::BASIC.contains(&leaf.scalar());
         let is_mirrored = context.debug.keeps_variables
-            && context.debug.variables[binding.variable].kind == VariableKind::Global
+            && context.debug.static_value(binding.variable).is_some_and(|it| context.as_global(it).is_some())
             && !context.types.holds(context.debug.type_of(binding.variable), &is_exotic);
         match self.body.definition(value) {
             Some((Op::Variable, _)) => self.bind_memory(scope, binding),

@@ -104,7 +104,7 @@ const FILES: &[Flag] = flags! { d, v;
         d.product = Some(Product::Ir(choice(v[0], STEPS)?)),
     "--ir-detail" Separate("LEVEL") "Keep only code in that IR (the default), variables too, or the source unfolded" =>
         d.config.ir_detail = choice(v[0], IR_DETAILS)?,
-    "Zi" "Add line tables and the sources, as debug information" => d.config.debug_info = true,
+    "Zi" "Add debug information: lines, the sources, and for DXIL variables" => d.config.debug_info = true,
     "--time-passes" "Show how long each step takes" => d.outputs.shows_times = true,
     "ftime-report" "As --time-passes" => d.outputs.shows_times = true,
     "ftime-trace" "Print those times as a trace, in Chrome's format" => d.outputs.time_trace = Some("-".to_owned()),

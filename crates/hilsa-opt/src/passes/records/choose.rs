@@ -6,8 +6,8 @@
 //! store @counter, 1                 store @counter, 1
 //! ```
 //!
-//! Statements stay only in code that is to be stepped through, and a static that stays a global is bound in each
-//! function that names it.
+//! A static that stays a global is bound in each function that names it. Only code that is to be stepped through keeps
+//! its statements, and is given the statics that are constants.
 
 use cranelift_entity::EntitySet;
 use hilsa_ir::debug::{Binding, Event, Record};
@@ -26,15 +26,17 @@ pub fn run(context: &Context, body: &mut Body) {
     named.extend(body.named_globals(context));
     let is_named_static =
         |global| named.contains(global) && matches!(context.globals[global].kind, GlobalKind::Static(_));
-    let statics = debug.statics.iter().filter(|&&(_, address)| context.as_global(address).is_some_and(is_named_static));
-    let statics = statics.map(|&(variable, address)| Record {
+    let is_shown = |value| context.as_global(value).map_or(debug.keeps_variables, is_named_static);
+    let statics = debug.statics.iter().filter(|&&(_, value)| is_shown(value));
+    let statics = statics.map(|&(variable, value)| Record {
         before: InstId::from_u32(0),
         location: debug.variables[variable].location,
-        event: Event::Binding(Binding::new(variable, address)),
+        event: Event::Binding(Binding::new(variable, value)),
     });
     let mut sizes = Sizes::default();
     let is_of_use = |record: &Record| match &record.event {
         Event::Statement => debug.keeps_variables,
+        Event::Binding(binding) if debug.variables[binding.variable].name.is_empty() => false,
         Event::Binding(binding) => sizes.of(&context.types, debug.type_of(binding.variable)) <= MOST_LEAVES,
     };
     let records = statics.chain(body.take_records()).filter(is_of_use).collect();

@@ -78,6 +78,7 @@ impl<'a> DeclChecker<'_, 'a> {
                 parameter_count: locals.len(),
                 locals,
                 blocks: &[],
+                constants: &[],
                 result: result.ty,
                 modifiers: result.modifiers,
                 attributes: unit

@@ -84,8 +84,10 @@ impl<'a> StmtChecker<'_, 'a> {
         match value.map(|value| self.or_error(value, variable.span)) {
             // A `const` with a constant value needs no local storage, and can be used in constant expressions.
             Some(value)
-                if variable.modifiers.contains(Modifiers::CONST) && self.unit.build().leaves_of(value).is_some() =>
+                if variable.modifiers.contains(Modifiers::CONST)
+                    && let Some(leaves) = self.unit.build().leaves_of(value) =>
             {
+                self.body.add_constant(id, leaves);
                 let entity = match self.unit.types().is_aggregate(variable.ty) {
                     true => Entity::Global(self.add_static(variable, Some(value))),
                     false => Entity::Constant(value),
@@ -120,7 +122,7 @@ impl<'a> StmtChecker<'_, 'a> {
         let Some(value) = late_value else { return };
 
         let (ty, modifiers, attributes) = (TypeId::BOOL, Modifiers::STATIC, Attributes::default());
-        let guard = self.add_static(Variable { ty, modifiers, attributes, ..variable }, None);
+        let guard = self.add_static(Variable { name: None, ty, modifiers, attributes, ..variable }, None);
         let (build, start) = (self.unit.build(), self.body.statements().len());
         for (global, value) in [(id, value), (guard, build.integer(1, TypeId::BOOL, span))] {
             let store = self.assignment(ExprKind::Global(global), value, span);
