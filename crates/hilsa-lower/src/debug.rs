@@ -5,8 +5,9 @@ use hilsa_base::Span;
 use hilsa_base::config::IrDetail;
 use hilsa_ir::debug::{self, Binding, DeclaredType, Event, Location, Member, Scope, VariableKind};
 use hilsa_ir::{Context, DeclaredTypeId, ScopeId, TypeKind, Value};
-use hilsa_sema::tree::{Block, BlockId, ExprKind, LocalConstant, LocalId, Stmt, Storage, Variable};
+use hilsa_sema::tree::{Block, BlockId, Expr, ExprKind, GlobalId, LocalConstant, LocalId, Stmt, Storage, Variable};
 use hilsa_sema::types::{Field, Modifiers, Type, TypeId};
+use rustc_hash::FxHashSet;
 
 use crate::Unit;
 use crate::function::Lowerer;
@@ -28,15 +29,19 @@ impl Unit<'_> {
         }
     }
 
-    /// Describes the statics that have constant values and that no code names, as most that are folded are not.
+    /// Describes the statics that no code names, as most that are folded are not, if constants alone give their values.
+    /// Their initialisers never run, so nothing in those is reported.
     pub fn describe_unnamed_statics(&mut self, context: &mut Context) {
+        let (mut closed, reported) = (FxHashSet::default(), self.diagnostics.as_slice().len());
         for (id, global) in self.program.globals.iter().filter(|(_, global)| global.storage == Storage::Static) {
-            let constant = global.initializer.filter(|value| matches!(value.kind, ExprKind::Constant([_, ..])));
-            if let Some(constant) = constant.filter(|_| !self.globals.contains_key(&id)) {
-                let place = Place::value(self.evaluate(context, constant), global.variable.ty);
-                self.describe_static(context, &global.variable, &place);
+            if global.initializer.is_some_and(|value| is_closed(value, &closed)) {
+                closed.insert(id);
+                if !self.globals.contains_key(&id) {
+                    self.declare_alone(context, id);
+                }
             }
         }
+        self.diagnostics.truncate(reported);
     }
 
     fn declared_type(&mut self, context: &mut Context, id: TypeId) -> DeclaredTypeId {
@@ -111,11 +116,11 @@ impl Lowerer<'_, '_> {
             let ty = self.unit.declared_type(self.builder.context, declaration.map_or(place.ty, |it| it.ty));
             let variable = self.builder.context.debug.variables.push(debug::Variable { name, ty, kind, location });
             let binding = Binding::new(variable, bound_value(place));
-            match place.kind {
-                PlaceKind::Scattered(node, ref pending) if pending.is_empty() => {
-                    self.bind_scattered(location, binding, node)
-                }
-                _ => self.builder.record(location, Event::Binding(binding)),
+            self.builder.record(location, Event::Binding(binding.clone()));
+            if let PlaceKind::Scattered(node, pending) = &place.kind
+                && pending.is_empty()
+            {
+                self.bind_scattered(location, binding, *node);
             }
         }
     }
@@ -139,6 +144,19 @@ impl Lowerer<'_, '_> {
             Node::Leaf(_) | Node::Stream(..) | Node::Nothing => {}
         }
     }
+}
+
+/// Whether an expression calls no function of the source, and names no variable but `known` ones.
+fn is_closed(expr: &Expr, known: &FxHashSet<GlobalId>) -> bool {
+    let mut unvisited = vec![expr];
+    while let Some(part) = unvisited.pop() {
+        match part.kind {
+            ExprKind::Global(id) if !known.contains(&id) => return false,
+            ExprKind::Call(_) | ExprKind::HeapElement { .. } | ExprKind::String(_) => return false,
+            _ => part.for_each_operand(|operand| unvisited.push(operand)),
+        }
+    }
+    true
 }
 
 /// Where a block's scope is in [`Lowerer::scopes`].

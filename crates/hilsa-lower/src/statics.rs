@@ -75,7 +75,7 @@ impl Unit<'_> {
         self.globals.get(&id).cloned().unwrap_or_else(|| self.declare_alone(context, id))
     }
 
-    fn declare_alone(&mut self, context: &mut Context, id: tree::GlobalId) -> Place {
+    pub fn declare_alone(&mut self, context: &mut Context, id: tree::GlobalId) -> Place {
         let place = self.allocate(context, id);
         self.describe_static(context, &self.program.globals[id].variable, &place);
         place

@@ -18,7 +18,7 @@
 //@ spirv: OpString "UNUSED"
 Texture2D<float4> Colors;
 SamplerState Linear;
-static const float UNUSED = 2;
+static const float UNUSED = sqrt(4);
 
 struct Range {
   half near;

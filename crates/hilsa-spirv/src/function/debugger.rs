@@ -83,14 +83,18 @@ impl Writer<'_, '_> {
             && !context.types.holds(context.debug.type_of(binding.variable), &is_exotic);
         match self.body.definition(value) {
             Some((Op::Variable, _)) => self.bind_memory(scope, binding),
-            _ if is_mirrored => self.store_in_mirror(binding),
-            Some((Op::Load, &[pointer])) if context.types.resource(self.ty(value)).is_some() => {
-                if let Some(global) = context.as_global(pointer) {
-                    let word = self.write_binding(Debug::DebugValue, scope, binding, 0, false);
-                    self.cursor().resources.push((word, global));
-                }
+            Some((Op::Load, &[pointer]))
+                if let Some(global) =
+                    context.as_global(pointer).filter(|_| context.types.resource(self.ty(value)).is_some()) =>
+            {
+                let word = self.write_binding(Debug::DebugValue, scope, binding, 0, false);
+                self.cursor().resources.push((word, global));
             }
-            _ if context.types.holds(self.ty(value), &|leaf| !leaf.is_numeric()) => {}
+            _ if context.types.holds(self.ty(value), &|leaf| !leaf.is_numeric()) => {
+                let none = self.module.debug_none();
+                self.write_binding(Debug::DebugValue, scope, binding, none, false);
+            }
+            _ if is_mirrored => self.store_in_mirror(binding),
             _ => self.bind_number(scope, binding),
         }
     }

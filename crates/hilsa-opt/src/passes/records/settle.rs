@@ -9,7 +9,8 @@
 //! ```
 //!
 //! Afterwards a binding is to an instruction, or to a whole constant scalar, vector or matrix. A pointer is a variable.
-//! A part that loses its value is bound to an undefined one, and a part that never had one has no record.
+//! A part that loses its value is bound to an undefined one, and a part that never had one has no record. Only in code
+//! that is to be stepped through, a variable that has no value anywhere is bound once to none, to be listed still.
 
 use std::collections::BTreeSet;
 
@@ -22,17 +23,30 @@ pub fn run(context: &mut Context, body: &mut Body) {
         return;
     }
     let computed = body.insts().filter(|(_, inst)| inst.ty.is_numeric()).map(|(_, inst)| inst.ty.scalar());
-    let scalars = computed.chain(Scalar::BASIC).collect();
+    let is_free =
+        |scalar: &Scalar| Scalar::BASIC.contains(scalar) || scalar.is_min_precision() && !context.folds_in_16_bits;
+    let scalars = computed.chain(Scalar::ALL.into_iter().filter(is_free)).collect();
     let old = body.take_records();
-    let mut settler =
-        Settler { context, body, scalars, known: FxHashMap::default(), new: Vec::with_capacity(old.len()) };
+    let mut settler = Settler {
+        context,
+        body,
+        scalars,
+        known: FxHashMap::default(),
+        valued: FxHashSet::default(),
+        new: Vec::with_capacity(old.len()),
+    };
     for record in old {
         match record.binding() {
             Some(binding) => settler.bind(&record, binding.clone()),
             None => settler.new.push(record),
         }
     }
-    let new = settler.new;
+    let Settler { mut new, valued, .. } = settler;
+    new.retain(|record| {
+        record
+            .binding()
+            .is_none_or(|it| it.value != Value::ABSENT || !valued.contains(&(record.location.scope, it.variable)))
+    });
     body.set_records(new);
 }
 
@@ -43,6 +57,8 @@ struct Settler<'a> {
     scalars: FxHashSet<Scalar>,
     /// The paths of the numbers that have values, in each copy of a variable.
     known: FxHashMap<(ScopeId, VariableId), BTreeSet<Indices>>,
+    /// The copies that have had any value or address.
+    valued: FxHashSet<(ScopeId, VariableId)>,
     new: Vec<Record>,
 }
 
@@ -92,11 +108,16 @@ impl Settler<'_> {
         if is_value && self.context.type_of_part(binding.variable, &binding.path).is_numeric() {
             self.known.entry((record.location.scope, binding.variable)).or_default().insert(binding.path.clone());
         }
+        self.valued.insert((record.location.scope, binding.variable));
         self.new.push(Record { event: Event::Binding(binding), ..*record });
     }
 
     fn forget(&mut self, record: &Record, &Binding { variable, ref path, .. }: &Binding) {
-        let Some(known) = self.known.get_mut(&(record.location.scope, variable)) else { return };
+        let known = self.known.entry((record.location.scope, variable)).or_insert_with(|| {
+            let event = Event::Binding(Binding::new(variable, Value::ABSENT));
+            self.new.extend(self.context.debug.keeps_variables.then_some(Record { event, ..*record }));
+            BTreeSet::new()
+        });
         let fixed = &path[..path.iter().take_while(|&&index| index != Binding::EVERY).count()];
         let inside = known.range(Indices::from_slice(fixed)..).take_while(|part| part.starts_with(fixed));
         let is_meant =

@@ -130,7 +130,7 @@ impl<'a> Emitter<'a> {
         variable.filter(|variable| self.interface.contains(variable)).map_or_else(|| self.debug_none(), |it| it.id)
     }
 
-    fn debug_none(&mut self) -> Id {
+    pub fn debug_none(&mut self) -> Id {
         self.intern_debug(Debug::DebugInfoNone, &[])
     }
 
