@@ -6,6 +6,7 @@ use cranelift_entity::PrimaryMap;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use crate::builder::Scratch;
 use crate::debug::DebugInfo;
 use crate::{ConstantId, Global, GlobalId, Scalar, Type, TypeKind, Types, Value, Values};
 
@@ -19,6 +20,7 @@ pub struct Context {
     pub(crate) constants: IndexSet<(Type, Constant), FxBuildHasher>,
     /// A cache of the small `uint` constants, which most indices are.
     pub(crate) indices: [Value; 32],
+    pub(crate) scratch: Scratch,
 }
 
 impl Default for Context {
@@ -35,6 +37,7 @@ impl Default for Context {
             folds_in_16_bits: false,
             constants,
             indices: [Value::ABSENT; _],
+            scratch: Scratch::default(),
         }
     }
 }

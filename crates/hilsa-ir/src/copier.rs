@@ -21,6 +21,9 @@ use crate::{Body, Builder, Inst, InstId, Op, RegionId, ScopeId, Value, Values};
 
 /// How deep the folding rules look: at an operand, and at its operands.
 const REACH: u8 = 2;
+/// How many instructions are searched at a time for an obstacle to splicing. The regions around one each begin a search,
+/// so it must stop soon for the time to stay linear.
+const STRETCH: u32 = 64;
 
 pub struct Copier<'a> {
     pub source: &'a Body,
@@ -170,7 +173,9 @@ impl<'a> Copier<'a> {
         if self.scope.is_some() || self.obstacle.is_some_and(|obstacle| ids.contains(&obstacle)) {
             return false;
         }
-        if let Some(obstacle) = self.first_obstacle(builder, ids.clone()) {
+        let stretch = |first: u32| InstId(first)..ids.end.min(InstId(first + STRETCH));
+        let mut stretches = (ids.start.0..ids.end.0).step_by(STRETCH as usize).map(stretch);
+        if let Some(obstacle) = stretches.find_map(|stretch| self.obstacle_among(builder, stretch)) {
             self.obstacle = Some(obstacle);
             return false;
         }
@@ -191,7 +196,7 @@ impl<'a> Copier<'a> {
     }
 
     /// An instruction that is not yet folded, or that has an operand which has changed.
-    fn first_obstacle(&self, builder: &Builder, ids: Range<InstId>) -> Option<InstId> {
+    fn obstacle_among(&self, builder: &Builder, ids: Range<InstId>) -> Option<InstId> {
         let positions = self.source.operand_range(ids.clone());
         let mut operands = self.source.all_operands()[positions.clone()].iter();
         if let Some(offset) = operands.position(|&operand| self.copied(operand).change != 0) {

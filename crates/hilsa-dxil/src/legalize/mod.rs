@@ -87,6 +87,11 @@ impl Legalizer<'_> {
         self.source.records_before(id).iter().for_each(|record| self.copy_record(record));
         self.copier.locate(&mut self.builder, id);
         let value = match op {
+            // These are most instructions, and are legal as they are.
+            Op::Add | Op::Sub | Op::Mul | Op::Extract(_) | Op::Construct => {
+                return self.copier.copy(&mut self.builder, id);
+            }
+            _ if op.is_structural() => return self.copier.copy(&mut self.builder, id),
             // A pointer is rebuilt by each operation that uses it, from its root.
             Op::Access | Op::Element => return,
             Op::Variable => self.variable(id),

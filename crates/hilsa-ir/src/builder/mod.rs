@@ -31,6 +31,14 @@ pub struct Builder<'c> {
     numbering: Numbering,
 }
 
+/// The tables that a finished builder leaves in the context, so that the next need not allocate them.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    frames: Vec<Frame>,
+    exits: Vec<Exit>,
+    numbering: Numbering,
+}
+
 impl<'c> Builder<'c> {
     /// With room for a short function.
     pub fn new(context: &'c mut Context, mode: Folding) -> Builder<'c> {
@@ -41,18 +49,11 @@ impl<'c> Builder<'c> {
     pub fn with_capacity(context: &'c mut Context, mode: Folding, insts: usize) -> Builder<'c> {
         let operands = Vec::with_capacity(5 * insts / 2);
         let body = Body { insts: PrimaryMap::with_capacity(insts), operands, ..Body::default() };
-        Builder {
-            context,
-            span: Span::NONE,
-            scope: ScopeId::GLOBAL,
-            precise: false,
-            mode,
-            body,
-            frames: Vec::new(),
-            exits: Vec::new(),
-            reachable: true,
-            numbering: Numbering::with_capacity(insts),
-        }
+        let Scratch { frames, mut exits, mut numbering } = std::mem::take(&mut context.scratch);
+        exits.clear();
+        numbering.reset(insts);
+        let (span, scope) = (Span::NONE, ScopeId::GLOBAL);
+        Builder { context, span, scope, precise: false, mode, body, frames, exits, reachable: true, numbering }
     }
 
     /// The body so far. The regions that are still open have no end yet.
@@ -83,8 +84,12 @@ impl<'c> Builder<'c> {
     /// Adds a void return, if control still reaches the end.
     pub fn finish(mut self) -> Body {
         debug_assert!(self.frames.is_empty(), "a region is still open");
-        self.ret(Value::ABSENT);
-        self.body
+        if self.reachable {
+            self.ret(Value::ABSENT);
+        }
+        let Builder { context, body, frames, exits, numbering, .. } = self;
+        context.scratch = Scratch { frames, exits, numbering };
+        body
     }
 
     /// False after a terminator, until the next arm or end that control can reach.

@@ -9,6 +9,8 @@ use rustc_hash::FxHasher;
 
 use crate::{InstId, Op, Value};
 
+/// It must be [`reset`](Self::reset) before it is used.
+#[derive(Default)]
 pub(super) struct Numbering {
     /// One more than the place of each bucket's latest entry. The length is a power of two.
     buckets: Vec<u32>,
@@ -33,8 +35,12 @@ pub(super) fn hash(op: Op, operands: &[Value]) -> u32 {
 }
 
 impl Numbering {
-    pub fn with_capacity(entries: usize) -> Numbering {
-        Numbering { buckets: vec![0; entries.max(16).next_power_of_two()], entries: Vec::with_capacity(entries / 2) }
+    /// Empties it, with room for so many entries.
+    pub fn reset(&mut self, entries: usize) {
+        self.buckets.clear();
+        self.buckets.resize(entries.max(16).next_power_of_two(), 0);
+        self.entries.clear();
+        self.entries.reserve(entries / 2);
     }
 
     #[inline(always)]
@@ -75,7 +81,8 @@ impl Numbering {
 
     #[cold]
     fn grow(&mut self) {
-        let old = std::mem::replace(self, Numbering::with_capacity(4 * self.buckets.len()));
-        old.entries.into_iter().for_each(|entry| self.insert(entry.hash, entry.id));
+        let entries = std::mem::take(&mut self.entries);
+        self.reset(4 * entries.len());
+        entries.into_iter().for_each(|entry| self.insert(entry.hash, entry.id));
     }
 }

@@ -269,13 +269,20 @@ impl std::fmt::Debug for Type {
     }
 }
 
-#[derive(Default)]
 pub struct Types {
     pub(crate) interned: IndexSet<TypeKind, FxBuildHasher>,
     pub structs: PrimaryMap<StructId, Struct>,
     pub inline: PrimaryMap<InlineTypeId, InlineType>,
     /// A cache, which stays valid because a struct never changes.
     pub(crate) layouts: RefCell<FxHashMap<(StructId, Rule), Layout>>,
+}
+
+impl Default for Types {
+    /// With room for the types of a small shader, since to grow the table hashes them all again.
+    fn default() -> Types {
+        let (structs, inline, layouts) = Default::default();
+        Types { interned: IndexSet::with_capacity_and_hasher(28, FxBuildHasher), structs, inline, layouts }
+    }
 }
 
 impl Types {

@@ -11,8 +11,8 @@
 use cranelift_entity::EntitySet;
 use hilsa_base::target::CodeRules;
 use hilsa_base::{Diagnostics, Error, error};
-use hilsa_ir::{Body, Builder, Context, Folding, GlobalKind, Inst, InterpolateAt, Op, ResourceShape, Root, Scalar};
-use hilsa_ir::{Type, Types, Value, Values};
+use hilsa_ir::{Body, Builder, Context, Folding, GlobalKind, InstId, InterpolateAt, Op, RegionId, ResourceShape};
+use hilsa_ir::{Root, Scalar, Type, Types, Value, Values};
 use rustc_hash::FxHashMap;
 
 use super::SIZE_LIMIT;
@@ -29,44 +29,10 @@ fn is_composite(types: &Types, ty: Type) -> bool {
 }
 
 pub(super) fn run(context: &mut Context, body: &Body, rules: CodeRules, diagnostics: &mut Diagnostics) -> Option<Body> {
-    let (mut sizes, mut total, mut work) = (Sizes::default(), 0, Vec::new());
-    let (mut split_regions, mut has_raw_bools) = (EntitySet::new(), false);
-    for (id, inst) in body.insts().filter(|(_, inst)| inst.op == Op::Select || !inst.op.is_lanewise()) {
-        let ty = if inst.op == Op::Store { body.ty(context, body.operands(id)[1]) } else { inst.ty };
-        has_raw_bools |= inst.op == Op::Element && raw_bools(context, body, id.into()).is_some();
-        if is_composite(&context.types, ty) {
-            work.push(id);
-            split_regions.extend(body.owner(id).map(|(region, _)| region));
-            total += sizes.of(&context.types, ty) as usize;
-            if total > SIZE_LIMIT {
-                context.debug.error(diagnostics, inst.location(), error::copy_too_large(SIZE_LIMIT));
-                return None;
-            }
-        } else if let Op::Interpolate(_) = inst.op {
-            work.push(id);
-        }
-    }
-    if work.is_empty() && !has_raw_bools {
-        return None;
-    }
-    if !split_regions.is_empty() {
-        let is_split_exit = |inst: &Inst| matches!(inst.op, Op::Exit(region) if split_regions.contains(region));
-        work.extend(body.insts().filter(|(_, inst)| is_split_exit(inst)).map(|(id, _)| id));
-        work.sort_unstable();
-    }
-    let concerns = if has_raw_bools { Concerns::All } else { Concerns::Only(work) };
+    let work = Work::find(context, body, diagnostics)?;
     let mut mover = Mover { rules, words: FxHashMap::default() };
-    Some(rewrite_where(context, body, Folding::Exact, &concerns, |copier, builder, id| {
-        let inst = &body[id];
-        let is_whole = match inst.op {
-            Op::Open(region) | Op::End(region) | Op::Exit(region) | Op::Repeat(region) => {
-                !split_regions.contains(region)
-            }
-            Op::Result(_) | Op::Parameter(_) => body.owner(id).is_some_and(|it| !split_regions.contains(it.0)),
-            Op::Load | Op::Select => !is_composite(&builder.context.types, inst.ty),
-            op => !matches!(op, Op::Store | Op::Interpolate(_)),
-        };
-        if is_whole {
+    Some(rewrite_where(context, body, Folding::Exact, &work.concerns, |copier, builder, id| {
+        if !work.includes(&builder.context.types, body, id) {
             return copier.copy(builder, id);
         }
         copier.locate(builder, id);
@@ -84,6 +50,53 @@ pub(super) fn run(context: &mut Context, body: &Body, rules: CodeRules, diagnost
             _ => pieces::copy(copier, builder, id, &Leaves(is_leaf)),
         }
     }))
+}
+
+/// Where a body has composites to take apart.
+struct Work {
+    concerns: Concerns,
+    /// The regions that have one as a result or a parameter.
+    regions: EntitySet<RegionId>,
+}
+
+impl Work {
+    /// `None` if there is none, or too much, which is reported.
+    fn find(context: &Context, body: &Body, diagnostics: &mut Diagnostics) -> Option<Work> {
+        let (mut sizes, mut total, mut has_raw_bools) = (Sizes::default(), 0, false);
+        let (mut ids, mut regions) = (Vec::new(), EntitySet::new());
+        for (id, inst) in body.insts().filter(|(_, inst)| inst.op == Op::Select || !inst.op.is_lanewise()) {
+            let ty = if inst.op == Op::Store { body.ty(context, body.operands(id)[1]) } else { inst.ty };
+            has_raw_bools |= inst.op == Op::Element && raw_bools(context, body, id.into()).is_some();
+            if is_composite(&context.types, ty) {
+                ids.push(id);
+                regions.extend(body.owner(id).map(|(region, _)| region));
+                total += sizes.of(&context.types, ty) as usize;
+                if total > SIZE_LIMIT {
+                    context.debug.error(diagnostics, inst.location(), error::copy_too_large(SIZE_LIMIT));
+                    return None;
+                }
+            } else if let Op::Interpolate(_) = inst.op {
+                ids.push(id);
+            }
+        }
+        if has_raw_bools {
+            return Some(Work { concerns: Concerns::All, regions });
+        }
+        if !regions.is_empty() {
+            ids.extend(body.ids().filter(|&id| matches!(body[id].op, Op::Exit(region) if regions.contains(region))));
+            ids.sort_unstable();
+        }
+        (!ids.is_empty()).then_some(Work { concerns: Concerns::Only(ids), regions })
+    }
+
+    fn includes(&self, types: &Types, body: &Body, id: InstId) -> bool {
+        match body[id].op {
+            Op::Open(region) | Op::End(region) | Op::Exit(region) | Op::Repeat(region) => self.regions.contains(region),
+            Op::Result(_) | Op::Parameter(_) => body.owner(id).is_some_and(|(region, _)| self.regions.contains(region)),
+            Op::Load | Op::Select => is_composite(types, body[id].ty),
+            op => matches!(op, Op::Store | Op::Interpolate(_)),
+        }
+    }
 }
 
 /// Loads and stores composites part by part.

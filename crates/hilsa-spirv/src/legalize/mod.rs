@@ -90,6 +90,12 @@ impl Legalizer<'_> {
         self.textures.begin_function();
         for id in self.copier.source.ids() {
             self.copier.copy_records(&mut self.builder, id);
+            // These are most instructions, and are legal as they are.
+            let op = self.copier.source[id].op;
+            if op.is_structural() || matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Extract(_) | Op::Construct) {
+                self.copier.copy(&mut self.builder, id);
+                continue;
+            }
             let operands = self.copier.operands(id);
             self.copier.locate(&mut self.builder, id);
             match self.builder.is_reachable().then(|| self.rewrite(id, &operands)).flatten() {

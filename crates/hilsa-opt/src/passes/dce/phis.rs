@@ -55,7 +55,12 @@ fn find_constants(
     phis: &[(InstId, InstId)],
     constants: &mut PerInst<Value>,
 ) -> bool {
-    if !phis.iter().any(|&(phi, _)| matches!(body[phi].op, Op::Parameter(_))) {
+    // A loop's counter starts as a constant too, but is then given a sum. Only a value that phis pass on is missed
+    // by looking at one phi at a time.
+    let is_passed_on = |value: Value| value.is_constant() || value.as_inst().is_some_and(|id| body.owner(id).is_some());
+    let may_go_round =
+        |phi: InstId| matches!(body[phi].op, Op::Parameter(_)) && flow.incoming(body, phi).all(is_passed_on);
+    if !phis.iter().any(|&(phi, _)| may_go_round(phi)) {
         return false;
     }
     let (mut edges, mut arrivals) = (Vec::new(), Vec::new());

@@ -21,7 +21,7 @@ struct Bits {
 }
 
 impl Bits {
-    /// `width` is at most 32.
+    /// `width` is under 64.
     #[inline(always)]
     fn fixed(mut self, bytes: &mut Vec<u8>, value: u64, width: u32) -> Bits {
         self.value |= value << self.width;
@@ -51,8 +51,15 @@ impl Bits {
         if number >= SHORT_FIELDS.len() as u64 {
             return self.variable(bytes, number, 6);
         }
-        let entry = SHORT_FIELDS[number as usize];
-        self.fixed(bytes, (entry & 0xfff).into(), (entry >> 12).into())
+        let Bits { value, width } = Bits::default().with_short_field(number as usize);
+        self.fixed(bytes, value, width)
+    }
+
+    /// There must be room for twelve more bits.
+    #[inline(always)]
+    fn with_short_field(self, number: usize) -> Bits {
+        let entry = SHORT_FIELDS[number];
+        Bits { value: self.value | u64::from(entry & 0xfff) << self.width, width: self.width + u32::from(entry >> 12) }
     }
 }
 
@@ -130,7 +137,17 @@ impl Stream {
     }
 
     /// A record of `first`, then the bytes of `text`.
+    #[inline(never)]
     pub fn text(&mut self, code: u32, first: &[u64], text: &str) {
-        self.record_with(code, first, text.bytes().map(u64::from));
+        self.begin_record(code, first, text.len());
+        // Names are most of a small module, so their bytes go as many at a time as fit in a word.
+        let (groups, rest) = text.as_bytes().as_chunks::<5>();
+        let mut append = |bits: Bits, group: &[u8]| {
+            let Bits { value, width } =
+                group.iter().fold(Bits::default(), |it, &byte| it.with_short_field(byte.into()));
+            bits.fixed(&mut self.bytes, value, width)
+        };
+        let bits = groups.iter().fold(self.pending, |bits, group| append(bits, group));
+        self.pending = append(bits, rest);
     }
 }
