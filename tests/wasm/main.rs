@@ -1,4 +1,4 @@
-//! Compiles the examples, and prints a line with a fingerprint of each result.
+//! Compiles the examples and runs a shader, and prints a line with a fingerprint of each result.
 //!
 //! WebAssembly has nowhere to print. So that build is given the native one's lines in `NATIVE_FINGERPRINTS`, and exits
 //! with the number of the first that differs, or with zero.
@@ -7,6 +7,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::process::ExitCode;
 
 use hilsa::{NoIncludes, Options};
+use hilsa_run::{Pipeline, Settings, Shader};
 
 const SHADERS: [(&str, &str); 10] = [
     (include_str!("../../examples/billboards.hlsl"), "-Tgs_6_0"),
@@ -32,10 +33,21 @@ fn fingerprint(source: &str, arguments: &str) -> String {
     format!("{:016x} {arguments}", hasher.finish())
 }
 
+fn picture_fingerprint() -> String {
+    let source = "float4 main(float2 uv : UV) : SV_Target { return float4(sin(9 * uv), ddx(exp(uv))); }".into();
+    let options = Options::parse(["-Tps_6_0"]).expect("the arguments are right");
+    let mut shader = Shader::compile("a.hlsl", &source, &options, &mut NoIncludes).expect("the shader compiles");
+    let run = shader.run(&Pipeline::default().with_screen(40, 40), &Settings::default()).expect("the shader runs");
+    let mut hasher = DefaultHasher::new();
+    hasher.write(run.buffers()[0].bytes());
+    format!("{:016x} run", hasher.finish())
+}
+
 fn main() -> ExitCode {
     let mut lines = SHADERS
         .into_iter()
-        .flat_map(|(source, flags)| VARIANTS.map(|variant| fingerprint(source, &format!("{flags} {variant}"))));
+        .flat_map(|(source, flags)| VARIANTS.map(|variant| fingerprint(source, &format!("{flags} {variant}"))))
+        .chain([picture_fingerprint()]);
     if cfg!(target_family = "wasm") {
         let mut native = option_env!("NATIVE_FINGERPRINTS").unwrap_or_default().lines();
         let difference = lines.position(|line| native.next() != Some(&line));

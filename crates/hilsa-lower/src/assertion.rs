@@ -8,7 +8,9 @@ use crate::function::Lowerer;
 
 impl Lowerer<'_, '_> {
     /// Each operand of `&&` is asserted by itself, so that the report points at the one that is false.
-    pub fn assert(&mut self, mut condition: &Expr) {
+    pub fn assert(&mut self, arguments: &[Argument]) {
+        let (mut condition, given) = (arguments[0].expr(), &arguments[1..]);
+        let given: Values = given.iter().map(|argument| self.value(argument.expr())).collect();
         let mut later = SmallVec::<[&Expr; 4]>::new();
         while let ExprKind::ShortCircuit(BinaryOp::And, left, right) = condition.kind {
             later.push(right);
@@ -19,6 +21,7 @@ impl Lowerer<'_, '_> {
             let mut operands = Values::new();
             let truth = self.value_noting_operands(part, &mut operands);
             operands.insert(0, truth);
+            operands.extend_from_slice(&given);
             self.builder.span = part.span;
             self.builder.emit(Op::Assert, Type::VOID, &operands);
         }

@@ -40,19 +40,24 @@
 #![warn(missing_docs)]
 
 mod bind;
+mod buffer;
 #[doc(hidden)]
 pub mod debug;
 mod error;
+mod number;
 mod pipeline;
 mod run;
 mod shader;
 mod table;
 mod testing;
 mod value;
+mod view;
 
+pub use buffer::Buffer;
 pub use error::{Error, Fault, Problem};
-pub use pipeline::{Number, Pipeline};
-pub use run::{Buffer, Run};
+pub use number::Number;
+pub use pipeline::Pipeline;
+pub use run::Run;
 pub use shader::{Settings, Shader, WaveSize};
 pub use testing::{Coverage, Suite, Verdict, junit};
 

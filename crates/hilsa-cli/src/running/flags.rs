@@ -73,7 +73,7 @@ pub const RUN: Grammar = Grammar {
         ("--image FILE", "Write what a pixel shader draws as a PNG file instead.", |flags, path| {
             set_text(&mut flags.image, path)
         }),
-        ("--size WIDTHxHEIGHT", "A pixel shader's screen. 512x512 by default.", |flags, size| {
+        ("--size WIDTHxHEIGHT", "A pixel shader's screen. With --image, 512x512 by default.", |flags, size| {
             let (width, height) = size.split_once('x')?;
             set(&mut flags.size, Some([number(width)?, number(height)?]))
         }),

@@ -311,7 +311,7 @@ impl Lowerer<'_, '_> {
             (Special::ExecutionMode, ..) => self.request_mode(call.arguments, false),
             (Special::ExecutionModeId, ..) => self.request_mode(call.arguments, true),
             (Special::Print, ..) => self.print(call.arguments),
-            (Special::Assert, ..) => self.assert(call.arguments[0].expr()),
+            (Special::Assert, ..) => self.assert(call.arguments),
         }
     }
 }

@@ -6,10 +6,10 @@ use hilsa_cpu::{Descriptor, Resources};
 use hilsa_ir::{GlobalId, ResourceShape, ResourceType, Scalar};
 use rustc_hash::FxHashMap;
 
-use super::View;
 use super::slots::Slot;
 use crate::Buffer;
 use crate::pipeline::{Data, Extent};
+use crate::view::View;
 
 #[derive(Default)]
 pub struct Memory {
@@ -107,7 +107,7 @@ impl Memory {
     ) -> Result<Descriptor, String> {
         let (declared, all) = (used.declared, &mut self.resources.buffers);
         let texture = declared.kind.shape.is_typed().then(|| texture(data, declared)).transpose()?;
-        let view = || View::new(&shader.module.context, &shader.config, declared, data, texture);
+        let view = || View::new(&shader.module.context, &shader.config, declared, (data.channel, data.is_hex), texture);
         used.global.into_iter().for_each(|global| _ = self.views.entry(global).or_insert_with(view));
         let copies = self.copies.entry(index).or_default();
         let first = match declared.kind.is_writable() {

@@ -3,21 +3,20 @@
 mod memory;
 mod slots;
 mod targets;
-mod view;
 
 use hilsa::cpu::Lowered;
 use hilsa_base::target::BindingModel;
 use hilsa_cpu::Descriptor;
 use hilsa_ir::interface::{EntryPoint, ResourcePlacement};
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Binding, GlobalId, GlobalKind, ResourceAccess, ResourceKind, ResourceShape, ResourceType, Type};
+use hilsa_ir::{Binding, GlobalId, GlobalKind, ResourceKind, ResourceShape, ResourceType, Type};
 
 pub use self::memory::Memory;
 use self::memory::Use;
 use self::slots::{RegisterFile, Slot};
-pub use self::view::View;
 use crate::pipeline::{Data, MOST_DESCRIPTORS, Resource};
 use crate::value::{Packing, Shapes};
+use crate::view::View;
 use crate::{Buffer, Pipeline, Problem};
 
 /// A pipeline that is ready for one run.
@@ -120,7 +119,8 @@ impl<'b> Binder<'b> {
     fn written_placement(&self, global: GlobalId, binding: &Binding, declared: ResourceType) -> ResourcePlacement {
         let register = binding.register.map(|number| (binding.space.unwrap_or(0), number));
         let vulkan = binding.vulkan.filter(|_| !self.binds_registers()).map(|(number, set)| (set.unwrap_or(0), number));
-        let has_counter = matches!(declared.kind.access, ResourceAccess::Append | ResourceAccess::Consume);
+        let may_count = declared.kind.shape == ResourceShape::StructuredBuffer && declared.kind.is_writable();
+        let has_counter = may_count && self.shader.config.runs_tests;
         ResourcePlacement { global, element: None, binding: vulkan.or(register), has_counter, counter_binding: None }
     }
 

@@ -17,10 +17,10 @@ use hilsa_ir::{Context, GlobalId};
 use rustc_hash::FxHashMap;
 
 use self::evaluate::Evaluator;
-use crate::bind::View;
 use crate::shader::{Origin, report};
 pub use crate::value::Value;
 use crate::value::{Packing, Shapes};
+use crate::view::View;
 use crate::{Error, Pipeline, Problem, Run, Settings, Shader};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

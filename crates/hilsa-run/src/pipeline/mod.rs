@@ -5,6 +5,7 @@ mod files;
 mod numbers;
 mod read;
 mod results;
+mod spelling;
 mod yaml;
 
 use std::io;
@@ -13,9 +14,8 @@ use hilsa_base::Stage;
 use hilsa_cpu::texture::{Channel, Sampler};
 use hilsa_ir::ResourceKind;
 
-pub use self::numbers::Number;
 pub(crate) use self::results::Check;
-use crate::Error;
+use crate::{Error, Number};
 
 /// The most bytes in all of a pipeline's buffers together.
 pub(crate) const MOST_BYTES: usize = hilsa_cpu::MOST_BYTES as usize;

@@ -14,13 +14,13 @@ const MOST_PUSH_CONSTANT_BYTES: u32 = 1 << 16;
 
 /// What the file's names stand for. As in LLVM's tool, a name that is defined twice means the first.
 #[derive(Default)]
-pub struct Names {
+struct Names {
     buffers: FxHashMap<String, usize>,
     samplers: FxHashMap<String, Sampler>,
 }
 
 impl Names {
-    pub fn buffer(&self, name: Node) -> Result<usize, Problem> {
+    fn buffer(&self, name: Node) -> Result<usize, Problem> {
         look_up(&self.buffers, name, "Buffers")
     }
 }
@@ -47,7 +47,7 @@ pub fn pipeline(root: Node, load: &mut Load) -> Result<Pipeline, Problem> {
     pipeline.root_arguments = fields.optional("RuntimeSettings", |it| root_arguments(it, &names))?.unwrap_or_default();
     fields.each("PushConstants", |node| push_constants(node, pipeline.push_constants.get_or_insert_default()))?;
     pipeline.groups = fields.optional("DispatchParameters", groups)?;
-    pipeline.checks = fields.each("Results", |node| Check::read(node, &names, &pipeline.buffers))?;
+    pipeline.checks = fields.each("Results", |node| Check::read(node, &pipeline.buffers, |name| names.buffer(name)))?;
     Ok(pipeline)
 }
 

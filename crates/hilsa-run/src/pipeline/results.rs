@@ -4,7 +4,6 @@ use hilsa_cpu::texture::{Channel, little_endian};
 use hilsa_ir::Scalar;
 
 use super::Data;
-use super::read::Names;
 use super::yaml::Node;
 use crate::{Buffer, Problem};
 
@@ -37,10 +36,10 @@ enum Tolerance {
 }
 
 impl Check {
-    pub fn read(node: Node, names: &Names, buffers: &[Data]) -> Result<Check, Problem> {
+    /// `find` gives the index of the buffer that a node names.
+    pub fn read(node: Node, buffers: &[Data], find: impl Fn(Node) -> Result<usize, Problem>) -> Result<Check, Problem> {
         let fields = node.fields("Result Rule Actual Expected ULPT ZeroTolerance Epsilon DenormMode")?;
-        let (actual, expected) =
-            (names.buffer(fields.required("Actual")?)?, names.buffer(fields.required("Expected")?)?);
+        let (actual, expected) = (find(fields.required("Actual")?)?, find(fields.required("Expected")?)?);
         let rule = fields.required("Rule")?;
         let tolerance = match rule.text()? {
             "BufferExact" => None,

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use libyaml_safer::{Document, Mark, NodeData, Parser};
 
-use super::numbers;
+use super::spelling;
 use crate::Problem;
 
 /// The scanner's time is quadratic in the depth of brackets.
@@ -135,7 +135,7 @@ impl<'f> Node<'f> {
     pub fn within(self, least: u32, most: u32) -> Result<u32, Problem> {
         let text = self.text()?;
         let number =
-            numbers::integer(text).and_then(|it| u32::try_from(it).ok()).filter(|it| (least..=most).contains(it));
+            spelling::integer(text).and_then(|it| u32::try_from(it).ok()).filter(|it| (least..=most).contains(it));
         number.ok_or_else(|| self.problem(format_args!("expected a whole number from {least} to {most}, not '{text}'")))
     }
 
@@ -145,7 +145,7 @@ impl<'f> Node<'f> {
 
     pub fn float(self) -> Result<f64, Problem> {
         let text = self.text()?;
-        numbers::float(text).ok_or_else(|| self.problem(format_args!("expected a number, not '{text}'")))
+        spelling::float(text).ok_or_else(|| self.problem(format_args!("expected a number, not '{text}'")))
     }
 }
 

@@ -26,7 +26,11 @@ fn verdicts(source: &str, coverage: &mut Coverage) -> Vec<Verdict> {
 fn a_failed_assertion_shows_what_it_compares() {
     for (condition, expected) in [
         ("i > 2", "with 0 and 2"),
-        ("1 + 1 == 3", "assertion failed"),
+        ("1 + 1 == 3", "with 2 and 3"),
+        ("1 < 2 && saturate(2.0) > 1.5 && 3 < 4", "with 1.0 and 1.5"),
+        ("all(int2(1, 2) == 1)", "with (1, 2) and 1"),
+        ("Side::Left == Side::Right", "with 0 and 1"),
+        ("i > 2, v", "with 0, 2 and (1.0, 2.0)"),
         ("i == 0 && v.y < 1.5", "with 2.0 and 1.5"),
         ("v == float2(1, 3)", "with (1.0, 2.0) and (1.0, 3.0)"),
         ("!any(v == 2)", "with (1.0, 2.0) and (2.0, 2.0)"),
@@ -34,13 +38,25 @@ fn a_failed_assertion_shows_what_it_compares() {
         ("i", "assertion failed"),
     ] {
         let source = format!(
-            "bool near(float a, float b) {{ return abs(a - b) < 0.1; }}
+            "enum class Side {{ Left, Right }}; bool near(float a, float b) {{ return abs(a - b) < 0.1; }}
             [test] void t(uint i : SV_GroupIndex) {{ float2 v = float2(1, 2 + i);\nassert({condition}); }}"
         );
         let failure = verdicts(&source, &mut Coverage::default()).remove(0).failure.expect(condition).to_string();
         assert!(failure.starts_with("a.hlsl:3:"), "{failure}");
         assert_contains(&failure, expected);
     }
+}
+
+#[test]
+fn a_test_has_the_pipelines_resources_afresh() {
+    let source =
+        "RWStructuredBuffer<uint> Out; [test] void t() { assert(Out.IncrementCounter() == 0 && Out[0]++ == 7); }";
+    let (mut suite, pipeline) = (compile(source).unwrap(), Pipeline::default().with_buffer("Out", &[7u32]));
+    let mut run = |pipeline: &Pipeline| {
+        suite.run("t", pipeline, &Settings::default(), None).map(drop).map_err(|it| it.to_string())
+    };
+    assert_eq!([run(&pipeline), run(&pipeline)], [Ok(()), Ok(())]);
+    assert_contains(&run(&Pipeline::default()).unwrap_err(), "nothing is bound to 'Out'");
 }
 
 #[test]

@@ -101,14 +101,21 @@ impl<'a> ExprChecker<'_, 'a> {
             let ty = self.unit.resolver(self.body).entity(entity, &path.last);
             return self.constructor(ty, written, span);
         }
-        let arguments = self.arguments(written, path.last.arguments, false);
+        let mut arguments = self.arguments(written, path.last.arguments, false);
         let lookup = self.unit.lookup(self.body);
-        let Ok(arguments) = &arguments else {
+        let Ok(arguments) = &mut arguments else {
             lookup.observe_callees(found, path);
             return Err(Reported);
         };
         if is_bare && qualifier == Qualifier::None {
             found = lookup.with_associated_functions(found, name.symbol, written, &arguments.values);
+        }
+        if self.unit.settings.rules.language.has_assertions
+            && found.is_none()
+            && &self.unit.names[name.symbol] == "assert"
+        {
+            let sides = self.folded_sides(written, &arguments.values);
+            arguments.values.extend(sides.into_iter().flatten());
         }
         let mut call = self.unit.call(self.body, arguments.site(name, None, span));
         match found {

@@ -1,6 +1,7 @@
 //! Expressions: names and `sizeof` here, and each family of operators in a module of its own.
 
 mod access;
+mod assertion;
 mod constant;
 mod convert;
 mod decltype;

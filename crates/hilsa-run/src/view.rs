@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use hilsa_base::Config;
-use hilsa_cpu::texture::Texture;
+use hilsa_cpu::texture::{Channel, Texture};
 use hilsa_ir::layout::Rule;
 use hilsa_ir::{Context, ResourceShape, ResourceType};
 
-use crate::pipeline::Data;
 use crate::value::{Notation, Packing, Shape, Shapes, Value};
 
 #[derive(Clone, Debug)]
@@ -24,7 +23,7 @@ impl View {
         context: &Context,
         config: &Config,
         declared: ResourceType,
-        data: &Data,
+        (channel, is_hex): (Channel, bool),
         texture: Option<Texture>,
     ) -> View {
         let shape = declared.kind.shape;
@@ -34,11 +33,10 @@ impl View {
             let stride = (!is_block).then(|| shapes.stride(declared.element, declared.order));
             return View { element: shapes.of(declared.element, declared.order), stride, texture };
         }
-        let (channel, channels) =
-            texture.map_or((data.channel, 1), |it| (it.format.channel, it.format.channels.into()));
+        let (channel, channels) = texture.map_or((channel, 1), |it| (it.format.channel, it.format.channels.into()));
         let notation = match declared.element.is_numeric() {
             true => Notation::new(channel, declared.element.scalar()),
-            false => Notation::of_format(channel, data.is_hex),
+            false => Notation::of_format(channel, is_hex),
         };
         View {
             element: Shape::numbers(notation, channels, channel.bytes()),
