@@ -171,5 +171,9 @@ fn spirv_code(listing: &str) -> Vec<String> {
         is_in_text ^= line.replace("\\\\", "").replace("\\\"", "").matches('"').count() % 2 == 1;
         is_code
     };
-    renumbered(listing[listing.find("OpCapability").unwrap_or(0)..].lines().filter(is_code))
+    let mut lines: Vec<_> = listing[listing.find("OpCapability").unwrap_or(0)..].lines().filter(is_code).collect();
+    // A variable's value may be the first to ask for a capability that the code needs later.
+    let capabilities = lines.iter().take_while(|line| line.contains("OpCapability")).count();
+    lines[..capabilities].sort_unstable_by_key(|line| line.trim());
+    renumbered(lines.into_iter())
 }
