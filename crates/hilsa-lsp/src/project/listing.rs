@@ -60,13 +60,18 @@ struct Folder {
 
 impl Listing {
     /// Reads only those folders that have changed since `old`.
-    pub fn walk<'a>(roots: &[String], open: impl Iterator<Item = &'a str>, old: Option<&Listing>) -> Listing {
+    pub fn walk<'a>(
+        roots: &[String],
+        open: impl Iterator<Item = &'a str>,
+        old: Option<&Listing>,
+        bound: usize,
+    ) -> Listing {
         let started = Instant::now();
         let mut files: BTreeSet<_> = open.map(str::to_owned).collect();
         let (mut folders, mut entry_count) = (FxHashMap::default(), 0);
         for start in starts(roots, &files) {
             let mut due = VecDeque::from([start]);
-            while let Some(path) = due.pop_front().filter(|_| entry_count < MOST_ENTRIES) {
+            while let Some(path) = due.pop_front().filter(|_| entry_count < bound) {
                 folders.entry(path).or_insert_with_key(|path| {
                     let stamp = fs::metadata(path).ok().as_ref().map(Stamp::of);
                     let known = old.and_then(|old| old.folders.get(path)).filter(|known| known.stamp == stamp);
@@ -82,7 +87,7 @@ impl Listing {
         files.iter().for_each(|path| by_name.entry(paths::name(path).to_lowercase()).or_default().push(path.clone()));
         // An idle server spends at most a hundredth of its time on this.
         let expires = Instant::now() + (100 * started.elapsed()).min(Duration::from_secs(60));
-        Listing { files, is_partial: entry_count >= MOST_ENTRIES, by_name, folders, expires }
+        Listing { files, is_partial: entry_count >= bound, by_name, folders, expires }
     }
 
     pub fn has_expired(&self) -> bool {
@@ -124,4 +129,19 @@ impl Folder {
         folder.folders.sort_unstable();
         folder
     }
+}
+
+#[test]
+fn a_walk_that_is_cut_short_has_the_neighbours_of_the_open_files() {
+    let scratch = tempfile::tempdir().unwrap();
+    let root = paths::spell(scratch.path());
+    let path = |name: &str| paths::join(&root, name);
+    for name in (0..20).map(|number| format!("a{number}/far.hlsl")).chain(["z/y/x/a.hlsl".into(), "z/y/b.h".into()]) {
+        fs::create_dir_all(paths::folder(&path(&name))).unwrap();
+        fs::write(path(&name), "").unwrap();
+    }
+    let walk = |bound| Listing::walk(std::slice::from_ref(&root), [&*path("z/y/x/a.hlsl")].into_iter(), None, bound);
+    let (short, whole) = (walk(10), walk(100));
+    assert_eq!((short.is_partial, short.files), (true, [path("z/y/b.h"), path("z/y/x/a.hlsl")].into()));
+    assert_eq!((whole.is_partial, whole.files.len()), (false, 22));
 }

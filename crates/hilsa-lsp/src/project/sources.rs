@@ -11,7 +11,7 @@ use hilsa::{FileSystem, Includes, Source};
 use rustc_hash::FxHashMap;
 
 use super::files::{Files, Readings};
-use super::listing::Listing;
+use super::listing::{Listing, MOST_ENTRIES};
 use super::paths;
 
 /// A folder of this name seems to hold, under each name, the nearest file of the workspace whose path ends so.
@@ -73,7 +73,7 @@ impl Sources {
     }
 
     pub fn list_again(&mut self) -> Arc<Listing> {
-        let listing = Listing::walk(&self.roots, self.files.open_paths(), self.listing.as_deref());
+        let listing = Listing::walk(&self.roots, self.files.open_paths(), self.listing.as_deref(), MOST_ENTRIES);
         self.listing.insert(Arc::new(listing)).clone()
     }
 

@@ -138,7 +138,7 @@ impl Server {
                     self.output.log(format!("hilsa ignored '{method}': {}", error.message));
                 }
             }
-            Event::Unreadable(reason) => self.output.log(format!("hilsa ignored a message: {reason:.200}")),
+            Event::Unreadable(reason) => self.output.warn(format!("hilsa could not read a message: {reason:.200}")),
             Event::Compiled(outcome) => self.schedule.finish_compile(outcome, &mut self.workspace, &mut self.output),
             Event::Message(_) | Event::EndOfInput => {}
         }
