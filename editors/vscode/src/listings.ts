@@ -25,11 +25,18 @@ async function show(target: Target): Promise<void> {
 
 export function registerListings(server: Server): vscode.Disposable[] {
   const changed = new vscode.EventEmitter<vscode.Uri>();
-  const provider: vscode.TextDocumentContentProvider = {
-    onDidChange: changed.event,
-    provideTextDocumentContent: (uri: vscode.Uri): Promise<string | undefined> =>
-      server.listing(vscode.Uri.parse(uri.query), uri.fragment as Target).catch((error: Error) => `; ${error.message}`),
-  };
+  /** While the shader does not compile, its last listing stays, so that the reader does not lose the place. */
+  const latest = new Map<string, string>();
+  async function provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    try {
+      const listing = (await server.listing(vscode.Uri.parse(uri.query), uri.fragment as Target)) ?? "";
+      latest.set(uri.toString(), listing);
+      return listing;
+    } catch (error) {
+      const last = latest.get(uri.toString());
+      return last ? `; Out of date: the shader does not compile.\n${last}` : (error as Error).message;
+    }
+  }
 
   let timer: NodeJS.Timeout | undefined;
   function refreshSoon(): void {
@@ -45,7 +52,10 @@ export function registerListings(server: Server): vscode.Disposable[] {
 
   return [
     changed,
-    vscode.workspace.registerTextDocumentContentProvider(SCHEME, provider),
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      onDidChange: changed.event,
+      provideTextDocumentContent,
+    }),
     vscode.commands.registerCommand("hilsa.showDxil", () => show("dxil")),
     vscode.commands.registerCommand("hilsa.showSpirv", () => show("spirv")),
     vscode.window.onDidChangeVisibleTextEditors(refreshSoon),

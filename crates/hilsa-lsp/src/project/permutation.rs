@@ -1,6 +1,6 @@
 //! The ways to compile a shader: what its settings say, and a guess at what they leave open.
 
-use hilsa::command::Setting;
+use hilsa::command::{Setting, Settings};
 use rustc_hash::FxHashSet;
 
 use super::paths;
@@ -88,7 +88,7 @@ impl Permutation {
         let library = format!("lib_{}", model.max("6_3"));
         let name = self.name.replacen(&entry_name(&self.flags), &library, 1);
         let flags = self.flags.iter().filter(|flag| !matches!(flag.name, "T" | "E")).cloned();
-        Permutation { name, flags: flags.chain([Setting::new("T", [library])]).collect(), ..self.clone() }
+        Permutation { name, flags: flags.chain(library_flags(&library)).collect(), ..self.clone() }
     }
 
     /// The same for either target.
@@ -114,8 +114,7 @@ impl Guess {
     /// The flags for each entry point, or for the one that `-E` names.
     fn complete(&self, shader: &str, given: &[Setting]) -> Vec<Vec<Setting>> {
         let (model, dialect) = DIALECTS[self.dialect];
-        let dialect: Vec<_> = dialect.split_whitespace().map(str::to_owned).collect();
-        let mut flags = hilsa::command::Settings::parse(&dialect, false, str::to_owned).expect("they are flags").flags;
+        let mut flags = parse(dialect);
         flags.extend(given.iter().filter(|flag| flag.name != "E").cloned());
         flags.push(Setting::new("I", [paths::join(paths::folder(shader), NEAREST)]));
 
@@ -125,9 +124,19 @@ impl Guess {
             Some(vec![Setting::new("T", [format!("{}_{model}", entry.stage?)]), Setting::new("E", [&entry.name])])
         });
         let needs_library = wanted.is_empty() || wanted.iter().any(|entry| entry.stage.is_none());
-        let library = needs_library.then(|| vec![Setting::new("T", [format!("lib_{model}")])]);
+        let library = needs_library.then(|| library_flags(&format!("lib_{model}")));
         library.into_iter().chain(staged).map(|profile| [flags.clone(), profile].concat()).collect()
     }
+}
+
+/// For a file that may well be a header.
+fn library_flags(profile: &str) -> Vec<Setting> {
+    parse(&format!("-T {profile} -Wno-pragma-once-outside-header"))
+}
+
+fn parse(flags: &str) -> Vec<Setting> {
+    let words: Vec<_> = flags.split_whitespace().map(str::to_owned).collect();
+    Settings::parse(&words, false, str::to_owned).expect("they are flags").flags
 }
 
 /// Of the definitions of a macro, only the last is kept, which the compiler would otherwise warn of.

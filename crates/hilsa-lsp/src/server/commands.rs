@@ -104,7 +104,6 @@ fn choose(workspace: &mut Workspace, path: &str, label: Option<String>) -> Answe
     Ok(())
 }
 
-/// The errors stand in for the listing of a shader that does not compile.
 fn listing(workspace: &mut Workspace, path: &str, target: Target) -> Answer<String> {
     let (context, project) = (workspace.session.context(path), &mut workspace.session.project);
     let permutation = match context.permutation.origin {
@@ -113,7 +112,7 @@ fn listing(workspace: &mut Workspace, path: &str, target: Target) -> Answer<Stri
     };
     let permutation = permutation.ok_or_else(|| refusal("the file has tests, but no entry point"))?;
     let unit = project.unit(&permutation.for_spirv(target == Target::Spirv)).map_err(refusal)?;
-    Ok(Analysis::default().document(project, &unit, path).listing().unwrap_or_else(|errors| errors))
+    Analysis::default().document(project, &unit, path).listing().map_err(refusal)
 }
 
 pub fn code_actions(asked: &lsp::CodeActionParams, workspace: &mut Workspace) -> Vec<lsp::CodeAction> {

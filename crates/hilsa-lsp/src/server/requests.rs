@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use gen_lsp_types::{self as lsp, TextDocumentPositionParams, Uri};
-use hilsa_analysis::{Access, Call, Item, Place};
+use hilsa_analysis::{Access, Call, Item, Kind, Place};
 use lsp_server::{ErrorCode, ResponseError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -74,9 +74,17 @@ impl Workspace {
         (path, lines, offset)
     }
 
-    fn completion(&mut self, at: &TextDocumentPositionParams) -> lsp::CompletionList {
-        let (path, lines, offset) = self.cursor(at);
-        let found = self.session.document(&path).completions(offset);
+    fn completion(&mut self, asked: &lsp::CompletionParams) -> lsp::CompletionList {
+        let (path, lines, offset) = self.cursor(&asked.text_document_position_params);
+        let mut found = self.session.document(&path).completions(offset);
+        // These characters are operators too, and then no list should open by itself.
+        let trigger = asked.context.as_ref().and_then(|context| context.trigger_character.as_deref());
+        found.items.retain(|item| match trigger {
+            Some("\"" | "<" | "/") => matches!(item.kind, Kind::File | Kind::Folder),
+            Some("[") => item.kind == Kind::Attribute,
+            Some(":") => item.kind == Kind::Semantic || lines.text()[..offset].ends_with("::"),
+            _ => true,
+        });
         answers::completions(&self.client, &lines, offset, found)
     }
 

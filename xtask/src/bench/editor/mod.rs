@@ -94,7 +94,7 @@ fn type_statement(client: &mut Client, file: &File, site: &Site) -> Outcome<usiz
     };
     // No request minds the parameters of the others.
     let request = |at, range: Value| {
-        let context = json!({ "diagnostics": [], "includeDeclaration": true });
+        let context = json!({ "diagnostics": [], "includeDeclaration": true, "triggerKind": 1 });
         json!({ "textDocument": document, "position": position(at), "range": range, "context": context,
                 "newName": "renamed_by_the_benchmark", "query": "light" })
     };

@@ -112,8 +112,12 @@ fn completes_and_fixes_what_is_half_typed() {
     assert!(
         column(&list["items"], "label").contains(&"smoothstep") && !column(&list["items"], "label").contains(&"max")
     );
-    editor.replace("a.hlsl", "#include \"lib/");
-    assert_eq!(column(&editor.ask("completion", "a.hlsl", at(0, 14))["items"], "label"), ["tint.hlsli"]);
+    for (text, expected) in [("#include \"lib/", &["tint.hlsli"][..]), ("static float x = 1 /", &[])] {
+        editor.replace("a.hlsl", text);
+        let mut after_slash = at(0, text.len());
+        after_slash["context"] = json!({ "triggerKind": 2, "triggerCharacter": "/" });
+        assert_eq!(column(&editor.ask("completion", "a.hlsl", after_slash)["items"], "label"), expected);
+    }
 
     editor.replace("a.hlsl", &SHADER.replace("return shade", "return shadr"));
     let wrong = range((10, 9), (10, 14));

@@ -47,7 +47,7 @@ fn a_header_is_checked_in_a_shader_that_includes_it() {
     let project = Project::new(&[
         ("lib/outer.h", "#include \"half.hlsl\""),
         ("lib/half.hlsl", "SCALAR halve(SCALAR x) { return x >> 1; }"),
-        ("lib/alone.hlsli", "float twice(float x) { return 2 * x; }\nstatic float y = SCALAR;"),
+        ("lib/alone.hlsli", "#pragma once\nstatic float y = SCALAR;"),
         ("shaders/a.hlsl", &format!("#if 0\n#include \"../lib/outer.h\"\n#endif\n{}", crate::WHITE)),
         ("shaders/b.hlsl", &shader("uint")),
         ("shaders/c.hlsl", &shader("float")),
@@ -69,7 +69,7 @@ fn a_rename_reaches_files_that_are_not_open_in_any_encoding() {
     let project = Project::new(&[("a.hlsl", USES_TINT), ("other/tint.hlsli", TINT), ("other/a.hlsl", USES_TINT)]);
     project.write("tint.hlsli", &Vec::from_iter(utf16.encode_utf16().flat_map(u16::to_le_bytes)));
     project.write("deep/b.hlsl", &[b"// caf\xe9\n", USES_TINT.replace("\"t", "\"../t").as_bytes()].concat());
-    project.write("c.hlsl", format!("\u{feff}#define H \"tint.hlsli\"\n#include H\nstatic float x = TINT;").as_bytes());
+    project.write("c.hlsl", "\u{feff}#define H \"tint.hlsli\"\n#include H\nstatic float x = TINT;".as_bytes());
     let mut editor = Editor::start(&project);
     editor.open("a.hlsl");
     let mut rename = at(1, 36);

@@ -121,7 +121,7 @@ fn every_request_is_answered_while_a_shader_is_damaged() {
             editor.change("a.hlsl", json!([{ "range": range, "text": random.choice(INSERTED) }]));
             let mut parameters = at(line, column);
             parameters["range"] = range;
-            parameters["context"] = json!({ "includeDeclaration": true, "diagnostics": [] });
+            parameters["context"] = json!({ "includeDeclaration": true, "diagnostics": [], "triggerKind": 1 });
             for method in AT_A_POSITION.split(' ').chain(OF_A_RANGE.split(' ')) {
                 editor.ask(method, "a.hlsl", parameters.clone());
             }
