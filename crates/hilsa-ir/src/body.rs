@@ -133,6 +133,16 @@ impl Body {
         &self.records
     }
 
+    /// For a pass that edits the records alone.
+    pub fn take_records(&mut self) -> Vec<Record> {
+        std::mem::take(&mut self.records)
+    }
+
+    /// They must be in order of position.
+    pub fn set_records(&mut self, records: Vec<Record>) {
+        self.records = records;
+    }
+
     /// The records that take effect just before an instruction runs.
     #[inline]
     pub fn records_before(&self, id: InstId) -> &[Record] {

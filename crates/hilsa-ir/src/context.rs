@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::builder::Scratch;
 use crate::debug::DebugInfo;
-use crate::{ConstantId, Global, GlobalId, Scalar, Type, TypeKind, Types, Value, Values};
+use crate::{ConstantId, Global, GlobalId, Scalar, Type, TypeKind, Types, Value, Values, VariableId};
 
 /// It is kept apart from the functions, so that a pass can add to it while it reads them.
 pub struct Context {
@@ -158,6 +158,10 @@ impl Context {
 
     pub fn as_global(&self, value: Value) -> Option<GlobalId> {
         if let Some(&Constant::Global(global)) = self.constant(value) { Some(global) } else { None }
+    }
+
+    pub fn type_of_part(&self, variable: VariableId, path: &[u32]) -> Type {
+        path.iter().fold(self.debug.type_of(variable), |whole, &index| self.types.element(whole, index))
     }
 
     pub fn is_undefined(&self, value: Value) -> bool {

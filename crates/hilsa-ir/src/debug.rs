@@ -12,7 +12,7 @@ use cranelift_entity::PrimaryMap;
 use hilsa_base::{Diagnostics, Error, Reported, Span};
 use smallvec::SmallVec;
 
-use crate::{Body, Context, DeclaredTypeId, InstId, ScopeId, Type, Value, VariableId};
+use crate::{DeclaredTypeId, InstId, ScopeId, Type, Value, VariableId};
 
 /// The most calls that the notes of one diagnostic name.
 const MOST_NOTED_CALLS: usize = 8;
@@ -165,24 +165,6 @@ impl Binding {
     /// Likewise, bound to that element or field of the value.
     pub fn narrow(&self, index: u32) -> Binding {
         Binding { value: self.value, within: self.within.iter().copied().chain([index]).collect(), ..self.part(index) }
-    }
-}
-
-impl Body {
-    /// For a pass that edits the records alone.
-    pub fn take_records(&mut self) -> Vec<Record> {
-        std::mem::take(&mut self.records)
-    }
-
-    /// They must be in order of position.
-    pub fn set_records(&mut self, records: Vec<Record>) {
-        self.records = records;
-    }
-}
-
-impl Context {
-    pub fn type_of_part(&self, variable: VariableId, path: &[u32]) -> Type {
-        path.iter().fold(self.debug.type_of(variable), |whole, &index| self.types.element(whole, index))
     }
 }
 
