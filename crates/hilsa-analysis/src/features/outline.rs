@@ -47,11 +47,24 @@ impl Document<'_> {
 
 impl Analysis {
     /// The items whose names have the letters of `query` in order, in either case. Closer matches come first.
+    ///
+    /// A file is checked only if some word in it matches, and not again until its own text changes.
     pub fn workspace_symbols(&mut self, project: &mut dyn Project, query: &str) -> Vec<Item> {
-        let (query, mut indexes) = (query.to_ascii_lowercase(), Vec::new());
+        let (query, mut indexes, mut count) = (query.to_ascii_lowercase(), Vec::new(), 0);
         for path in project.files() {
-            let units = project.units(&path);
-            indexes.extend(units.first().map(|unit| self.index(project, unit, &path)));
+            let Ok(Some(source)) = project.load(&path) else { continue };
+            let index = self.latest_index(&path, source.text()).or_else(|| {
+                let mut words = source.text().split(|it: char| !it.is_alphanumeric() && it != '_');
+                words.find(|word| word.len() >= query.len() && distance(word, &query).is_some())?;
+                let unit = project.units(&path).into_iter().next()?;
+                Some(self.index(project, &unit, &path))
+            });
+            count += index.as_ref().map_or(0, |index| index.outline.len());
+            indexes.extend(index);
+            // Editors ask this before anything is typed, and any items will do.
+            if query.is_empty() && count >= MOST_SYMBOLS {
+                break;
+            }
         }
         let items = indexes.iter().flat_map(|index| flattened(&index.outline));
         let mut found: Vec<_> = items.filter_map(|item| Some((distance(&item.name, &query)?, item))).collect();

@@ -9,10 +9,15 @@ use rustc_hash::FxHashMap;
 #[derive(Default)]
 pub struct Inputs(FxHashMap<Box<str>, Result<Option<Source>, String>>);
 
+/// An unchanged file is nearly always the same memory.
+pub fn is_same_text(old: &str, new: &str) -> bool {
+    std::ptr::eq(old, new) || old == new
+}
+
 impl Inputs {
     pub fn are_current(&self, files: &mut dyn Includes) -> bool {
         self.0.iter().all(|(path, known)| match (known, files.load(path)) {
-            (Ok(Some(old)), Ok(Some(new))) => std::ptr::eq(old.text(), new.text()) || old.text() == new.text(),
+            (Ok(Some(old)), Ok(Some(new))) => is_same_text(old.text(), new.text()),
             (Ok(None), Ok(None)) | (Err(_), Err(_)) => true,
             _ => false,
         })

@@ -14,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::check::{Check, Target};
 pub(crate) use self::index::{Entry, Index};
+use self::inputs::is_same_text;
 pub(crate) use self::inputs::{Inputs, Overlay};
 use self::prefixes::Growth;
 use crate::Unit;
@@ -21,7 +22,7 @@ use crate::Unit;
 /// Beyond either, the check that has gone unused for longest is dropped.
 const MOST_CHECKS: usize = 128;
 /// By estimates that count all of each arena. The pages in use are about two thirds of that.
-const MOST_BYTES: usize = 144 << 20;
+const MOST_BYTES: usize = 80 << 20;
 /// For one file, each in another unit.
 const MOST_INDEXES: usize = 3;
 
@@ -77,6 +78,11 @@ impl Analysis {
         known.truncate(MOST_INDEXES);
         self.indexes.insert(path.to_owned(), known);
         index
+    }
+
+    /// One that was made from this text of the file, in any unit, and perhaps with other headers than it now has.
+    pub(crate) fn latest_index(&self, path: &str, text: &str) -> Option<Rc<Index>> {
+        self.indexes.get(path)?.iter().find(|index| is_same_text(index.text(), text)).cloned()
     }
 
     /// A search passes through many units, which must not push out those that are being edited.

@@ -147,6 +147,21 @@ fn bindings_on_each_target() {
 }
 
 #[test]
+fn each_target_has_its_own_declaration() {
+    let project = "//- /a.hlsl -T ps_6_0 -spirv
+        struct P { int x; };
+        #ifdef __spirv__
+        [[vk::push_constant]] P push;
+        #else
+        ConstantBuffer<P> push : register(b9);
+        #endif
+        int f() { return push.x; }";
+    check(project, "push", expect![[r#"
+        `P push` ¶ Direct3D: `register(b9, space0)`  /Vulkan: the push constants
+    "#]]);
+}
+
+#[test]
 fn offsets_sizes_and_padding() {
     let project = "struct Light { float2 a; float3 direction; };
         cbuffer Frame { float time; float4x4 view; Light sun; float3 last : packoffset(c0); };

@@ -190,6 +190,8 @@ fn workspace_symbols_match_loosely() {
     let containers: Vec<_> =
         analysis.workspace_symbols(&mut files, "totl").into_iter().map(|it| it.container).collect();
     assert_eq!(containers, ["", "S", ""]);
+    files.texts.insert("/other.hlsl".to_owned(), "static int subtotal;".into());
+    assert_eq!(analysis.workspace_symbols(&mut files, "totl").last().map(|it| &*it.name), Some("subtotal"));
 }
 
 #[test]

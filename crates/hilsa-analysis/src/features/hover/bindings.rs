@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use hilsa::reflection::Resource;
+use hilsa::reflection::{Reflection, Resource};
 use hilsa_sema::observer::Detail;
-use hilsa_sema::tree::{AttributeKind, Attributes, Storage};
+use hilsa_sema::tree::{AttributeKind, Attributes, Global, Storage};
 
 use crate::model::{Name, View};
 use crate::store::{Check, Target};
@@ -12,30 +12,12 @@ use crate::{Document, Kind};
 
 impl Document<'_> {
     pub(super) fn bindings(&mut self, view: &View, name: &Name) -> Option<String> {
-        let (program, word) = (view.check.observed.program(), view.spelling(name));
-        let attributes = match name.detail {
-            Detail::Global(id) if program.globals[id].storage == Storage::Resource => {
-                program.globals[id].variable.attributes
-            }
-            _ if name.kind == Kind::Buffer => {
-                program.buffers.values().find(|it| it.span == name.declaration)?.attributes
-            }
-            _ => return None,
+        let is_bound = match name.detail {
+            Detail::Global(id) => is_bound(&view.check.observed.program().globals[id]),
+            _ => name.kind == Kind::Buffer,
         };
-        let direct3d = written_register(attributes).unwrap_or_else(|| {
-            let check = self.check_on(false);
-            match check.bindings().map(|_| resource(&check, word)) {
-                Some(Some(Resource { binding: Some(at), register_class, .. })) => {
-                    register(*register_class, at.number, at.space)
-                }
-                Some(Some(_)) => "left to the linker".to_owned(),
-                Some(None) => "none, since it is not used".to_owned(),
-                None => "not known while there are errors".to_owned(),
-            }
-        });
-        let check = self.check_on(true);
-        let vulkan = resource(&check, word).and_then(|resource| resource.binding.as_ref());
-        let vulkan = vulkan.map_or_else(|| "none".to_owned(), |at| format!("set {}, binding {}", at.space, at.number));
+        let word = is_bound.then(|| view.spelling(name)).filter(|word| declarations(view.check, word).count() == 1)?;
+        let (direct3d, vulkan) = (on_direct3d(&self.check_on(false), word), on_vulkan(&self.check_on(true), word));
         Some(format!("Direct3D: {direct3d}  \nVulkan: {vulkan}"))
     }
 
@@ -50,25 +32,50 @@ impl Document<'_> {
     }
 }
 
-fn register(class: char, number: u32, space: u32) -> String {
-    format!("`register({class}{number}, space{space})`")
+fn is_bound(global: &Global) -> bool {
+    matches!(global.storage, Storage::Resource | Storage::PushConstant | Storage::ShaderRecord)
 }
 
-/// It needs no compile to find.
-fn written_register(attributes: Attributes) -> Option<String> {
-    let written = |kind| match kind {
+fn on_direct3d(check: &Check, name: &str) -> String {
+    let register = |class: char, number, space| format!("`register({class}{number}, space{space})`");
+    let Some(attributes) = declarations(check, name).next() else { return "none".to_owned() };
+    // One that is written needs no compile to find.
+    let written = attributes.find(|kind| match kind {
         AttributeKind::Register { slot: Some((class, number)), space } => {
             Some(register(class.letter(), number, space.unwrap_or(0)))
         }
         _ => None,
-    };
-    attributes.find(written).map(|(text, _)| text)
+    });
+    written.map(|(text, _)| text).unwrap_or_else(|| match check.bindings().map(|all| resource(all, name)) {
+        Some(Some(Resource { binding: Some(at), register_class, .. })) => {
+            register(*register_class, at.number, at.space)
+        }
+        Some(Some(_)) => "left to the linker".to_owned(),
+        Some(None) => "none, since it is not used".to_owned(),
+        None => "not known while there are errors".to_owned(),
+    })
 }
 
-fn resource<'c>(check: &'c Check, name: &str) -> Option<&'c Resource> {
-    check
-        .bindings()?
-        .resources
-        .iter()
-        .find(|it| it.name.rsplit("::").next().and_then(|it| it.split('[').next()) == Some(name))
+fn on_vulkan(check: &Check, name: &str) -> String {
+    let has = |test: fn(AttributeKind) -> bool| declarations(check, name).any(|attributes| attributes.any(test));
+    match check.bindings().and_then(|all| resource(all, name)?.binding.as_ref()) {
+        Some(at) => format!("set {}, binding {}", at.space, at.number),
+        None if has(|it| matches!(it, AttributeKind::PushConstant)) => "the push constants".to_owned(),
+        None if has(|it| matches!(it, AttributeKind::ShaderRecordExt | AttributeKind::ShaderRecordNv)) => {
+            "the shader record".to_owned()
+        }
+        None => "none".to_owned(),
+    }
+}
+
+/// Each target may have a declaration of its own, so it is found by its name. Only namespaces can hold several.
+fn declarations<'c>(check: &'c Check, name: &str) -> impl Iterator<Item = Attributes<'c>> + use<'c> {
+    let (program, name) = (check.observed.program(), check.observed.names().find(name));
+    let globals = program.globals.values().filter(move |global| is_bound(global) && global.variable.name == name);
+    let buffers = program.buffers.values().filter(move |buffer| Some(buffer.name) == name);
+    globals.map(|global| global.variable.attributes).chain(buffers.map(|buffer| buffer.attributes))
+}
+
+fn resource<'r>(all: &'r Reflection, name: &str) -> Option<&'r Resource> {
+    all.resources.iter().find(|it| it.name.rsplit("::").next().and_then(|it| it.split('[').next()) == Some(name))
 }
