@@ -3,23 +3,28 @@
 //! It knows nothing of the protocol or of the disk. A place is a range of bytes in the text of a named file, and paths
 //! are spelled as the preprocessor spells them: with forward slashes, and no `.` or `..`.
 //!
-//! - `store` keeps the checks of units, shares their headers, and notices when a file has changed.
-//! - `model` reads a check: the tokens and names of one file, their description, and the layout of buffers.
+//! - `check` runs the front end on a unit, from a prefix that it shares with others.
+//! - `model` reads one file of a check: its tokens, its names, their descriptions, and its outline.
+//! - `store` keeps checks and indexes while their files are unchanged, and `search` goes through those of a project.
 //! - `features` has a file for each question, which adds its methods to [`Document`].
 
+mod check;
 mod features;
 mod model;
+mod search;
 mod store;
 
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use check::{Check, Overlay};
 pub use features::*;
 pub use hilsa::observed::STACK_BYTES;
 pub use hilsa_base::Stage;
+use model::Index;
+pub use model::{Access, Item};
 pub use store::Analysis;
-use store::{Check, Index, Overlay};
 
 /// One compile: a main file with its flags. Two are equal if their paths are, and their options are one `Arc`.
 #[derive(Clone, Debug)]

@@ -66,6 +66,7 @@ mod file_system;
 mod front_end;
 mod includes;
 mod link;
+mod log;
 #[doc(hidden)]
 pub mod observed;
 mod options;

@@ -5,15 +5,16 @@
 #![allow(missing_docs)]
 
 use bumpalo::Bump;
-use hilsa_base::{Config, Diagnostics, Names, Reported, SourceMap, Stage, Symbol, error};
+use hilsa_base::{Config, Diagnostics, Names, Reported, SourceMap, Stage, error};
 use hilsa_ir::Module;
-use hilsa_sema::observer::{Observer, Occurrence, Role};
+use hilsa_sema::observer::{Occurrence, Role};
 use hilsa_sema::tree::{Global, Program, Storage};
-use hilsa_syntax::{Directives, Sighting};
+use hilsa_syntax::Directives;
 use self_cell::self_cell;
 
 use crate::back_end::BackEnd;
 use crate::includes::Loader;
+pub use crate::log::Log;
 use crate::pipeline::{Job, Session};
 use crate::prefix::{Prefix, State};
 use crate::reflection::{Reflection, describe};
@@ -40,37 +41,6 @@ impl Options {
         self.back_end = if self.back_end == BackEnd::Dxil { BackEnd::Spirv } else { BackEnd::Dxil };
         self.config.rules = self.back_end.rules();
         self
-    }
-}
-
-/// What was seen in one stretch of a check. A prefix's also has sightings outside its segments, whose addresses no
-/// later job forwards.
-#[derive(Default)]
-pub struct Log<'a> {
-    pub occurrences: Vec<Occurrence<'a>>,
-    pub sightings: Vec<Sighting>,
-    completed_name: Option<Symbol>,
-}
-
-impl Log<'_> {
-    pub(crate) fn close(&mut self, sightings: Vec<Sighting>) {
-        self.sightings = sightings;
-        self.sightings.shrink_to_fit();
-        self.occurrences.shrink_to_fit();
-    }
-
-    pub(crate) fn bytes_of_memory(&self) -> usize {
-        size_of_val(&*self.occurrences) + size_of_val(&*self.sightings)
-    }
-}
-
-impl<'a> Observer<'a> for Log<'a> {
-    fn observe(&mut self, occurrence: Occurrence<'a>) {
-        self.occurrences.push(occurrence);
-    }
-
-    fn completed_name(&self) -> Option<Symbol> {
-        self.completed_name
     }
 }
 

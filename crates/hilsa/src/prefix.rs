@@ -20,7 +20,7 @@ use self_cell::{MutBorrow, self_cell};
 
 use crate::front_end::FrontEnd;
 use crate::includes::Loader;
-use crate::observed::Log;
+use crate::log::Log;
 pub use crate::pipeline::Job;
 use crate::pipeline::Session;
 use crate::{Error, Includes, Output, deep};

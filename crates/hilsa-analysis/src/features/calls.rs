@@ -5,9 +5,9 @@ use std::ops::Range;
 use hilsa_sema::observer::Role;
 
 use super::definition::definitions_of;
-use super::outline::flattened;
 use super::references::references_in;
-use crate::model::{Effort, Name, View};
+use crate::model::{Name, View, flattened};
+use crate::search::Effort;
 use crate::{Access, Document, Item, Kind, Place};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

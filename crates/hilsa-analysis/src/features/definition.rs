@@ -3,8 +3,8 @@
 use hilsa_base::Span;
 use hilsa_sema::observer::Role;
 
+use crate::check::Check;
 use crate::model::{Describer, Name, View};
-use crate::store::Check;
 use crate::{Document, Kind, Place};
 
 impl Document<'_> {

@@ -5,9 +5,8 @@ use hilsa_sema::observer::{Detail, Role};
 use hilsa_sema::tree::{AttributeKind, Attributes, Function, Program};
 use hilsa_sema::types::{Modifiers, TypeId};
 
-use super::outline::flattened;
-use crate::model::View;
-use crate::store::Check;
+use crate::check::Check;
+use crate::model::{View, flattened};
 use crate::{Document, Item};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,9 +5,9 @@ use std::ops::Range;
 use hilsa_base::{Error, Stage, error};
 use hilsa_syntax::ast::{NumericType, Shape};
 
-use super::outline::flattened;
-use crate::model::{Tokens, View, mentions};
-use crate::store::Check;
+use crate::check::Check;
+use crate::model::{Tokens, View, flattened};
+use crate::search::mentions;
 use crate::{Depth, Diagnostic, Document, Edit, Kind};
 
 /// The most files that are offered for one diagnostic.

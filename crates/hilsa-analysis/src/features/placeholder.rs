@@ -8,8 +8,8 @@ use std::ops::Range;
 use hilsa::observed::COMPLETED_NAME;
 
 use crate::Document;
+use crate::check::Check;
 use crate::model::Tokens;
-use crate::store::Check;
 
 impl Document<'_> {
     /// The text as it is now, without checking it.

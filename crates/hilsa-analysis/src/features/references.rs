@@ -2,21 +2,14 @@
 
 use std::rc::Rc;
 
-use crate::model::{Effort, Subject, View};
-use crate::store::Index;
-use crate::{Document, Place};
+use crate::model::{Index, View};
+use crate::search::{Effort, Subject};
+use crate::{Access, Document, Place};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reference {
     pub place: Place,
     pub access: Access,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
-    Declaration,
-    Read,
-    Write,
 }
 
 impl Document<'_> {

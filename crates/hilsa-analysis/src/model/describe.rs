@@ -7,9 +7,10 @@ use hilsa_sema::tree::{Constant, ExprKind, Function, Program, Variable};
 use hilsa_sema::types::{Modifiers, ORIENTATION, Path, Scalar, TypeId};
 use hilsa_syntax::{Lexeme, lexemes};
 
-use super::{Name, Tokens};
+use super::tokens::Tokens;
+use super::view::Name;
 use crate::Kind;
-use crate::store::Check;
+use crate::check::Check;
 
 /// The most scalars of a constant that are shown.
 const MOST_LEAVES: usize = 16;

@@ -1,13 +1,13 @@
-//! Readings of a check that several features share.
+//! Readings of one file of a check, which several features share.
 
 mod describe;
-mod layout;
-mod search;
+mod index;
+mod items;
 mod tokens;
 mod view;
 
 pub use describe::{Describer, squeezed};
-pub use layout::{Layouts, Placement};
-pub use search::{Effort, Subject, mentions};
+pub use index::{Access, Entry, Index};
+pub use items::{Item, flattened};
 pub use tokens::{Tokens, line_start};
 pub use view::{Key, Keys, Name, View};

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::tokens::{Tokens, line_start};
 use crate::Kind;
-use crate::store::Check;
+use crate::check::Check;
 
 /// A local in a macro's body has a meaning for each call, and comparing all of those would take quadratic time.
 const MOST_COMPARED: usize = 64;

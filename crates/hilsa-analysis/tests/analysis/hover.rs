@@ -156,9 +156,13 @@ fn each_target_has_its_own_declaration() {
         ConstantBuffer<P> push : register(b9);
         #endif
         int f() { return push.x; }";
-    check(project, "push", expect![[r#"
+    check(
+        project,
+        "push",
+        expect![[r#"
         `P push` ¶ Direct3D: `register(b9, space0)`  /Vulkan: the push constants
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

@@ -7,7 +7,7 @@ use cranelift_entity::{SecondaryMap, entity_impl};
 use hilsa_base::layered::LayeredTable;
 use hilsa_base::{Error, Reported, Span, Symbol, Warning, error, sym};
 
-use super::{MacroRole, Preprocessor};
+use super::{MacroRole, Preprocessor, Sight};
 use crate::lexer::Lexer;
 use crate::token::{Flags, Kind, Token};
 
@@ -156,6 +156,21 @@ impl Preprocessor<'_> {
             self.record_lookup(name);
         }
         self.macros.id(name)
+    }
+
+    #[inline]
+    pub(super) fn sight_macro(&mut self, name: Token, role: MacroRole, id: Option<MacroId>) {
+        if self.context.config.is_observed {
+            let definition = id.map_or(Span::NONE, |id| self.macros[id].span());
+            self.sight(name.span, Sight::Macro { role, definition });
+        }
+    }
+
+    /// Whether a conditional finds the name defined.
+    pub(super) fn test_macro(&mut self, name: Token) -> bool {
+        let id = self.find_macro(name.symbol);
+        self.sight_macro(name, MacroRole::Tested, id);
+        id.is_some()
     }
 
     pub(super) fn set_macro(&mut self, name: Symbol, definition: Option<MacroId>) {

@@ -3,8 +3,6 @@
 use hilsa_base::{FileId, Span};
 
 use super::Preprocessor;
-use super::macros::MacroId;
-use crate::token::Token;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sighting {
@@ -43,20 +41,5 @@ impl Preprocessor<'_> {
         if self.context.config.is_observed {
             self.directives.sightings.push(Sighting { span, sight });
         }
-    }
-
-    #[inline]
-    pub(super) fn sight_macro(&mut self, name: Token, role: MacroRole, id: Option<MacroId>) {
-        if self.context.config.is_observed {
-            let definition = id.map_or(Span::NONE, |id| self.macros[id].span());
-            self.sight(name.span, Sight::Macro { role, definition });
-        }
-    }
-
-    /// Whether a conditional finds the name defined.
-    pub(super) fn test_macro(&mut self, name: Token) -> bool {
-        let id = self.find_macro(name.symbol);
-        self.sight_macro(name, MacroRole::Tested, id);
-        id.is_some()
     }
 }

@@ -7,7 +7,7 @@ use hilsa_sema::types::{BuiltinType, Modifiers, Numeric, Object, Shape, TypeId};
 
 use super::Completion;
 use crate::Kind;
-use crate::store::Check;
+use crate::check::Check;
 
 const SCALARS: &str = "float int uint bool half double min16float min16int min16uint int64_t uint64_t";
 const SCALARS_OF_16_BITS: &str = "float16_t int16_t uint16_t";

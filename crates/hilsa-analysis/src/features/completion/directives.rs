@@ -7,8 +7,8 @@ use hilsa_syntax::{MacroRole, Sight};
 use rustc_hash::FxHashMap;
 
 use super::{Completion, Completions};
+use crate::check::Check;
 use crate::model::{Tokens, squeezed};
-use crate::store::Check;
 use crate::{Document, Kind};
 
 /// The most bytes of a macro's definition that are shown beside its name.

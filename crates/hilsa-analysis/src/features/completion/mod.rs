@@ -11,8 +11,8 @@ use hilsa_sema::observer::Role;
 use hilsa_syntax::Lexeme;
 use rustc_hash::FxHashSet;
 
+use crate::check::Check;
 use crate::model::{Describer, Name, Tokens, View};
-use crate::store::Check;
 use crate::{Document, Kind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

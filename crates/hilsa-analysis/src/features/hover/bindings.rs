@@ -6,8 +6,8 @@ use hilsa::reflection::{Reflection, Resource};
 use hilsa_sema::observer::Detail;
 use hilsa_sema::tree::{AttributeKind, Attributes, Global, Storage};
 
+use crate::check::{Check, Target};
 use crate::model::{Name, View};
-use crate::store::{Check, Target};
 use crate::{Document, Kind};
 
 impl Document<'_> {

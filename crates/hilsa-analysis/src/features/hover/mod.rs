@@ -9,7 +9,8 @@ use hilsa_base::ShaderModel;
 use hilsa_sema::builtins::Builtin;
 use hilsa_sema::observer::Detail;
 
-use crate::model::{Describer, Name, Placement, View};
+use crate::check::Placement;
+use crate::model::{Describer, Name, View};
 use crate::{Document, Kind};
 
 /// The most characters of one declaration or expansion that are shown.

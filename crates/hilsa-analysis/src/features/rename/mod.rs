@@ -16,8 +16,9 @@ use hilsa_sema::tree::Function;
 use hilsa_syntax::ast::{BuiltinType, NumericType};
 use hilsa_syntax::{Lexeme, lexemes};
 
-use crate::model::{Effort, Keys, Subject, View};
-use crate::store::{Check, Entry, Index};
+use crate::check::Check;
+use crate::model::{Entry, Index, Keys, View};
+use crate::search::{Effort, Subject};
 use crate::{Document, Edit, Kind, Place};
 
 /// Why a name cannot be changed, in words for the user.

@@ -11,9 +11,8 @@ use rustc_hash::FxHashSet;
 
 use super::verify::line_of;
 use super::{Refusal, Sites};
-use crate::features::outline::flattened;
-use crate::model::{Subject, Tokens, mentions};
-use crate::store::{Entry, Index};
+use crate::model::{Entry, Index, Tokens, flattened};
+use crate::search::{Subject, mentions};
 use crate::{Access, Kind};
 
 pub fn add_sites(subject: &Subject, indexes: &[Rc<Index>], sites: &mut Sites) {

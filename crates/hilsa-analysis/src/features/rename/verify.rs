@@ -9,8 +9,8 @@ use hilsa_syntax::Sight;
 
 use super::{Refusal, Sites};
 use crate::Document;
-use crate::model::{Key, Keys};
-use crate::store::{Check, Index, Overlay};
+use crate::check::{Check, Overlay};
+use crate::model::{Index, Key, Keys};
 
 /// The place of a word, and that of the declaration that it means.
 type Binding = (Key, Option<Key>);

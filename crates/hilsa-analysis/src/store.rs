@@ -2,22 +2,15 @@
 //!
 //! Each entry knows the files that it was made from, and is used only if they are unchanged. So none can go stale.
 
-mod check;
-mod index;
-mod inputs;
-mod prefixes;
-
 use std::rc::Rc;
 
 use hilsa::Includes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::check::{Check, Target};
-pub(crate) use self::index::{Entry, Index};
-use self::inputs::is_same_text;
-pub(crate) use self::inputs::{Inputs, Overlay};
-use self::prefixes::Growth;
 use crate::Unit;
+use crate::check::prefixes::{self, Growth};
+use crate::check::{Check, Target, is_same_text};
+use crate::model::Index;
 
 /// Beyond either, the check that has gone unused for longest is dropped.
 const MOST_CHECKS: usize = 128;

@@ -8,8 +8,7 @@ use std::rc::Rc;
 use hilsa_sema::observer::Role;
 use rustc_hash::FxHashSet;
 
-use super::{Key, Keys, Tokens, View};
-use crate::store::{Entry, Index};
+use crate::model::{Entry, Index, Key, Keys, Tokens, View};
 use crate::{Access, Document, Kind, Unit};
 
 /// The most units in which one file is read, in search of those that take its other branches.

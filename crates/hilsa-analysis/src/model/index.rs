@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use hilsa_sema::observer::Role;
 
-use super::{Check, Inputs};
-use crate::model::{Key, Keys, View};
-use crate::{Access, Item, Kind, Place, Unit, features};
+use super::items::{Item, outline_of};
+use super::view::{Key, Keys, View};
+use crate::check::{Check, Inputs};
+use crate::{Kind, Place, Unit};
 
 pub struct Index {
     pub unit: Unit,
@@ -27,6 +28,13 @@ pub struct Entry {
     pub key: Option<Key>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Declaration,
+    Read,
+    Write,
+}
+
 impl Entry {
     pub fn range(&self) -> Range<usize> {
         self.range.start as usize..self.range.end as usize
@@ -34,7 +42,7 @@ impl Entry {
 }
 
 impl Index {
-    pub(super) fn new(check: &Check, path: &str) -> Index {
+    pub fn new(check: &Check, path: &str) -> Index {
         let (view, mut keys) = (View::new(check, path), Keys::new(check));
         let entries = view.names.iter().map(|name| Entry {
             range: name.range.start as u32..name.range.end as u32,
@@ -51,7 +59,7 @@ impl Index {
             inputs: check.inputs.clone(),
             path: path.to_owned(),
             entries: entries.collect(),
-            outline: features::outline_of(&view),
+            outline: outline_of(&view),
             inactive: view.inactive,
         }
     }

@@ -1,5 +1,9 @@
 //! One unit, checked, with what has been worked out from it so far.
 
+mod inputs;
+mod layout;
+pub mod prefixes;
+
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -11,10 +15,12 @@ use hilsa_base::{Extent, Span};
 use hilsa_sema::observer::Occurrence;
 use hilsa_syntax::Sighting;
 
-use super::inputs::{Inputs, Recording};
-use super::prefixes::{self, Growth};
+use self::inputs::Recording;
+pub use self::inputs::{Inputs, Overlay, is_same_text};
+use self::layout::Layouts;
+pub use self::layout::Placement;
+use self::prefixes::Growth;
 use crate::Unit;
-use crate::model::Layouts;
 
 /// Of DXIL and SPIR-V, the one that the unit's flags name or the other.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +42,7 @@ pub struct Check {
 
 impl Check {
     /// It shares what it can with the unit's `last` check, and with `others`.
-    pub(super) fn new(
+    pub fn new(
         files: &mut dyn Includes,
         unit: &Unit,
         target: Target,
