@@ -19,7 +19,7 @@ pub mod warning;
 pub use config::Config;
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Severity};
 pub use error::{Error, Reported};
-pub use names::{Names, NewNames};
+pub use names::Names;
 pub use profile::{Profile, ShaderModel, Stage, Stages};
 pub use source_map::{
     BUILT_IN_PATH, COMMAND_LINE_PATH, Extent, FileId, FrozenSourceMap, Location, MacroCalls, MacroStep, SourceFile,

@@ -3,8 +3,6 @@
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
-use cranelift_entity::EntityRef;
-
 use crate::layered::{HashIndex, LayeredTable};
 use crate::sym::{self, Symbol};
 
@@ -23,12 +21,6 @@ pub struct Names {
 struct Spelling {
     layer: u32,
     range: Range<u32>,
-}
-
-/// Names in the order of their symbols, on their way from one table to its copy on another thread.
-pub struct NewNames {
-    text: String,
-    lengths: Vec<u32>,
 }
 
 /// For a short name, its bytes and its length, so that equal keys mean equal names. For a longer name, its hash.
@@ -154,22 +146,6 @@ impl Names {
         self.keys.freeze();
         self.spellings.freeze();
         self.frozen_texts.push(std::mem::take(&mut self.text).into());
-    }
-
-    /// The names after the first `count`.
-    pub fn since(&self, count: usize) -> NewNames {
-        let new = (count..self.count()).map(|index| self.get(Symbol::new(index)));
-        NewNames { text: new.clone().collect(), lengths: new.map(|name| name.len() as u32).collect() }
-    }
-
-    /// Brings a copy up to date. It must have interned nothing by itself.
-    pub fn catch_up(&mut self, new: &NewNames) {
-        let mut rest = new.text.as_str();
-        for &length in &new.lengths {
-            let name;
-            (name, rest) = rest.split_at(length as usize);
-            self.add(name);
-        }
     }
 
     #[inline(always)]

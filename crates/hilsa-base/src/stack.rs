@@ -44,11 +44,6 @@ impl Stack {
         Reported
     }
 
-    /// The same allowance, measured from the caller's frame, for work that has moved to another thread.
-    pub fn renewed(&self) -> Stack {
-        Stack::from_here(self.allowance)
-    }
-
     pub fn ran_out_at(&self) -> Option<Span> {
         self.ran_out_at
     }

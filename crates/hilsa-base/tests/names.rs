@@ -11,17 +11,6 @@ fn well_known_spellings_are_distinct() {
 }
 
 #[test]
-fn a_copy_catches_up() {
-    let (mut names, mut copy) = (Names::default(), Names::default());
-    for batch in [&["a", "a_long_name", "größe"][..], &[], &["a", "b"]] {
-        let symbols: Vec<_> = batch.iter().map(|name| Some(names.intern(name))).collect();
-        copy.catch_up(&names.since(copy.count()));
-        assert_eq!(batch.iter().map(|name| copy.find(name)).collect::<Vec<_>>(), symbols);
-    }
-    assert_eq!(copy.count(), names.count());
-}
-
-#[test]
 fn symbols_survive_growth() {
     let mut names = Names::default();
     let symbols: Vec<Symbol> = (0..10_000).map(|number| names.intern(&format!("v{number}"))).collect();

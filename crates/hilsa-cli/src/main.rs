@@ -12,7 +12,6 @@ mod objects;
 mod reflection;
 #[cfg(feature = "run")]
 mod running;
-mod spare_core;
 mod subcommands;
 mod terminal;
 
@@ -41,7 +40,7 @@ fn run() -> Result<Status, Failure> {
     let mut claims = Claims::default();
     arguments::response_files(&arguments).try_for_each(|path| claims.add(Claim::source(path, None)))?;
     match command {
-        Command::Compile(job) => Ok(compile(job, claims)),
+        Command::Compile(job) => Ok(compile(&job, claims)),
         Command::Batch(batch) => batch::run(&batch, claims),
         Command::Edit(job) => objects::edit(*job, claims),
         Command::Link(job) => objects::link(*job, claims),
@@ -52,12 +51,11 @@ fn run() -> Result<Status, Failure> {
 }
 
 /// A job that has the process to itself.
-fn compile(mut job: Box<Job>, claims: Claims) -> Status {
-    job.use_spare_core(spare_core::setup);
+fn compile(job: &Job, claims: Claims) -> Status {
     heap::make_room(&job.input);
     let mut disk = files::RecordingFileSystem::default();
     let report =
-        job::run(&job, job::read(&job.input), |source| hilsa::compile(&job.input, source, &job.options, &mut disk));
+        job::run(job, job::read(&job.input), |source| hilsa::compile(&job.input, source, &job.options, &mut disk));
     // A claim costs a system call and there may be hundreds of headers, so they are claimed only if an output exists
     // already and looks like text.
     if !disk.headers.is_empty() && !report.may_replace_header() {

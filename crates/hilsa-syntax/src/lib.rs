@@ -68,9 +68,3 @@ pub struct Directives {
     /// An error, such as a missing include, ended the reading early. Further checks would only mislead.
     pub halted: bool,
 }
-
-/// The bytes of the files that have been opened so far, and how many of them are still to be read.
-pub struct Progress {
-    pub opened: usize,
-    pub unread: usize,
-}

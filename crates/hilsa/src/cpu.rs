@@ -17,12 +17,11 @@ use hilsa_sema::types::PathSegment;
 use hilsa_syntax::{Parser, Preprocessor, WarningPragmas};
 
 use crate::back_end::{BackEnd, root_signatures};
-use crate::front_end::{Checking, FrontEnd};
 use crate::includes::Loader;
 use crate::options::WarningFlags;
 use crate::pipeline::{Job, Session};
 use crate::report::Reporter;
-use crate::{Diagnostic, Error, Includes, Options, Severity, Source, catch_panic, deep};
+use crate::{Diagnostic, Error, Includes, Options, Severity, Source, catch_panic, deep, front_end};
 
 impl Options {
     /// Adds `printf`, `assert` and `[test]` to the language, and computes minimum precision in 32 bits.
@@ -137,10 +136,10 @@ fn translate(
     includes: &mut dyn Includes,
     config: &Config,
 ) -> Result<(Module, Bindings, Vec<Outline>), Reported> {
-    let (loader, arena, mut second_arena) = (&mut Loader(includes), Bump::new(), Bump::new());
+    let (loader, arena) = (&mut Loader(includes), Bump::new());
     let (context, stopwatch) = session.context(loader);
     let parser = Parser::new(&arena, Preprocessor::new(job.path, job.source.0.clone(), context));
-    let (program, directives) = FrontEnd::new(parser, stopwatch).run(Checking::InTurns, &mut second_arena);
+    let (program, directives) = front_end::check(parser, stopwatch);
     session.directives = directives;
     let program = session.diagnostics.check().and(program)?;
     let module = hilsa_lower::lower(&program, &session.names, config, &mut session.diagnostics);

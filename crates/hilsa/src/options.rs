@@ -8,8 +8,6 @@ use hilsa_syntax::WarningPragmas;
 
 use crate::back_end::BackEnd;
 
-use crate::front_end::Checking;
-
 /// The settings of a compile, checked against each other. They come from [`Options::builder`] or [`Options::parse`].
 #[derive(Clone, Debug, Hash)]
 pub struct Options {
@@ -19,7 +17,6 @@ pub struct Options {
     pub(crate) warnings: WarningFlags,
     pub(crate) times_steps: bool,
     pub(crate) reflects: bool,
-    pub(crate) checking: Checking,
 }
 
 impl Options {

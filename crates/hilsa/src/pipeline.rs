@@ -7,7 +7,7 @@ use hilsa_opt::lint;
 use hilsa_syntax::{Context, Directives, Parser, Preprocessor};
 
 use crate::back_end::defined_root_signature;
-use crate::front_end::{Checked, Checking, FrontEnd};
+use crate::front_end::{self, Checked};
 use crate::includes::Loader;
 use crate::options::{Product, Step};
 use crate::reflection::describe;
@@ -27,17 +27,17 @@ pub struct Job<'j> {
 }
 
 pub(crate) fn run(job: Job, includes: &mut dyn Includes) -> Result<Output, Error> {
-    let attempt = |includes: &mut dyn Includes, allowance, checking| {
+    let attempt = |includes: &mut dyn Includes, allowance| {
         let mut session = Session::new(job.options, allowance, Names::default(), SourceMap::default());
-        let output = session.translate(job, includes, checking);
+        let output = session.translate(job, includes);
         (session, output)
     };
-    let (session, output) = attempt(includes, deep::CALLERS_ALLOWANCE, job.options.checking);
+    let (session, output) = attempt(includes, deep::CALLERS_ALLOWANCE);
     if !session.has_run_out_of_stack() {
         return session.conclude(output);
     }
     let again = deep::run(&session.sources, includes, |includes| {
-        let (session, output) = attempt(includes, deep::OWN_ALLOWANCE, Checking::InTurns);
+        let (session, output) = attempt(includes, deep::OWN_ALLOWANCE);
         session.conclude(output)
     });
     // Where no thread can be started, as in a browser, the caller's stack is the limit.
@@ -74,7 +74,7 @@ impl<'j> Session<'j> {
         self.diagnostics.stack.ran_out_at().is_some()
     }
 
-    fn translate(&mut self, job: Job, includes: &mut dyn Includes, checking: Checking) -> Result<Output, Reported> {
+    fn translate(&mut self, job: Job, includes: &mut dyn Includes) -> Result<Output, Reported> {
         let loader = &mut Loader(includes);
         let (context, stopwatch) = self.context(loader);
         let mut preprocessor = Preprocessor::new(job.path, job.source.0.clone(), context);
@@ -88,10 +88,10 @@ impl<'j> Session<'j> {
             let signature = defined_root_signature(&self.directives, &job.options.config, &mut self.diagnostics)?;
             return Ok(Output::of(hilsa_dxil::root_signature_container(&signature)));
         }
-        // The arenas are freed before the back end runs, so that it can use their memory.
+        // The arena is freed before the back end runs, so that it can use its memory.
         let module = {
-            let (arena, mut second_arena) = (Bump::new(), Bump::new());
-            let checked = FrontEnd::new(Parser::new(&arena, preprocessor), stopwatch).run(checking, &mut second_arena);
+            let arena = Bump::new();
+            let checked = front_end::check(Parser::new(&arena, preprocessor), stopwatch);
             self.lower(checked)?
         };
         self.generate(module)

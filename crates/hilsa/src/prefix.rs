@@ -1,8 +1,8 @@
 //! A checked prefix: the front end's state after the first declarations of a job, from which other jobs continue.
 //!
-//! This is not part of the public interface; the [cache](crate::cache) makes and finds prefixes. The preprocessor decides whether a prefix holds for a job (see its
-//! module `frozen`). The parser's and the checker's tables are [layered](hilsa_base::layered), so continuing copies
-//! none of their entries.
+//! This is not part of the public interface; the [cache](crate::cache) makes and finds prefixes. The preprocessor
+//! decides whether a prefix holds for a job (see its module `frozen`). The parser's and the checker's tables are
+//! [layered](hilsa_base::layered), so continuing copies none of their entries.
 //!
 //! A prefix's length counts the boundaries between top-level declarations that it has passed. To share what two jobs
 //! have in common, make a prefix of all of one, ask for its [agreement](Prefix::agreement) with the other, and make a
@@ -18,12 +18,11 @@ use hilsa_sema::{Check, FrozenCheck, Settings};
 use hilsa_syntax::{Context, FrozenParser, FrozenPreprocessor, Parser, Preprocessor, Upcoming};
 use self_cell::{MutBorrow, self_cell};
 
-use crate::front_end::FrontEnd;
 use crate::includes::Loader;
 use crate::log::Log;
 pub use crate::pipeline::Job;
 use crate::pipeline::Session;
-use crate::{Error, Includes, Output, deep};
+use crate::{Error, Includes, Output, deep, front_end};
 
 /// Any number of threads may continue from it at once. A clone is another handle, and the last one frees the prefix.
 #[derive(Clone)]
@@ -150,7 +149,7 @@ pub(crate) fn continue_job<'j>(
     let module = {
         let arena = Bump::new();
         let (parser, check) = State::resume(state, &arena, preprocessor);
-        let checked = FrontEnd::new(parser, stopwatch).in_turns(check);
+        let checked = front_end::check_rest(parser, check, stopwatch);
         if checked.1.halted {
             return Ok(None);
         }

@@ -12,9 +12,9 @@ fn files(path: PathBuf) -> Vec<PathBuf> {
     entries.flat_map(|entry| files(entry.unwrap().path())).collect()
 }
 
-/// A copy of the test shaders, each with `ending` after its text, and jobs that compile them for both targets with
+/// A copy of the test shaders, and jobs that compile them for both targets with
 /// `flags`. `SOURCE` in those is a shader's path in the copy.
-fn copy_with_jobs(flags: &str, ending: &str) -> (Project, String) {
+fn copy_with_jobs(flags: &str) -> (Project, String) {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let (project, mut jobs) = (Project::new(&[("out/.keep", "")]), String::new());
     let flags = flags.replace("FOLDER", project.0.path().to_str().unwrap());
@@ -24,7 +24,7 @@ fn copy_with_jobs(flags: &str, ending: &str) -> (Project, String) {
         if !name.ends_with(".hlsl") && !name.ends_with(".hlsli") && !name.ends_with(".h") {
             continue;
         }
-        project.write(&name, &[&bytes, ending.as_bytes()].concat());
+        project.write(&name, &bytes);
         let mut runs: Vec<_> = text.lines().filter_map(|line| Some(line.split_once("//@ args:")?.1)).collect();
         runs.extend((runs.is_empty() && name.ends_with(".hlsl")).then_some("-T cs_6_0"));
         // Preprocessed text and debug information hold the path as it was given.
@@ -40,7 +40,7 @@ fn copy_with_jobs(flags: &str, ending: &str) -> (Project, String) {
 }
 
 fn outputs(flags: &str, threads: u32) -> BTreeMap<String, Vec<u8>> {
-    let (project, jobs) = copy_with_jobs(flags, "");
+    let (project, jobs) = copy_with_jobs(flags);
     project.write("jobs", jobs.as_bytes());
     // Some of the shaders are there to be refused.
     assert_eq!(project.run(&format!("--batch jobs -j {threads}")).status.code(), Some(1));
@@ -58,19 +58,6 @@ fn assert_same(first: BTreeMap<String, Vec<u8>>, second: BTreeMap<String, Vec<u8
 #[test]
 fn however_the_source_is_named() {
     assert_same(outputs("SOURCE", 1), outputs("\"FOLDER/SOURCE\"", 4));
-}
-
-/// With so much left to read, the checker gets a thread of its own.
-#[test]
-fn with_the_checker_beside_the_parser() {
-    let (project, jobs) = copy_with_jobs("SOURCE", &"\n".repeat(70_000));
-    let mut statuses = Vec::new();
-    for job in jobs.lines() {
-        let [one, two] = [1, 2].map(|threads| project.run(&format!("{job} -Fo - -j {threads}")));
-        assert!(one == two, "{job}: {}", String::from_utf8_lossy(&two.stderr));
-        statuses.push(two.status.code());
-    }
-    assert!([0, 1].iter().all(|&wanted| statuses.iter().filter(|&&status| status == Some(wanted)).count() > 50));
 }
 
 #[test]

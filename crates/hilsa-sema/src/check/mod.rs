@@ -57,8 +57,7 @@ use crate::tree::{Expr, Program};
 type Checked<T> = Result<T, Reported>;
 type Node<'a> = &'a Expr<'a>;
 
-/// The check of a translation unit, which is given its declarations a few at a time. It interns no names, so the
-/// parser may go on meanwhile.
+/// The check of a translation unit, which is given its declarations a few at a time.
 pub struct Check<'a>(Unit<'a>);
 
 impl<'a> Check<'a> {

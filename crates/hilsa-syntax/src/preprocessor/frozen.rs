@@ -141,7 +141,7 @@ impl Preprocessor<'_> {
         (token.kind != Kind::End).then(|| Upcoming {
             text: FxBuildHasher.hash_one(self.lexer.excerpt(token.span.start, UPCOMING_BYTES)),
             is_in_main_file: self.open_files.len() == 1,
-            unread: self.progress().unread,
+            unread: self.unread(),
         })
     }
 

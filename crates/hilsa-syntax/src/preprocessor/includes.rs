@@ -10,7 +10,7 @@ use super::paths::{self, directory_of};
 use super::{Preprocessor, Sight, headers};
 use crate::lexer::Lexer;
 use crate::token::{Kind, Token};
-use crate::{IncludeSource, Progress, Text, limits};
+use crate::{IncludeSource, Text, limits};
 
 pub(super) struct OpenFile {
     file: FileId,
@@ -109,9 +109,10 @@ impl Preprocessor<'_> {
         self.warn_of(warnings.into_iter());
     }
 
-    pub fn progress(&self) -> Progress {
+    /// The bytes of the open files that are still to be read.
+    pub(super) fn unread(&self) -> usize {
         let lexers = self.open_files.iter().map(|open| &open.outer_lexer).chain([&self.lexer]);
-        Progress { opened: self.files.included_bytes, unread: lexers.map(Lexer::bytes_left).sum() }
+        lexers.map(Lexer::bytes_left).sum()
     }
 
     pub(super) fn set_once(&mut self, span: Span) {

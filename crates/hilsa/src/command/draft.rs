@@ -1,6 +1,5 @@
 //! The settings that the flags have given so far, and the rules that turn them into a command once all are read.
 
-use std::num::NonZeroUsize;
 use std::path::Path;
 
 use hilsa_base::config::{Denormals, HlslVersion, IrDetail, Validator};
@@ -10,7 +9,6 @@ use hilsa_dxil_format::container::{DEBUG_PROGRAM, PRIVATE_DATA, ROOT_SIGNATURE, 
 use super::job::{Attachments, is_folder};
 use super::{Batch, Command, Job, ObjectJob, Outputs, Recompile};
 use crate::back_end::BackEnd;
-use crate::front_end::Checking;
 use crate::options::{Options, Product, WarningFlags};
 
 #[derive(Default)]
@@ -45,7 +43,6 @@ pub struct Draft {
     pub extracts_root_signature: bool,
     pub batch: Option<String>,
     pub batch_flags: Batch,
-    pub threads: Option<NonZeroUsize>,
     /// What `--help`, `--version` or `--explain` asks for, in place of a compile.
     pub reply: Option<Command>,
 }
@@ -76,7 +73,7 @@ impl Draft {
             return Ok(reply);
         }
         if let Some(file) = self.batch {
-            return Ok(Command::Batch(Batch { file, threads: self.threads, ..self.batch_flags }));
+            return Ok(Command::Batch(Batch { file, ..self.batch_flags }));
         }
         let input = self.take_input_file()?;
         match self.origin {
@@ -170,7 +167,6 @@ impl Draft {
             attachments,
             is_link: self.origin == Origin::Libraries,
             verified: None,
-            threads: self.threads,
             options: self.settle()?,
         })
     }
@@ -279,9 +275,7 @@ impl Draft {
         }
         match conflicts(&config, back_end, product).into_iter().find(|conflict| conflict.0) {
             Some((_, reason)) => Err(reason.to_owned()),
-            None => {
-                Ok(Options { config, back_end, product, warnings, times_steps, reflects, checking: Checking::InTurns })
-            }
+            None => Ok(Options { config, back_end, product, warnings, times_steps, reflects }),
         }
     }
 }

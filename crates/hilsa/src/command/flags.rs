@@ -114,8 +114,8 @@ const FILES: &[Flag] = flags! { d, v;
     "--list-unused-defines" "With --batch, list the defines whose values changed no object" =>
         d.batch_flags.lists_unused_defines = true,
     "--quiet" "With --batch, leave out the summary" => d.batch_flags.is_quiet = true,
-    "j" Either("COUNT") "The most threads to use: by default two, or one for each core in a batch" =>
-        d.threads = NonZeroUsize::new(number(v[0])? as usize),
+    "j" Either("COUNT") "The most threads to use: by default one for each core in a batch" =>
+        d.batch_flags.threads = NonZeroUsize::new(number(v[0])? as usize),
     "--help" "Print this list" => d.reply = Some(Command::Print(super::help())),
     "--help-hidden" "As --help" => d.reply = Some(Command::Print(super::help())),
     "?" "As --help" => d.reply = Some(Command::Print(super::help())),

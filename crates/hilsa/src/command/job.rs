@@ -6,7 +6,6 @@ use std::time::Duration;
 use hilsa_dxil_format::container::PartKind;
 
 use crate::Options;
-use crate::front_end::{Checking, ThreadSetup};
 use crate::options::Product;
 
 #[derive(Clone, Debug)]
@@ -48,19 +47,9 @@ pub struct Job {
     pub(super) attachments: Attachments,
     /// The root signature of `-verifyrootsignature`, as a part, once it has been read.
     pub(super) verified: Option<Vec<u8>>,
-    /// `-j`.
-    pub(super) threads: Option<NonZeroUsize>,
 }
 
 impl Job {
-    /// Lets the checker run beside the parser, for a job that has the process to itself. `--time-passes` prevents
-    /// it, since steps that overlap cannot be timed apart.
-    pub fn use_spare_core(&mut self, setup: ThreadSetup) {
-        if self.threads != Some(NonZeroUsize::MIN) && !self.options.times_steps {
-            self.options.checking = Checking::BesideParser(setup);
-        }
-    }
-
     /// The files that the arguments name to be read.
     pub fn inputs(&self) -> impl Iterator<Item = &str> {
         self.main_inputs().chain(self.attachments.files())
