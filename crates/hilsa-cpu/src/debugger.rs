@@ -6,8 +6,8 @@ use hilsa_ir::{GlobalId, Module, Scalar, ScopeId, Type, Types, VariableId};
 
 use crate::machine::{Machine, Stop};
 use crate::memory::Buffer;
-use crate::program::{Binding, BindingId, Home, Site, SiteId, TableId, TableSource, Word, words};
-use crate::registers::Datum;
+use crate::program::{Binding, BindingId, Home, Site, SiteId, TableId, TableSource, words};
+use crate::registers::{Datum, Word};
 use crate::{Fault, Thread};
 
 /// A group, or a tile of pixels, that is about to run a statement or has met a fault. Its threads are known by lane.

@@ -12,6 +12,7 @@ use hilsa_ir::Module;
 
 use crate::debugger::Pause;
 use crate::grid::Grid;
+use crate::lanes::Chunk;
 use crate::machine::{Machine, Progress, Setting, Stop};
 use crate::memory::{Buffer, COARSEST, Committed, Pages};
 use crate::program::{Program, TableSource};
@@ -59,8 +60,8 @@ impl Effects {
 impl<'a> Dispatch<'a> {
     pub fn new(program: &'a Program, resources: &'a mut Resources, options: &'a Options) -> Result<Self, Fault> {
         let grid = Grid::new(program, options)?;
-        let register_bytes = program.registers * grid.chunks() * size_of::<crate::lanes::Chunk>();
-        Fault::limit(program.span, register_bytes as u64, MOST_REGISTER_BYTES, "bytes of variables in a group")?;
+        let register_bytes = program.registers as u64 * (grid.chunks() * size_of::<Chunk>()) as u64;
+        Fault::limit(program.span, register_bytes, MOST_REGISTER_BYTES, "bytes of variables in a group")?;
         let Resources { buffers, bound, resource_heap, sampler_heap, targets, .. } = resources;
         let largest = buffers.iter().map(Vec::len).max().unwrap_or(0);
         Fault::limit(program.span, largest as u64, MOST_BYTES.into(), "bytes in a buffer")?;

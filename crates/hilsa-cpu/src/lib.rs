@@ -29,9 +29,12 @@ pub use self::debugger::{Frame, Pause, Variable};
 use self::dispatch::Dispatch;
 pub use self::fault::Fault;
 pub use self::grid::Thread;
-pub use self::resources::{Descriptor, MOST_BYTES, Resources};
+pub use self::resources::{Descriptor, Resources};
 pub use self::text::show;
 use self::translate::{Purpose, translate};
+
+/// The most bytes in one buffer.
+pub const MOST_BYTES: u32 = 1 << 30;
 
 #[derive(Clone, Debug)]
 pub struct Options {

@@ -10,8 +10,8 @@ use hilsa_ir::interface::SystemValue;
 use hilsa_ir::{Atomic, GlobalId, Lod, Op, ResourceShape, ResourceType, Scalar, ScopeId, Type, VariableId};
 use smallvec::SmallVec;
 
-use crate::kernels::Kernel;
-use crate::memory::races::{Fence, Kind};
+use crate::kernels::{Arithmetic, Kernel};
+use crate::registers::{Register, Word};
 
 macro_rules! ids {
     ($($name:ident),*) => {$(
@@ -21,16 +21,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(Register, SiteId, BindingId, OriginId, TableId);
-
-impl Register {
-    /// The constant.
-    pub const ZERO: Register = Register(0);
-
-    pub fn plus(self, words: u32) -> Register {
-        Register(self.0 + words)
-    }
-}
+ids!(SiteId, BindingId, OriginId, TableId);
 
 pub type Words = SmallVec<[Register; 4]>;
 
@@ -78,15 +69,6 @@ pub struct Traits {
     /// It pauses at each statement.
     pub is_debugged: bool,
     pub has_16_bit_accesses: bool,
-}
-
-/// A value, and which of its bits are undefined.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Word {
-    pub value: u32,
-    pub unknown: u32,
-    /// Where they came from, as [`OriginId::in_lane`] gives it.
-    pub origin: u32,
 }
 
 /// A place in the source, in one inlined copy of its function.
@@ -207,16 +189,6 @@ pub struct Instruction {
     pub site: SiteId,
 }
 
-/// One lane of a lane-wise operation of the IR.
-#[derive(Clone, Copy)]
-pub struct Arithmetic {
-    pub op: Op,
-    pub from: Scalar,
-    pub to: Scalar,
-    /// It is a product of floats with a literal zero, which compilers take to be zero.
-    pub is_zero: bool,
-}
-
 /// A variant's comment names its inputs. `next` is where to go on if no lane is active.
 pub enum Action {
     /// Begins a region. If it has arms, every lane waits for one.
@@ -321,6 +293,28 @@ pub struct Access {
     pub offset: u32,
     pub bytes: u8,
     pub kind: Kind,
+}
+
+/// How an access may race with others.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Kind {
+    #[default]
+    None,
+    Read,
+    /// An atomic that changed nothing. HLSL has no atomic load, so also the read with which a retry loop begins.
+    Peek,
+    /// A store of the value that was there.
+    Rewrite,
+    Write,
+    Atomic,
+}
+
+/// What a barrier does.
+#[derive(Clone, Copy)]
+pub struct Fence {
+    /// Whether it covers groupshared memory, and device memory.
+    pub covers: [bool; 2],
+    pub waits: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

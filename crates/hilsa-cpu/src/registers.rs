@@ -8,10 +8,31 @@
 
 use std::array::from_fn;
 
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, entity_impl};
 
 use crate::lanes::{CHUNK, Chunk, LANE_BITS, Mask, ones};
-use crate::program::{Register, Word};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Register(u32);
+entity_impl!(Register);
+
+impl Register {
+    /// The constant.
+    pub const ZERO: Register = Register(0);
+
+    pub fn plus(self, words: u32) -> Register {
+        Register(self.0 + words)
+    }
+}
+
+/// A value, and which of its bits are undefined.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Word {
+    pub value: u32,
+    pub unknown: u32,
+    /// Where they came from, as `OriginId::in_lane` gives it.
+    pub origin: u32,
+}
 
 /// A word for each lane of each register.
 pub struct Plane {

@@ -5,9 +5,6 @@ use rustc_hash::FxHashMap;
 
 use crate::texture::{Sampler, Texture};
 
-/// The most bytes in one buffer.
-pub const MOST_BYTES: u32 = 1 << 30;
-
 #[derive(Clone, Default)]
 pub struct Resources {
     /// The memory of every buffer and texture. A run changes the bytes, and never their number.

@@ -8,11 +8,20 @@ mod estimates;
 
 use hilsa_ir::{Op, Scalar};
 
-use crate::program::{Arithmetic, Register};
-use crate::registers::Plane;
+use crate::registers::{Plane, Register};
 
 /// Takes the output, the inputs, and a bit for each chunk to compute.
 pub type Kernel = fn(&mut Plane, Register, &[Register], u32);
+
+/// One lane of a lane-wise operation of the IR.
+#[derive(Clone, Copy)]
+pub struct Arithmetic {
+    pub op: Op,
+    pub from: Scalar,
+    pub to: Scalar,
+    /// It is a product of floats with a literal zero, which compilers take to be zero.
+    pub is_zero: bool,
+}
 
 /// A type that a word can stand for.
 trait Lane {

@@ -5,10 +5,10 @@ use std::array::from_fn;
 use hilsa_ir::{Atomic, Op, Scalar};
 
 use super::Machine;
-use crate::kernels;
+use crate::kernels::{self, Arithmetic};
 use crate::lanes::Mask;
-use crate::program::{Arithmetic, Register, Update, words};
-use crate::registers::Datum;
+use crate::program::{Update, words};
+use crate::registers::{Datum, Register};
 
 impl Arithmetic {
     /// An operation whose operands and result are of one type.

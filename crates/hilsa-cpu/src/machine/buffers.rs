@@ -8,9 +8,10 @@ use super::checks::Use;
 use super::{Machine, Step, Stop};
 use crate::Descriptor;
 use crate::lanes::{CHUNK, Mask, ones};
-use crate::memory::races::{Kind, Scope};
+use crate::memory::races::Scope;
 use crate::memory::{Buffer, Intent};
-use crate::program::{Access, Instruction, Measure, Register, SiteId, Space, Table, TableId, TableSource, Update};
+use crate::program::{Access, Instruction, Kind, Measure, SiteId, Space, Table, TableId, TableSource, Update};
+use crate::registers::Register;
 
 /// A descriptor, as some lanes use it.
 #[derive(Clone, Copy)]

@@ -4,8 +4,9 @@ use hilsa_base::{Span, error};
 use hilsa_ir::Type;
 
 use super::{Machine, Step, Stop};
-use crate::memory::races::{Fence, Kind, Trace};
-use crate::program::{Origin, OriginId, Register, TableId, words};
+use crate::memory::races::Trace;
+use crate::program::{Fence, Kind, Origin, OriginId, TableId, words};
+use crate::registers::Register;
 use crate::text::{Number, list, printf};
 
 const MOST_PRINTED_BYTES: u64 = 1 << 26;
@@ -75,9 +76,7 @@ impl Machine<'_> {
                 }
             }
         }
-        if self.setting.options.checks {
-            self.order.barrier(fence, &self.active, &self.all);
-        }
+        self.order.barrier(fence, &self.active, &self.all);
         Ok(())
     }
 

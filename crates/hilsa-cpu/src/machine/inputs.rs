@@ -5,7 +5,7 @@ use hilsa_ir::interface::SystemValue;
 use super::Machine;
 use crate::grid::Grid;
 use crate::lanes::Mask;
-use crate::program::Register;
+use crate::registers::Register;
 
 /// The lanes of a batch that have a thread, and those of them that are helpers, since they lie past the screen's edge.
 pub fn threads(grid: &Grid, batch: u32) -> (Mask, Mask) {

@@ -19,8 +19,8 @@ use crate::grid::{Grid, Thread};
 use crate::lanes::{CHUNK, Mask};
 use crate::memory::races::{Cell, Order};
 use crate::memory::{Buffer, Draft};
-use crate::program::{Access, Action, Instruction, Program, Register, SiteId, Space, Word};
-use crate::registers::Registers;
+use crate::program::{Access, Action, Instruction, Program, SiteId, Space};
+use crate::registers::{Register, Registers, Word};
 use crate::{Descriptor, Fault, Options};
 
 /// What all the machines of a dispatch share.
@@ -178,7 +178,8 @@ impl<'a> Machine<'a> {
             Action::Store(access) => self.store(access, instruction, memory)?,
             Action::Atomic(access, update) => self.update(access, update, instruction, memory)?,
             Action::Count(step) => self.count(step, instruction, memory)?,
-            Action::Barrier(fence) => self.barrier(fence)?,
+            Action::Barrier(fence) if self.setting.options.checks => self.barrier(fence)?,
+            Action::Barrier(_) => {}
             Action::Measure(measure) => self.measure(measure, instruction, memory)?,
             Action::Fetch(access, scalar) => self.fetch(access, scalar, instruction, memory)?,
             Action::StoreTexel(scalar) => self.store_texel(scalar, instruction, memory)?,
@@ -188,10 +189,7 @@ impl<'a> Machine<'a> {
             Action::Wave(op, scalar) => self.wave(op, scalar, outputs, inputs),
             Action::ReadLane { within_quad, origin } => self.read_lane(within_quad, origin, outputs, inputs),
             Action::Permute { pattern, origin } => self.permute(pattern, origin, outputs[0], inputs[0]),
-            Action::Discard => {
-                self.require(inputs, Use::Branch)?;
-                self.helpers.add(&self.registers.values.nonzero(inputs[0], &self.active));
-            }
+            Action::Discard => self.discard(inputs[0])?,
             Action::IsHelper => self.produce(outputs, |machine, lane| u64::from(machine.helpers.contains(lane)).into()),
 
             Action::CheckIndex { length, is_signed } => self.check_index(inputs, length, is_signed)?,
@@ -234,6 +232,17 @@ impl<'a> Machine<'a> {
             return Err(self.stop_at(longest, self.active.first().unwrap_or(0), error::step_limit(limit)));
         }
         self.next = top as usize;
+        Ok(())
+    }
+
+    fn discard(&mut self, condition: Register) -> Step {
+        self.require(&[condition], Use::Branch)?;
+        let discarded = self.registers.values.nonzero(condition, &self.active);
+        // A test is not held to its stage, and as a helper it would pass whatever followed.
+        if let Some(lane) = discarded.first().filter(|_| !self.setting.program.is_pixel_shader) {
+            return Err(self.stop(lane, error::cpu_lacks("'discard' outside a pixel shader")));
+        }
+        self.helpers.add(&discarded);
         Ok(())
     }
 

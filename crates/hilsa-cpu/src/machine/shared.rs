@@ -2,9 +2,9 @@
 
 use super::{Machine, Step, Stop};
 use crate::lanes::{CHUNK, ones};
-use crate::memory::races::{Kind, Scope, Trace};
-use crate::program::{Access, Instruction, Register, Space, Update, words};
-use crate::registers::Datum;
+use crate::memory::races::{Scope, Trace};
+use crate::program::{Access, Instruction, Kind, Space, Update, words};
+use crate::registers::{Datum, Register};
 
 impl Machine<'_> {
     /// The index in `shared` of the word that each lane of a chunk accesses.

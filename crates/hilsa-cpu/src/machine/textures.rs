@@ -9,9 +9,8 @@ use super::checks::Use;
 use super::{Machine, Step};
 use crate::Descriptor;
 use crate::lanes::{CHUNK, ones};
-use crate::memory::races::Kind;
 use crate::memory::{Buffer, COARSEST};
-use crate::program::{Access, Instruction, Sampling, SamplingKind, Space, Table, TableSource, words};
+use crate::program::{Access, Instruction, Kind, Sampling, SamplingKind, Space, Table, TableSource, words};
 use crate::texture::{Channel, Level, Request, Sampled, Texel, Texture, little_endian};
 
 impl Table {

@@ -5,9 +5,10 @@ use std::ops::Range;
 use hilsa_ir::{Op, Reduction, Scalar};
 
 use super::Machine;
+use crate::kernels::Arithmetic;
 use crate::lanes::{CHUNK, Mask};
-use crate::program::{Arithmetic, Origin, OriginId, Register, words};
-use crate::registers::{Datum, Registers};
+use crate::program::{Origin, OriginId, words};
+use crate::registers::{Datum, Register, Registers};
 
 /// The lanes whose whole quad is in the mask.
 #[inline]

@@ -17,20 +17,7 @@ use rustc_hash::FxHashSet;
 
 use crate::grid::Grid;
 use crate::lanes::Mask;
-use crate::program::SiteId;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum Kind {
-    #[default]
-    None,
-    Read,
-    /// An atomic that changed nothing. HLSL has no atomic load, so also the read with which a retry loop begins.
-    Peek,
-    /// A store of the value that was there.
-    Rewrite,
-    Write,
-    Atomic,
-}
+use crate::program::{Fence, Kind, SiteId};
 
 impl Kind {
     const ALL: [Kind; 8] = {
@@ -126,14 +113,6 @@ pub enum Scope {
     Shared,
     Device,
     Coherent,
-}
-
-/// What a barrier does.
-#[derive(Clone, Copy)]
-pub struct Fence {
-    /// Whether it covers groupshared memory, and device memory.
-    pub covers: [bool; 2],
-    pub waits: bool,
 }
 
 /// The times of a thread's latest barriers and atomics. Pairs are as [`Fence::covers`].

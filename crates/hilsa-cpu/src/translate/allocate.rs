@@ -5,14 +5,13 @@
 //!
 //! Dropping dead loads also keeps reports true: lowering reads `v.xy` by loading all of `v`.
 
-use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use cranelift_entity::{EntityRef, SecondaryMap};
 
-use super::{Facts, refine};
-use crate::program::{Action, Home, Instruction, Program, Register};
+use super::{AllFacts, Facts, refine};
+use crate::program::{Action, Home, Instruction, Program};
+use crate::registers::Register;
 
-pub type Table = PrimaryMap<Register, Facts>;
-
-pub fn allocate(program: &mut Program, facts: &Table) {
+pub fn allocate(program: &mut Program, facts: &AllFacts) {
     remove_dead_code(&mut program.code, facts);
     refine::spare_float_checks(&mut program.code, facts);
     link(&mut program.code);
@@ -22,7 +21,7 @@ pub fn allocate(program: &mut Program, facts: &Table) {
     assign_places(program, facts);
 }
 
-fn remove_dead_code(code: &mut Vec<Instruction>, facts: &Table) {
+fn remove_dead_code(code: &mut Vec<Instruction>, facts: &AllFacts) {
     let mut reads = SecondaryMap::<Register, u32>::with_capacity(facts.len());
     code.iter().flat_map(|instruction| &instruction.inputs).for_each(|&input| reads[input] += 1);
     // Whether the next mention of a register is a copy into it.
@@ -73,7 +72,7 @@ fn link(code: &mut [Instruction]) {
 }
 
 /// The position at which each register stops being live.
-fn ends(code: &[Instruction], facts: &Table) -> SecondaryMap<Register, usize> {
+fn ends(code: &[Instruction], facts: &AllFacts) -> SecondaryMap<Register, usize> {
     let mut repeats = vec![None; code.len()];
     for (position, instruction) in code.iter().enumerate() {
         if let Action::Repeat { top } = instruction.action {
@@ -95,7 +94,7 @@ fn ends(code: &[Instruction], facts: &Table) -> SecondaryMap<Register, usize> {
 }
 
 /// Lets the readers of a copy read its source, if that does not change while they need it.
-fn forward_copies(code: &mut Vec<Instruction>, facts: &Table) {
+fn forward_copies(code: &mut Vec<Instruction>, facts: &AllFacts) {
     let (ends, mut writes) = (ends(code, facts), SecondaryMap::<Register, Vec<usize>>::with_capacity(facts.len()));
     for (position, instruction) in code.iter().enumerate() {
         instruction.outputs.iter().for_each(|&output| writes[output].push(position));
@@ -115,7 +114,7 @@ fn forward_copies(code: &mut Vec<Instruction>, facts: &Table) {
     });
 }
 
-fn assign_places(program: &mut Program, facts: &Table) {
+fn assign_places(program: &mut Program, facts: &AllFacts) {
     let is_fixed = |register: Register| facts[register].is_pinned || facts[register].constant.is_some();
     let (mut places, mut count) = (vec![None; facts.len()], 0);
     let mut new_place = || {

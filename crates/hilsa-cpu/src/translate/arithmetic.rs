@@ -3,7 +3,9 @@
 use hilsa_ir::{Builder, Folding, Op, Scalar, Type, Value, Values, expand};
 
 use super::{Activation, Held, Translator};
-use crate::program::{Action, Arithmetic, Register, Words, words};
+use crate::kernels::Arithmetic;
+use crate::program::{Action, Words, words};
+use crate::registers::Register;
 use crate::{Fault, kernels};
 
 impl Translator<'_> {

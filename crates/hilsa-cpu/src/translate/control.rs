@@ -7,7 +7,8 @@ use hilsa_ir::{Body, InstId, Op, RegionId, RegionKind, Scalar, ScopeId, Type, Va
 
 use super::{Activation, Held, Translator};
 use crate::Fault;
-use crate::program::{Action, Binding, BindingId, Home, Register, Site, Words};
+use crate::program::{Action, Binding, BindingId, Home, Site, Words};
+use crate::registers::Register;
 
 /// The translator recurses for each.
 const MOST_NESTED_CALLS: u64 = 200;

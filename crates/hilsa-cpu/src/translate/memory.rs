@@ -6,8 +6,8 @@ use hilsa_ir::layout::Rule;
 use hilsa_ir::{Atomic, InstId, Op, ResourceShape, Scalar, TextureOperands, Type, TypeKind, Value};
 
 use super::{Activation, Translator};
-use crate::memory::races::Kind;
-use crate::program::{Access, Action, Home, Origin, OriginId, Register, Space, TableId, Update, Words, words};
+use crate::program::{Access, Action, Home, Kind, Origin, OriginId, Space, TableId, Update, Words, words};
+use crate::registers::Register;
 use crate::{Fault, MOST_BYTES};
 
 /// A variable of which each thread has its own, in consecutive registers.

@@ -24,7 +24,8 @@ use hilsa_ir::{Body, Context, Function, FunctionId, GlobalId, Module, Scalar, Sc
 use rustc_hash::FxHashMap;
 
 use self::memory::{Pointer, Variable};
-use crate::program::{Action, Instruction, Program, Register, Site, SiteId, Traits, Word, Words};
+use crate::program::{Action, Instruction, Program, Site, SiteId, Traits, Words};
+use crate::registers::{Register, Word};
 use crate::{Fault, Options, Resources, grid};
 
 const MOST_INSTRUCTIONS: u64 = 1 << 21;
@@ -69,6 +70,8 @@ struct Facts {
     factors: Option<(Scalar, [Register; 2])>,
 }
 
+type AllFacts = PrimaryMap<Register, Facts>;
+
 /// One inlined copy of a body.
 struct Activation<'b> {
     body: &'b Body,
@@ -83,7 +86,7 @@ struct Translator<'a> {
     resources: &'a Resources,
     options: &'a Options,
     program: Program,
-    facts: PrimaryMap<Register, Facts>,
+    facts: AllFacts,
     constants: FxHashMap<Word, Register>,
     sizes: FxHashMap<Type, u32>,
     field_offsets: FxHashMap<(StructId, Rule), Vec<u32>>,

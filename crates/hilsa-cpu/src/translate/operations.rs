@@ -9,8 +9,8 @@ use smallvec::smallvec;
 
 use super::{Activation, Held, Translator};
 use crate::Fault;
-use crate::memory::races::Fence;
-use crate::program::{Action, Origin, OriginId, Register, SiteId, Words, words};
+use crate::program::{Action, Fence, Origin, OriginId, SiteId, Words, words};
+use crate::registers::Register;
 
 impl Translator<'_> {
     /// Anything but the brackets of a region and its terminators.

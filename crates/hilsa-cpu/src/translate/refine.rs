@@ -4,10 +4,10 @@ use cranelift_entity::EntityRef;
 use hilsa_ir::{Atomic, Op, Scalar};
 use rustc_hash::FxHashSet;
 
-use super::allocate::Table;
-use crate::kernels::is_subnormal;
-use crate::memory::races::Kind;
-use crate::program::{Action, Arithmetic, Instruction, Register, Words};
+use super::AllFacts;
+use crate::kernels::{Arithmetic, is_subnormal};
+use crate::program::{Action, Instruction, Kind, Words};
+use crate::registers::Register;
 
 /// The inputs that an instruction only moves to its output, perhaps with another sign.
 fn moved(instruction: &Instruction) -> &[Register] {
@@ -22,7 +22,7 @@ fn moved(instruction: &Instruction) -> &[Register] {
 }
 
 /// Which registers some edges lead to from the `starts`, or from a pinned variable.
-fn reach(facts: &Table, mut starts: Vec<Register>, edges: impl Iterator<Item = (Register, Register)>) -> Vec<bool> {
+fn reach(facts: &AllFacts, mut starts: Vec<Register>, edges: impl Iterator<Item = (Register, Register)>) -> Vec<bool> {
     let (mut next, mut is_reached) = (vec![Words::new(); facts.len()], vec![false; facts.len()]);
     edges.for_each(|(from, to)| next[from.index()].push(to));
     starts.extend(facts.iter().filter(|(_, facts)| facts.is_pinned && facts.constant.is_none()).map(|it| it.0));
@@ -35,7 +35,7 @@ fn reach(facts: &Table, mut starts: Vec<Register>, edges: impl Iterator<Item = (
 
 /// Subnormals are flushed, and NaNs made alike on every host, only where floats enter arithmetic and where they leave it.
 /// Between those they are as the processor gives them, which Direct3D allows.
-pub fn spare_float_checks(code: &mut [Instruction], facts: &Table) {
+pub fn spare_float_checks(code: &mut [Instruction], facts: &AllFacts) {
     let is_subnormal = |&register: &Register| facts[register].constant.is_some_and(|word| is_subnormal(word.value));
     let (mut entering, mut leaving) = (facts.keys().filter(is_subnormal).collect::<Vec<_>>(), Vec::new());
     for instruction in code.iter().filter(|instruction| moved(instruction).is_empty()) {

@@ -8,8 +8,8 @@ use smallvec::smallvec;
 use super::memory::{Pointer, Root};
 use super::{Facts, Held, Translator};
 use crate::Fault;
-use crate::program::{Action, Register, SharedVariable, Site, Space, Table, TableId, TableSource, Words, words};
-use crate::registers::Datum;
+use crate::program::{Action, SharedVariable, Site, Space, Table, TableId, TableSource, Words, words};
+use crate::registers::{Datum, Register};
 
 /// Far more than any device has.
 const MOST_SHARED_WORDS: u64 = 1 << 18;

@@ -5,10 +5,8 @@ use hilsa_ir::{Axis, Coherence, Effect, Granularity, Lod, Op, ResourceShape, Sca
 
 use super::{Activation, Translator};
 use crate::Fault;
-use crate::memory::races::Kind;
-use crate::program::{
-    Access, Action, Measure, Register, Sampling, SamplingKind, Space, Table, TableSource, Words, words,
-};
+use crate::program::{Access, Action, Kind, Measure, Sampling, SamplingKind, Space, Table, TableSource, Words, words};
+use crate::registers::Register;
 
 impl Translator<'_> {
     pub(super) fn heap_handle(

@@ -5,8 +5,8 @@ use hilsa_ir::{Constant, Scalar, Type, TypeKind, Types, Value};
 
 use super::{Facts, MOST_REGISTERS, Translator};
 use crate::Fault;
-use crate::program::{Origin, OriginId, Register, Word, Words, words};
-use crate::registers::Datum;
+use crate::program::{Origin, OriginId, Words, words};
+use crate::registers::{Datum, Register, Word};
 
 impl Translator<'_> {
     /// How many words a value of a type has. The count saturates.

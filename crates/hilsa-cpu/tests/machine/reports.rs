@@ -97,3 +97,16 @@ fn the_other_faults() {
         ("assert(i < 15);", "with 15 and 15"),
     ]);
 }
+
+#[test]
+fn without_checks_an_undefined_value_is_zero_and_an_index_is_clamped() {
+    let source = "RWStructuredBuffer<uint> Out;
+        [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+          uint x, a[2] = {10, 20};
+          if (i == 3) return;
+          GroupMemoryBarrierWithGroupSync();
+          Out[i] = x + a[i] + WaveReadLaneAt(i, 3);
+        }";
+    let (outcome, buffers) = crate::run(source, 4, &Options { checks: false, ..Options::default() });
+    assert_eq!((outcome.fault, &buffers[0][..]), (None, &[10, 20, 20, 0][..]));
+}
