@@ -43,11 +43,17 @@ pub fn install_dxc(shell: &Shell) -> Outcome {
     Ok(())
 }
 
+/// Lavapipe, and the program that runs a shader on it.
+pub fn install_dispatch(shell: &Shell) -> Outcome {
+    install_packages(shell, &["mesa-vulkan-drivers", "libvulkan-dev", "g++"])?;
+    Ok(cmd!(shell, "cc {C_FLAGS...} -o {TOOLS}/dispatch tests/tools/dispatch.c -lvulkan").run()?)
+}
+
 pub fn install(shell: &Shell) -> Outcome {
     install_packages(shell, &DEBIAN_PACKAGES)?;
     install_dxc(shell)?;
     install_conda(shell, "editors", &["nvim=0.12", "helix=25.07", "tmux=3.6"])?;
-    cmd!(shell, "cc {C_FLAGS...} -o {TOOLS}/dispatch tests/tools/dispatch.c -lvulkan").run()?;
+    install_dispatch(shell)?;
     let prefix = shell.var("SPIRV_TOOLS").unwrap_or_else(|_| "/usr".to_owned());
     let spirv = [&format!("-isystem{prefix}/include"), &format!("-L{prefix}/lib"), &format!("-Wl,-rpath,{prefix}/lib")];
     cmd!(

@@ -2,6 +2,7 @@
 
 pub mod batch;
 pub mod chart;
+mod cpu;
 mod editor;
 mod growth;
 mod library;
@@ -28,6 +29,7 @@ const PARTS: &[(&str, Part)] = &[
     ("batch", batch::run),
     ("library", library::run),
     ("linking", linking::run),
+    ("cpu", cpu::run),
 ];
 
 pub fn run(shell: &Shell, arguments: &[String]) -> Outcome {
