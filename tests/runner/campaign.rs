@@ -1,5 +1,5 @@
 //! Tests any number of seeded programs, at the least cost for each: every output is validated and then interpreted,
-//! and one program in [`DRIVER_SHARE`] also runs on the driver.
+//! one program in [`MACHINE_SHARE`] runs on the CPU machine after each pass, and one in [`DRIVER_SHARE`] on the driver.
 
 use std::fs;
 use std::ops::Range;
@@ -13,11 +13,13 @@ use libtest_mimic::{Completion, Failed, Trial};
 use crate::case::{Case, Target};
 use crate::generated::programs;
 use crate::generated_trials::saved;
-use crate::{Checked, execute, interpreter, tools, warm};
+use crate::{Checked, execute, interpreter, machine, tools, warm};
 
 /// No multiple of it has several lanes: lavapipe gives all lanes the last wave result of a loop that they left at
 /// different turns, in DXC's output too.
 const DRIVER_SHARE: u64 = 500;
+/// A run on the machine after each pass costs several times what the rest of a program's test does.
+const MACHINE_SHARE: u64 = 7;
 /// Shrinking one program costs as much as testing a hundred, so a run shrinks only the first few that fail.
 const MOST_SHRUNK: u32 = 3;
 
@@ -119,6 +121,9 @@ fn check_object(case: &Case, variant @ Variant { target, seed, .. }: Variant, ob
             warm::validate(target, object, &arguments).and_then(|()| interpreter::spirv::run(&bytes, bound))
         }
     })?;
+    if seed.is_multiple_of(MACHINE_SHARE) && variant.level == "-O3" {
+        machine::check(case, &arguments)?;
+    }
     if seed.is_multiple_of(DRIVER_SHARE)
         && let Err(fault) = execute::check(case, target, &bytes)
     {

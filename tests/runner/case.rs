@@ -94,6 +94,7 @@ pub struct Case {
     pub resources: Vec<Resource>,
     pub sights: Vec<Sight>,
     pub snapshot: bool,
+    pub needs_device: bool,
     patterns: Vec<Pattern>,
 }
 
@@ -112,6 +113,7 @@ impl Case {
             resources: Vec::new(),
             sights: Vec::new(),
             snapshot: false,
+            needs_device: false,
             patterns: Vec::new(),
         };
         for (line, text) in (1..).zip(String::from_utf8_lossy(bytes).lines()) {
@@ -134,6 +136,7 @@ impl Case {
         match *head {
             ["args"] => self.configurations.push(value.to_owned()),
             ["only"] => self.targets = vec![target(value)?],
+            ["needs", "a", "device"] => self.needs_device = true,
             ["snapshot"] => self.snapshot = true,
             [word @ ("error" | "warning"), ref only @ ..] => self.expected.push(Expected {
                 line,

@@ -15,6 +15,7 @@ mod generated_trials;
 mod interpreter;
 mod ir_text;
 mod linking;
+mod machine;
 #[path = "../mutants/mod.rs"]
 mod mutants;
 mod mutation;
@@ -114,6 +115,7 @@ fn check(case: &Case, target: Target, arguments: &[&str]) -> Checked {
     if !case.has_outputs() {
         return Ok(());
     }
+    machine::check(case, arguments)?;
     execute::check(case, target, &output.object)?;
     let unoptimized = compile(case, &[arguments, &["-Od"]].concat())??.object;
     for (how, object) in [("at -Od", unoptimized), ("from unfolded IR", unfolded)] {

@@ -11,4 +11,4 @@ mod pipeline;
 mod rewrite;
 
 pub use self::passes::{PASSES, Pass};
-pub use self::pipeline::{finish, prepare, scalarize, scalarize_long_vectors};
+pub use self::pipeline::{finish, observe, prepare, scalarize, scalarize_long_vectors};

@@ -18,7 +18,11 @@ const UNROLL_ROUNDS: usize = 3;
 /// - A handle never comes from a select, a result or a loop's parameter.
 /// - `Interpolate` takes a pointer into an input.
 pub fn prepare(module: &mut Module, config: &Config, diagnostics: &mut Diagnostics) {
-    let manager = &mut Manager::new(module, config, diagnostics);
+    prepare_with(&mut Manager::new(module, config, diagnostics));
+}
+
+fn prepare_with(manager: &mut Manager) {
+    let config = manager.config;
     manager.run_everywhere(PROMOTE);
     manager.run_everywhere(INLINE);
     if manager.diagnostics.check().is_err() {
@@ -82,8 +86,13 @@ pub fn scalarize_long_vectors(module: &mut Module) {
 
 /// The passes that run after a back end has legalised. They make the code smaller, and keep it legal.
 pub fn finish(module: &mut Module, config: &Config, diagnostics: &mut Diagnostics) {
+    finish_with(&mut Manager::new(module, config, diagnostics));
+}
+
+fn finish_with(manager: &mut Manager) {
+    let Manager { ref module, config, .. } = *manager;
     let is_alone = module.entry_points.len() == 1 && module.live_functions().len() == 1;
-    Manager::new(module, config, diagnostics).for_each_function(|manager| {
+    manager.for_each_function(|manager| {
         manager.remove_dead_code();
         if config.optimize {
             if is_alone && manager.run(UNREAD) {
@@ -94,4 +103,15 @@ pub fn finish(module: &mut Module, config: &Config, diagnostics: &mut Diagnostic
         }
         manager.run(SETTLE_RECORDS);
     });
+}
+
+/// For tests: prepares, scalarises in place of a back end, and finishes. `observer` is called after each pass that changes
+/// the module, and may add constants to it.
+pub fn observe(module: &mut Module, config: &Config, mut observer: impl FnMut(Pass, &mut Module)) {
+    let diagnostics = &mut Diagnostics::default();
+    let manager = &mut Manager::new(module, config, diagnostics);
+    manager.observer = Some(&mut observer);
+    prepare_with(manager);
+    manager.run_everywhere(SCALARIZE);
+    finish_with(manager);
 }

@@ -1,4 +1,5 @@
 // DXIL computes minimum precision in 16 bits, so constants are too, before inlining and after.
+//@ needs a device: the machine computes minimum precision in 32 bits
 //@ only: dxil
 //@ out u0 uint: 4464 4464 0 0 0x3dccc000 0x3dccc000 2
 RWStructuredBuffer<uint> Out : register(u0);

@@ -1,3 +1,4 @@
+//@ needs a device: the machine runs no inline SPIR-V
 //@ args: -T cs_6_0 -fspv-target-env=vulkan1.1
 //@ only: spirv
 //@ in t0 float: 16

@@ -1,4 +1,5 @@
 // A struct that goes from buffer to buffer keeps the bits of its `bool`s. One `bool` that is read or assigned is 0 or 1.
+//@ needs a device: the machine reads each bool as 0 or 1
 //@ in t0 uint: 7 0 9 4 5 6
 //@ out u1 uint: 7 0 9 4 5 6  7 0 9 4 5 7  1 0 0 0 0 1
 //@ in b2 uint: 8 3

@@ -7,9 +7,13 @@ use super::tables::Tables;
 use super::{DCE, Env, Kind, Pass};
 use crate::analysis::Locals;
 
+/// Is shown the module after each pass that changes it.
+type Observer<'a> = &'a mut dyn FnMut(Pass, &mut Module);
+
 pub(crate) struct Manager<'a> {
-    module: &'a mut Module,
-    config: &'a Config,
+    pub module: &'a mut Module,
+    pub config: &'a Config,
+    pub observer: Option<Observer<'a>>,
     pub diagnostics: &'a mut Diagnostics,
     tables: Tables,
     /// The function that passes run on.
@@ -22,7 +26,16 @@ pub(crate) struct Manager<'a> {
 impl<'a> Manager<'a> {
     pub fn new(module: &'a mut Module, config: &'a Config, diagnostics: &'a mut Diagnostics) -> Manager<'a> {
         let (tables, function) = (Tables::default(), FunctionId::from_u32(0));
-        Manager { module, config, diagnostics, tables, function, may_hold_dead_code: true, locals: None }
+        Manager {
+            module,
+            config,
+            observer: None,
+            diagnostics,
+            tables,
+            function,
+            may_hold_dead_code: true,
+            locals: None,
+        }
     }
 
     /// Calls `passes` with each live function that has a body as the current one.
@@ -41,6 +54,7 @@ impl<'a> Manager<'a> {
         if cfg!(debug_assertions) {
             self.for_each_function(|manager| manager.verify(pass));
         }
+        self.show(pass);
     }
 
     /// Runs a pass on the current function, and says whether it changed anything.
@@ -67,6 +81,7 @@ impl<'a> Manager<'a> {
             self.may_hold_dead_code = true;
             self.locals.take_if(|locals| !locals.all.is_empty());
             self.verify(pass);
+            self.show(pass);
         }
         has_changed
     }
@@ -76,6 +91,12 @@ impl<'a> Manager<'a> {
         if self.may_hold_dead_code {
             self.run(DCE);
             self.may_hold_dead_code = false;
+        }
+    }
+
+    fn show(&mut self, pass: Pass) {
+        if let Some(observer) = &mut self.observer {
+            observer(pass, self.module);
         }
     }
 
