@@ -15,7 +15,7 @@ use crate::model::Index;
 /// Beyond either, the check that has gone unused for longest is dropped.
 const MOST_CHECKS: usize = 128;
 /// By estimates that count all of each arena. The pages in use are about two thirds of that.
-const MOST_BYTES: usize = 80 << 20;
+const MOST_BYTES: usize = 56 << 20;
 /// For one file, each in another unit.
 const MOST_INDEXES: usize = 3;
 

@@ -4,7 +4,7 @@ use crate::model::flattened;
 use crate::{Analysis, Document, Item, Project};
 
 /// The most that a search of the workspace gives.
-const MOST_SYMBOLS: usize = 500;
+const MOST_SYMBOLS: usize = 128;
 
 impl Document<'_> {
     pub fn outline(&mut self) -> Vec<Item> {

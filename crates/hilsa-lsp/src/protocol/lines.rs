@@ -60,13 +60,12 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(text: Text, encoding: Encoding) -> Lines {
-        let (bytes, mut starts, mut surplus) = (text.source.text().as_bytes(), vec![0], Vec::new());
-        for (at, letter) in text.source.text().char_indices() {
-            let end = at + letter.len_utf8();
-            if letter == '\n' || letter == '\r' && bytes.get(end) != Some(&b'\n') {
-                starts.push(end);
-            } else if let more @ 1.. = letter.len_utf8() - encoding.width(letter) {
-                surplus.push((end, surplus.last().map_or(0, |&(_, sum)| sum) + more));
+        let (whole, mut surplus) = (text.source.text(), Vec::new());
+        let ends = memchr::memchr2_iter(b'\n', b'\r', whole.as_bytes()).filter(|&at| !whole[at..].starts_with("\r\n"));
+        let starts = std::iter::once(0).chain(ends.map(|at| at + 1)).collect();
+        for (at, letter) in if whole.is_ascii() { "" } else { whole }.char_indices() {
+            if let more @ 1.. = letter.len_utf8() - encoding.width(letter) {
+                surplus.push((at + letter.len_utf8(), surplus.last().map_or(0, |&(_, sum)| sum) + more));
             }
         }
         Lines { text, encoding, starts, surplus }
