@@ -40,7 +40,10 @@ pub fn all() -> Vec<Trial> {
 }
 
 fn check(name: &str, text: &str, target: Target) -> Checked {
-    let outcome = run(&Case::parse(&path(name, target), text.as_bytes())?, target);
+    let mut case = Case::parse(&path(name, target), text.as_bytes())?;
+    // These loop over every operation once for each result, which takes an unoptimised machine minutes.
+    case.needs_device |= name.starts_with("operations/");
+    let outcome = run(&case, target);
     outcome.map_err(|fault| saved(name, target, text, fault.message().unwrap_or("")))
 }
 

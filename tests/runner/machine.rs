@@ -19,8 +19,6 @@ const WAVE_SIZE: u32 = 8;
 const TEXEL: Format = Format { channel: Channel::Number(Scalar::F32), channels: 4 };
 /// How far after a buffer its counter is bound.
 const COUNTERS: u32 = 16;
-/// The tables of operations have longer functions, which would take minutes and give the passes little to do.
-const LONGEST_FOLLOWED: usize = 5000;
 
 pub fn check(case: &Case, arguments: &[&str]) -> Checked {
     if case.needs_device {
@@ -48,9 +46,6 @@ pub fn check(case: &Case, arguments: &[&str]) -> Checked {
         outcome.map_err(|failure| format!("machine, after {step}: {}", failure.message().unwrap_or("")))
     };
     run(&mut module, "lowering", true)?;
-    if module.functions.values().any(|function| function.body.len() > LONGEST_FOLLOWED) {
-        return Ok(());
-    }
 
     let emitting = Options::parse([arguments, &["--emit", "ir=lower"]].concat())?.for_cpu();
     let text = hilsa::compile(&case.path, &case.source, &emitting, &mut FileSystem)?.object;
