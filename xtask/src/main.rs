@@ -25,7 +25,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   programs A..B   test the seeded programs from A up to B, and shrink those that fail
   mutants A..B    validate whatever compiles among the seeded mutants from A up to B
   fuzz TARGET S   fuzz for S seconds: arguments, preprocessor, parser, root-signature, compile or link
-  bench [PART]    time hilsa beside DXC: shaders, growth, batch, library, or every part; with --dist first, the last dist
+  bench [PART]    time shaders, growth, batch, library, linking, cpu, or every part; with --dist first, the last dist
   bench editor [FOLDER [FLAGS]]
                   the latency and memory of the language server, on a project of shaders
   chart FILE      draw docs/speed.svg from measurements, as docs/performance.md says

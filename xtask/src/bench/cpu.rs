@@ -15,20 +15,20 @@ const ROUNDS: u32 = 5;
 const TOLERANCE: f32 = 0.01;
 /// The share of results that may differ by more: a ray that grazes an edge may hit it or not.
 const OUTLIERS: f64 = 1e-3;
+const STORAGE_IMAGE: u32 = 3;
 
 /// Each shader, its groups, and the `VkDescriptorType`s of its input and its output.
-const SHADERS: [(&str, &str, [u32; 2]); 3] =
-    [("blur", "128,128,1", [2, 3]), ("prefix-sum", "16384,1,1", [7, 7]), ("ray-marcher", "128,128,1", [2, 3])];
+pub const SHADERS: [(&str, &str, [u32; 2]); 3] = [
+    ("blur", "128,128,1", [2, STORAGE_IMAGE]),
+    ("prefix-sum", "16384,1,1", [7, 7]),
+    ("ray-marcher", "128,128,1", [2, STORAGE_IMAGE]),
+];
 
 pub fn run(shell: &Shell) -> Outcome {
     tools::install_dispatch(shell)?;
     let folder = format!("{SCRATCH}/cpu");
-    let [input, output, object, pipeline] =
-        ["in.raw", "out.raw", "shader.spv", "run.yaml"].map(|it| format!("{folder}/{it}"));
-    shell.write_file(
-        &input,
-        (0..FLOATS).flat_map(|index| ((index % 251) as f32 / 256.0).to_le_bytes()).collect::<Vec<_>>(),
-    )?;
+    let [input, output, object] = ["in.raw", "out.raw", "shader.spv"].map(|name| format!("{folder}/{name}"));
+    write_input(shell, &folder)?;
     let driver = format!("VK_ICD_FILENAMES=/usr/share/vulkan/icd.d/lvp_icd.{}.json", std::env::consts::ARCH);
     println!("\n| on the CPU | lavapipe, ms | `--unchecked`, ms | ratio | with checks, ms | ratio |");
     println!("| --- | --: | --: | --: | --: | --: |");
@@ -47,21 +47,9 @@ pub fn run(shell: &Shell) -> Outcome {
         })?;
         print!("| {name} | {theirs:.0} |");
 
-        let shape = if writes == 3 {
-            format!("Channels: 4, OutputProps: {{ Width: {SIDE}, Height: {SIDE} }},")
-        } else {
-            String::new()
-        };
-        let buffers = format!(
-            "[{{ {shape} Name: In, Format: Float32, File: in.raw }}, {{ {shape} Name: Out, Format: Float32, FillSize: {} }}]",
-            4 * FLOATS
-        );
         for flag in ["--unchecked", ""] {
             let ours = time(&|groups| {
-                shell.write_file(
-                    &pipeline,
-                    format!("Buffers: {buffers}\nDispatchParameters: {{ DispatchGroupCount: [{groups}] }}\n"),
-                )?;
+                let pipeline = write_pipeline(shell, &folder, writes, groups)?;
                 Ok(format!("{HILSA} run {flag} --pipeline {pipeline} --save {folder} {source}"))
             })?;
             compare(name, &shell.read_binary_file(format!("{folder}/Out.bin"))?, &shell.read_binary_file(&output)?)?;
@@ -70,6 +58,27 @@ pub fn run(shell: &Shell) -> Outcome {
         println!();
     }
     Ok(())
+}
+
+pub fn write_input(shell: &Shell, folder: &str) -> Outcome {
+    let bytes: Vec<_> = (0..FLOATS).flat_map(|index| ((index % 251) as f32 / 256.0).to_le_bytes()).collect();
+    Ok(shell.write_file(format!("{folder}/in.raw"), bytes)?)
+}
+
+/// Gives the file's path. `writes` is the type of the output's descriptor.
+pub fn write_pipeline(shell: &Shell, folder: &str, writes: u32, groups: &str) -> Outcome<String> {
+    let image = format!("Channels: 4, OutputProps: {{ Width: {SIDE}, Height: {SIDE} }},");
+    let (path, shape, bytes) =
+        (format!("{folder}/run.yaml"), if writes == STORAGE_IMAGE { &image } else { "" }, 4 * FLOATS);
+    let text = format!(
+        "Buffers:
+  - {{ {shape} Name: In, Format: Float32, File: in.raw }}
+  - {{ {shape} Name: Out, Format: Float32, FillSize: {bytes} }}
+DispatchParameters: {{ DispatchGroupCount: [{groups}] }}
+"
+    );
+    shell.write_file(&path, text)?;
+    Ok(path)
 }
 
 fn compare(name: &str, ours: &[u8], theirs: &[u8]) -> Outcome {

@@ -2,7 +2,7 @@
 
 pub mod batch;
 pub mod chart;
-mod cpu;
+pub mod cpu;
 mod editor;
 mod growth;
 mod library;

@@ -33,9 +33,24 @@ pub fn profile(shell: &Shell, hilsa: &Path) -> Outcome<PathBuf> {
     // Threads would race for the counters.
     cmd!(shell, "{hilsa} --batch {scratch}/batch -j 1").run()?;
 
+    run_shaders(shell, hilsa, &outputs.to_string())?;
+
     let (profdata, profile) = (llvm_profdata(shell)?, shell.current_dir().join(BUILDS).join("hilsa.profdata"));
     cmd!(shell, "{profdata} merge --output {profile} {counts}").run()?;
     Ok(profile)
+}
+
+/// Code that never ran is built for size, and the machine's loops would then not be vectorised.
+fn run_shaders(shell: &Shell, hilsa: &Path, folder: &str) -> Outcome {
+    bench::cpu::write_input(shell, folder)?;
+    for (name, _, [_, writes]) in bench::cpu::SHADERS {
+        let pipeline = bench::cpu::write_pipeline(shell, folder, writes, "128,1,1")?;
+        for flag in [Some("--unchecked"), None] {
+            cmd!(shell, "{hilsa} run {flag...} --jobs 1 --pipeline {pipeline} --save {folder} benches/cpu/{name}.hlsl")
+                .run()?;
+        }
+    }
+    Ok(())
 }
 
 /// The arguments and the source of every run.
