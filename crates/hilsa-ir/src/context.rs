@@ -6,8 +6,8 @@ use cranelift_entity::PrimaryMap;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::builder::Scratch;
 use crate::debug::DebugInfo;
+use crate::numbering::Numbering;
 use crate::{ConstantId, Global, GlobalId, Scalar, Type, TypeKind, Types, Value, Values, VariableId};
 
 /// It is kept apart from the functions, so that a pass can add to it while it reads them.
@@ -20,7 +20,8 @@ pub struct Context {
     pub(crate) constants: IndexSet<(Type, Constant), FxBuildHasher>,
     /// A cache of the small `uint` constants, which most indices are.
     pub(crate) indices: [Value; 32],
-    pub(crate) scratch: Scratch,
+    /// What the last builder left, so that the next need not allocate one.
+    pub(crate) spare_numbering: Numbering,
 }
 
 impl Default for Context {
@@ -37,7 +38,7 @@ impl Default for Context {
             folds_in_16_bits: false,
             constants,
             indices: [Value::ABSENT; _],
-            scratch: Scratch::default(),
+            spare_numbering: Numbering::default(),
         }
     }
 }

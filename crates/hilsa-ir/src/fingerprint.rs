@@ -123,7 +123,7 @@ impl Module {
     /// For a module that has just been lowered.
     pub fn fingerprint(&self) -> Vec<u8> {
         let Module { context, functions, entry_points, restrictions, must_unroll, subobjects, precise_spans: _ } = self;
-        let Context { types, globals, folds_in_16_bits, constants, debug: _, indices: _, scratch: _ } = context;
+        let Context { types, globals, folds_in_16_bits, constants, debug: _, indices: _, spare_numbering: _ } = context;
         let Types { interned, structs, inline, layouts: _ } = types;
         let sink = &mut Sink::default();
         // The lowest bit marks a loop that must be unrolled, and the rest name a restriction.

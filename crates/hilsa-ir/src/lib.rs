@@ -17,6 +17,7 @@ mod ids;
 pub mod interface;
 mod memory;
 mod module;
+mod numbering;
 mod op;
 mod range;
 mod text;

@@ -152,7 +152,7 @@ pub fn unmangled(name: &str) -> &str {
 
 impl Module {
     pub fn new(native_16bit_types: bool) -> Module {
-        let mut types = IndexSet::with_capacity_and_hasher(28, FxBuildHasher);
+        let mut types = IndexSet::with_capacity_and_hasher(56, FxBuildHasher);
         types.extend(types::PREDEFINED);
         Module {
             triple: "dxil-ms-dx".into(),
@@ -160,7 +160,7 @@ impl Module {
             globals: PrimaryMap::new(),
             functions: PrimaryMap::new(),
             attributes: AttributeTable::default(),
-            named_metadata: IndexMap::default(),
+            named_metadata: IndexMap::with_capacity_and_hasher(14, FxBuildHasher),
             types,
             named_structs: FxHashMap::default(),
             constants: IndexSet::with_capacity_and_hasher(56, FxBuildHasher),

@@ -100,6 +100,7 @@ pub fn translate(
     diagnostics: &mut Diagnostics,
 ) -> Translation {
     let (mut shared, mut notes) = (ModuleState::default(), Vec::new());
+    shared.constants.resize(module.context.constant_count());
     let entries = crate::stage::entry_points_by_function(module);
     for &id in &interface.usage.functions {
         let entry = entries[id].map(|index| &module.entry_points[index]);

@@ -2,6 +2,8 @@
 //!
 //! <https://github.com/microsoft/DirectXShaderCompiler/blob/main/docs/DXIL.rst#operations-via-external-functions>
 
+use std::borrow::Cow;
+
 use hilsa_base::error;
 use hilsa_dxil_format::opcode::{Opcode, OpcodeInfo};
 use hilsa_ir::Value;
@@ -129,10 +131,10 @@ impl Generator<'_> {
 
     fn declare(&mut self, info: &OpcodeInfo, overload: Type, result: Type, arguments: &[llvm::Value]) -> llvm::Value {
         let name = match overload {
-            Type::VOID => format!("dx.op.{}", info.class_name),
-            _ => format!("dx.op.{}.{}", info.class_name, overload_name(self.llvm, overload)),
+            Type::VOID => ["dx.op.", info.class_name].concat(),
+            _ => ["dx.op.", info.class_name, ".", &overload_name(self.llvm, overload)].concat(),
         };
-        let parameters: Vec<_> = arguments.iter().map(|&argument| self.type_of(argument)).collect();
+        let parameters: SmallVec<[_; 20]> = arguments.iter().map(|&argument| self.type_of(argument)).collect();
         let ty = self.llvm.function_type(result, parameters);
         let keywords = info.attribute.into_iter().chain([AttributeKind::NoUnwind]);
         let attributes = self.llvm.attributes.of_function(keywords.map(Attribute::Keyword));
@@ -159,7 +161,7 @@ impl Generator<'_> {
             Results::SamplePosition => ("SamplePos".to_owned(), vec![Type::FLOAT; 2]),
             Results::SplitDouble => ("splitdouble".to_owned(), vec![Type::I32; 2]),
         };
-        let ty = self.llvm.structure(format!("dx.types.{name}"), &fields);
+        let ty = self.llvm.structure(["dx.types.", &name].concat(), &fields);
         self.shared.results.insert(results, ty);
         ty
     }
@@ -189,15 +191,16 @@ pub enum Results {
     SplitDouble,
 }
 
-fn overload_name(llvm: &llvm::Module, ty: Type) -> String {
+fn overload_name(llvm: &llvm::Module, ty: Type) -> Cow<'_, str> {
     match llvm.kind(ty) {
-        TypeKind::Integer(width) => format!("i{width}"),
-        TypeKind::Half => "f16".to_owned(),
-        TypeKind::Float => "f32".to_owned(),
-        TypeKind::Double => "f64".to_owned(),
-        &TypeKind::Vector(element, lanes) => format!("v{lanes}{}", overload_name(llvm, element)),
+        TypeKind::Integer(32) => "i32".into(),
+        TypeKind::Integer(width) => format!("i{width}").into(),
+        TypeKind::Half => "f16".into(),
+        TypeKind::Float => "f32".into(),
+        TypeKind::Double => "f64".into(),
+        &TypeKind::Vector(element, lanes) => format!("v{lanes}{}", overload_name(llvm, element)).into(),
         &TypeKind::Pointer(pointee, _) => overload_name(llvm, pointee),
-        TypeKind::Struct(name, _) => name.clone(),
-        _ => String::new(),
+        TypeKind::Struct(name, _) => name.into(),
+        _ => "".into(),
     }
 }

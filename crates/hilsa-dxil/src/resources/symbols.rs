@@ -171,7 +171,7 @@ impl<'m> Declarer<'m, '_> {
             }
             TypeKind::Struct(id) => self.converted.get(&ty).copied().unwrap_or_else(|| {
                 let definition = &self.context.types.structs[id];
-                let name = format!("struct.{}", type_name::reflected(&definition.name));
+                let name = ["struct.", &type_name::reflected(&definition.name)].concat();
                 let converted = self.structure(name, (&definition.fields).into(), None);
                 self.converted.insert(ty, converted);
                 converted

@@ -1,5 +1,7 @@
 //! The LLVM names of structs and resources. Tools expect DXC's, which spell a template's arguments as C++ does.
 
+use std::borrow::Cow;
+
 use hilsa_ir::{ResourceKind, ResourceShape, ResourceType, Type, TypeKind, Types};
 
 pub(super) fn of_resource(types: &Types, ty: ResourceType) -> String {
@@ -33,13 +35,13 @@ fn written(types: &Types, ty: Type) -> String {
 
 /// `Pair<float4, Box<uint>>` is `Pair<vector<float, 4>, Box<unsigned int> >`.
 pub(super) fn reflected(name: &str) -> String {
-    let name = name.replace("(unnamed)", "anon");
-    let Some(start) = name.find('<') else { return name };
+    let name: Cow<str> = if name.contains('(') { name.replace("(unnamed)", "anon").into() } else { name.into() };
+    let Some(start) = name.find('<') else { return name.into_owned() };
     let is_punctuation = |letter: char| !letter.is_alphanumeric() && letter != '_';
-    let mut spelled = name[..start].to_owned();
+    let mut spelled = String::with_capacity(2 * name.len()) + &name[..start];
     for piece in name[start..].split_inclusive(is_punctuation) {
         let word = piece.trim_end_matches(is_punctuation);
-        spelled += &number_type(word).unwrap_or_else(|| word.to_owned());
+        spelled += number_type(word).as_deref().unwrap_or(word);
         if piece.ends_with('>') && spelled.ends_with('>') {
             spelled.push(' ');
         }

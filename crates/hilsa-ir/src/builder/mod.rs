@@ -4,7 +4,6 @@
 mod control;
 pub mod expand;
 mod fold;
-mod numbering;
 mod splice;
 mod values;
 
@@ -13,8 +12,8 @@ use hilsa_base::Span;
 
 pub use self::control::Checkpoint;
 use self::control::{Exit, Frame};
-use self::numbering::Numbering;
 use crate::debug::{Event, Location, Record};
+use crate::numbering::{self, Numbering};
 use crate::{Body, Context, Effect, Folding, Inst, InstId, Op, ScopeId, Type, Value};
 
 pub struct Builder<'c> {
@@ -31,14 +30,6 @@ pub struct Builder<'c> {
     numbering: Numbering,
 }
 
-/// The tables that a finished builder leaves in the context, so that the next need not allocate them.
-#[derive(Default)]
-pub(crate) struct Scratch {
-    frames: Vec<Frame>,
-    exits: Vec<Exit>,
-    numbering: Numbering,
-}
-
 impl<'c> Builder<'c> {
     /// With room for a short function.
     pub fn new(context: &'c mut Context, mode: Folding) -> Builder<'c> {
@@ -49,8 +40,7 @@ impl<'c> Builder<'c> {
     pub fn with_capacity(context: &'c mut Context, mode: Folding, insts: usize) -> Builder<'c> {
         let operands = Vec::with_capacity(5 * insts / 2);
         let body = Body { insts: PrimaryMap::with_capacity(insts), operands, ..Body::default() };
-        let Scratch { frames, mut exits, mut numbering } = std::mem::take(&mut context.scratch);
-        exits.clear();
+        let (frames, exits, mut numbering) = (Vec::new(), Vec::new(), std::mem::take(&mut context.spare_numbering));
         numbering.reset(insts);
         let (span, scope) = (Span::NONE, ScopeId::GLOBAL);
         Builder { context, span, scope, precise: false, mode, body, frames, exits, reachable: true, numbering }
@@ -87,9 +77,8 @@ impl<'c> Builder<'c> {
         if self.reachable {
             self.ret(Value::ABSENT);
         }
-        let Builder { context, body, frames, exits, numbering, .. } = self;
-        context.scratch = Scratch { frames, exits, numbering };
-        body
+        self.context.spare_numbering = self.numbering;
+        self.body
     }
 
     /// False after a terminator, until the next arm or end that control can reach.

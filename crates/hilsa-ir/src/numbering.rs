@@ -11,7 +11,7 @@ use crate::{InstId, Op, Value};
 
 /// It must be [`reset`](Self::reset) before it is used.
 #[derive(Default)]
-pub(super) struct Numbering {
+pub(crate) struct Numbering {
     /// One more than the place of each bucket's latest entry. The length is a power of two.
     buckets: Vec<u32>,
     entries: Vec<Entry>,
@@ -27,7 +27,7 @@ struct Entry {
 
 /// It leaves out the type, which the operation and its operands nearly always imply.
 #[inline(always)]
-pub(super) fn hash(op: Op, operands: &[Value]) -> u32 {
+pub(crate) fn hash(op: Op, operands: &[Value]) -> u32 {
     let mut hasher = FxHasher::default();
     op.hash(&mut hasher);
     operands.iter().for_each(|operand| operand.hash(&mut hasher));
