@@ -1,5 +1,6 @@
 //! Resources, and the global structs that hold them: each resource is bound apart, and the data stays in a buffer.
 
+use hilsa_base::config::IrDetail;
 use hilsa_base::error;
 use hilsa_ir::{Context, Field, Global, GlobalId, GlobalKind, ResourceShape, ResourceType, Struct, Type, TypeKind};
 use hilsa_sema::tree::{self, AttributeKind, Storage, Variable};
@@ -27,6 +28,8 @@ struct Split<'p> {
     variable: &'p Variable<'p>,
     /// Whether the whole is a resource or an array of them. In a struct, DXIL binds each element on its own.
     is_resource: bool,
+    /// Whether it only takes its bindings, so that what it holds does not matter. Most of a large header's do.
+    is_idle: bool,
     /// The lengths of the arrays that were kept around the present part.
     lengths: Vec<Option<u32>>,
     /// Where the present part's data lies in the block.
@@ -58,8 +61,13 @@ impl Unit<'_> {
             block => vec![block.unwrap_or(0), if is_resource { !id.as_u32() } else { id.as_u32() }],
         };
 
-        let mut split =
-            Split { variable, is_resource, lengths: Vec::new(), data, registers: [0; 4], first_resource: None, rank };
+        // An editor lowers a program with no entry point for the layouts of its buffers.
+        let keeps_all = self.config.spirv.preserve_bindings
+            || self.config.ir_detail == IrDetail::Source
+            || self.program.entry.is_none();
+        let is_idle = !keeps_all && !self.usages.globals[id].is_named;
+        let (lengths, registers) = Default::default();
+        let mut split = Split { variable, is_resource, is_idle, lengths, data, registers, first_resource: None, rank };
         self.split_part(context, &mut split, variable, ty, &self.types.variable_name(variable))
     }
 
@@ -175,7 +183,7 @@ impl Unit<'_> {
         ty: TypeId,
         name: &str,
     ) -> GlobalId {
-        let held = self.types.get(context, ty);
+        let held = if split.is_idle { self.types.hollow(context, ty) } else { self.types.get(context, ty) };
         let ty = split.lengths.iter().rfold(held, |ty, &length| context.types.intern(TypeKind::Array(ty, length)));
         let (handle, count) = context.types.flatten_arrays(ty);
         let class = context.types.resource(handle).expect("the part is a resource").kind.class();

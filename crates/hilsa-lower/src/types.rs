@@ -1,5 +1,7 @@
 //! HLSL's types as the IR's.
 
+use std::fmt::Write;
+
 use hilsa_base::config::MatrixOrder;
 use hilsa_base::{Config, Names};
 use hilsa_ir::{
@@ -99,6 +101,20 @@ impl<'a> TypeMap<'a> {
         let ty = self.translate(context, id);
         self.others.insert(id, ty);
         ty
+    }
+
+    /// As [`get`](Self::get), but a buffer of a struct, or an array of such, holds a word instead.
+    pub fn hollow(&mut self, context: &mut Context, id: TypeId) -> Type {
+        if let Some((element, length)) = as_array(self.source, id) {
+            let element = self.hollow(context, element);
+            return context.types.intern(TypeKind::Array(element, length));
+        }
+        match self.source.as_resource(id) {
+            Some(buffer) if !buffer.kind().shape.is_typed() && self.source.as_struct(buffer.element.ty).is_some() => {
+                context.types.intern(TypeKind::Resource(ResourceType::new(buffer.kind(), Type::U32)))
+            }
+            _ => self.get(context, id),
+        }
     }
 
     /// Whether the module may have the type. Numbers are not tracked.
@@ -243,7 +259,10 @@ impl<'a> TypeMap<'a> {
     }
 
     pub fn name(&self, id: TypeId) -> String {
-        self.source.display(id, self.names).to_string()
+        // It comes a piece at a time, and most fit in this.
+        let mut name = String::with_capacity(24);
+        write!(name, "{}", self.source.display(id, self.names)).expect("a string takes any text");
+        name
     }
 
     /// The IR's field for the source's field `index` of the struct `ty`.

@@ -67,6 +67,8 @@ pub struct Usage {
 
 #[derive(Clone, Default)]
 pub struct GlobalUse {
+    /// By a reachable function, or by any initialiser.
+    pub is_named: bool,
     pub is_written: bool,
     pub initializer_has_effects: bool,
     /// The static and groupshared variables that its initialiser names itself.
@@ -297,6 +299,7 @@ impl<'w> Walk<'w> {
             }
         }
         self.usage.has_effects |= access != Access::Read;
+        self.usages.globals[id].is_named = true;
         self.usages.globals[id].is_written |= access != Access::Read;
     }
 
