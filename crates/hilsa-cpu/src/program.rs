@@ -111,6 +111,8 @@ pub struct Table {
     pub source: TableSource,
     /// What the shader takes its descriptors to be.
     pub shape: Option<ResourceShape>,
+    /// The bytes of an element, if they are structured buffers.
+    pub stride: Option<u32>,
     pub is_array: bool,
     pub is_coherent: bool,
 }
@@ -278,6 +280,8 @@ pub enum Action {
     },
     /// `(index)`.
     CheckUniform(TableId),
+    /// `(whether the lane has returned from here, the words of an output…)`.
+    CheckOutput,
     /// `(result…, operands…)`, of these types.
     TrapNan(Box<[Type]>),
     /// `(condition, values…)`, of these types.
@@ -307,6 +311,8 @@ pub enum Kind {
     Rewrite,
     Write,
     Atomic,
+    /// An atomic whose result is not used, so that its thread neither waits for it nor learns of any other.
+    Tally,
 }
 
 /// What a barrier does.
@@ -380,7 +386,7 @@ impl Action {
             Fetch(..) | Locate | Sample(_) | Wave(..) | ReadLane { .. } | Permute { .. } | IsHelper => true,
             Open { .. } | Arm { .. } | Exit { .. } | Repeat { .. } | End { .. } | ResetSteps | Statement(_) => false,
             StoreIndexed | Store(_) | Atomic(..) | Count(_) | Barrier(_) | StoreTexel(_) | Discard => false,
-            CheckIndex { .. } | CheckUniform(_) | TrapNan(_) | Assert(_) | Print(_) => false,
+            CheckIndex { .. } | CheckUniform(_) | CheckOutput | TrapNan(_) | Assert(_) | Print(_) => false,
         }
     }
 }

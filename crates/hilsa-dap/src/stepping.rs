@@ -31,23 +31,28 @@ impl Goal {
     }
 }
 
-/// The last statement in each frame, so that a line of several statements stops only once each time that it runs.
+/// The present line of each frame, so that a line of several statements stops only once each time that it runs.
 #[derive(Default)]
 pub struct Trail {
     group: u32,
-    /// Lines and columns.
-    frames: Vec<(u32, u32)>,
+    /// Each line, with the columns of the statements that have begun on it.
+    frames: Vec<(u32, Vec<u32>)>,
 }
 
 impl Trail {
-    /// Notes a statement, and says whether it is not merely a later one on the same line.
+    /// Notes a statement, and says whether it is not merely another one on the same line.
     pub fn begins_line(&mut self, stop: &Stop) -> bool {
         let (Some(place), depth) = (stop.place(), stop.depth().max(1)) else { return false };
         if std::mem::replace(&mut self.group, stop.group()) != stop.group() {
             self.frames.clear();
         }
-        self.frames.resize(depth, (0, 0));
-        let (line, column) = std::mem::replace(&mut self.frames[depth - 1], (place.line, place.column));
-        line != place.line || column >= place.column
+        self.frames.resize_with(depth, Default::default);
+        let (line, columns) = &mut self.frames[depth - 1];
+        let begins = std::mem::replace(line, place.line) != place.line || columns.contains(&place.column);
+        if begins {
+            columns.clear();
+        }
+        columns.push(place.column);
+        begins
     }
 }

@@ -2,7 +2,7 @@
 
 use hilsa_base::{Stage, error};
 use hilsa_ir::interface::SignaturePoint::{self, MeshIndicesOut, MeshPrimitiveOut, MeshVertexOut};
-use hilsa_ir::{GlobalKind, Op, Root, Scalar, Type, TypeKind, Value, Values};
+use hilsa_ir::{Folding, GlobalKind, Op, Root, Scalar, Type, TypeKind, Value, Values};
 use hilsa_sema::tree::Conversion;
 use hilsa_sema::types::{BitRange, TypeId};
 
@@ -55,7 +55,8 @@ impl Lowerer<'_, '_> {
             (Some(index), _) if index < count => self.builder.extract(whole, index),
             (_, TypeKind::Scalar(_)) => whole,
             (_, TypeKind::Vector(scalar, _)) => self.builder.emit(Op::ExtractAt, Type::of(scalar), &[whole, index]),
-            (_, TypeKind::Matrix(..)) => {
+            // Where code is to be true to the source, an index must stay one, so that it can be checked.
+            (_, TypeKind::Matrix(..)) if self.builder.mode != Folding::Constants => {
                 let rows = self.builder.parts(whole);
                 self.builder.choose(index, &rows)
             }

@@ -87,6 +87,13 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    /// A place within a statement at which the CPU's debugger stops, and which its coverage counts.
+    pub fn resume_statement(&mut self, span: Span) {
+        if self.unit.config.ir_detail == IrDetail::Source && self.builder.is_reachable() {
+            self.builder.record(Location { span, ..self.builder.location() }, Event::Statement);
+        }
+    }
+
     /// They have no statements, so each has its value from the start of its function.
     pub fn describe_constants(&mut self, constants: &[LocalConstant]) {
         if self.unit.describes_variables() {

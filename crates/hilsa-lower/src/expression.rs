@@ -4,7 +4,7 @@ use hilsa_base::config::FlowHint;
 use hilsa_base::{ShaderModel, Stages};
 use hilsa_ir::layout::Rule;
 use hilsa_ir::{Folding, Op, ResourceShape, Scalar, SpirvOp, Type, Value};
-use hilsa_sema::tree::{BinaryOp, Category, Conversion, Expr, ExprKind, Storage, UnaryOp};
+use hilsa_sema::tree::{Argument, BinaryOp, Category, Conversion, Expr, ExprKind, Storage, UnaryOp};
 use hilsa_sema::types::{Object, TypeId};
 use smallvec::SmallVec;
 
@@ -13,6 +13,31 @@ use crate::place::{Place, PlaceKind};
 
 /// How deep an expression may be and still be computed whether or not it is needed, to save a branch.
 const SPECULATION_DEPTH: u32 = 4;
+/// How deep an operand may be and still be skipped where the language would evaluate it.
+const GUARDED_DEPTH: u32 = 16;
+
+/// Whether an expression has no effects, and does not depend on which other lanes evaluate it.
+fn only_reads(expr: &Expr, depth: u32) -> bool {
+    let all = |operands: &[&Expr]| depth > 0 && operands.iter().all(|operand| only_reads(operand, depth - 1));
+    match expr.kind {
+        ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::This => true,
+        ExprKind::Field { base, .. }
+        | ExprKind::Swizzle { base, .. }
+        | ExprKind::Contents(base)
+        | ExprKind::Convert(_, base)
+        | ExprKind::Unary(_, base) => all(&[base]),
+        ExprKind::Index { base, index } | ExprKind::ResourceElement { resource: base, index, level: None } => {
+            all(&[base, index])
+        }
+        ExprKind::Binary(_, left, right) => all(&[left, right]),
+        ExprKind::Construct(operands) => all(operands),
+        ExprKind::Select(operands) => all(operands),
+        ExprKind::Builtin(call) if call.object.is_none() && call.callee.builtin.is_pure() => {
+            call.arguments.iter().all(|argument| matches!(*argument, Argument::In(operand) if all(&[operand])))
+        }
+        _ => false,
+    }
+}
 
 impl Lowerer<'_, '_> {
     pub fn value(&mut self, expr: &Expr) -> Value {
@@ -93,9 +118,13 @@ impl Lowerer<'_, '_> {
                 if op == UnaryOp::Negate { self.builder.neg(operand) } else { self.builder.not(operand) }
             }
             ExprKind::Binary(..) | ExprKind::ShortCircuit(..) => self.chain(expr),
-            ExprKind::Conditional(&[condition, if_true, if_false]) if !self.is_cheap_choice(if_true, if_false) => {
-                let condition = self.value(condition);
-                self.choose(condition, expr.ty, |this, taken| this.value(if taken { if_true } else { if_false }))
+            ExprKind::Conditional(operands @ &[_, if_true, if_false]) if !self.is_cheap_choice(if_true, if_false) => {
+                self.conditional(operands, expr.ty)
+            }
+            ExprKind::Select(operands @ &[condition, if_true, if_false])
+                if self.guards(condition, &[if_true, if_false]) =>
+            {
+                self.conditional(operands, expr.ty)
             }
             ExprKind::Conditional(operands) | ExprKind::Select(operands) => {
                 let [condition, if_true, if_false] = operands.map(|operand| self.value(operand));
@@ -189,10 +218,12 @@ impl Lowerer<'_, '_> {
             self.builder.span = link.span;
             left = match link.kind {
                 ExprKind::ShortCircuit(op, _, right) if !self.is_cheap(right, SPECULATION_DEPTH) => {
-                    let goes_on = op == BinaryOp::And;
-                    let side =
-                        |this: &mut Self, truth: bool| if truth == goes_on { this.value(right) } else { truth.into() };
-                    self.choose(left, TypeId::BOOL, side)
+                    self.short_circuit(op, left, right)
+                }
+                ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), condition, right)
+                    if self.guards(condition, &[right]) =>
+                {
+                    self.short_circuit(op, left, right)
                 }
                 ExprKind::Binary(op, _, right) | ExprKind::ShortCircuit(op, _, right) => {
                     let right = self.value(right);
@@ -220,6 +251,24 @@ impl Lowerer<'_, '_> {
         } else {
             self.builder.apply(operation, &operands)
         }
+    }
+
+    fn conditional(&mut self, &[condition, if_true, if_false]: &[&Expr; 3], ty: TypeId) -> Value {
+        let condition = self.value(condition);
+        self.choose(condition, ty, |this, taken| this.value(if taken { if_true } else { if_false }))
+    }
+
+    fn short_circuit(&mut self, op: BinaryOp, left: Value, right: &Expr) -> Value {
+        let goes_on = op == BinaryOp::And;
+        self.choose(left, TypeId::BOOL, |this, truth| if truth == goes_on { this.value(right) } else { truth.into() })
+    }
+
+    /// Whether to skip operands that the language evaluates and then throws away, as in `i > 0 ? a[i - 1] : 0` before
+    /// HLSL 2021. Code that is run on the CPU does, so that no fault is found in them.
+    fn guards(&self, condition: &Expr, operands: &[&Expr]) -> bool {
+        self.builder.mode == Folding::Constants
+            && condition.ty == TypeId::BOOL
+            && operands.iter().all(|operand| only_reads(operand, GUARDED_DEPTH))
     }
 
     /// Branches on `condition`, and gives what `side` makes in the arm that runs.

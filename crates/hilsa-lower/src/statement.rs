@@ -127,14 +127,17 @@ impl Lowerer<'_, '_> {
         if hint == FlowHint::None { self.unit.config.branch_hint } else { hint }
     }
 
-    fn open_arm(&mut self, arm: &IfArm) {
+    fn open_arm(&mut self, (position, arm): (usize, &IfArm)) {
+        if position > 0 {
+            self.resume_statement(arm.condition.span);
+        }
         let condition = if self.builder.is_reachable() { self.value(arm.condition) } else { Value::FALSE };
         self.builder.open_if(condition, self.branch_hint(arm.hint));
         self.statements(arm.body);
     }
 
     fn nested_chain(&mut self, arms: &[IfArm], otherwise: &[Stmt]) {
-        for arm in arms {
+        for arm in arms.iter().enumerate() {
             self.open_arm(arm);
             self.builder.otherwise();
         }
@@ -146,7 +149,7 @@ impl Lowerer<'_, '_> {
 
     fn flat_chain(&mut self, arms: &[IfArm], otherwise: &[Stmt]) {
         let chain = self.builder.open_block();
-        for arm in arms {
+        for arm in arms.iter().enumerate() {
             self.open_arm(arm);
             self.builder.exit(chain, &[]);
             self.builder.close();
@@ -177,12 +180,12 @@ impl Lowerer<'_, '_> {
         self.statements(rest);
         self.exits = outer;
         self.builder.close();
+        let last_test = repeated.condition.filter(|_| !repeated.tests_first);
+        self.resume_statement(last_test.map_or(self.builder.span, |condition| condition.span));
         if let Some(step) = repeated.step.filter(|_| self.builder.is_reachable()) {
             self.value(step);
         }
-        if !repeated.tests_first {
-            self.leave_unless(repeated.condition, region);
-        }
+        self.leave_unless(last_test, region);
         self.builder.close();
     }
 

@@ -84,6 +84,7 @@ pub struct Outline {
     /// Those around it, from the outermost.
     pub namespaces: Vec<String>,
     pub span: Span,
+    /// With the conditions of `else if` and of `do`, at which a debugger stops too.
     pub statements: Vec<Span>,
 }
 
@@ -192,8 +193,14 @@ fn statements(body: &[Stmt]) -> Vec<Span> {
         for statement in list {
             spans.push(statement.span);
             match statement.kind {
-                StmtKind::If(arms, otherwise) => unvisited.extend(arms.iter().map(|arm| arm.body).chain([otherwise])),
-                StmtKind::Loop(repeated) => unvisited.push(repeated.body),
+                StmtKind::If(arms, otherwise) => {
+                    spans.extend(arms.iter().skip(1).map(|arm| arm.condition.span));
+                    unvisited.extend(arms.iter().map(|arm| arm.body).chain([otherwise]));
+                }
+                StmtKind::Loop(repeated) => {
+                    spans.extend(repeated.condition.filter(|_| !repeated.tests_first).map(|condition| condition.span));
+                    unvisited.push(repeated.body);
+                }
                 StmtKind::Switch(switch) => unvisited.extend(switch.cases.iter().map(|case| case.body)),
                 _ => {}
             }

@@ -38,6 +38,8 @@ impl Arithmetic {
         let carried = |unknown: u64| unknown | unknown.wrapping_neg();
         let unless = |is_decided| if is_decided { 0 } else { u64::MAX };
         match self.op {
+            Op::UnpackHalf => unless(a.unknown & Scalar::F16.mask() == 0),
+            Op::PackHalf => Scalar::F16.mask(),
             _ if !is_integer => unless(self.is_zero && c.unknown == 0),
             Op::And => either & (a.bits | a.unknown) & (b.bits | b.unknown),
             Op::Or => either & (!a.bits | a.unknown) & (!b.bits | b.unknown),

@@ -75,6 +75,18 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// The element or the texel in which a byte lies.
+    #[cold]
+    fn describe(&self, view: View, offset: u32) -> String {
+        let name = self.name(view.handle);
+        match (view.descriptor, self.table(view).stride) {
+            (Descriptor::Texture { texture, .. }, _) => format!("{name}[{}]", texture.coordinates(offset)),
+            (_, Some(stride @ ..=4)) => format!("{name}[{}]", offset / stride.max(1)),
+            (_, Some(stride)) => format!("byte {} of {name}[{}]", offset % stride, offset / stride),
+            (_, None) => format!("byte {offset}"),
+        }
+    }
+
     #[cold]
     pub(super) fn unsuitable(&self, view: View, needed: &str) -> Box<Stop> {
         self.stop(view.lane, error::descriptor_unsuitable(self.name(view.handle), needed))
@@ -95,7 +107,7 @@ impl<'a> Machine<'a> {
     pub(super) fn target<'m>(&self, view: View<'m>, index: usize, kind: Kind, memory: &'m [Buffer<'m>]) -> Target<'m> {
         let table = self.table(view);
         let finds_races = self.setting.options.checks && table.source != TableSource::Targets;
-        let intent = Intent { writes: matches!(kind, Kind::Write | Kind::Atomic), finds_races };
+        let intent = Intent { writes: kind.changes(), finds_races };
         let scope = if table.is_coherent { Scope::Coherent } else { Scope::Device };
         Target { view, index, buffer: &memory[index], scope, intent, site: self.site(), kind }
     }
@@ -113,9 +125,9 @@ impl<'a> Machine<'a> {
             return Ok(());
         };
         let kind = target.kind.unless_changing(edit(piece.bytes));
-        self.order
-            .access(piece.cells, target.scope, (lane, target.site, kind))
-            .map_err(|earlier| self.race(lane, kind, &self.name(target.view.handle), format!("byte {offset}"), earlier))
+        self.order.access(piece.cells, target.scope, (lane, target.site, kind)).map_err(|earlier| {
+            self.race(lane, kind, &self.name(target.view.handle), self.describe(target.view, offset as u32), earlier)
+        })
     }
 
     pub(super) fn load(&mut self, access: Access, at: &Instruction, memory: &[Buffer]) -> Step {
@@ -196,7 +208,7 @@ impl<'a> Machine<'a> {
         self.produce(&at.outputs, |_, _| 0.into());
         self.for_each_view(at.inputs[0], self.real(), |machine, view, lanes| {
             let (target, length) =
-                (machine.target(view, machine.buffer(view)?, Kind::Atomic, memory), access.bytes.into());
+                (machine.target(view, machine.buffer(view)?, access.kind, memory), access.bytes.into());
             lanes.lanes().try_for_each(|lane| {
                 let offset = access.place(machine.registers.values.get(at.inputs[1], lane)) / length * length;
                 let ([value, expected, _], mut old) = (machine.operands(update.scalar, &at.inputs[2..], lane), 0);
@@ -208,7 +220,7 @@ impl<'a> Machine<'a> {
                 Ok(())
             })
         })?;
-        self.order.atomic(&self.real(), true);
+        self.order.atomic(access.kind, &self.real(), true);
         Ok(())
     }
 
@@ -231,7 +243,7 @@ impl<'a> Machine<'a> {
                 Ok(())
             })
         })?;
-        self.order.atomic(&self.real(), true);
+        self.order.atomic(Kind::Atomic, &self.real(), true);
         Ok(())
     }
 

@@ -29,6 +29,12 @@ impl Machine<'_> {
         lane.map_or(Ok(()), |lane| Err(self.undefined(registers, lane, purpose)))
     }
 
+    pub(super) fn check_output(&self, inputs: &[Register]) -> Step {
+        let (has_returned, value) = inputs.split_at(1);
+        let lanes = self.registers.values.nonzero(has_returned[0], &self.registers.undefined(value, &self.real()));
+        lanes.first().map_or(Ok(()), |lane| Err(self.undefined(value, lane, Use::Store)))
+    }
+
     /// Reading an inactive lane is harmless until the value is used, but it is the read that has to be mended.
     #[cold]
     fn undefined(&self, registers: &[Register], lane: usize, purpose: Use) -> Box<Stop> {

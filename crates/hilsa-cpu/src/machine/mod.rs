@@ -194,6 +194,7 @@ impl<'a> Machine<'a> {
 
             Action::CheckIndex { length, is_signed } => self.check_index(inputs, length, is_signed)?,
             Action::CheckUniform(table) => self.check_uniform(inputs, table)?,
+            Action::CheckOutput => self.check_output(inputs)?,
             Action::TrapNan(ref types) => self.trap_nan(types, inputs)?,
             Action::Assert(ref types) => self.assert(types, inputs)?,
             Action::Print(ref print) => self.print(&print.0, &print.1, inputs)?,

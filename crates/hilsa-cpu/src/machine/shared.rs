@@ -76,7 +76,7 @@ impl Machine<'_> {
                 let old: Datum = self.shared[first..][..words(update.scalar)].iter().copied().collect();
                 let [value, expected, _] = self.operands(update.scalar, &at.inputs[2..], lane);
                 let new = update.apply(old, value, expected);
-                let kind = Kind::Atomic.unless_changing((old.bits, old.unknown) != (new.bits, new.unknown));
+                let kind = access.kind.unless_changing((old.bits, old.unknown) != (new.bits, new.unknown));
                 for word in 0..words(update.scalar) {
                     self.shared[first + word] = new.word(word);
                     self.record_shared(access, first + word, lane, kind, at)?;
@@ -84,7 +84,7 @@ impl Machine<'_> {
                 self.registers.write(&at.outputs, lane, old);
             }
         }
-        self.order.atomic(&self.active, false);
+        self.order.atomic(access.kind, &self.active, false);
         Ok(())
     }
 }

@@ -37,6 +37,9 @@ fn combination(reduction: Reduction, scalar: Scalar) -> (impl Fn(Option<Datum>, 
 impl Machine<'_> {
     pub(super) fn wave(&mut self, op: Op, scalar: Scalar, outputs: &[Register], inputs: &[Register]) {
         self.registers.define(outputs);
+        if !inputs.is_empty() {
+            self.order_by_exchange();
+        }
         let counted = if self.setting.program.traits.waves_include_helpers { self.active } else { self.real() };
         let mut members = Vec::with_capacity(self.setting.grid.wave_size);
         for wave in self.setting.grid.waves() {
@@ -124,6 +127,12 @@ impl Machine<'_> {
         }
     }
 
+    fn order_by_exchange(&mut self) {
+        if self.setting.options.checks {
+            self.order.exchange(&self.active);
+        }
+    }
+
     /// What a lane gets for reading one that is not active.
     fn missed(&mut self, origin: OriginId, lane: usize, source: u64) -> Datum {
         if !self.setting.options.checks {
@@ -137,6 +146,7 @@ impl Machine<'_> {
         let (value, index) = inputs.split_at(inputs.len() - 1);
         let size = if within_quad { 4 } else { self.setting.grid.wave_size };
         self.registers.define(outputs);
+        self.order_by_exchange();
         for lane in { self.active }.lanes() {
             let index = self.registers.read(index, lane);
             let source = (index.bits < size as u64).then(|| lane / size * size + index.bits as usize);

@@ -6,12 +6,12 @@
 //!
 //! Two threads' accesses race unless they commute, or one of these lies between them:
 //!
-//! - a barrier that the whole group waits at, if the first is a read or the barrier covers its kind of memory;
-//! - a barrier that does not wait, if they are in one wave and the shader can know that;
-//! - a barrier and then an atomic in the first thread, and an atomic in the second, as in a lock;
-//! - for `globallycoherent` memory and two groups, any atomic in the second group, or a read of an atomic's result.
+//! - a barrier that the whole group waits at, if the first gives a value or the barrier covers its kind of memory;
+//! - in one wave, if the shader can know that: a barrier that does not wait, or a wave operation if the first gives a value;
+//! - a barrier and then an atomic in the first thread, and an acquisition in the second, as in a lock;
+//! - for `globallycoherent` memory and two groups, any acquisition in the second group, or a read of what an atomic left.
 //!
-//! The last two do not follow which atomic saw which, so they may miss a race but never invent one.
+//! An *acquisition* is an atomic whose result is used. The last two rules do not follow which atomic saw which, so they may miss a race but never invent one.
 
 use rustc_hash::FxHashSet;
 
@@ -22,15 +22,20 @@ use crate::program::{Fence, Kind, SiteId};
 impl Kind {
     const ALL: [Kind; 8] = {
         use Kind::*;
-        [None, Read, Peek, Rewrite, Write, Atomic, None, None]
+        [None, Read, Peek, Rewrite, Write, Atomic, Tally, None]
     };
 
     pub fn name(self) -> &'static str {
         match self {
             Kind::None | Kind::Read | Kind::Peek => "read",
             Kind::Rewrite | Kind::Write => "write",
-            Kind::Atomic => "atomic operation",
+            Kind::Atomic | Kind::Tally => "atomic operation",
         }
+    }
+
+    #[inline(always)]
+    pub fn changes(self) -> bool {
+        matches!(self, Kind::Write | Kind::Atomic | Kind::Tally)
     }
 
     /// What an access of this kind is if it leaves the memory as it was.
@@ -38,7 +43,7 @@ impl Kind {
     pub fn unless_changing(self, changes: bool) -> Kind {
         match self {
             Kind::Write if !changes => Kind::Rewrite,
-            Kind::Atomic if !changes => Kind::Peek,
+            Kind::Atomic | Kind::Tally if !changes => Kind::Peek,
             _ => self,
         }
     }
@@ -49,9 +54,9 @@ impl Kind {
         use Kind::*;
         match (earlier, self) {
             (None, _) | (Write, Rewrite) => false,
-            (Write, _) | (_, Write) | (Atomic, Rewrite) | (Rewrite, Atomic) => true,
+            (Write, _) | (_, Write) | (Atomic | Tally, Rewrite) | (Rewrite, Atomic | Tally) => true,
             // Polling is what coherent memory is for.
-            (Atomic, Read) | (Read, Atomic) => !is_coherent,
+            (Atomic | Tally, Read) | (Read, Atomic | Tally) => !is_coherent,
             _ => false,
         }
     }
@@ -115,7 +120,7 @@ pub enum Scope {
     Coherent,
 }
 
-/// The times of a thread's latest barriers and atomics. Pairs are as [`Fence::covers`].
+/// The times of a thread's latest barriers, atomics and wave operations. Pairs are as [`Fence::covers`].
 #[derive(Clone, Copy, Default)]
 struct Clock {
     fenced: [u32; 2],
@@ -124,6 +129,7 @@ struct Clock {
     released: [u32; 2],
     waited: u32,
     acquired: u32,
+    exchanged: u32,
 }
 
 /// The order among the threads of a batch.
@@ -179,13 +185,20 @@ impl Order {
     }
 
     /// Called after an atomic's own accesses.
-    pub fn atomic(&mut self, lanes: &Mask, is_on_device: bool) {
+    pub fn atomic(&mut self, kind: Kind, lanes: &Mask, is_on_device: bool) {
+        let acquires = kind != Kind::Tally;
         self.now = self.now.saturating_add(1);
-        self.has_acquired |= is_on_device;
+        self.has_acquired |= acquires && is_on_device;
         for lane in lanes.lanes() {
             let clock = &mut self.clocks[lane];
-            (clock.released, clock.acquired) = (clock.fenced, self.now);
+            (clock.released, clock.acquired) = (clock.fenced, if acquires { self.now } else { clock.acquired });
         }
+    }
+
+    /// Called when lanes exchange values within their waves, which none can do until all have the values.
+    pub fn exchange(&mut self, lanes: &Mask) {
+        self.now = self.now.saturating_add(1);
+        lanes.lanes().for_each(|lane| self.clocks[lane].exchanged = self.now);
     }
 
     /// Records an access to some cells, or gives the earlier access with which it races.
@@ -200,8 +213,10 @@ impl Order {
         let event = Event { trace, time: self.now };
         for cell in cells {
             let conflicts = |earlier: Event| kind.conflicts_with(earlier.trace.kind(), scope == Scope::Coherent);
-            self.has_acquired |= scope == Scope::Coherent && cell.change.trace.kind() == Kind::Atomic;
-            if !self.is_before(cell.change, lane, scope) {
+            let (change, is_after_change) = (cell.change.trace.kind(), self.is_before(cell.change, lane, scope));
+            self.has_acquired |=
+                scope == Scope::Coherent && kind != Kind::Tally && matches!(change, Kind::Atomic | Kind::Tally);
+            if !is_after_change {
                 let agreement = (cell.change, trace.thread);
                 if kind == Kind::Rewrite && !conflicts(cell.change) {
                     self.agreements.insert(agreement);
@@ -209,16 +224,18 @@ impl Order {
                     return Err(cell.change.trace);
                 }
             }
-            if matches!(kind, Kind::Write | Kind::Atomic) {
+            if kind.changes() || change == Kind::Tally {
                 let races = |look: &&Event| conflicts(**look) && !self.is_before(**look, lane, scope);
                 if let Some(look) = cell.looks.iter().find(races) {
                     return Err(look.trace);
                 }
+            }
+            if kind.changes() {
                 let replaced = std::mem::replace(&mut cell.change, event);
                 if kind == Kind::Write {
                     cell.looks = Default::default();
-                } else if replaced.trace.kind() == Kind::Write {
-                    // The next thread's atomic commutes with this one, but not with what this thread did before.
+                } else if change == Kind::Write || kind == Kind::Tally && !is_after_change {
+                    // A later access may commute with this atomic, or be this thread's, and still race with the one before.
                     cell.looks[0] = replaced;
                 }
             } else {
@@ -244,9 +261,10 @@ impl Order {
             return scope == Scope::Coherent && self.has_acquired;
         };
         let (theirs, ours, memory) = (&self.clocks[other], &self.clocks[lane], usize::from(scope != Scope::Shared));
-        let is_read = matches!(earlier.trace.kind(), Kind::Read | Kind::Peek);
-        let by_barrier = if is_read { theirs.waited } else { theirs.synchronized[memory] };
-        let by_wave = if wave.is_some() && wave == other_wave { theirs.fenced[memory] } else { 0 };
+        let gives_value = matches!(earlier.trace.kind(), Kind::Read | Kind::Peek | Kind::Atomic);
+        let by_barrier = if gives_value { theirs.waited } else { theirs.synchronized[memory] };
+        let in_wave = theirs.fenced[memory].max(if gives_value { theirs.exchanged } else { 0 });
+        let by_wave = if wave.is_some() && wave == other_wave { in_wave } else { 0 };
         earlier.time < by_barrier.max(by_wave).max(theirs.released[memory].min(ours.acquired))
     }
 }

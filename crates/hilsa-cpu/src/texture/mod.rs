@@ -66,6 +66,13 @@ impl Texture {
         Lattice { first: first as u32, limits, strides }
     }
 
+    /// The subscript of the texel of the first mip in which a byte lies.
+    pub(crate) fn coordinates(&self, offset: u32) -> String {
+        let strides = &self.lattice(0).strides[..self.shape.extents().into()];
+        let along = |axis: usize| strides[axis + 1..].iter().rfold(offset, |rest, outer| rest % outer) / strides[axis];
+        (0..strides.len()).map(|axis| along(axis).to_string()).collect::<Vec<_>>().join(", ")
+    }
+
     #[inline]
     fn extent_of(&self, mip: u32) -> [u32; 3] {
         if mip == 0 { self.extent } else { self.extent.map(|side| side.unbounded_shr(mip).max(1)) }

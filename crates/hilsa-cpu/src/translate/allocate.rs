@@ -17,24 +17,28 @@ pub fn allocate(program: &mut Program, facts: &AllFacts) {
     link(&mut program.code);
     forward_copies(&mut program.code, facts);
     link(&mut program.code);
-    refine::find_atomic_loads(&mut program.code);
+    refine::classify_atomics(&mut program.code);
     assign_places(program, facts);
 }
 
 fn remove_dead_code(code: &mut Vec<Instruction>, facts: &AllFacts) {
     let mut reads = SecondaryMap::<Register, u32>::with_capacity(facts.len());
     code.iter().flat_map(|instruction| &instruction.inputs).for_each(|&input| reads[input] += 1);
-    // Whether the next mention of a register is a copy into it.
-    let mut is_replaced = SecondaryMap::<Register, bool>::with_capacity(facts.len());
+    // Where the next mention of a register is a copy into it, how many loops end after that. If another ends before
+    // the copy, that loop's next turn may still read the register.
+    let (mut replaced, mut loop_ends) = (SecondaryMap::<Register, Option<u32>>::with_capacity(facts.len()), 0);
     code.reverse();
     code.retain(|Instruction { action, outputs, inputs, .. }| {
-        let is_dead = |&output: &Register| !facts[output].is_pinned && (reads[output] == 0 || is_replaced[output]);
+        loop_ends += u32::from(matches!(action, Action::Repeat { .. }));
+        let is_dead = |&output: &Register| {
+            !facts[output].is_pinned && (reads[output] == 0 || replaced[output] == Some(loop_ends))
+        };
         if action.is_removable() && outputs.iter().all(is_dead) {
             inputs.iter().for_each(|&input| reads[input] -= 1);
             return false;
         }
-        outputs.iter().for_each(|&output| is_replaced[output] = matches!(action, Action::Copy));
-        inputs.iter().for_each(|&input| is_replaced[input] = false);
+        outputs.iter().for_each(|&output| replaced[output] = matches!(action, Action::Copy).then_some(loop_ends));
+        inputs.iter().for_each(|&input| replaced[input] = None);
         true
     });
     code.reverse();

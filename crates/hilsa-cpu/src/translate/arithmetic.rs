@@ -112,10 +112,10 @@ impl Translator<'_> {
         let parameters: Values = (0..).zip(operands).map(parameter).collect();
         let result = expand::expand(&mut builder, op, ty, &parameters).expect("a pure operation has a meaning");
         builder.ret(result);
-        let (body, last_return) = (builder.finish(), self.last_return);
+        let body = builder.finish();
         let was_expanding = std::mem::replace(&mut self.is_expanding, true);
         let held = self.inline(&body, ty, &arguments)?;
-        (self.is_expanding, self.last_return) = (was_expanding, last_return);
+        self.is_expanding = was_expanding;
         let Held::Words(words) = held else { unreachable!("an expansion gives numbers") };
         Ok(words[..].into())
     }

@@ -62,6 +62,9 @@ impl Translator<'_> {
             self.check_size()?;
             let operands = body.operands(id);
             let mut held = Held::default();
+            if inst.op == Op::Return {
+                self.note_return();
+            }
             match inst.op {
                 Op::Open(region) => regions[region.index()] = self.open_region(&activation, region)?,
                 Op::Else(region) | Op::Case(region) => {
@@ -96,13 +99,20 @@ impl Translator<'_> {
             }
             activation.values.push(held);
         }
-        if self.site.scope != ScopeId::GLOBAL {
-            self.last_return = block.is_none().then_some(self.site);
-        }
+
         Ok(block.map_or(returned, |block| {
             self.close(&block);
             block.results.into()
         }))
+    }
+
+    /// A pixel's outputs are stored after its function has ended, but a fault in them is shown at the `return`.
+    fn note_return(&mut self) {
+        if self.site.scope != ScopeId::GLOBAL && self.site.caller.is_none() && !self.is_expanding {
+            let index = self.uint(self.returns.len() as u32);
+            self.returns.push(self.site);
+            self.push(Action::Assign, &[self.return_taken], &[index]);
+        }
     }
 
     /// Code with no place of its own, such as an expansion, stays where it is called.

@@ -3,7 +3,7 @@
 use hilsa_base::Span;
 use hilsa_base::config::MatrixOrder;
 use hilsa_ir::layout::Rule;
-use hilsa_ir::{Atomic, InstId, Op, ResourceShape, Scalar, TextureOperands, Type, TypeKind, Value};
+use hilsa_ir::{Atomic, InstId, Op, ResourceShape, ResourceType, Scalar, TextureOperands, Type, TypeKind, Value};
 
 use super::{Activation, Translator};
 use crate::program::{Access, Action, Home, Kind, Origin, OriginId, Space, TableId, Update, Words, words};
@@ -211,11 +211,15 @@ impl Translator<'_> {
             return Ok(Pointer { varying: self.texel(activation, texel)?[1], ..start });
         }
         let Some(&index) = self.converted(activation, operands[1], Scalar::U32)?.first() else { return Ok(start) };
-        let stride = match shape {
+        Ok(self.advance(start, index, self.stride(resource).min(MOST_BYTES), u32::MAX))
+    }
+
+    /// The bytes from one index of a buffer to the next.
+    pub(super) fn stride(&self, resource: ResourceType) -> u32 {
+        match resource.kind.shape {
             ResourceShape::RawBuffer => 1,
-            _ => rule.stride(&self.context.types, resource.element, resource.order),
-        };
-        Ok(self.advance(start, index, stride.min(MOST_BYTES), u32::MAX))
+            shape => Rule::of(self.config, shape).stride(&self.context.types, resource.element, resource.order),
+        }
     }
 
     /// Each word of memory behind a pointer: its access, and the scalar that it belongs to if that is in a buffer.

@@ -102,8 +102,9 @@ struct Translator<'a> {
     is_expanding: bool,
     /// How many instructions of the IR have been walked.
     walked: u64,
-    /// The `return` that ended the latest call, if its function has no other.
-    last_return: Option<Site>,
+    /// Those of the outermost functions, and the index of the one that each lane took last.
+    returns: Vec<Site>,
+    return_taken: Register,
 }
 
 pub fn translate(
@@ -156,9 +157,11 @@ pub fn translate(
         calls: 0,
         is_expanding: false,
         walked: 0,
-        last_return: None,
+        returns: Vec::new(),
+        return_taken: Register::ZERO,
     };
     assert!(translator.uint(0) == Register::ZERO);
+    translator.return_taken = translator.copies(&[Register::ZERO])[0];
     translator.declare_globals(&named)?;
     translator.inline(&functions[entry.function].body, Type::VOID, &[])?;
     translator.write_targets(entry)?;
@@ -191,8 +194,14 @@ impl Translator<'_> {
     }
 
     fn push(&mut self, action: Action, outputs: &[Register], inputs: &[Register]) {
-        if inputs.iter().any(|&input| self.facts[input].is_marked) {
-            outputs.iter().for_each(|&output| self.facts[output].is_marked = true);
+        let is_marked = inputs.iter().any(|&input| self.facts[input].is_marked);
+        for &output in outputs {
+            match action {
+                // What is read from memory does not take after its address.
+                Action::Load(_) | Action::Fetch(..) | Action::Sample(_) | Action::Atomic(..) => {}
+                Action::Copy => self.facts[output].is_marked = is_marked,
+                _ => self.facts[output].is_marked |= is_marked,
+            }
         }
         let site = self.site_id();
         self.program.code.push(Instruction { action, outputs: outputs.into(), inputs: inputs.into(), site });

@@ -61,18 +61,27 @@ pub fn spare_float_checks(code: &mut [Instruction], facts: &AllFacts) {
     }
 }
 
+/// Finds the atomics whose results are not used, and the loads that stand for atomics.
+///
 /// HLSL has no atomic load, so a plain one is taken for one where the shader plainly expects other threads' atomics: before
 /// an atomic on the same memory, or after one whose result it uses, with no barrier between. Additions do not count, since
 /// a total that is read beside those has nearly always lost its barrier.
-pub fn find_atomic_loads(code: &mut [Instruction]) {
+pub fn classify_atomics(code: &mut [Instruction]) {
     let read: FxHashSet<_> = code.iter().flat_map(|instruction| instruction.inputs.clone()).collect();
+    for Instruction { action, outputs, .. } in &mut *code {
+        if let Action::Atomic(access, _) = action
+            && !outputs.iter().any(|output| read.contains(output))
+        {
+            access.kind = Kind::Tally;
+        }
+    }
     let sweep = |instructions: &mut dyn Iterator<Item = &mut Instruction>, needs_result: bool| {
         let mut updated = FxHashSet::default();
-        for Instruction { action, outputs, inputs, .. } in instructions {
+        for Instruction { action, inputs, .. } in instructions {
             match action {
                 Action::Barrier(fence) if fence.waits => updated.clear(),
                 Action::Atomic(access, update) if update.operation != Some(Atomic::Add) => {
-                    updated.extend((!needs_result || read.contains(&outputs[0])).then_some((access.space, inputs[0])));
+                    updated.extend((!needs_result || access.kind == Kind::Atomic).then_some((access.space, inputs[0])));
                 }
                 Action::Load(access) | Action::Fetch(access, _) if updated.contains(&(access.space, inputs[0])) => {
                     access.kind = Kind::Peek;

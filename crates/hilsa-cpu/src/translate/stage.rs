@@ -8,7 +8,7 @@ use smallvec::smallvec;
 use super::memory::{Pointer, Root};
 use super::{Facts, Held, Translator};
 use crate::Fault;
-use crate::program::{Action, SharedVariable, Site, Space, Table, TableId, TableSource, Words, words};
+use crate::program::{Action, SharedVariable, Space, Table, TableId, TableSource, Words, words};
 use crate::registers::{Datum, Register};
 
 /// Far more than any device has.
@@ -18,7 +18,7 @@ impl Translator<'_> {
     /// Done before any code, so that the variables have their first values in every lane.
     pub(super) fn declare_globals(&mut self, named: &[GlobalId]) -> Result<(), Fault> {
         let (site, name) = (self.site, "a resource that has not been assigned".to_owned());
-        self.table(Table { name, source: TableSource::Nothing, shape: None, is_array: false, is_coherent: false })?;
+        self.table(self.table_of(name, TableSource::Nothing, Type::VOID))?;
         for &global in named {
             self.site.span = self.context.globals[global].span;
             self.global(global)?;
@@ -36,6 +36,15 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// `ty` is that of a handle, or of an array of them.
+    pub(super) fn table_of(&self, name: String, source: TableSource, ty: Type) -> Table {
+        let leaf = self.context.types.flatten_arrays(ty).0;
+        let resource = self.context.types.resource(leaf);
+        let structured = resource.filter(|it| it.kind.shape == ResourceShape::StructuredBuffer);
+        let (shape, stride) = (resource.map(|it| it.kind.shape), structured.map(|it| self.stride(it)));
+        Table { name, source, shape, stride, is_array: leaf != ty, is_coherent: false }
+    }
+
     pub(super) fn table(&mut self, table: Table) -> Result<TableId, Fault> {
         self.program.traits.is_ordered |= table.is_coherent;
         let tables = &mut self.program.tables;
@@ -50,9 +59,7 @@ impl Translator<'_> {
             return Ok(known);
         }
         let Global { name, ty, kind, span } = self.context.globals[id].clone();
-        let leaf = self.context.types.flatten_arrays(ty).0;
-        let shape = self.context.types.resource(leaf).map(|resource| resource.kind.shape);
-        let table = Table { name, source: TableSource::Global(id), shape, is_array: leaf != ty, is_coherent: false };
+        let table = self.table_of(name, TableSource::Global(id), ty);
         let pointer = match kind {
             GlobalKind::Static(value) => {
                 let first = self.constant_words(value)?;
@@ -151,16 +158,31 @@ impl Translator<'_> {
         smallvec![x, y, Register::ZERO, one]
     }
 
+    fn check_output(&mut self, value: &[Register]) {
+        if !self.options.checks {
+            return;
+        }
+        let end = self.site;
+        for (index, site) in (0..).zip(self.returns.clone()) {
+            self.site = site;
+            let index = self.uint(index);
+            let has_returned = self.scalar(Op::Eq, Scalar::U32, Scalar::Bool, &[self.return_taken, index]);
+            self.push(Action::CheckOutput, &[], &[&has_returned, value].concat());
+        }
+        self.site = end;
+    }
+
     pub(super) fn write_targets(&mut self, entry: &EntryPoint) -> Result<(), Fault> {
-        self.site = self.last_return.unwrap_or(Site { span: entry.span, ..self.site });
+        self.site.span = entry.span;
         for &output in &entry.outputs {
             let global = &self.context.globals[output];
             let variable = global.kind.stage_variable().filter(|it| it.system_value == Some(SystemValue::Target));
             let Some(first) = variable.map(|variable| variable.index) else { continue };
             let (texel, pointer) = (self.context.types.flatten_arrays(global.ty).0, self.global(output)?);
             let (name, source) = ("SV_Target".to_owned(), TableSource::Targets);
-            let table = self.table(Table { name, source, shape: None, is_array: true, is_coherent: false })?;
+            let table = self.table(Table { is_array: true, ..self.table_of(name, source, Type::VOID) })?;
             let (value, [x, y, _]) = (self.load(pointer)?, self.id(SystemValue::DispatchThreadId));
+            self.check_output(&value);
             for (target, value) in (first..).zip(value.chunks(usize::from(texel.lanes()) * words(texel.scalar()))) {
                 if matches!(self.resources.targets.get(target as usize), Some(Some(_))) {
                     let handle = self.uint(table.handle(target));

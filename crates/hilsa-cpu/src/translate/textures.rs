@@ -1,6 +1,5 @@
 //! Operations on textures, with their operands in the fixed places that the machine expects.
 
-use hilsa_ir::layout::Rule;
 use hilsa_ir::{Axis, Coherence, Effect, Granularity, Lod, Op, ResourceShape, Scalar, TextureOperands, Type, Value};
 
 use super::{Activation, Translator};
@@ -22,7 +21,7 @@ impl Translator<'_> {
             false => ("ResourceDescriptorHeap", TableSource::ResourceHeap),
         };
         let is_coherent = coherence == Coherence::Device;
-        let table = self.table(Table { name: name.to_owned(), source, shape, is_array: true, is_coherent })?;
+        let table = self.table(Table { is_array: true, is_coherent, ..self.table_of(name.to_owned(), source, ty) })?;
         let index = self.converted(activation, index, Scalar::U32)?[0];
         self.check_uniform(table, index);
         Ok(self.handle(table, 0, index))
@@ -85,13 +84,9 @@ impl Translator<'_> {
         let resource = activation.body.resource(self.context, operands[0]);
         let measure = match resource.kind.shape {
             _ if op == Op::MipLevels => Measure::Mips,
-            ResourceShape::RawBuffer => Measure::Elements(1),
+
             shape if shape.is_typed() => Measure::Extents,
-            shape => Measure::Elements(Rule::of(self.config, shape).stride(
-                &self.context.types,
-                resource.element,
-                resource.order,
-            )),
+            _ => Measure::Elements(self.stride(resource)),
         };
         let level = self.padded(activation, operands.get(1).copied().unwrap_or_default(), Scalar::U32, 1)?[0];
         let handle = self.words(activation, operands[0])?[0];

@@ -35,6 +35,9 @@ fn undefined_values_are_followed_by_lane_and_by_bit() {
         ("uint x; x = x & ~0xff | i; Out[t] = x << 23;", "is stored"),
         ("Bits s; s.a = i; Out[t] = s.a; s.b = 2; Packed[t] = s;", ""),
         ("Bits s; s.a = i; Packed[t] = s;", "is stored"),
+        ("float x; uint both = f32tof16(x) << 16 | f32tof16(i); Out[t] = f16tof32(both);", ""),
+        ("float x; uint both = f32tof16(x) | f32tof16(i) << 16; Out[t] = f16tof32(both >> 16);", ""),
+        ("float x; uint both = f32tof16(x) | f32tof16(i) << 16; Out[t] = f16tof32(both);", "is stored"),
         ("float4 v; v.xy = i; Out[t] = (v * 2).y;", ""),
         ("uint x = 1; sometimes(i > 0, x); Out[t] = x;", "is stored"),
         ("uint a[4]; a[i % 4] = 1; Out[t] = a[i % 4];", ""),
@@ -77,6 +80,15 @@ fn races() {
             "",
         ),
         ("Coherent[t] = 1; if (t == 31) Out[1] = Coherent[0];", "data race"),
+        ("InterlockedAdd(Out[0], 1); if (i == 0) Coherent[0] += 1;", "data race"),
+        ("g[0] = 0; SYNC InterlockedAdd(g[0], 1); if (i == 15) Out[t] = g[0];", "data race"),
+        ("g[0] = 0; SYNC InterlockedAdd(g[0], 1); SYNC if (i == 15) Out[t] = g[0];", ""),
+        ("uint n; InterlockedAdd(Out[0], 1, n); if (n == 31) Out[0] = 0;", ""),
+        ("if (i == 0) InterlockedAdd(Out[0], 1, g[0]); SYNC if (g[0] == 1 && i == 5) Out[0] = 0;", ""),
+        ("g[i] = i; SYNC g[i ^ 1] = WavePrefixSum(g[i]) + 20;", ""),
+        ("g[i] = i; SYNC g[i ^ 8] = WavePrefixSum(g[i]) + 20;", "data race"),
+        ("g[i] = i; SYNC g[i] += WaveReadLaneAt(g[i ^ 1], 2);", ""),
+        ("g[i] = i; uint sum = WaveActiveSum(i); Out[t] = sum + g[i ^ 1];", "data race"),
     ]);
 }
 
@@ -84,6 +96,7 @@ fn races() {
 fn the_other_faults() {
     check(&[
         ("uint a[4] = {1, 2, 3, 4}; Out[t] = a[int(i) - 1];", "index -1 is out of bounds"),
+        ("float2x2 m = i; Out[t] = m[i].x;", "index 2 is out of bounds"),
         ("Out[t + 100] = Out[t + 1000];", ""),
         ("if (t == 17) return; SYNC", "only 15 of the group's 16 threads"),
         ("if (t < 16) SYNC", ""),
@@ -94,8 +107,23 @@ fn the_other_faults() {
         ("for (uint n = 0; n != 7; n += 2) Out[t] = n;", "after 100 steps"),
         ("Out[t] = pow(float(i), 2.2);", ""),
         ("Out[t] = normalize(float2(i, 0)).x;", "makes (NaN, NaN) from (0.0, 0.0)"),
+        ("float zero = 0; Out[t] = 1 / zero;", "makes inf from 1.0 and 0.0"),
+        ("float zero = 0; Out[t] = smoothstep(zero, zero, 1) + min(asfloat(0x7f800000), i);", ""),
         ("assert(i < 15);", "with 15 and 15"),
     ]);
+}
+
+#[test]
+fn a_loop_keeps_what_it_assigns_to_a_variable_that_is_used_again() {
+    let source = "RWStructuredBuffer<uint> Out;
+        [numthreads(1, 1, 1)] void main() {
+          uint n, last = 0;
+          for (n = 0; n < 3; n++) { Out[0] += last; last = 5; }
+          last = 1;
+          for (n = 0; n < 2; n++) Out[1] += last;
+        }";
+    let (outcome, buffers) = crate::run(source, 2, &Options { step_limit: 100, ..Options::default() });
+    assert_eq!((outcome.fault, &buffers[0][..]), (None, &[10, 2][..]));
 }
 
 #[test]

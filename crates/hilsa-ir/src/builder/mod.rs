@@ -14,7 +14,7 @@ pub use self::control::Checkpoint;
 use self::control::{Exit, Frame};
 use crate::debug::{Event, Location, Record};
 use crate::numbering::{self, Numbering};
-use crate::{Body, Context, Effect, Folding, Inst, InstId, Op, ScopeId, Type, Value};
+use crate::{Body, Constant, Context, Effect, Folding, Inst, InstId, Op, ScopeId, Type, Value};
 
 pub struct Builder<'c> {
     pub context: &'c mut Context,
@@ -133,10 +133,25 @@ impl<'c> Builder<'c> {
     #[cold]
     fn emit_as_given(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let is_constant = op.effect() == Effect::Pure && operands.iter().all(|operand| operand.is_constant());
-        is_constant.then(|| fold::fold(self, op, ty, operands)).flatten().unwrap_or_else(|| {
+        is_constant.then(|| self.fold_if_finite(op, ty, operands)).flatten().unwrap_or_else(|| {
             self.reachable = op.effect() != Effect::Terminator;
             self.append(op, ty, operands).into()
         })
+    }
+
+    /// What makes a NaN or an infinity is left for a run to stop at. One within an expansion is not the source's.
+    fn fold_if_finite(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+        let mode = std::mem::replace(&mut self.mode, Folding::Exact);
+        let folded = fold::fold(self, op, ty, operands);
+        self.mode = mode;
+        folded.filter(|&value| self.is_finite(value) || !operands.iter().all(|&operand| self.is_finite(operand)))
+    }
+
+    fn is_finite(&self, value: Value) -> bool {
+        match self.context.constant(value) {
+            Some(Constant::Composite(parts)) => parts.iter().all(|&part| self.is_finite(part)),
+            _ => self.context.as_scalar(value).is_none_or(|(scalar, bits)| scalar.decode(bits).is_finite()),
+        }
     }
 
     /// Whether folding would find nothing in an instruction, as long as what it is computed from stays as it was.

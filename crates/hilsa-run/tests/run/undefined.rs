@@ -12,11 +12,13 @@ use crate::{pipeline, shader};
 const RESOURCES: &str = "
 Buffers:
   - { Name: Out, Format: UInt32, FillSize: 512 }
+  - { Name: Image, Format: UInt32, FillSize: 64, OutputProps: { Width: 4, Height: 4 } }
   - { Name: Tables, Format: UInt32, ArraySize: 2, Data: [[1], [2]] }";
 
 fn run(source: &str, flags: &str) -> Result<Run, Error> {
     let mut settings = Settings::default();
     (settings.step_limit, settings.traps_nan) = (1000, source.contains("//@ trap-nan"));
+    let flags = &format!("{flags} -HV {}", if source.contains("//@ hlsl-2018") { 2018 } else { 2021 });
     let groups = if source.contains("//@ groups: 2") { 2 } else { 1 };
     match source.contains("//@ screen") {
         true => shader(source, &format!("-Tps_6_0 {flags}")).run(&pipeline(RESOURCES).with_screen(4, 4), &settings),

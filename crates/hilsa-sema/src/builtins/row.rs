@@ -1,7 +1,7 @@
 //! A row of the table of built-ins, and the `const` functions with which rows are written.
 
 use hilsa_base::{Error, ShaderModel, Stage, Stages};
-use hilsa_ir::{Builder, Op, Value};
+use hilsa_ir::{Builder, Effect, Op, Value};
 
 use super::call::Call;
 use super::receivers::Receiver;
@@ -21,6 +21,13 @@ pub struct Builtin {
     pub(super) stages: Availability,
     pub(super) action: Action,
     pub(super) precondition: Option<Precondition>,
+}
+
+impl Builtin {
+    /// Whether it is one operation, whose result depends on its operands alone.
+    pub fn is_pure(&self) -> bool {
+        matches!(self.action, Action::Whole(op) | Action::Lanes(op) if op.effect() == Effect::Pure)
+    }
 }
 
 /// Some rows, and a line of help for each. As one string, the help has no pointers to relocate at start-up.

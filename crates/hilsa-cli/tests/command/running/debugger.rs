@@ -193,6 +193,27 @@ fn steps_go_in_over_and_out_a_line_at_a_time() {
 }
 
 #[test]
+fn a_step_stops_once_at_each_test_of_a_loop_or_a_chain() {
+    let source = "[test] void t() {
+        int i; for (i = 0; i < 2; ++i)
+            if (i == 7) return;
+            else if (i == 8) return;
+        do
+            ++i;
+        while (i < 4);
+    }";
+    let mut debugger = Debugger::start();
+    debugger.project.write("a.hlsl", source.as_bytes());
+    debugger.ask("launch", json!({"args": ["a.hlsl"], "test": "t"}));
+    debugger.set_breakpoints("a.hlsl", json!([{"line": 2}]));
+    debugger.ask("configurationDone", json!({}));
+    assert_eq!(debugger.stop("breakpoint"), "t:2");
+    for line in [3, 4, 2, 3, 4, 2, 5, 6, 7, 6, 7] {
+        assert_eq!(debugger.go("next").stop("step"), format!("t:{line}"));
+    }
+}
+
+#[test]
 fn a_condition_chooses_the_thread_whose_variables_are_shown() {
     let mut debugger = Debugger::launch("-DBROKEN=0", json!([{"line": 11, "condition": "TWICE(lamp.color.z) == 10"}]));
     assert_eq!(debugger.stop("breakpoint"), "main:12");

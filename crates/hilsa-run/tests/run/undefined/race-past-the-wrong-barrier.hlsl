@@ -7,5 +7,5 @@ void main(uint i : SV_GroupIndex) {
     GroupMemoryBarrierWithGroupSync();
   else
     AllMemoryBarrierWithGroupSync();
-  Out[64 + i] = Out[63 - i]; //@ error: data race on 'Out'
+  Out[64 + i] = Out[63 - i]; //@ error: data race on 'Out' //@ note: both access Out[63]
 }
