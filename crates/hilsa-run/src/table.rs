@@ -4,6 +4,9 @@ use std::fmt::{self, Formatter};
 
 use crate::value::Value;
 
+/// A buffer of a gigabyte would take minutes to print, and many gigabytes.
+const MOST_ROWS: usize = 1 << 20;
+
 /// The fields of nested structs, each with its path.
 fn cells(path: String, value: Value, row: &mut Vec<(String, Value)>) {
     if !value.is_struct() {
@@ -24,9 +27,9 @@ pub fn write(f: &mut Formatter, elements: &Value, label: impl Fn(usize) -> Strin
     let line =
         |index| [label(index)].into_iter().chain(row(index).into_iter().map(|(_, cell)| cell.to_string())).collect();
     let names: Vec<_> = [String::new()].into_iter().chain(row(0).into_iter().map(|(path, _)| path)).collect();
-    // The lines are made twice, so that a large buffer's are never all in memory.
+    // The lines are made twice, so that their cells are never all in memory.
     let heading = Some(&names).filter(|names| names.iter().any(|name| !name.is_empty()));
-    let lines = || heading.cloned().into_iter().chain((0..elements.count()).map(line));
+    let lines = || heading.cloned().into_iter().chain((0..elements.count().min(MOST_ROWS)).map(line));
     let mut widths = vec![0; names.len()];
     for line in lines() {
         widths.iter_mut().zip(line).for_each(|(width, cell)| *width = cell.chars().count().max(*width));
@@ -37,5 +40,8 @@ pub fn write(f: &mut Formatter, elements: &Value, label: impl Fn(usize) -> Strin
         }
         writeln!(f)?;
     }
-    Ok(())
+    match elements.count().saturating_sub(MOST_ROWS) {
+        0 => Ok(()),
+        others => writeln!(f, "  … and {others} more"),
+    }
 }

@@ -33,7 +33,7 @@ errors! {
         16 operands, and a set whose name is under 1,020 bytes";
     1430 wrong_ext_type_operand() = "a type is defined from constants, and types defined before it";
     1431 execution_mode_not_constant() = "an execution mode and its operands must be constant numbers";
-    1432 printf_unavailable() = "'printf' works only on Vulkan, and with a format that is a string";
+    1432 printf_unavailable() = "'printf' works only on Vulkan or the CPU, and with a format that is a string";
     1433 fields_overlap(name, other) = "'{name}' overlaps '{other}'";
     1440 groupshared_parameter_in_interface() =
         "an entry point, or a function that is linked between libraries, cannot have a 'groupshared' parameter";

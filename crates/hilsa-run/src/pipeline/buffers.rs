@@ -69,10 +69,13 @@ impl<'r, 'l> Reader<'r, 'l> {
     }
 
     fn filled(&mut self, fields: &Fields, size: Node, count: usize, channel: Channel) -> Result<Vec<Vec<u8>>, Problem> {
-        let length = size.uint()? as usize / channel.bytes();
-        self.take(size, length * channel.bytes(), count)?;
+        let (bytes, unit) = (size.uint()? as usize, channel.bytes());
+        if !bytes.is_multiple_of(unit) {
+            return Err(size.problem(format_args!("'FillSize' counts bytes, and {bytes} is not a multiple of {unit}")));
+        }
+        self.take(size, bytes, count)?;
         let bits = fields.optional("FillValue", |value| numbers::bits(value, channel))?.unwrap_or(0);
-        Ok(vec![bits.to_le_bytes()[..channel.bytes()].repeat(length); count])
+        Ok(vec![bits.to_le_bytes()[..unit].repeat(bytes / unit); count])
     }
 
     fn fill_from_file(&mut self, data: &mut Data, node: Node, count: usize) -> Result<(), Problem> {

@@ -42,8 +42,7 @@ pub fn pipeline(root: Node, load: &mut Load) -> Result<Pipeline, Problem> {
     });
     pipeline.samplers = fields.each("Samplers", sampler)?;
     names.samplers = pipeline.samplers.iter().rev().cloned().collect();
-    let set = |node: Node| node.fields("Resources")?.each("Resources", |node| resource(node, &names));
-    pipeline.sets = fields.optional("DescriptorSets", |sets| sets.list()?.map(set).collect())?;
+    pipeline.sets = fields.optional("DescriptorSets", |sets| descriptor_sets(sets, &pipeline, &names))?;
     pipeline.root_arguments = fields.optional("RuntimeSettings", |it| root_arguments(it, &names))?.unwrap_or_default();
     fields.each("PushConstants", |node| push_constants(node, pipeline.push_constants.get_or_insert_default()))?;
     pipeline.groups = fields.optional("DispatchParameters", groups)?;
@@ -115,6 +114,19 @@ fn kind(node: Node) -> Result<(ResourceKind, bool), Problem> {
     let unknown =
         || node.problem(format_args!("'{text}' is not a supported kind, such as RWStructuredBuffer or Texture2D"));
     Ok((kind.ok_or_else(unknown)?, texture.is_some()))
+}
+
+fn descriptor_sets(sets: Node, pipeline: &Pipeline, names: &Names) -> Result<Vec<Vec<Resource>>, Problem> {
+    let mut descriptors = 0;
+    let mut counted = |node: Node| {
+        let resource = resource(node, names)?;
+        descriptors += pipeline.length_of(&resource);
+        if descriptors > MOST_DESCRIPTORS as usize {
+            return Err(node.problem(format_args!("the sets together pass the limit of {MOST_DESCRIPTORS} resources")));
+        }
+        Ok(resource)
+    };
+    sets.list()?.map(|set| set.fields("Resources")?.each("Resources", &mut counted)).collect()
 }
 
 fn resource(node: Node, names: &Names) -> Result<Resource, Problem> {

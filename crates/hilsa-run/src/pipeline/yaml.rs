@@ -31,12 +31,15 @@ fn problem(path: &str, mark: Mark, message: impl Display) -> Problem {
     Problem { place: Some(format!("{path}:{}:{}", mark.line + 1, mark.column + 1)), message: message.to_string() }
 }
 
-/// LLVM's reader also takes tabs and doubled commas. Each becomes a space, so that places stay where they are.
+/// LLVM's reader also takes tabs and doubled commas. Each becomes a space, so that places stay where they are. A tag
+/// is parted from a comma that follows it, at which the scanner would panic.
 fn lenient(path: &str, text: &str) -> Result<String, Problem> {
     let (mut plain, mut depth, mut follows_comma) = (String::with_capacity(text.len() + 1), 0, false);
     for (line, letters) in (0..).zip(text.trim_start_matches('\u{feff}').lines()) {
-        let mut is_comment = false;
+        let (mut is_comment, mut is_tag) = (false, false);
         for letter in letters.chars() {
+            plain.extend((is_tag && letter == ',').then_some(' '));
+            is_tag = letter == '!' || is_tag && !matches!(letter, ' ' | ',');
             is_comment |= letter == '#' && plain.chars().next_back().is_none_or(char::is_whitespace);
             let is_spare = letter == '\t' || letter == ',' && follows_comma && depth > 0;
             plain.push(if is_spare { ' ' } else { letter });

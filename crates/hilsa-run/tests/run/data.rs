@@ -92,6 +92,13 @@ fn a_bad_file_is_refused_at_its_place() {
         ("Buffers: [", "p.yaml:2:1: error: invalid YAML"),
         ("\0", "invalid YAML"),
         (&deep, "deeper than the limit"),
+        ("Buffers: [!, !tag, ']', !,]", "expected some of the keys"),
+        ("Buffers: [{ Name: A, Format: Int32, FillSize: 7 }]", "7 is not a multiple of 4"),
+        (
+            "Buffers: [{ Name: A, Format: Hex8, FillSize: 1, ArraySize: 100000 }]
+DescriptorSets: [&s { Resources: [&a { Name: A, Kind: Buffer }, *a, *a, *a] }, *s, *s]",
+            "limit of 1000000 resources",
+        ),
         ("Buffers: &a [*a]", "expected some of the keys"),
         ("Bufers: []", "p.yaml:1:1: error: 'Bufers' is not supported here; expected some of the keys Shaders, Buffers"),
         ("Buffers: []\nBuffers: []", "p.yaml:2:1: error: 'Buffers' is given twice"),

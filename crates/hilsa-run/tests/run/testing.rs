@@ -79,6 +79,7 @@ fn what_cannot_be_a_test_is_refused() {
     for (source, expected) in [
         ("struct S { [test] void t() {} };", "does not apply to a method"),
         ("[test] void t();", "function with no body"),
+        ("template<typename T> [test] void t() {}", "does not apply to a template"),
         ("[test] int t() { return 1; }", "a.hlsl:1:"),
         ("[test] void t(int x) {}", "a.hlsl:1:"),
         ("[test] void t() {} [test] void t(uint i : SV_GroupIndex) {}", "two tests"),

@@ -191,6 +191,12 @@ impl<'a> TemplateDeclarer<'_, 'a> {
     fn function_template(&mut self, function: &'a ast::Function<'a>) -> Checked<()> {
         let (name, scope) = (self.name.last.name, self.unit.resolver(self.body).member_scope(&self.name)?);
         let owner = self.unit.scopes.owner(scope);
+        // Its attributes are checked only in instances, and a test that had none would silently not run.
+        if self.unit.settings.rules.language.has_assertions
+            && let Some(test) = function.attributes.iter().find(|it| &self.unit.names[it.name.symbol] == "test")
+        {
+            self.unit.error(test.name.span, error::misplaced_attribute("'test'", "template"));
+        }
         let is_redeclared = |&id: &TemplateId| {
             let (parameters, earlier) =
                 (self.unit.templates[id].written.parameters, self.unit.templates[id].function());
