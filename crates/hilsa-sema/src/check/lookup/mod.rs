@@ -7,7 +7,7 @@ mod dependence;
 mod redeclaration;
 
 use hilsa_base::{Reported, Span, Symbol, error};
-use hilsa_syntax::ast::Identifier;
+use hilsa_syntax::ast::{BuiltinType, Identifier, NumericType};
 use hilsa_syntax::lookup::{Key, Qualifier, ScopeId};
 
 pub use self::dependence::Mentions;
@@ -153,7 +153,7 @@ impl<'u, 'a> Lookup<'u, 'a> {
     }
 
     /// The visible name that is spelled most like `key`, if one is near enough to suggest.
-    fn nearest_name(&self, qualifier: Qualifier, key: Key) -> Option<&str> {
+    fn nearest_name(&self, qualifier: Qualifier, key: Key) -> Option<String> {
         /// Each search visits every name, so a source that is full of errors gets suggestions only for its first.
         const MOST_SUGGESTIONS: usize = 50;
         let (names, wanted) = (&self.unit.names, &self.unit.names[key.symbol()]);
@@ -165,13 +165,15 @@ impl<'u, 'a> Lookup<'u, 'a> {
         let visible = self.unit.scopes.visible(qualifier).filter(|&(other, _)| is_value(other) == is_value(key));
         let intrinsics =
             builtins::function_names(Namespace::Global).filter(|_| qualifier == Qualifier::None && is_value(key));
+        let types = if qualifier == Qualifier::None && !is_value(key) { types_like(wanted) } else { Vec::new() };
         let (distance, nearest) = visible
             .map(|(other, _)| &names[other.symbol()])
             .chain(intrinsics.map(|name| -> &str { name }))
+            .chain(types.iter().map(String::as_str))
             .filter(|name| name.len().abs_diff(wanted.len()) <= tolerance)
             .map(|name| (strsim::osa_distance(name, wanted), name))
             .min()?;
-        (distance <= tolerance).then_some(nearest)
+        (distance <= tolerance).then(|| nearest.to_owned())
     }
 
     #[cold]
@@ -185,4 +187,12 @@ impl<'u, 'a> Lookup<'u, 'a> {
         self.unit.report().note(earlier, "the earlier definition is here");
         reported
     }
+}
+
+/// The built-in types that a misspelt name may stand for. A vector or a matrix keeps the size that was written.
+fn types_like(wanted: &str) -> Vec<String> {
+    let size = &wanted[wanted.find(|letter: char| letter.is_ascii_digit()).unwrap_or(wanted.len())..];
+    let numbers = ["float", "half", "double", "int", "uint", "bool"].map(|scalar| format!("{scalar}{size}"));
+    let numbers = numbers.into_iter().filter(|name| NumericType::from_name(name).is_some());
+    numbers.chain(BuiltinType::global().map(|ty| ty.name().to_owned())).filter(|name| name != wanted).collect()
 }
