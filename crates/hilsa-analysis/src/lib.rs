@@ -3,16 +3,19 @@
 //! It knows nothing of the protocol or of the disk. A place is a range of bytes in the text of a named file, and paths
 //! are spelled as the preprocessor spells them: with forward slashes, and no `.` or `..`.
 //!
+//! - `tokens` shows the shape of a file's text, and `branches` takes a unit into the parts of it that it would skip.
 //! - `check` runs the front end on a unit, from a prefix that it shares with others.
-//! - `model` reads one file of a check: its tokens, its names, their descriptions, and its outline.
+//! - `model` reads one file of a check: its names, their descriptions, and its outline.
 //! - `store` keeps checks and indexes while their files are unchanged, and `search` goes through those of a project.
 //! - `features` has a file for each question, which adds its methods to [`Document`].
 
+mod branches;
 mod check;
 mod features;
 mod model;
 mod search;
 mod store;
+mod tokens;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -31,11 +34,18 @@ pub use store::Analysis;
 pub struct Unit {
     pub path: String,
     pub options: Arc<hilsa::Options>,
+    assumptions: Vec<branches::Assumption>,
+}
+
+impl Unit {
+    pub fn new(path: String, options: Arc<hilsa::Options>) -> Unit {
+        Unit { path, options, assumptions: Vec::new() }
+    }
 }
 
 impl PartialEq for Unit {
     fn eq(&self, other: &Unit) -> bool {
-        Arc::ptr_eq(&self.options, &other.options) && self.path == other.path
+        Arc::ptr_eq(&self.options, &other.options) && self.path == other.path && self.assumptions == other.assumptions
     }
 }
 
@@ -69,6 +79,19 @@ impl Analysis {
 }
 
 impl Document<'_> {
+    /// The file for questions about a cursor. If the unit skips the branch that it is in, that is taken instead.
+    pub fn at(&mut self, offset: usize) -> Document<'_> {
+        let mut here = self.analysis.document(self.project, &self.unit, &self.path);
+        loop {
+            let check = here.check();
+            let view = check.may_skip(&here.path, offset).then(|| model::View::new(&check, &here.path));
+            match view.and_then(|view| here.unit.entering(&view.tokens, &view.inactive, offset)) {
+                Some(unit) => here.unit = unit,
+                None => return here,
+            }
+        }
+    }
+
     /// False if the unit never includes the file.
     pub fn is_read(&mut self) -> bool {
         self.check().inputs.text(&self.path).is_some()

@@ -8,11 +8,14 @@ use std::rc::Rc;
 use hilsa_sema::observer::Role;
 use rustc_hash::FxHashSet;
 
-use crate::model::{Entry, Index, Key, Keys, Tokens, View};
+use crate::model::{Entry, Index, Key, Keys, View};
+use crate::tokens::Tokens;
 use crate::{Access, Document, Kind, Unit};
 
 /// The most units in which one file is read, in search of those that take its other branches.
 const MOST_UNITS: usize = 32;
+/// The most branches of one file that are then entered by assumption.
+const MOST_ENTERED: usize = 64;
 
 /// What the name at a cursor stands for.
 pub struct Subject {
@@ -23,15 +26,15 @@ pub struct Subject {
     pub keys: FxHashSet<Key>,
     /// The files that declare it.
     pub homes: Vec<String>,
-    /// Whether no other file can name it.
-    pub is_confined: bool,
+    /// For a local that no other file names, the bytes of this one in which it is visible.
+    pub scope: Option<Range<usize>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
     /// Each file is read in one unit.
     Quick,
-    /// A file is read in more units while some mention has no meaning.
+    /// A file is read in more units, and then in its skipped branches, while some mention has no meaning.
     Thorough,
 }
 
@@ -59,13 +62,15 @@ impl Subject {
             let mut uses = view.check.occurrences().filter(|it| is_meant(it.referent.declaration));
             uses.all(|it| matches!(it.role, Role::Completion(_)) || is_here(it.span))
         };
+        let declaration = declared.first().filter(|key| is_confined && *key.path == view.path);
+        let token = declaration.and_then(|key| view.tokens.starting_at(key.offset as usize));
         Some(Subject {
+            scope: token.map(|token| view.tokens.scope(token, first.kind)),
             name: view.spelling(first).to_owned(),
             range: first.range.clone(),
             kind: first.kind,
             keys: declared.into_iter().filter(|_| first.kind != Kind::Macro).collect(),
             homes,
-            is_confined,
         })
     }
 
@@ -98,77 +103,135 @@ impl Index {
     }
 }
 
+/// A search for one word.
+struct Search<'s> {
+    word: &'s str,
+    effort: Effort,
+    /// No more units are tried for a mention that is outside these bytes, unless it is in a directive.
+    pursued: Range<usize>,
+    /// The files that have the word.
+    paths: Vec<String>,
+    found: Vec<Rc<Index>>,
+}
+
 impl Document<'_> {
     /// The files that have `word` and may see the subject. This one is among them, as this unit reads it.
     pub(crate) fn search(&mut self, subject: &Subject, word: &str, effort: Effort) -> Vec<Rc<Index>> {
-        if subject.is_confined {
-            return vec![self.index(&self.path.clone())];
+        let mut search = Search { word, effort, pursued: 0..usize::MAX, paths: Vec::new(), found: Vec::new() };
+        if let Some(scope) = &subject.scope {
+            // Brackets show well enough where a local is meant, and a long function has too many branches to enter.
+            search.pursued = if word == subject.name { 0..0 } else { scope.clone() };
+            let (unit, path) = (self.unit.clone(), self.path.clone());
+            search.paths.push(path.clone());
+            self.read_in(&[unit], &path, &mut search);
+            return search.found;
         }
         let inputs = self.check().inputs.clone();
-        let mut paths = if subject.homes.is_empty() { Vec::new() } else { self.project.files() };
-        paths.extend(inputs.paths().map(str::to_owned));
-        paths.sort();
-        paths.dedup();
+        let mut pending = if subject.homes.is_empty() { Vec::new() } else { self.project.files() };
+        pending.extend(inputs.paths().map(str::to_owned));
+        pending.sort();
+        pending.dedup();
         let has_word = |source: hilsa::Source| mentions(source.text(), word).next().is_some();
-        paths.retain(|path| self.project.load(path).ok().flatten().is_some_and(has_word));
+        pending.retain(|path| self.project.load(path).ok().flatten().is_some_and(has_word));
+        search.paths.clone_from(&pending);
 
         let (mut homes, mut readers) = (subject.homes.clone(), FxHashSet::default());
-        let (mut pending, mut found) = (paths.clone(), Vec::new());
-        readers.insert(self.unit.path.clone());
         loop {
-            homes.sort();
-            homes.dedup();
-            for home in homes.drain(..).filter(|home| !home.starts_with('<')) {
-                readers.extend(self.project.units(&home).into_iter().map(|unit| unit.path));
-            }
+            readers.extend(self.readers(&std::mem::take(&mut homes)));
             pending.retain(|path| {
                 let mut units = Vec::from_iter(inputs.text(path).map(|_| self.unit.clone()));
                 if units.is_empty() || effort == Effort::Thorough {
                     units.extend(self.project.units(path).into_iter().filter(|unit| readers.contains(&unit.path)));
                 }
-                let is_read = self.read_in(&units, path, word, effort, &paths, &mut found);
+                let is_read = self.read_in(&units, path, &mut search)
+                    || effort == Effort::Thorough && self.read_if_included(&units, path, &mut search);
                 // Whatever else reads a file that tests a macro may define the macro too.
                 homes.extend((is_read && subject.kind == Kind::Macro).then(|| path.clone()));
                 !is_read
             });
             if homes.is_empty() {
-                return found;
+                return search.found;
             }
         }
     }
 
-    /// Adds indexes of the file at `path`, and tells whether any of the units reads it. A thorough search also takes
-    /// the `others` in each unit that it checks, since a name in them may mean another declaration there.
-    fn read_in(
-        &mut self,
-        units: &[Unit],
-        path: &str,
-        word: &str,
-        effort: Effort,
-        others: &[String],
-        found: &mut Vec<Rc<Index>>,
-    ) -> bool {
-        let mut unexplained: Option<Vec<usize>> = None;
-        for unit in units.iter().take(MOST_UNITS) {
-            let known = found.iter().find(|index| index.unit == *unit && index.path == path).cloned();
-            let index = known.clone().unwrap_or_else(|| self.analysis.index(self.project, unit, path));
-            if !index.is_read() {
-                continue;
-            } else if effort == Effort::Quick {
-                found.push(index);
-                return true;
-            }
-            let here = index.unexplained(&Tokens::new(index.text(), &[]), word);
-            let left: Vec<_> =
-                here.into_iter().filter(|it| unexplained.as_ref().is_none_or(|all| all.contains(it))).collect();
-            if known.is_none() && unexplained.as_ref().is_none_or(|before| left.len() < before.len()) {
-                let read = others.iter().filter(|other| index.inputs.text(other).is_some());
-                found.extend(read.map(|other| self.analysis.index(self.project, unit, other)));
-            }
-            if unexplained.insert(left).is_empty() {
-                break;
+    /// The main files of this unit, and of those that may read one of these files.
+    pub(crate) fn readers(&mut self, paths: &[String]) -> FxHashSet<String> {
+        let paths: FxHashSet<_> = paths.iter().filter(|path| !path.starts_with('<')).collect();
+        let units = paths.into_iter().flat_map(|path| self.project.units(path));
+        units.map(|unit| unit.path).chain([self.unit.path.clone()]).collect()
+    }
+
+    /// Adds indexes of the file at `path`, and tells whether any of the units reads it.
+    fn read_in(&mut self, units: &[Unit], path: &str, search: &mut Search) -> bool {
+        let mut units = units.iter().take(MOST_UNITS);
+        let Some(first) = units.find_map(|unit| self.index_for(search, unit, path)) else { return false };
+        if search.effort == Effort::Quick {
+            search.found.push(first);
+            return true;
+        }
+        let tokens = Tokens::new(first.text(), &[]);
+        let mut unexplained = first.unexplained(&tokens, search.word);
+        unexplained.retain(|&token| search.pursued.contains(&tokens.range(token).start) || !tokens.is_code(token));
+        self.add_unit(search, &first);
+
+        while !unexplained.is_empty()
+            && let Some(index) = units.find_map(|unit| self.index_for(search, unit, path))
+        {
+            self.add_if_it_explains(search, &index, &tokens, &mut unexplained);
+        }
+        let mut allowance = 0..MOST_ENTERED;
+        for token in unexplained.clone() {
+            let mut index = first.clone();
+            while unexplained.contains(&token)
+                && let Some(unit) = index.unit.entering(&tokens, &index.inactive, tokens.range(token).start)
+                && let Some(entered) = allowance.next().and_then(|_| self.index_for(search, &unit, path))
+            {
+                self.add_if_it_explains(search, &entered, &tokens, &mut unexplained);
+                index = entered;
             }
         }
-        unexplained.is_some()
+        true
+    }
+
+    /// The same for a file whose `#include` the first of the units skips.
+    fn read_if_included(&mut self, units: &[Unit], path: &str, search: &mut Search) -> bool {
+        let (Some(unit), name) = (units.first(), path.rsplit('/').next().unwrap_or(path)) else { return false };
+        let inputs = self.analysis.index(self.project, unit, path).inputs.clone();
+        let mut includers: Vec<_> = inputs.paths().filter_map(|it| Some((it, inputs.text(it)?))).collect();
+        includers.sort_unstable();
+        let mut entered = Vec::new();
+        for (includer, text) in includers.into_iter().filter(|(_, text)| text.contains(name)) {
+            let tokens = Tokens::new(text, &[]);
+            let includes = tokens.directives().filter(|directive| tokens.directive_name(directive) == "include");
+            for line in includes.map(|it| tokens.between(it.start, it.end - 1)) {
+                if text[line.clone()].contains(name) {
+                    entered.push(self.analysis.document(self.project, unit, includer).at(line.start).unit);
+                }
+            }
+        }
+        self.read_in(&entered, path, search)
+    }
+
+    /// `None` unless the unit reads the file.
+    fn index_for(&mut self, search: &Search, unit: &Unit, path: &str) -> Option<Rc<Index>> {
+        let known = search.found.iter().find(|index| index.unit == *unit && index.path == path).cloned();
+        Some(known.unwrap_or_else(|| self.analysis.index(self.project, unit, path))).filter(|index| index.is_read())
+    }
+
+    fn add_if_it_explains(&mut self, search: &mut Search, index: &Index, tokens: &Tokens, left: &mut Vec<usize>) {
+        let (here, count) = (index.unexplained(tokens, search.word), left.len());
+        left.retain(|token| here.binary_search(token).is_ok());
+        if left.len() < count {
+            self.add_unit(search, index);
+        }
+    }
+
+    /// Adds each file with the word that the index's unit reads, since a name there may mean another declaration now.
+    fn add_unit(&mut self, search: &mut Search, index: &Index) {
+        if search.found.iter().all(|known| known.unit != index.unit) {
+            let read = search.paths.iter().filter(|path| index.inputs.text(path).is_some());
+            search.found.extend(read.map(|path| self.analysis.index(self.project, &index.unit, path)));
+        }
     }
 }

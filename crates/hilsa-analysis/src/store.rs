@@ -16,6 +16,7 @@ use crate::model::Index;
 const MOST_CHECKS: usize = 128;
 /// By estimates that count all of each arena. The pages in use are about two thirds of that.
 const MOST_BYTES: usize = 56 << 20;
+const MOST_FORKED: usize = 8;
 /// For one file, each in another unit.
 const MOST_INDEXES: usize = 3;
 
@@ -27,14 +28,10 @@ pub struct Analysis {
     indexes: FxHashMap<String, Vec<Rc<Index>>>,
     /// The last unit that was checked only for an index.
     searched: Option<Unit>,
+    is_fork: bool,
 }
 
 impl Analysis {
-    /// Whether the unit's last check is kept and still true, so that its diagnostics are too.
-    pub fn is_current(&mut self, project: &mut dyn crate::Project, unit: &Unit) -> bool {
-        self.position(unit, Target::Own).is_some_and(|position| self.checks[position].inputs.are_current(project))
-    }
-
     pub(crate) fn check(&mut self, files: &mut dyn Includes, unit: &Unit) -> Rc<Check> {
         self.check_for(files, unit, Target::Own)
     }
@@ -57,9 +54,10 @@ impl Analysis {
         Check::new(files, unit, Target::Own, last, &self.checks, Growth::Forbidden)
     }
 
-    /// A copy for checking many units with such text.
+    /// A store for checking many units with such text. It keeps only enough for them to share their headers.
     pub(crate) fn fork(&self) -> Analysis {
-        Analysis { checks: self.checks.clone(), ..Analysis::default() }
+        let checks = self.checks.iter().take(MOST_FORKED).cloned().collect();
+        Analysis { checks, is_fork: true, ..Analysis::default() }
     }
 
     pub(crate) fn index(&mut self, files: &mut dyn Includes, unit: &Unit, path: &str) -> Rc<Index> {
@@ -79,7 +77,7 @@ impl Analysis {
     }
 
     /// A search passes through many units, which must not push out those that are being edited.
-    fn check_for_search(&mut self, files: &mut dyn Includes, unit: &Unit) -> Rc<Check> {
+    pub(crate) fn check_for_search(&mut self, files: &mut dyn Includes, unit: &Unit) -> Rc<Check> {
         if self.position(unit, Target::Own).is_none()
             && let Some(last) = self.searched.replace(unit.clone())
             && let Some(position) = self.position(&last, Target::Own)
@@ -101,6 +99,6 @@ impl Analysis {
             bytes <= MOST_BYTES
         };
         let kept = self.checks.iter().take_while(fits).count();
-        self.checks.truncate(kept.clamp(1, MOST_CHECKS));
+        self.checks.truncate(kept.clamp(1, if self.is_fork { MOST_FORKED } else { MOST_CHECKS }));
     }
 }

@@ -47,7 +47,7 @@ pub struct Referent<'a> {
     pub kind: Kind,
     /// The name in its first declaration, which identifies it. [`Span::NONE`] for what is built in.
     pub declaration: Span,
-    /// A value's type, a function's result, or the type that is named. Otherwise `void`.
+    /// A value's type, a function's result, a built-in method's object, or the type that is named. Otherwise `void`.
     pub ty: TypeId,
     pub detail: Detail<'a>,
 }

@@ -13,7 +13,7 @@ use hilsa::reflection::Reflection;
 use hilsa::{Error, Includes, Options, Output};
 use hilsa_base::{Extent, Span};
 use hilsa_sema::observer::Occurrence;
-use hilsa_syntax::Sighting;
+use hilsa_syntax::{Sight, Sighting};
 
 use self::inputs::Recording;
 pub use self::inputs::{Inputs, Overlay, is_same_text};
@@ -21,6 +21,7 @@ use self::layout::Layouts;
 pub use self::layout::Placement;
 use self::prefixes::Growth;
 use crate::Unit;
+use crate::branches::Assuming;
 
 /// Of DXIL and SPIR-V, the one that the unit's flags name or the other.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +53,8 @@ impl Check {
     ) -> Check {
         let options = Options::clone(&unit.options).observed();
         let options = if target == Target::Own { options } else { options.for_other_target() };
-        let mut files = Recording { files, inputs: Inputs::default() };
+        let mut recording = Recording { files, inputs: Inputs::default() };
+        let mut files = Assuming { files: &mut recording, assumptions: &unit.assumptions };
         let source = files.load(&unit.path).ok().flatten().unwrap_or_else(|| "".into());
         let job = Job { path: &unit.path, source: &source, options: &options };
         let others = others.iter().filter_map(|other| other.observed.prefix());
@@ -64,7 +66,7 @@ impl Check {
             target,
             observed: observed.expect("only a prefix can fail to hold"),
             options,
-            inputs: Rc::new(files.inputs),
+            inputs: Rc::new(recording.inputs),
             compiled,
             bindings,
             layouts,
@@ -84,6 +86,32 @@ impl Check {
     pub fn written(&self, span: Span) -> Option<Extent<'_>> {
         let sources = self.observed.sources();
         sources.spelling(span).filter(|extent| extent.text() != "##").or_else(|| sources.extent(span))
+    }
+
+    /// Gives the offset in a file of each address whose text is written there.
+    pub fn offsets_in(&self, path: &str) -> impl Fn(u32) -> Option<usize> + use<> {
+        let addresses = self.observed.sources().addresses_of(path);
+        move |address| {
+            let &(span, offset) = addresses[..addresses.partition_point(|it| it.0.start <= address)].last()?;
+            (address <= span.end).then(|| (offset + address - span.start) as usize)
+        }
+    }
+
+    /// Whether some inclusion of a file skips an offset.
+    pub fn may_skip(&self, path: &str, offset: usize) -> bool {
+        let offset_of = self.offsets_in(path);
+        let holds = |span: Span| Some((offset_of(span.start)?..offset_of(span.end)?).contains(&offset));
+        self.sightings().any(|it| matches!(it.sight, Sight::Skipped) && holds(it.span) == Some(true))
+    }
+
+    /// A key that sorts the offsets of files in the order in which they are first read.
+    pub fn reading_order(&self, path: &str, offset: usize) -> Option<Vec<u32>> {
+        let sources = self.observed.sources();
+        let is_whole = |&(span, start): &(Span, u32)| {
+            start == 0 && !sources.is_from_macro(span) && sources.forwarded(span.start).is_none()
+        };
+        let address = sources.addresses_of(path).into_iter().find(is_whole)?.0.start + offset as u32;
+        Some(sources.reading_order(Span::new(address, address)))
     }
 
     pub fn is_for_vulkan(&self) -> bool {

@@ -13,8 +13,6 @@ use crate::{Document, Item};
 pub struct EntryPoint {
     pub name: String,
     pub stage: Stage,
-    /// Whether it has `[shader("…")]`.
-    pub is_declared: bool,
 }
 
 impl Document<'_> {
@@ -30,7 +28,7 @@ impl Document<'_> {
                 stage_by_semantics(&check, function).filter(|_| !is_called())
             })?;
             let name = check.observed.names()[function.name].to_owned();
-            Some(EntryPoint { name, stage, is_declared: declared.is_some() })
+            Some(EntryPoint { name, stage })
         };
         functions.iter().filter(|(_, it)| is_plain(it) && !is_test(it)).filter_map(entry_point).collect()
     }

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use hilsa_base::{Error, Stage, error};
+use hilsa_base::{Stage, error};
 use hilsa_syntax::ast::{NumericType, Shape};
+use hilsa_syntax::{Lexeme, lexemes};
 
-use crate::check::Check;
-use crate::model::{Tokens, View, flattened};
+use super::diagnostics::{is_missing_include, is_one_of};
+use crate::model::{View, flattened};
 use crate::search::mentions;
+use crate::tokens::Tokens;
 use crate::{Depth, Diagnostic, Document, Edit, Kind};
 
 /// The most files that are offered for one diagnostic.
@@ -23,10 +25,6 @@ pub struct Fix {
 /// A title, and the new text of some ranges of this file.
 type Change = (String, Vec<(Range<usize>, String)>);
 
-fn is_one_of(diagnostic: &Diagnostic, errors: [Error; 2]) -> bool {
-    errors.iter().any(|error| diagnostic.code.is_some_and(|code| code.to_string() == error.code().to_string()))
-}
-
 impl Document<'_> {
     /// For the diagnostics that touch a range.
     pub fn fixes(&mut self, range: Range<usize>) -> Vec<Fix> {
@@ -38,11 +36,13 @@ impl Document<'_> {
             move || View::new(check, &path)
         });
         for diagnostic in diagnostics {
-            let truncation = truncation(&view, &diagnostic).filter(|change| self.removes_a_diagnostic(&view, change));
+            let truncation = truncation(&view, &diagnostic).filter(|change| {
+                self.diagnostics_after(&view, change).len() < check.observed.diagnostics(&check.options).len()
+            });
             let mut changes = Vec::from_iter(respelling(&view, &diagnostic).or(truncation));
-            if is_one_of(&diagnostic, [error::undeclared_identifier(""), error::undeclared_type("")]) {
+            if is_one_of(diagnostic.code, [error::undeclared_identifier(""), error::undeclared_type("")]) {
                 changes.extend(self.missing_includes(&view, &diagnostic));
-            } else if is_one_of(&diagnostic, [error::include_not_found(""), error::include_in_other_case("", "")]) {
+            } else if is_missing_include(diagnostic.code) {
                 changes.extend(self.other_paths(&view, &diagnostic));
             }
             fixes.extend(changes.into_iter().map(|(title, edits)| Fix {
@@ -54,29 +54,29 @@ impl Document<'_> {
         fixes
     }
 
-    fn removes_a_diagnostic(&mut self, view: &View, (_, edits): &Change) -> bool {
+    /// Those of the whole unit.
+    fn diagnostics_after(&mut self, view: &View, (_, edits): &Change) -> Vec<hilsa::Diagnostic> {
         let mut text = view.tokens.text.to_owned();
         edits.iter().rev().for_each(|(range, new)| text.replace_range(range.clone(), new));
-        let count = |check: &Check| check.observed.diagnostics(&check.options).len();
-        count(&self.check_text(&text)) < count(view.check)
+        let check = self.check_text(&text);
+        check.observed.diagnostics(&check.options)
     }
 
-    /// Includes each header that declares the name.
+    /// Includes each header that makes the name known.
     fn missing_includes(&mut self, view: &View, diagnostic: &Diagnostic) -> Vec<Change> {
-        let (tokens, mut changes) = (&view.tokens, Vec::new());
-        let Some(name) = diagnostic.message.split('\'').nth(1) else { return changes };
-        // After the directives that open the file, which may be its guard or may configure the header.
-        let first_code = tokens.all().find(|&token| tokens.is_code(token)).unwrap_or(0);
-        let last_directive = tokens.directives().take_while(|directive| directive.start < first_code).last();
-        let end = last_directive.map(|directive| tokens.range(directive.end - 1).end);
-        let at = end.and_then(|end| Some(end + tokens.text[end..].find('\n')? + 1)).unwrap_or(0);
-        let line_end = if tokens.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let Some(name) = diagnostic.message.split('\'').nth(1) else { return Vec::new() };
+        let (at, mut changes) = (place_for_include(&view.tokens, diagnostic.range.start), Vec::new());
+        let line_end = if view.tokens.text.contains("\r\n") { "\r\n" } else { "\n" };
         for path in self.project.files() {
             if changes.len() < MOST_FILES && view.check.inputs.text(&path).is_none() && self.is_header_of(&path, name) {
                 let directive = format!("#include \"{}\"", self.spelling_of(&path));
                 changes.push((format!("Add '{directive}'"), vec![(at..at, directive + line_end)]));
             }
         }
+        let is_same =
+            |it: &hilsa::Diagnostic| it.code == diagnostic.code && it.message.split('\'').nth(1) == Some(name);
+        let count = view.check.observed.diagnostics(&view.check.options).into_iter().filter(is_same).count();
+        changes.retain(|change| self.diagnostics_after(view, change).into_iter().filter(is_same).count() < count);
         changes
     }
 
@@ -123,6 +123,19 @@ impl Document<'_> {
     }
 }
 
+/// The start of a line that is read whenever `needed` is. It follows the directives that open the file, which may be its
+/// guard or may configure the header, or else its opening comment.
+fn place_for_include(tokens: &Tokens, needed: usize) -> usize {
+    let first_code = tokens.all().find(|&token| tokens.is_code(token)).map_or(0, |token| tokens.range(token).start);
+    let line_ends = lexemes(&tokens.text[..first_code]).filter(|(lexeme, _)| *lexeme == Lexeme::LineEnd);
+    let line_ends: Vec<_> = line_ends.map(|(_, range)| range).collect();
+    let empty_line = line_ends.array_windows().find(|[first, second]| first.end == second.start).map(|it| &it[1]);
+    let end_of = |hash| line_ends.get(line_ends.partition_point(|end| end.start < tokens.range(hash).start));
+    let ends: Vec<_> = empty_line.into_iter().chain(tokens.directives().map_while(|it| end_of(it.start))).collect();
+    let around = tokens.conditionals_around(needed);
+    ends.into_iter().rfind(|it| around.starts_with(&tokens.conditionals_around(it.end))).map_or(0, |it| it.end)
+}
+
 /// Whether the diagnostic is about the text of a macro's body, and so is only shown here.
 fn is_from_macro(diagnostic: &Diagnostic) -> bool {
     diagnostic.notes.first().is_some_and(|note| note.place.is_some() && !note.message.starts_with("in '"))
@@ -142,6 +155,12 @@ fn truncation(view: &View, diagnostic: &Diagnostic) -> Option<Change> {
     };
     let tokens = &view.tokens;
     let (first, last) = operand(tokens, &diagnostic.range).filter(|_| !is_from_macro(diagnostic))?;
+    // A template's other instances, or a macro's other uses of its argument, may need all the components.
+    let is_macro = |callee| view.meanings(callee).iter().any(|name| name.kind == Kind::Macro);
+    if tokens.is_in_template(first) || tokens.open_brackets(first).filter_map(|it| tokens.name_before(it)).any(is_macro)
+    {
+        return None;
+    }
     let shape = |name| NumericType::from_name(name).map(|ty| ty.shape);
     let (before, after, title) = match (shape(from), shape(to)) {
         (Some(Shape::Vector(_)), Some(to @ (Shape::Scalar | Shape::Vector(_)))) => {

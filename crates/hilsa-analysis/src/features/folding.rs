@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::Document;
-use crate::model::{Tokens, View, line_start};
+use crate::model::View;
+use crate::tokens::{Tokens, line_start};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fold {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use hilsa_sema::observer::{Detail, Role};
 use hilsa_sema::tree::Storage;
 
-use crate::model::{Name, View};
+use crate::model::{Describer, Name, View};
 use crate::{Document, Kind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +50,7 @@ fn parameters(view: &View, callee: &Name) -> Vec<InlayHint> {
             let parameters = observed.program().functions[id].parameters();
             parameters.iter().map(|parameter| parameter.name.map_or("", |name| &observed.names()[name])).collect()
         }
-        Detail::Builtin(row) => row.leading_names().collect(),
+        Detail::Builtin(row) => Describer::new(view.check).prototype(row, callee.ty).parameter_names().collect(),
         _ => return Vec::new(),
     };
     let Some(opener) = tokens.parenthesis_after(callee.token) else { return Vec::new() };

@@ -26,6 +26,6 @@ pub use folding::{Fold, FoldKind};
 pub use hover::Hover;
 pub use inlay_hints::{HintKind, InlayHint};
 pub use references::Reference;
-pub use rename::Refusal;
+pub use rename::{Refusal, Renaming};
 pub use semantic_tokens::SemanticToken;
 pub use signature_help::{Signature, SignatureHelp};

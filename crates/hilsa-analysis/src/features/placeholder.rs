@@ -9,7 +9,7 @@ use hilsa::observed::COMPLETED_NAME;
 
 use crate::Document;
 use crate::check::Check;
-use crate::model::Tokens;
+use crate::tokens::Tokens;
 
 impl Document<'_> {
     /// The text as it is now, without checking it.

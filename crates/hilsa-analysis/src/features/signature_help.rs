@@ -6,7 +6,8 @@ use hilsa_sema::observer::{Detail, Role};
 use hilsa_syntax::ast::NumericType;
 
 use super::hover::help_of;
-use crate::model::{Describer, Name, Tokens, View, squeezed};
+use crate::model::{Describer, Name, View, squeezed};
+use crate::tokens::Tokens;
 use crate::{Document, Kind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,7 +84,8 @@ fn call_around(tokens: &Tokens, offset: usize) -> Option<(usize, usize)> {
 fn signature_of(view: &View, name: &Name) -> Option<Signature> {
     let describer = Describer::new(view.check);
     if let Detail::Builtin(row) = name.detail {
-        return Some(Signature::new(row.to_string().split_once('(')?.0, row.parameters(), help_of(row)));
+        let prototype = describer.prototype(row, name.ty);
+        return Some(Signature::new(&prototype.callee(), prototype.parameters(), help_of(row)));
     }
     let written = describer.written(name.declaration, name.kind)?;
     if let Detail::Function(id) = name.detail {

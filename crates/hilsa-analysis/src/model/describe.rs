@@ -2,15 +2,16 @@
 
 use hilsa_base::text::list;
 use hilsa_base::{Names, Symbol};
+use hilsa_sema::builtins::{Builtin, Prototype};
 use hilsa_sema::observer::Detail;
 use hilsa_sema::tree::{Constant, ExprKind, Function, Program, Variable};
-use hilsa_sema::types::{Modifiers, ORIENTATION, Path, Scalar, TypeId};
+use hilsa_sema::types::{Modifiers, ORIENTATION, Object, Path, Scalar, TypeId};
 use hilsa_syntax::{Lexeme, lexemes};
 
-use super::tokens::Tokens;
 use super::view::Name;
 use crate::Kind;
 use crate::check::Check;
+use crate::tokens::Tokens;
 
 /// The most scalars of a constant that are shown.
 const MOST_LEAVES: usize = 16;
@@ -89,6 +90,14 @@ impl<'c> Describer<'c> {
         self.program.types.display(ty, self.names).to_string()
     }
 
+    /// `ty` is that of a method's object.
+    pub fn prototype(self, row: &Builtin, ty: TypeId) -> Prototype {
+        row.prototype(match self.program.types.as_object(ty) {
+            Some(Object::Resource(resource)) => Some(resource),
+            _ => None,
+        })
+    }
+
     /// A few words beside a name in a list.
     pub fn detail(self, name: &Name) -> String {
         match name.detail {
@@ -96,7 +105,7 @@ impl<'c> Describer<'c> {
                 let function = &self.program.functions[id];
                 format!("{} ({})", self.ty(function.result), self.parameters(function).join(", "))
             }
-            Detail::Builtin(row) => row.to_string(),
+            Detail::Builtin(row) => self.prototype(row, name.ty).to_string(),
             _ if matches!(name.kind, Kind::Struct | Kind::Enum) || name.ty == TypeId::VOID => String::new(),
             _ if name.ty == TypeId::ERROR => String::new(),
             _ => self.ty(name.ty),
@@ -107,7 +116,7 @@ impl<'c> Describer<'c> {
     pub fn declaration(self, name: &Name, word: &str) -> Option<String> {
         let types = &self.program.types;
         Some(match (name.kind, name.detail) {
-            (_, Detail::Builtin(row)) => row.to_string(),
+            (_, Detail::Builtin(row)) => self.prototype(row, name.ty).to_string(),
             (_, Detail::Function(id)) => {
                 let function = &self.program.functions[id];
                 format!("{}({})", self.callee(function), self.parameters(function).join(", "))

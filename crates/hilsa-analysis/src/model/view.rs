@@ -10,9 +10,9 @@ use hilsa_sema::types::{Modifiers, TypeId};
 use hilsa_syntax::{MacroRole, Sight};
 use rustc_hash::FxHashMap;
 
-use super::tokens::{Tokens, line_start};
 use crate::Kind;
 use crate::check::Check;
+use crate::tokens::{Tokens, line_start};
 
 /// A local in a macro's body has a meaning for each call, and comparing all of those would take quadratic time.
 const MOST_COMPARED: usize = 64;
@@ -117,12 +117,7 @@ pub struct View<'c> {
 
 impl<'c> View<'c> {
     pub fn new(check: &'c Check, path: &str) -> View<'c> {
-        let (text, addresses) =
-            (check.inputs.text(path).unwrap_or_default(), check.observed.sources().addresses_of(path));
-        let offset_of = |address: u32| {
-            let &(span, offset) = addresses[..addresses.partition_point(|it| it.0.start <= address)].last()?;
-            (address <= span.end).then(|| (offset + address - span.start) as usize)
-        };
+        let (text, offset_of) = (check.inputs.text(path).unwrap_or_default(), check.offsets_in(path));
         let (mut found, mut skipped, mut includes) = (Vec::new(), Vec::new(), Vec::new());
         for (start, sighting) in check.sightings().filter_map(|it| Some((offset_of(it.span.start)?, it))) {
             let end = start + sighting.span.end.saturating_sub(sighting.span.start) as usize;

@@ -31,6 +31,22 @@ fn locals_come_first_and_only_those_in_scope() {
 }
 
 #[test]
+fn a_skipped_branch_is_completed_as_if_it_were_taken() {
+    let project =
+        "struct S { int a;\n#ifdef X\nint b;\n#endif\n};\nvoid f(S s) {\n#ifdef X\nint inner; HERE\n#endif\n}";
+    offers(&project.replace("HERE", "s.$"), "a b");
+    offers(&project.replace("HERE", "$"), "inner s");
+}
+
+#[test]
+fn nothing_is_offered_for_a_new_name() {
+    assert_eq!(labels("void f() { float na$ }"), [""; 0]);
+    offers("void f() { const fl$ }", "float");
+    offers("void f(triangle fl$", "float");
+    offers("struct A {}; struct B : $", "A !SV_Target");
+}
+
+#[test]
 fn locals_are_found_in_broken_code() {
     for typed in [
         "float a = max(1, lo$\nreturn; }",

@@ -63,6 +63,7 @@ fn ask_everything(document: &mut Document, text: &str, offsets: impl Iterator<It
     ranges.extend(tokens.into_iter().map(|it| it.range));
     drop((document.listing(), document.entry_points(), document.tests()));
     for offset in offsets.filter(|&offset| text.is_char_boundary(offset)) {
+        let document = &mut document.at(offset);
         ranges.push(document.completions(offset).range);
         ranges.extend(document.hover(offset).map(|it| it.range));
         ranges.extend(document.highlights(offset).into_iter().map(|it| it.place.range));

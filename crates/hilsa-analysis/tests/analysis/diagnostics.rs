@@ -84,6 +84,20 @@ fn nothing_is_reported_after_a_missing_include_but_the_rest_is_understood() {
 }
 
 #[test]
+fn a_header_is_told_of_a_missing_include_only_if_that_ends_the_compile_before_it() {
+    let project =
+        |first, second| format!("//- /a.hlsl -T lib_6_6\n#include {first:?}\n#include {second:?}\n//- /h.h\n$int x;");
+    check(
+        &project("absent.h", "h.h"),
+        Depth::Checked,
+        expect![[r#"
+        error: cannot find the included file 'absent.h' | «»int x;
+    "#]],
+    );
+    check(&project("h.h", "absent.h"), Depth::Checked, expect![[r#""#]]);
+}
+
+#[test]
 fn a_template_that_nothing_uses_has_no_errors() {
     check("template<typename T> T f(T x) { return x.missing + 1; }", Depth::Compiled, expect![[""]]);
 }
@@ -95,14 +109,17 @@ fn misspelt_names_are_fixed() {
         float a(Light light) { return light.raduis; }
         float b(float value) { return satruate(value); }
         void c() { tex.Laod(0); }
+        flaot3x4 e; Textrue2D f;
         void d() { IN_MACRO; }";
     check_fixes(
         project,
         expect![[r#"
-        Change to 'radius': float a(Light light) { return light.radius; }
-        Change to 'saturate': float b(float value) { return saturate(value); }
-        Change to 'Load': void c() { tex.Load(0); }
-    "#]],
+            Change to 'radius': float a(Light light) { return light.radius; }
+            Change to 'saturate': float b(float value) { return saturate(value); }
+            Change to 'Load': void c() { tex.Load(0); }
+            Change to 'float3x4': float3x4 e; Textrue2D f;
+            Change to 'Texture2D': flaot3x4 e; Texture2D f;
+        "#]],
     );
 }
 
@@ -122,6 +139,35 @@ fn missing_includes_are_added_or_corrected() {
         Include "lighting/brdf.h": #include "lighting/brdf.h"
     "#]],
     );
+}
+
+#[test]
+fn an_include_is_added_where_it_is_always_read_and_only_if_it_helps() {
+    let added = |opening: &str, used: &str| {
+        let header = "float g();\nnamespace n { float inner(); }";
+        let mut fixture = Fixture::new(&format!("{opening}float f() {{ return {used}(); }}\n//- /h.h\n{header}"));
+        let fix = fixture.ask(|document, _| document.fixes(0..usize::MAX)).pop()?;
+        Some(fixture.text()[..fix.edits[0].place.range.start].to_owned())
+    };
+    for (before, after) in [
+        ("#define A /* one\ntwo */\n", "// Of f.\n"),
+        ("#pragma once\n", "#ifndef X\nfloat a;\n#endif\n"),
+        ("// Copyright\n\n", "// Of f.\n"),
+        ("", "// Of f.\n"),
+    ] {
+        assert_eq!(added(&format!("{before}{after}"), "g").unwrap(), before);
+    }
+    assert_eq!(added("", "inner"), None);
+}
+
+#[test]
+fn a_truncation_is_left_where_the_same_text_has_other_uses() {
+    let project = "float3 take(float3 v);
+        #define BOTH(v) (take(v) + length(v))
+        float3 f(float4 v) { return BOTH(v); }
+        template<typename T> T g(float4 v) { return v; }
+        float4 h(float4 v) { return g<float>(v) + g<float4>(v); }";
+    check_fixes(project, expect![[""]]);
 }
 
 #[test]

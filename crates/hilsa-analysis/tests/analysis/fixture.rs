@@ -45,7 +45,7 @@ impl Project for Files {
 }
 
 pub fn unit(path: &str, flags: &str) -> Unit {
-    Unit { path: path.to_owned(), options: Arc::new(Options::parse(flags.split_whitespace()).unwrap()) }
+    Unit::new(path.to_owned(), Arc::new(Options::parse(flags.split_whitespace()).unwrap()))
 }
 
 #[derive(Default)]
@@ -85,7 +85,7 @@ impl Fixture {
     /// Asks a question at the cursor.
     pub fn ask<T>(&mut self, question: impl FnOnce(&mut Document, usize) -> T) -> T {
         let unit = self.files.units(&self.path).swap_remove(0);
-        question(&mut self.analysis.document(&mut self.files, &unit, &self.path), self.cursor)
+        question(&mut self.analysis.document(&mut self.files, &unit, &self.path).at(self.cursor), self.cursor)
     }
 
     /// The place's lines, with brackets around it.

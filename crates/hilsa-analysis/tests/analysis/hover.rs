@@ -113,10 +113,10 @@ fn help_for_built_ins() {
         "Texture2D t; void f() { WaveMatch(saturate(t.Load(0))); }",
         "WaveMatch saturate Load",
         expect![[r#"
-        `uint4 WaveMatch(T<> x)` ¶ A mask of the active lanes that have the same value as this one. `T` is any integer or floating-point type. From shader model 6.5.
-        `T<> saturate(T<> x)` ¶ The nearest number to `x` from 0 to 1, and 0 for a NaN. `T` is any floating-point type.
-        `Element Load(int<D+A+1> location, [int<D> offset], [out uint status])` ¶ Reads one texel with no filtering; the location's last component is the mip level.
-    "#]],
+            `uint4 WaveMatch(T<> x)` ¶ A mask of the active lanes that have the same value as this one. `T` is any integer or floating-point type. From shader model 6.5.
+            `T<> saturate(T<> x)` ¶ The nearest number to `x` from 0 to 1, and 0 for a NaN. `T` is any floating-point type.
+            `float4 Load(int3 location, [int2 offset], [out uint status])` ¶ Reads one texel with no filtering; the location's last component is the mip level.
+        "#]],
     );
 }
 

@@ -213,17 +213,17 @@ fn entry_points_are_told_by_attributes_and_semantics() {
     );
     let found = fixture.ask(|document, _| document.entry_points());
     expect![[r#"
-        vs vertex false
-        ps pixel false
-        cs compute false
-        task amplification false
-        ms mesh false
-        gs geometry false
-        hs hull false
-        ds domain false
-        miss miss true
+        vs vertex
+        ps pixel
+        cs compute
+        task amplification
+        ms mesh
+        gs geometry
+        hs hull
+        ds domain
+        miss miss
     "#]]
-    .assert_eq(&lines(found.iter().map(|it| format!("{} {} {}", it.name, it.stage, it.is_declared))));
+    .assert_eq(&lines(found.iter().map(|it| format!("{} {}", it.name, it.stage))));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::fixture::Fixture;
 fn check(project: &str, expected: Expect) {
     let mut fixture = Fixture::new(project);
     let edits = fixture.ask(|document, cursor| document.rename(cursor, "NEW"));
-    expected.assert_eq(&fixture.edited(&edits.unwrap()));
+    expected.assert_eq(&fixture.edited(&edits.unwrap().edits));
 }
 
 fn refusal(project: &str, new_name: &str) -> String {
@@ -152,6 +152,139 @@ fn code_that_no_unit_reads_is_reached_where_nothing_else_could_be_meant() {
 }
 
 #[test]
+fn each_shaders_own_declaration_of_what_a_header_uses_is_reached() {
+    let project = "//- /a.hlsl -T lib_6_6
+        float $load() { return 1; }
+        #include \"h.h\"
+        //- /b.hlsl -T lib_6_6
+        float load() { return 2; }
+        #include \"h.h\"
+        //- /h.h
+        float f() { return load(); }";
+    check(
+        project,
+        expect![[r#"
+        /a.hlsl:
+        float NEW() { return 1; }
+        #include "h.h"
+        /b.hlsl:
+        float NEW() { return 2; }
+        #include "h.h"
+        /h.h:
+        float f() { return NEW(); }
+    "#]],
+    );
+}
+
+#[test]
+fn branches_that_no_unit_takes_are_renamed_by_meaning() {
+    let project = "struct A { int $n; };
+        #if defined(X)
+        struct B { int n; };
+        #endif
+        #ifndef X
+        #elif Y > 1
+        int f(A a, B b) { return a.n + b.n; }
+        #else
+        #if Z
+        int g(A a, B b) { return b.n + a.n; }
+        #endif
+        #endif";
+    check(
+        project,
+        expect![[r#"
+        /main.hlsl:
+        struct A { int NEW; };
+        #if defined(X)
+        struct B { int n; };
+        #endif
+        #ifndef X
+        #elif Y > 1
+        int f(A a, B b) { return a.NEW + b.n; }
+        #else
+        #if Z
+        int g(A a, B b) { return b.n + a.NEW; }
+        #endif
+        #endif
+    "#]],
+    );
+    check(
+        &project.replace('$', "").replace("+ b.n", "+ b.$n"),
+        expect![[r#"
+        /main.hlsl:
+        struct A { int n; };
+        #if defined(X)
+        struct B { int NEW; };
+        #endif
+        #ifndef X
+        #elif Y > 1
+        int f(A a, B b) { return a.n + b.NEW; }
+        #else
+        #if Z
+        int g(A a, B b) { return b.n + a.n; }
+        #endif
+        #endif
+    "#]],
+    );
+    let project = "//- /a.hlsl -T lib_6_6
+        #ifdef X
+        #include \"x.h\"
+        #else
+        #include \"y.h\"
+        #endif
+        int f() { return $g(); }
+        //- /x.h
+        int g() { return 1; }
+        //- /y.h
+        int g() { return 2; }";
+    check(
+        project,
+        expect![[r#"
+        /a.hlsl:
+        #ifdef X
+        #include "x.h"
+        #else
+        #include "y.h"
+        #endif
+        int f() { return NEW(); }
+        /x.h:
+        int NEW() { return 1; }
+        /y.h:
+        int NEW() { return 2; }
+    "#]],
+    );
+}
+
+#[test]
+fn a_redefinition_that_only_an_assumption_causes_is_no_obstacle() {
+    let project = "#ifdef GLSL\nint g() { return 1; }\n#endif\n#ifndef CPU\nint $g() { return 2; }\n#endif";
+    check(
+        project,
+        expect![[r#"
+        /main.hlsl:
+        #ifdef GLSL
+        int g() { return 1; }
+        #endif
+        #ifndef CPU
+        int NEW() { return 2; }
+        #endif
+    "#]],
+    );
+}
+
+#[test]
+fn mentions_that_may_be_meant_are_left_and_reported() {
+    for project in [
+        "struct A { int $n; }; struct B { int n; };\n#define N(x) x.n",
+        "int f(int $scale) { return S(1); }\n#define S(x) x * scale",
+        "void $hit() {}\nTriangleHitGroup group = { \"\", \"hit\" };",
+    ] {
+        let renaming = Fixture::new(project).ask(|document, cursor| document.rename(cursor, "NEW")).unwrap();
+        assert_eq!((renaming.edits.len(), renaming.doubts), (1, vec!["main.hlsl:2".to_owned()]), "{project}");
+    }
+}
+
+#[test]
 fn macros_and_their_parameters() {
     let project = "//- /a.hlsl -T lib_6_6
         #define $FAST
@@ -258,6 +391,9 @@ fn captures_and_collisions_are_refused() {
         refusal("#define SCALE($x) x * gain", "gain"),
         refusal("int $gain;\n#define SCALE(x) x * gain", "x"),
         refusal("int g; void f(int $a) {\n#if 0\ng = 1;\n#endif\n}", "g"),
+        refusal("int $a;\n#ifdef X\nint b;\n#endif", "b"),
+        refusal("#ifdef X\n#define B 1\n#endif\nint f(int $a) { return a; }", "B"),
+        refusal("//- /a.hlsl -T lib_6_6\n//- /a.hlsl -T lib_6_6 -D Q=2\n#ifndef Q\n#define $Q 0\n#endif", "R"),
         refusal("int $a;", "for"),
         refusal("int $a;", "float2"),
         refusal("int $a;", "a b"),
@@ -280,6 +416,9 @@ fn captures_and_collisions_are_refused() {
         'gain' is already used at main.hlsl:1
         'x' is already used at main.hlsl:2
         'g' is already used at main.hlsl:3
+        it would cause an error at main.hlsl:3: 'b' is already defined
+        it would cause an error at main.hlsl:4: expected ')', found '1'
+        'Q' cannot be renamed: the flags define it
         'for' is a keyword
         'float2' is a built-in type
         'a b' is not a name

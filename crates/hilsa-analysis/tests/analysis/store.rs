@@ -9,11 +9,7 @@ fn an_edit_to_a_header_is_seen_by_the_files_that_use_it() {
     let mut fixture = Fixture::new("#include \"h.h\"\nint f() { return n; }");
     let errors_after = |fixture: &mut Fixture, header: &str| {
         fixture.write("/h.h", header);
-        let unit = fixture.files.units[0].clone();
-        assert!(!fixture.analysis.is_current(&mut fixture.files, &unit));
-        let errors = fixture.ask(|document, _| document.diagnostics(Depth::Checked)).len();
-        assert!(fixture.analysis.is_current(&mut fixture.files, &unit));
-        errors
+        fixture.ask(|document, _| document.diagnostics(Depth::Checked)).len()
     };
     assert_eq!(fixture.ask(|document, _| document.diagnostics(Depth::Checked)).len(), 1);
     assert_eq!(["int n;", "int m;", "\nint n;"].map(|header| errors_after(&mut fixture, header)), [0, 1, 0]);

@@ -90,14 +90,14 @@ impl Project {
     pub fn unit(&mut self, permutation: &Permutation) -> Result<Unit, String> {
         let (key, path) = ((permutation.words(), permutation.origin == Origin::Tests), permutation.shader.clone());
         if let Some(options) = self.options.get(&key).and_then(Weak::upgrade) {
-            return Ok(Unit { path, options });
+            return Ok(Unit::new(path, options));
         }
         let mut job = Job::parse_for_client(&key.0, &path).map_err(|error| error.to_string())?;
         job.attach_files(|path| std::fs::read(path))?;
         let options = Arc::new(if key.1 { job.options.for_cpu().with_test_macro() } else { job.options });
         self.options.retain(|_, options| options.strong_count() > 0);
         self.options.insert(key, Arc::downgrade(&options));
-        Ok(Unit { path, options })
+        Ok(Unit::new(path, options))
     }
 
     /// A way to check a file that needs no settings.

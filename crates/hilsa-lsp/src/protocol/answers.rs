@@ -46,9 +46,26 @@ pub fn some_text(text: String) -> Option<String> {
     Some(text).filter(|text| !text.is_empty())
 }
 
-pub fn markup(client: &Client, value: String) -> lsp::MarkupContent {
-    let kind = if client.takes_markdown { lsp::MarkupKind::Markdown } else { lsp::MarkupKind::PlainText };
-    lsp::MarkupContent { kind, value }
+pub fn markup(client: &Client, markdown: String) -> lsp::MarkupContent {
+    match client.takes_markdown {
+        true => lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: markdown },
+        false => lsp::MarkupContent { kind: lsp::MarkupKind::PlainText, value: plain_text(&markdown) },
+    }
+}
+
+/// Without the fences of code, and the escapes of prose.
+fn plain_text(markdown: &str) -> String {
+    let (mut lines, mut is_code) = (Vec::new(), false);
+    for line in markdown.lines() {
+        if line.starts_with("```") {
+            is_code = !is_code;
+        } else if is_code {
+            lines.push(line.to_owned());
+        } else {
+            lines.push(Vec::from_iter(line.split(r"\\").map(|part| part.replace('\\', ""))).join("\\"));
+        }
+    }
+    lines.join("\n")
 }
 
 /// Keeps the names that have the typed letters in their order, first those that start with them.
@@ -61,9 +78,15 @@ pub fn completions(client: &Client, lines: &Lines, cursor: usize, found: Complet
     });
     items.sort_by_key(|item| !item.label.get(..typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(typed)));
     items.truncate(MOST_COMPLETIONS);
-    let (is_incomplete, range) = (items.len() < count, lines.range(&range));
+    let is_incomplete = items.len() < count;
+    // What follows the cursor may be a word of its own, so only the user may have it replaced.
+    let (insert, replace) = (lines.range(&(range.start..cursor)), lines.range(&range));
+    let edit = |new_text| match client.takes_two_ranges {
+        true => lsp::InsertReplaceEdit { new_text, insert, replace }.into(),
+        false => lsp::TextEdit { range: insert, new_text }.into(),
+    };
     let items = items.into_iter().enumerate().map(|(rank, item)| lsp::CompletionItem {
-        text_edit: Some(lsp::TextEdit { range, new_text: item.label.clone() }.into()),
+        text_edit: Some(edit(item.label.clone())),
         label: item.label,
         kind: Some(kinds(item.kind).0),
         detail: some_text(item.detail),

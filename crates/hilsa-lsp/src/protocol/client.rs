@@ -32,6 +32,8 @@ pub struct Client {
     pub arguments: Value,
     pub takes_markdown: bool,
     pub takes_label_offsets: bool,
+    /// Whether a completion may have one range to insert in and another to replace.
+    pub takes_two_ranges: bool,
     pub nests_symbols: bool,
     /// Whether it dims the range of a diagnostic that is tagged as unnecessary.
     pub dims: bool,
@@ -56,6 +58,7 @@ impl Client {
             arguments: parameters["initializationOptions"]["args"].clone(),
             takes_markdown: list("/textDocument/hover/contentFormat").any(|kind| kind == "markdown"),
             takes_label_offsets: at(&format!("{signatures}/parameterInformation/labelOffsetSupport")) == true,
+            takes_two_ranges: at("/textDocument/completion/completionItem/insertReplaceSupport") == true,
             nests_symbols: at("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") == true,
             dims: list("/textDocument/publishDiagnostics/tagSupport/valueSet").any(|tag| tag == 1),
             knows_action_kinds: at("/textDocument/codeAction/codeActionLiteralSupport").is_object(),

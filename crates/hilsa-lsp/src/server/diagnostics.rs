@@ -85,7 +85,7 @@ impl Schedule {
     }
 
     pub fn look_at_disk(&mut self, workspace: &mut Workspace, output: &mut Output) {
-        self.last_look = Instant::now();
+        let has_been_edited = self.last_edit > std::mem::replace(&mut self.last_look, Instant::now());
         workspace.update_settings();
         let sources = &mut workspace.session.project.sources;
         let old = sources.known_listing().filter(|listing| listing.has_expired());
@@ -103,7 +103,7 @@ impl Schedule {
                  open ones. Open the folder of the shaders instead."
             ));
         }
-        if have_files_moved {
+        if have_files_moved || has_been_edited {
             workspace.adopt_orphans();
         }
     }

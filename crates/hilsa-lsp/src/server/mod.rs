@@ -127,7 +127,7 @@ impl Server {
             }
             Method::TextDocumentCodeAction => reply(commands::code_actions(&parse(parameters)?, workspace)),
             Method::WorkspaceExecuteCommand => self.commands.run(parse(parameters)?, workspace, &mut self.output),
-            _ => workspace.answer(&request.method, parameters),
+            _ => workspace.answer(&request.method, parameters, &mut self.output),
         }
     }
 
@@ -208,6 +208,7 @@ fn a_panic_ends_only_its_own_turn() {
     let fault = server.turn(|_| panic!("planted")).unwrap_err();
     assert!(fault.contains("planted") && fault.contains("report"), "{fault}");
     let outline = json!({ "textDocument": { "uri": "untitled:a" } });
-    let answer = server.turn(|server| server.workspace.answer("textDocument/documentSymbol", outline));
+    let answer =
+        server.turn(|server| server.workspace.answer("textDocument/documentSymbol", outline, &mut server.output));
     assert_eq!(answer.unwrap().unwrap()[0]["name"], "A");
 }

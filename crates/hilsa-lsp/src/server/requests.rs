@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use gen_lsp_types::{self as lsp, TextDocumentPositionParams, Uri};
-use hilsa_analysis::{Access, Call, Item, Kind, Place};
+use hilsa_analysis::{Access, Call, Item, Kind, Place, Renaming};
 use lsp_server::{ErrorCode, ResponseError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::output::Output;
 use super::workspace::Workspace;
 use crate::protocol::answers;
 use crate::protocol::lines::Lines;
@@ -39,7 +40,7 @@ struct DocumentParams {
 }
 
 impl Workspace {
-    pub fn answer(&mut self, method: &str, parameters: Value) -> Answer {
+    pub fn answer(&mut self, method: &str, parameters: Value, output: &mut Output) -> Answer {
         use lsp::LspRequestMethod as Method;
         match method.into() {
             Method::TextDocumentCompletion => reply(self.completion(&parse(parameters)?)),
@@ -49,7 +50,7 @@ impl Workspace {
             Method::TextDocumentReferences => reply(self.references(&parse(parameters)?)),
             Method::TextDocumentDocumentHighlight => reply(self.highlights(&parse(parameters)?)),
             Method::TextDocumentPrepareRename => reply(self.prepare_rename(&parse(parameters)?)?),
-            Method::TextDocumentRename => reply(self.rename(&parse(parameters)?)?),
+            Method::TextDocumentRename => reply(self.rename(&parse(parameters)?, output)?),
             Method::TextDocumentPrepareCallHierarchy => reply(self.callable(&parse(parameters)?)),
             Method::CallHierarchyIncomingCalls => reply(self.incoming_calls(&parse(parameters)?)),
             Method::CallHierarchyOutgoingCalls => reply(self.outgoing_calls(&parse(parameters)?)),
@@ -76,7 +77,7 @@ impl Workspace {
 
     fn completion(&mut self, asked: &lsp::CompletionParams) -> lsp::CompletionList {
         let (path, lines, offset) = self.cursor(&asked.text_document_position_params);
-        let mut found = self.session.document(&path).completions(offset);
+        let mut found = self.session.document(&path).at(offset).completions(offset);
         // These characters are operators too, and then no list should open by itself.
         let trigger = asked.context.as_ref().and_then(|context| context.trigger_character.as_deref());
         found.items.retain(|item| match trigger {
@@ -90,50 +91,56 @@ impl Workspace {
 
     fn signature_help(&mut self, at: &TextDocumentPositionParams) -> Option<lsp::SignatureHelp> {
         let (path, _, offset) = self.cursor(at);
-        let help = self.session.document(&path).signature_help(offset)?;
+        let help = self.session.document(&path).at(offset).signature_help(offset)?;
         Some(answers::signature_help(&self.client, help))
     }
 
     fn hover(&mut self, at: &TextDocumentPositionParams) -> Option<lsp::Hover> {
         let (path, lines, offset) = self.cursor(at);
-        let hover = self.session.document(&path).hover(offset)?;
+        let hover = self.session.document(&path).at(offset).hover(offset)?;
         let contents = answers::markup(&self.client, hover.markdown).into();
         Some(lsp::Hover { contents, range: Some(lines.range(&hover.range)) })
     }
 
     fn definition(&mut self, at: &TextDocumentPositionParams) -> Vec<lsp::Location> {
         let (path, _, offset) = self.cursor(at);
-        let places = self.session.document(&path).definitions(offset);
+        let places = self.session.document(&path).at(offset).definitions(offset);
         places.iter().map(|place| self.location(place)).collect()
     }
 
     fn references(&mut self, asked: &lsp::ReferenceParams) -> Vec<lsp::Location> {
         let (path, _, offset) = self.cursor(&asked.text_document_position_params);
-        let mut references = self.session.document(&path).references(offset);
+        let mut references = self.session.document(&path).at(offset).references(offset);
         references.retain(|it| asked.context.include_declaration || !matches!(it.access, Access::Declaration));
         references.iter().map(|reference| self.location(&reference.place)).collect()
     }
 
     fn highlights(&mut self, at: &TextDocumentPositionParams) -> Vec<lsp::DocumentHighlight> {
         let (path, lines, offset) = self.cursor(at);
-        let references = self.session.document(&path).highlights(offset);
+        let references = self.session.document(&path).at(offset).highlights(offset);
         references.into_iter().map(|it| answers::highlight(&lines, &it.place.range, it.access)).collect()
     }
 
     fn prepare_rename(&mut self, at: &TextDocumentPositionParams) -> Answer<lsp::Range> {
         let (path, lines, offset) = self.cursor(at);
-        Ok(lines.range(&self.session.document(&path).prepare_rename(offset).map_err(refusal)?))
+        Ok(lines.range(&self.session.document(&path).at(offset).prepare_rename(offset).map_err(refusal)?))
     }
 
-    fn rename(&mut self, asked: &lsp::RenameParams) -> Answer<lsp::WorkspaceEdit> {
+    fn rename(&mut self, asked: &lsp::RenameParams, output: &mut Output) -> Answer<lsp::WorkspaceEdit> {
         let (path, _, offset) = self.cursor(&asked.text_document_position_params);
-        let edits = self.session.document(&path).rename(offset, &asked.new_name).map_err(refusal)?;
-        self.edit(edits).map_err(refusal)
+        let Renaming { edits, doubts } =
+            self.session.document(&path).at(offset).rename(offset, &asked.new_name).map_err(refusal)?;
+        let edit = self.edit(edits).map_err(refusal)?;
+        if !doubts.is_empty() {
+            let places = doubts.join(", ");
+            output.warn(format!("The old name is left where no compile shows what it means. Look at {places}."));
+        }
+        Ok(edit)
     }
 
     fn callable(&mut self, at: &TextDocumentPositionParams) -> Option<[lsp::CallHierarchyItem; 1]> {
         let (path, _, offset) = self.cursor(at);
-        let item = self.session.document(&path).callable(offset)?;
+        let item = self.session.document(&path).at(offset).callable(offset)?;
         Some([self.call_item(item)])
     }
 

@@ -1,10 +1,11 @@
-//! The signatures of built-ins as text, for diagnostics and for `docs/intrinsics.md`.
+//! The signatures of built-ins as text, for diagnostics, editors and `docs/intrinsics.md`.
 
 use std::fmt::{self, Display, Formatter};
 
 use super::receivers::Receiver;
 use super::row::Builtin;
 use super::signature::{Element, Form, Length, ObjectPattern, Passing, Pattern, Slot};
+use crate::types::{Numeric, Resource, Shape};
 
 /// How to read the signatures, as Markdown.
 pub const NOTATION: &str = "\
@@ -26,20 +27,12 @@ impl Builtin {
         }
     }
 
-    /// Each parameter as the signature shows it.
-    pub fn parameters(&self) -> impl Iterator<Item = String> {
-        self.signature.slots.iter().map(Slot::to_string)
-    }
-
-    /// The names of the parameters, up to the first that some objects leave out.
-    pub fn leading_names(&self) -> impl Iterator<Item = &'static str> {
-        let is_certain = |slot: &&Slot| {
-            !matches!(
-                slot.pattern,
-                Pattern::Rest | Pattern::Numeric(_, Form::Length(Length::Offset | Length::Extent(1..)))
-            )
-        };
-        self.signature.slots.iter().take_while(is_certain).map(|slot| slot.name)
+    /// The signature, with what a method's object decides filled in.
+    pub fn prototype(&self, object: Option<Resource>) -> Prototype {
+        let shown = |pattern: Pattern| object.map_or(pattern, |resource| pattern.on(resource));
+        let slots = self.signature.slots.iter().filter(|slot| slot.applies_to(object));
+        let slots = slots.map(|&slot| Slot { pattern: shown(slot.pattern), ..slot }).collect();
+        Prototype { name: self.name, result: shown(self.signature.result), slots }
     }
 
     /// What `T` may be, if the signature has one.
@@ -52,8 +45,56 @@ impl Builtin {
 /// The signature.
 impl Display for Builtin {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let slots: Vec<_> = self.parameters().collect();
-        write!(f, "{} {}({})", self.signature.result, self.name, slots.join(", "))
+        self.prototype(None).fmt(f)
+    }
+}
+
+pub struct Prototype {
+    name: &'static str,
+    result: Pattern,
+    slots: Vec<Slot>,
+}
+
+impl Prototype {
+    /// The result and the name.
+    pub fn callee(&self) -> String {
+        format!("{} {}", self.result, self.name)
+    }
+
+    pub fn parameters(&self) -> impl Iterator<Item = String> {
+        self.slots.iter().map(Slot::to_string)
+    }
+
+    pub fn parameter_names(&self) -> impl Iterator<Item = &'static str> {
+        self.slots.iter().take_while(|slot| slot.pattern != Pattern::Rest).map(|slot| slot.name)
+    }
+}
+
+impl Display for Prototype {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{}({})", self.callee(), Vec::from_iter(self.parameters()).join(", "))
+    }
+}
+
+impl Pattern {
+    /// The same in the terms of one resource, as far as it holds numbers.
+    fn on(self, resource: Resource) -> Pattern {
+        let contents = resource.element.ty.as_numeric();
+        let (element, form) = match (self, contents) {
+            (Pattern::Contents, Some(Numeric { shape, .. })) => match shape {
+                Shape::Scalar => (Element::Texel, Form::Scalar),
+                Shape::Vector(length) => (Element::Texel, Form::Vector(length)),
+                Shape::Matrix { rows, columns } => (Element::Texel, Form::Matrix(rows, columns)),
+            },
+            (Pattern::Numeric(element, Form::Length(length)), _) => match length.of(resource.kind()) {
+                1 => (element, Form::Scalar),
+                length => (element, Form::Vector(length.into())),
+            },
+            (Pattern::Numeric(element, form), _) => (element, form),
+            _ => return self,
+        };
+        let texel = contents.filter(|_| element == Element::Texel).map(|numeric| Element::Fixed(numeric.scalar));
+        Pattern::Numeric(texel.unwrap_or(element), form)
     }
 }
 

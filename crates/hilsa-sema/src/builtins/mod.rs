@@ -32,7 +32,7 @@ mod vulkan;
 mod waves;
 
 pub use constants::{constant, constant_names};
-pub use display::NOTATION;
+pub use display::{NOTATION, Prototype};
 pub use emit::Emitter;
 pub use rays::TRACING;
 pub use resolve::{Mismatch, Parameter, ResolvedCall, Resolver};

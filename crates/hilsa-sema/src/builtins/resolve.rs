@@ -263,14 +263,9 @@ impl<'a> Candidate<'_, 'a> {
     /// Pairs the arguments with slots, passing over those that this kind of object does not have.
     fn assign(&self) -> Result<Assignment, Failure> {
         let slots = self.row.signature.slots;
-        let has_own_sampler = || self.resource().is_some_and(|resource| resource.has_own_sampler());
-        let applies = |&slot: &usize| match slots[slot].pattern {
-            Pattern::Numeric(_, Form::Length(length)) => self.length_of(length) != 0,
-            Pattern::Object(object) => !(object.is_sampler() && has_own_sampler()),
-            _ => true,
-        };
+        let resource = self.resource();
         let mut assignment = Assignment::new();
-        (0..slots.len()).filter(applies).for_each(|slot| assignment.push(slot));
+        (0..slots.len()).filter(|&slot| slots[slot].applies_to(resource)).for_each(|slot| assignment.push(slot));
         let least = assignment.iter().take_while(|&&slot| !slots[slot].is_optional).count();
         let is_variadic = slots.last().is_some_and(|slot| slot.pattern == Pattern::Rest);
         let most = if is_variadic { usize::MAX } else { assignment.len() };

@@ -6,7 +6,7 @@
 
 use hilsa_ir::{ResourceKind, ResourceShape};
 
-use crate::types::{Scalar, TypeId};
+use crate::types::{Resource, Scalar, TypeId};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Signature {
@@ -63,6 +63,15 @@ pub(super) const fn output(name: &'static str, pattern: Pattern) -> Slot {
 impl Slot {
     pub(super) const fn passed(self, passing: Passing) -> Slot {
         Slot { passing, ..self }
+    }
+
+    /// False if the method's object has no use for it, so that calls leave it out.
+    pub(super) fn applies_to(&self, object: Option<Resource>) -> bool {
+        object.is_none_or(|resource| match self.pattern {
+            Pattern::Numeric(_, Form::Length(length)) => length.of(resource.kind()) != 0,
+            Pattern::Object(pattern) => !(pattern.is_sampler() && resource.has_own_sampler()),
+            _ => true,
+        })
     }
 
     pub(super) const fn optional(self) -> Slot {

@@ -99,7 +99,7 @@ fn an_unfinished_call_reports_its_candidates() {
     );
     assert_eq!(analysis.at(3, "g"), ["Candidate Function float @2", "Candidate Function int @1"]);
     assert_eq!(analysis.at(4, "lerp"), ["Candidate Intrinsic void"]);
-    assert_eq!(analysis.at(5, "Load"), ["Candidate BuiltinMethod void"]);
+    assert_eq!(analysis.at(5, "Load"), ["Candidate BuiltinMethod Buffer<int>"]);
 }
 
 fn completions(source: &str) -> Vec<String> {

@@ -94,7 +94,7 @@ fn built_ins() {
         &[
             (2, "hlsl", &["Use Namespace void"]),
             (2, "abs", &["Use Intrinsic float2"]),
-            (2, "Load", &["Use BuiltinMethod float2"]),
+            (2, "Load", &["Use BuiltinMethod Texture2D<float2>"]),
             (2, "mips", &["Use Field void"]),
             (2, "RAY_FLAG_NONE", &["Use Global uint"]),
         ],

@@ -2,12 +2,13 @@
 
 use hilsa_base::{Symbol, sym};
 use hilsa_ir::interface::SystemValue;
-use hilsa_sema::builtins::{self, Builtin, Namespace, SubscriptKind};
+use hilsa_sema::builtins::{self, Builtin, Namespace, Prototype, SubscriptKind};
 use hilsa_sema::types::{BuiltinType, Modifiers, Numeric, Object, Shape, TypeId};
 
 use super::Completion;
 use crate::Kind;
 use crate::check::Check;
+use crate::model::Describer;
 
 const SCALARS: &str = "float int uint bool half double min16float min16int min16uint int64_t uint64_t";
 const SCALARS_OF_16_BITS: &str = "float16_t int16_t uint16_t";
@@ -19,8 +20,8 @@ fn listed(words: &'static str, kind: Kind) -> impl Iterator<Item = Completion> {
     words.split(' ').map(move |word| Completion::new(word, kind))
 }
 
-fn of_row(row: &Builtin, kind: Kind) -> Completion {
-    Completion { detail: row.to_string(), help: Some(row.help()), ..Completion::new(row.name, kind) }
+fn of_row(row: &Builtin, kind: Kind, prototype: Prototype) -> Completion {
+    Completion { detail: prototype.to_string(), help: Some(row.help()), ..Completion::new(row.name, kind) }
 }
 
 /// The functions and the constants of a namespace.
@@ -28,7 +29,7 @@ pub fn functions(namespace: Namespace) -> impl Iterator<Item = Completion> {
     let names = builtins::function_names(namespace).filter(|name| !name.starts_with("__"));
     let rows = names.filter_map(move |name| builtins::find_function(name, namespace)?.0.first());
     let constants = builtins::constant_names(namespace).map(|name| Completion::new(name, Kind::Constant));
-    rows.map(|row| of_row(row, Kind::Intrinsic)).chain(constants)
+    rows.map(|row| of_row(row, Kind::Intrinsic, row.prototype(None))).chain(constants)
 }
 
 pub fn qualified(qualifier: &str) -> Vec<Completion> {
@@ -69,7 +70,9 @@ pub fn members(check: &Check, ty: TypeId, typed: &str) -> Vec<Completion> {
     let Some(object) = check.observed.program().types.as_object(ty) else {
         return ty.as_numeric().map_or_else(Vec::new, |numeric| swizzles(numeric, typed));
     };
-    let mut items: Vec<_> = builtins::methods_of(object).map(|row| of_row(row, Kind::Method)).collect();
+    let mut items: Vec<_> = builtins::methods_of(object)
+        .map(|row| of_row(row, Kind::Method, Describer::new(check).prototype(row, ty)))
+        .collect();
     match object {
         Object::Resource(resource) => {
             let subscripts = [("mips", SubscriptKind::Mips), ("sample", SubscriptKind::Sample)].into_iter();

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use hilsa_base::Span;
 use hilsa_syntax::{MacroRole, Sight};
 use rustc_hash::FxHashMap;
 
 use super::{Completion, Completions};
 use crate::check::Check;
-use crate::model::{Tokens, squeezed};
+use crate::model::squeezed;
+use crate::tokens::Tokens;
 use crate::{Document, Kind};
 
 /// The most bytes of a macro's definition that are shown beside its name.
@@ -29,11 +29,7 @@ pub fn names() -> Vec<Completion> {
 /// Those that are defined at an offset of a file.
 pub fn macros(check: &Check, path: &str, offset: usize) -> Vec<Completion> {
     let (sources, mut latest) = (check.observed.sources(), FxHashMap::default());
-    let addresses = sources.addresses_of(path);
-    let whole = addresses
-        .iter()
-        .find(|(span, start)| *start == 0 && !sources.is_from_macro(*span) && sources.forwarded(span.start).is_none());
-    let here = whole.map(|(span, _)| span.start + offset as u32).map(|at| sources.reading_order(Span::new(at, at)));
+    let here = check.reading_order(path, offset);
     for sighting in check.sightings() {
         if let Sight::Macro { role: role @ (MacroRole::Defined | MacroRole::Undefined), definition } = sighting.sight
             && let Some(name) = sources.spelling(sighting.span)

@@ -12,12 +12,13 @@ use hilsa_syntax::Lexeme;
 use rustc_hash::FxHashSet;
 
 use crate::check::Check;
-use crate::model::{Describer, Name, Tokens, View};
+use crate::model::{Describer, Name, View};
+use crate::tokens::Tokens;
 use crate::{Document, Kind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Completions {
-    /// What an item replaces.
+    /// The word or the file name that the cursor is in.
     pub range: Range<usize>,
     /// The likeliest kinds come first. They are not filtered by what has been typed.
     pub items: Vec<Completion>,
@@ -79,13 +80,15 @@ impl Document<'_> {
             }
             ["::", "vk", "[", "["] => items = built_in::attributes(true),
             ["::", qualifier, ..] => items.extend(built_in::qualified(qualifier)),
+            [":", _, "struct" | "class", ..] => items.extend(globals(&check)),
             [":", ..] if items.is_empty() => items = built_in::semantics(),
             ["["] => items = built_in::attributes(false),
             ["[", before, ..] if items.is_empty() && !before.ends_with(char::is_alphanumeric) || before == "else" => {
                 items = built_in::attributes(false);
             }
+            _ if items.is_empty() && declares_placeholder(&check) => {}
             _ => {
-                // Nothing checks a skipped branch, an argument that a macro drops, or the parameters of a macro.
+                // Nothing checks an `#if 0`, an argument that a macro drops, or the parameters of a macro.
                 let is_unchecked = items.is_empty();
                 if is_unchecked || directive.is_some() {
                     let view = View::new(&check, &self.path);
@@ -114,6 +117,11 @@ fn is_in_prose(tokens: &Tokens, offset: usize) -> bool {
             Lexeme::Number => offset <= tokens.range(token).end,
             _ => false,
         })
+}
+
+/// Whether a new name is being written, which no known one should replace.
+fn declares_placeholder(check: &Check) -> bool {
+    check.occurrences().any(|it| it.role == Role::Declaration && check.spells(it.span, COMPLETED_NAME))
 }
 
 fn completion(check: &Check, label: &str, name: &Name) -> Option<Completion> {

@@ -33,6 +33,13 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Renaming {
+    pub edits: Vec<Edit>,
+    /// The `FILE:LINE` of each mention that is left, though it may be meant.
+    pub doubts: Vec<String>,
+}
+
 /// The offsets at which the name is to change, by the path of their file.
 type Sites = BTreeMap<String, BTreeSet<usize>>;
 
@@ -43,25 +50,50 @@ impl Document<'_> {
     }
 
     /// A function is renamed with the other overloads in its scope.
-    pub fn rename(&mut self, offset: usize, new_name: &str) -> Result<Vec<Edit>, Refusal> {
+    pub fn rename(&mut self, offset: usize, new_name: &str) -> Result<Renaming, Refusal> {
         let mut subject = self.renamable(offset)?;
         require_name(new_name)?;
         if new_name == subject.name {
-            return Ok(Vec::new());
+            return Ok(Renaming::default());
         }
         add_overloads(&self.check(), &mut subject, new_name)?;
-        let indexes = self.search(&subject, &subject.name, Effort::Thorough);
-        let mut sites = sites_of(&mut subject, &indexes)?;
-        unread::add_sites(&subject, &indexes, &mut sites);
+        let (indexes, mut sites) = self.find_sites(&mut subject)?;
+        let doubts = unread::add_sites(&subject, &indexes, &mut sites);
         unread::rule_out_capture(&subject, &indexes, &sites, new_name)?;
+        if subject.kind == Kind::Macro && sites.keys().any(|path| self.has_flag_for(path, &subject.name)) {
+            return Err(cannot_rename(&subject, "the flags define it"));
+        }
 
-        let neighbours = self.search(&subject, new_name, Effort::Quick);
+        let neighbours = self.search(&subject, new_name, Effort::Thorough);
         self.verify(indexes.iter().chain(&neighbours), &sites, &subject.name, new_name)?;
         let edit = |path: &String, start| Edit {
             place: Place { path: path.clone(), range: start..start + subject.name.len() },
             text: new_name.to_owned(),
         };
-        Ok(sites.iter().flat_map(|(path, starts)| starts.iter().map(|&start| edit(path, start))).collect())
+        let edits = sites.iter().flat_map(|(path, starts)| starts.iter().map(|&start| edit(path, start)));
+        Ok(Renaming { edits: edits.collect(), doubts })
+    }
+
+    /// A header may use a name that each of its shaders declares. So whatever reads a file that changes is searched too.
+    fn find_sites(&mut self, subject: &mut Subject) -> Result<(Vec<Rc<Index>>, Sites), Refusal> {
+        loop {
+            let indexes = self.search(subject, &subject.name, Effort::Thorough);
+            let sites = sites_of(subject, &indexes)?;
+            if subject.scope.is_some() {
+                return Ok((indexes, sites));
+            }
+            let searched = self.readers(&subject.homes);
+            subject.homes.extend(sites.keys().cloned());
+            if subject.kind == Kind::Macro || self.readers(&subject.homes) == searched {
+                return Ok((indexes, sites));
+            }
+        }
+    }
+
+    /// Whether some compile that may read a file defines a macro by `-D`.
+    fn has_flag_for(&mut self, path: &str, name: &str) -> bool {
+        let is_named = |(head, _): &(String, String)| head.split('(').next() == Some(name);
+        self.project.units(path).iter().any(|unit| unit.options.config().defines.iter().any(is_named))
     }
 
     fn renamable(&mut self, offset: usize) -> Result<Subject, Refusal> {
@@ -83,8 +115,12 @@ impl Document<'_> {
         } else {
             return Ok(subject);
         };
-        Err(Refusal(format!("'{}' cannot be renamed: {reason}", subject.name)))
+        Err(cannot_rename(&subject, reason))
     }
+}
+
+fn cannot_rename(subject: &Subject, reason: &str) -> Refusal {
+    Refusal(format!("'{}' cannot be renamed: {reason}", subject.name))
 }
 
 fn require_name(name: &str) -> Result<(), Refusal> {

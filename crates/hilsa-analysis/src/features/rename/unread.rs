@@ -1,8 +1,8 @@
-//! The mentions that no check gives a meaning: in a branch that every unit skips, in a macro that is never called or an
-//! argument that it drops, in a member of a template's parameter, and in the string of `[patchconstantfunc]`.
+//! The mentions that no check gives a meaning: in an `#if 0`, in a macro that is never called or an argument that it
+//! drops, in a member of a template's parameter, and in a string.
 //!
-//! Leaving them would break the permutations that read them. So one is renamed if nothing else of that name could be
-//! meant by it.
+//! Leaving them would break the code that comes to read them. So one is renamed if nothing else of that name could be
+//! meant by it, and otherwise the user is told of it.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -11,11 +11,20 @@ use rustc_hash::FxHashSet;
 
 use super::verify::line_of;
 use super::{Refusal, Sites};
-use crate::model::{Entry, Index, Tokens, flattened};
+use crate::model::{Entry, Index, flattened};
 use crate::search::{Subject, mentions};
+use crate::tokens::Tokens;
 use crate::{Access, Kind};
 
-pub fn add_sites(subject: &Subject, indexes: &[Rc<Index>], sites: &mut Sites) {
+/// Whether a mention stands for the subject.
+enum Verdict {
+    Yes,
+    No,
+    Maybe,
+}
+
+/// Gives the lines of the doubtful mentions, which it leaves.
+pub fn add_sites(subject: &Subject, indexes: &[Rc<Index>], sites: &mut Sites) -> Vec<String> {
     let name = subject.name.as_str();
     let is_rival = |entry: &Entry| {
         !entry.kind.is_local() && entry.kind.is_member() == subject.kind.is_member() && !subject.is_meant_by(entry)
@@ -23,34 +32,42 @@ pub fn add_sites(subject: &Subject, indexes: &[Rc<Index>], sites: &mut Sites) {
     let is_swizzle = ["xyzw", "rgba"].iter().any(|set| name.len() <= 4 && name.chars().all(|it| set.contains(it)));
     let has_rival =
         subject.kind.is_member() && is_swizzle || indexes.iter().any(|index| index.named(name).any(is_rival));
-    let mut visited = FxHashSet::default();
+    let (mut visited, mut doubts) = (FxHashSet::default(), Vec::new());
     for index in indexes.iter().filter(|index| visited.insert(&index.path)) {
         let tokens = Tokens::new(index.text(), &index.inactive);
         let entries: Vec<_> = indexes.iter().filter(|it| it.path == index.path).flat_map(|it| it.named(name)).collect();
         let is_local = |entry: &&&Entry| entry.kind.is_local() && entry.access == Access::Declaration;
         let scope_of = |entry: &Entry| Some(tokens.scope(tokens.starting_at(entry.range().start)?, entry.kind));
         let locals: Vec<_> = entries.iter().filter(is_local).filter_map(|&it| Some((it, scope_of(it)?))).collect();
-        let is_subject = |&token: &usize| {
-            let start = tokens.range(token).start;
-            match tokens.previous_spelling(token) {
-                _ if entries.iter().any(|entry| entry.range().start == start) || !is_name(&tokens, token, subject) => {
-                    false
+        let judge = |token: usize| {
+            let (start, follows_dot) = (tokens.range(token).start, tokens.previous_spelling(token) == ".");
+            match subject.kind {
+                _ if entries.iter().any(|entry| entry.range().start == start) => Verdict::No,
+                _ if !is_name(&tokens, token, subject) => Verdict::No,
+                Kind::Macro => Verdict::Yes,
+                kind if follows_dot && !kind.is_member() => Verdict::No,
+                _ if !follows_dot && let Some(local) = local_at(&locals, &entries, start) => {
+                    if subject.is_meant_by(local) { Verdict::Yes } else { Verdict::No }
                 }
-                _ if subject.kind == Kind::Macro => true,
-                "." => subject.kind.is_member() && !has_rival,
-                _ if let Some(local) = local_at(&locals, &entries, start) => subject.is_meant_by(local),
-                _ if subject.kind.is_member() => !has_rival && is_in_owner(subject, index, start),
-                _ => !subject.kind.is_local() && !has_rival,
+                kind if kind.is_local() && is_in_macro_of_scope(subject, &tokens, token) => Verdict::Maybe,
+                kind if kind.is_local() => Verdict::No,
+                kind if kind.is_member() && !follows_dot && !is_in_owner(subject, index, start) => Verdict::No,
+                _ if has_rival => Verdict::Maybe,
+                _ => Verdict::Yes,
             }
         };
-        let unread = index.unexplained(&tokens, name).into_iter().filter(is_subject).map(|it| tokens.range(it).start);
-        let quoted = mentions(tokens.text, name)
-            .filter(|&start| subject.kind == Kind::Function && names_patch_function(&tokens, start));
-        let found: Vec<_> = unread.chain(quoted).collect();
-        if !found.is_empty() {
-            sites.entry(index.path.clone()).or_default().extend(found);
+        let words = index.unexplained(&tokens, name).into_iter().map(|token| (tokens.range(token).start, judge(token)));
+        let strings = mentions(tokens.text, name).filter(|_| subject.kind == Kind::Function);
+        for (start, verdict) in words.chain(strings.map(|start| (start, judge_string(&tokens, start, name)))) {
+            match verdict {
+                Verdict::Yes => drop(sites.entry(index.path.clone()).or_default().insert(start)),
+                Verdict::Maybe => doubts.push(line_of(&index.path, tokens.text, start)),
+                Verdict::No => {}
+            }
         }
     }
+    doubts.dedup();
+    doubts
 }
 
 /// Refuses if both names would be in one macro, or in one function of which no check has read them both.
@@ -114,8 +131,19 @@ fn is_name(tokens: &Tokens, token: usize, subject: &Subject) -> bool {
         || statement.any(|(_, spelling)| matches!(spelling, "?" | "case" | "default" | "struct" | "class"))
 }
 
-fn names_patch_function(tokens: &Tokens, start: usize) -> bool {
+/// Whether a word is in the definition of a macro that is named where the subject is visible.
+fn is_in_macro_of_scope(subject: &Subject, tokens: &Tokens, token: usize) -> bool {
+    tokens.directive_around(token).zip(subject.scope.clone()).is_some_and(|(directive, scope)| {
+        mentions(&tokens.text[scope], tokens.spelling(directive.start + 2)).next().is_some()
+    })
+}
+
+/// A function is named by a string in `[patchconstantfunc]`, and as an export in a subobject.
+fn judge_string(tokens: &Tokens, start: usize, name: &str) -> Verdict {
     let quoted = start.checked_sub(1).and_then(|quote| tokens.starting_at(quote));
-    let attribute = quoted.filter(|&it| tokens.spelling(it).starts_with('"')).and_then(|it| tokens.before(it).nth(1));
-    attribute.is_some_and(|(_, name)| name.eq_ignore_ascii_case("patchconstantfunc"))
+    match quoted.filter(|&it| tokens.spelling(it) == format!("\"{name}\"")).and_then(|it| tokens.before(it).nth(1)) {
+        Some((_, attribute)) if attribute.eq_ignore_ascii_case("patchconstantfunc") => Verdict::Yes,
+        Some((_, attribute)) if attribute != "shader" => Verdict::Maybe,
+        _ => Verdict::No,
+    }
 }

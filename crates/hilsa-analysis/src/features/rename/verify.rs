@@ -43,9 +43,12 @@ impl Document<'_> {
             let earlier = sites.get(&*path).map_or(0, |starts| starts.range(..offset as usize).count());
             Key { offset: (offset as usize + earlier * new.len() - earlier * old.len()) as u32, path }
         };
+        let places = sites.iter().flat_map(|(path, starts)| starts.iter().map(move |&start| (path.as_str(), start)));
+        let renamed_sites: BTreeSet<_> =
+            places.map(|(path, start)| moved(Key { offset: start as u32, path: path.into() })).collect();
         let (mut overlay, mut fork) = (Overlay { files: self.project, texts }, self.analysis.fork());
         for unit in units {
-            let (before, after) = (self.analysis.check(overlay.files, unit), fork.check(&mut overlay, unit));
+            let (before, after) = (self.analysis.check_for_search(overlay.files, unit), fork.check(&mut overlay, unit));
             let (known, errors) = (errors(&before), errors(&after));
             if errors.len() > known.len() {
                 let added = errors.iter().find(|it| known.iter().all(|known| known.message != it.message));
@@ -62,7 +65,11 @@ impl Document<'_> {
             }
             let expected = bindings(&before, [old, new]).into_iter().map(|(at, meant)| (moved(at), meant.map(moved)));
             let (expected, found): (BTreeSet<_>, _) = (expected.collect(), bindings(&after, [old, new]));
-            if let Some((at, _)) = expected.symmetric_difference(&found).next() {
+            // A redefinition has no meaning, and comes to have one when it is renamed.
+            let had_none = |at: &Key| expected.iter().all(|(known, _)| known != at);
+            let is_site = |at: &Key| renamed_sites.contains(at);
+            let mut changed = expected.symmetric_difference(&found);
+            if let Some((at, _)) = changed.find(|(at, _)| !(is_site(at) && had_none(at))) {
                 let place = line_of(&at.path, after.inputs.text(&at.path).unwrap_or_default(), at.offset as usize);
                 return Err(Refusal(format!("the name at {place} would then mean something else")));
             }

@@ -24,6 +24,7 @@ fn capable(project: &Project) -> Editor<'_> {
     let capabilities = json!({
         "textDocument": {
             "hover": { "contentFormat": ["markdown"] },
+            "completion": { "completionItem": { "insertReplaceSupport": true } },
             "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
             "signatureHelp": { "signatureInformation": { "parameterInformation": { "labelOffsetSupport": true } } },
             "codeAction": { "codeActionLiteralSupport": {} },
@@ -60,8 +61,13 @@ fn answers_take_the_forms_that_the_editor_knows() {
     for (editor, kind) in [(&mut plain, "plaintext"), (&mut rich, "markdown")] {
         let hover = editor.ask("hover", "a.hlsl", at(9, 17));
         assert_eq!((&hover["contents"]["kind"], &hover["range"]), (&json!(kind), &range((9, 16), (9, 21))));
-        assert!(hover["contents"]["value"].as_str().unwrap().contains("Halves it."));
+        let text = hover["contents"]["value"].as_str().unwrap();
+        assert!(text.contains("Halves it.") && text.contains("```") == (kind == "markdown"), "{text}");
     }
+    let edit = |editor: &mut Editor| editor.ask("completion", "a.hlsl", at(10, 11))["items"][0]["textEdit"].take();
+    let (typed, whole) = (range((10, 9), (10, 11)), range((10, 9), (10, 14)));
+    assert_eq!(edit(&mut plain), json!({ "range": typed, "newText": "shade" }));
+    assert_eq!(edit(&mut rich), json!({ "insert": typed, "replace": whole, "newText": "shade" }));
     let parameter = |editor: &mut Editor| {
         editor.ask("signatureHelp", "a.hlsl", at(9, 22))["signatures"][0]["parameters"][0]["label"].take()
     };
@@ -123,6 +129,16 @@ fn completes_and_fixes_what_is_half_typed() {
     let wrong = range((10, 9), (10, 14));
     let actions = editor.ask("codeAction", "a.hlsl", json!({ "range": wrong, "context": { "diagnostics": [] } }));
     assert_eq!(actions[0]["edit"]["changes"][editor.uri("a.hlsl")], json!([{ "range": wrong, "newText": "shade" }]));
+}
+
+#[test]
+fn a_rename_warns_of_the_mentions_that_it_leaves() {
+    let project = Project::new(&[("a.hlsl", "struct A { int n; }; struct B { int n; };\n#define N(x) x.n")]);
+    let (mut editor, mut asked) = (Editor::start(&project), at(0, 15));
+    asked["newName"] = "m".into();
+    editor.ask("rename", "a.hlsl", asked);
+    let warning = editor.wait(|message| message["method"] == "window/showMessage");
+    assert!(warning["params"]["message"].as_str().unwrap().ends_with("Look at a.hlsl:2."), "{warning}");
 }
 
 #[test]

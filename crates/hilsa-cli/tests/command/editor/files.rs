@@ -59,7 +59,8 @@ fn a_header_is_checked_in_a_shader_that_includes_it() {
     editor.expect("lib/half.hlsl", &["1: "]);
 
     assert_has(editor.open("lib/alone.hlsli"), &["2: undeclared identifier 'SCALAR'"]);
-    editor.open_as("new.hlsl", &format!("#define SCALAR 1\n#include \"lib/alone.hlsli\"\n{}", crate::WHITE));
+    editor.open_as("new.hlsl", "");
+    editor.replace("new.hlsl", &format!("#define SCALAR 1\n#include \"lib/alone.hlsli\"\n{}", crate::WHITE));
     editor.expect("lib/alone.hlsli", &[]);
 }
 

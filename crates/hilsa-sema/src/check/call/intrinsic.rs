@@ -83,7 +83,7 @@ impl<'a> CallChecker<'_, 'a> {
             Some(Object::BufferPointer { pointee, .. })
                 if &self.unit.names[name.symbol] == "Get" && arguments.is_empty() =>
             {
-                self.unit.lookup(self.body).observe_built_in(name.span, Kind::BuiltinMethod, pointee.ty);
+                self.unit.lookup(self.body).observe_built_in(name.span, Kind::BuiltinMethod, object.ty);
                 self.unit.resolver(self.body).require_complete(pointee.ty, span)?;
                 return Ok(self.unit.build().node(ExprKind::Contents(object), pointee.ty, Category::Place, span));
             }
@@ -147,7 +147,8 @@ impl<'a> CallChecker<'_, 'a> {
 
     fn built_in(&mut self, callee: ResolvedCall<'a>, kind: Kind) -> Checked<Node<'a>> {
         let CallSite { name, mut object, arguments: given, span, .. } = self.site;
-        let referent = || Referent::built_in(kind, callee.result, Detail::Builtin(callee.builtin));
+        let referent =
+            || Referent::built_in(kind, object.map_or(callee.result, |it| it.ty), Detail::Builtin(callee.builtin));
         self.unit.log.observe(name.span, Role::Use, referent);
         if callee.result != TypeId::VOID {
             self.unit.resolver(self.body).require_complete(callee.result, span)?;

@@ -64,7 +64,7 @@ impl<'a> Lookup<'_, 'a> {
             self.observe_overloads(name.span, Role::Candidate, overloads);
         } else if let (None, Some(namespace)) = (found, self.built_in_namespace(path)) {
             let rows = builtins::find_function(&self.unit.names[name.symbol], namespace);
-            self.observe_rows(name, Kind::Intrinsic, rows.into_iter().flat_map(|rows| rows.0));
+            self.observe_rows(name, Kind::Intrinsic, TypeId::VOID, rows.into_iter().flat_map(|rows| rows.0));
         }
     }
 
@@ -76,12 +76,12 @@ impl<'a> Lookup<'_, 'a> {
         if rows.peek().is_none() {
             self.observe_unknown_member(name.span, ty);
         }
-        self.observe_rows(name, Kind::BuiltinMethod, rows);
+        self.observe_rows(name, Kind::BuiltinMethod, ty, rows);
     }
 
-    fn observe_rows(self, name: Identifier, kind: Kind, rows: impl Iterator<Item = &'static Builtin>) {
+    fn observe_rows(self, name: Identifier, kind: Kind, ty: TypeId, rows: impl Iterator<Item = &'static Builtin>) {
         for row in rows {
-            let referent = || Referent::built_in(kind, TypeId::VOID, Detail::Builtin(row));
+            let referent = || Referent::built_in(kind, ty, Detail::Builtin(row));
             self.unit.log.observe(name.span, Role::Candidate, referent);
         }
     }
