@@ -6,9 +6,9 @@ use xshell::{Shell, cmd};
 
 use crate::{Outcome, tools};
 
-/// Besides the compiler, that holds the linker, the errors' explanations, the C library and the relocations.
+/// Besides the compiler, that holds the linker, the language server, the machine that runs shaders, and the C library.
 /// The profile makes it larger still, by inlining.
-const MOST_COMMAND_BYTES: u64 = 10_000_000;
+const MOST_COMMAND_BYTES: u64 = 13_000_000;
 
 /// Its name, and how it shows in the file's headers, as `readelf` lists them with single spaces.
 type Property = (&'static str, fn(&str) -> bool);
