@@ -13,7 +13,7 @@ use hugealloc::HugeAlloc;
 const HUGE_PAGE: usize = 2 << 20;
 /// Untouched pages cost nothing, but glibc keeps no freed block of over 32 MiB.
 const RESERVE: usize = 24 << 20;
-/// About this much text makes a compile need those sixty.
+/// With less text than this, a huge page saves no time.
 const LARGE_TEXT: u64 = 32 << 10;
 
 /// Notes that a file is about to be read for the compile. Afterwards would be too late for the file's own pages.

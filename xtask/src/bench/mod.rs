@@ -16,7 +16,7 @@ use xshell::{Shell, cmd};
 
 use crate::{Outcome, dist, tools};
 
-/// A copy, as users run. The file that a linker has just written starts faster, for how it lies in the page cache.
+/// A copy, as users run. The file that a linker has just written starts at another speed.
 const HILSA: &str = "target/bench/bin/hilsa";
 const DXC: &str = "target/tools/dxc";
 const SCRATCH: &str = "target/bench";
